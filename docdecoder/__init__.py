@@ -1,0 +1,1 @@
+"""A document-level translation decoder."""

@@ -1,0 +1,1 @@
+"""The way from a document's hypotheses to its best translation."""

@@ -1,0 +1,43 @@
+"""Documents as the file formats hand them to the decoder, and translations as they come back."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+PersonGender = Literal["female", "male", "neutral"]
+
+
+class Span(NamedTuple):
+    """Character offsets into a text; `end` is exclusive."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Segment:
+    """A run of plain text that is translated as a unit: a paragraph, a line, an XLIFF segment.
+
+    It may hold several sentences, but no markup and no line breaks.
+    """
+
+    text: str
+    protected: tuple[Span, ...] = ()  # to be copied verbatim, such as inline code
+    draft: str | None = None  # an existing translation
+    locked: bool = False  # the draft is final and serves only as context
+    speaker: str | None = None  # who "I" is
+
+
+@dataclass(frozen=True)
+class Document:
+    """The segments that share a context."""
+
+    id: str
+    segments: tuple[Segment, ...]
+
+
+@dataclass(frozen=True)
+class TranslatedSegment:
+    """A segment's translation. Formats use `links` to put inline markup back."""
+
+    text: str
+    links: tuple[tuple[Span, Span], ...] = ()  # (source word, target word)

@@ -1,0 +1,39 @@
+"""The errors that users can act on. Each message is one line."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from os import PathLike
+
+
+class DocdecoderError(Exception):
+    """Base of every error that is the input's or the machine's fault, not the program's."""
+
+
+class InputError(DocdecoderError):
+    """A file is not what it should be. The message is `file:line: cause`."""
+
+    def __init__(self, path: str | PathLike[str], line: int | None, cause: str) -> None:
+        super().__init__(str(path), line, cause)
+        self.path = str(path)
+        self.line = line
+        self.cause = cause
+
+    def __str__(self) -> str:
+        place = self.path if self.line is None else f"{self.path}:{self.line}"
+        return f"{place}: {self.cause}"
+
+
+class ModelError(DocdecoderError):
+    """A model cannot be found, downloaded or loaded."""
+
+
+class UsageError(DocdecoderError):
+    """Options are out of range, unknown or in conflict."""
+
+
+def describe_unknown(kind: str, name: str, known: Iterable[str]) -> str:
+    """Word the refusal of a name, with the nearest known one if it looks misspelt."""
+    names = sorted(known)
+    nearest = get_close_matches(name, names, n=1)
+    hint = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(names)}"
+    return f"unknown {kind} '{name}'; {hint}"

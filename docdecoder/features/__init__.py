@@ -1,0 +1,1 @@
+"""The document-level features, each written as factors over source words."""

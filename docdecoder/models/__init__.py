@@ -1,0 +1,1 @@
+"""Model files: those that ship, and those that arrive on first use."""

@@ -1,0 +1,88 @@
+"""Fetching published models. After the first time, none of this touches the network."""
+
+import asyncio
+import logging
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from docdecoder.errors import ModelError
+from docdecoder.models.locations import cached_folder
+
+_log = logging.getLogger(__name__)
+
+SPACY_PIPELINES = {
+    "en": "en_core_web_md",
+    "fr": "fr_core_news_md",
+    "de": "de_core_news_md",
+    "es": "es_core_news_md",
+}
+_SPACY_VERSION = "3.8.0"
+_SPACY_CHANNEL = "conda-forge"
+_RETRY_ADVICE = "check the connection and run the command again"
+_SMALL_HUB_FILES = ("*.json", "*.spm", "*.model", "merges.txt", "vocab.txt")
+
+
+def spacy_cache_name(language: str) -> str:
+    return f"spacy/{SPACY_PIPELINES[language]}-{_SPACY_VERSION}"
+
+
+def fetch_spacy_pipeline(language: str) -> Path:
+    """The folder that `spacy.load` takes for a language."""
+    name = SPACY_PIPELINES[language]
+
+    def download(folder: Path) -> None:
+        _log.info("downloading spaCy's %s", name)
+        package = folder / "package"
+        try:
+            asyncio.run(_extract_conda_package(f"spacy-model-{name}", package))
+        except Exception as error:  # rattler's errors share no base class
+            raise ModelError(
+                f"cannot download spaCy's {name} ({first_line(error)}); {_RETRY_ADVICE}"
+            ) from error
+        for part in next(package.rglob("config.cfg")).parent.iterdir():
+            part.rename(folder / part.name)
+        shutil.rmtree(package)
+
+    return cached_folder(spacy_cache_name(language), download)
+
+
+async def _extract_conda_package(name: str, folder: Path) -> None:
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
+
+    gateway = Gateway(cache_dir=folder / "index", show_progress=True)
+    found = await gateway.query(
+        [_SPACY_CHANNEL], ["noarch"], [f"{name.lower()} =={_SPACY_VERSION}"], recursive=False
+    )
+    record = max((record for source in found for record in source), key=lambda r: r.build_number)
+    await download_and_extract(Client(), record.url, folder / "files", record.sha256)
+
+
+def fetch_hub_model(name: str) -> Path:
+    """A Hugging Face model's folder: its settings, its tokenizer and one copy of its weights."""
+    from huggingface_hub import snapshot_download
+
+    def snapshot(weights: str, *, offline: bool) -> Path | None:
+        patterns: Sequence[str] = [*_SMALL_HUB_FILES, weights]
+        folder = Path(
+            snapshot_download(name, allow_patterns=list(patterns), local_files_only=offline)
+        )
+        return folder if any(folder.glob(weights)) else None
+
+    failure = "it has no PyTorch weights"
+    for offline in (True, False):
+        for weights in ("model*.safetensors", "pytorch_model*.bin"):
+            try:
+                if folder := snapshot(weights, offline=offline):
+                    return folder
+            except Exception as error:  # the hub's errors come from several HTTP libraries
+                failure = first_line(error)
+                break
+    raise ModelError(f"cannot download {name} ({failure}); check the name, {_RETRY_ADVICE}")
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error in a form that fits inside a one-line message."""
+    lines = str(error).strip().splitlines()
+    return lines[0][:160] if lines else type(error).__name__

@@ -1,0 +1,1 @@
+"""Reading and changing grammatical gender in French, German and Spanish."""

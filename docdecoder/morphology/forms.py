@@ -1,0 +1,61 @@
+"""What the decoder asks of a target language's morphology."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, Protocol
+
+from docdecoder.analysis.syntax import Sentence
+
+Gender = Literal["Masc", "Fem", "Neut"]
+Number = Literal["Sing", "Plur"]
+
+
+class Reading(NamedTuple):
+    """A target word's grammar. None stands for unknown or unmarked."""
+
+    form: str
+    lemma: str
+    upos: str
+    gender: Gender | None
+    number: Number | None
+    fixed: bool = False  # a noun whose gender says nothing of a person's: "la personne"
+
+
+class Replacement(NamedTuple):
+    start: int  # character offsets into the sentence's text
+    end: int
+    text: str
+
+
+# All that one change of a sentence takes, in text order and without overlaps.
+Edit = tuple[Replacement, ...]
+
+
+def apply_edit(text: str, edit: Iterable[Replacement]) -> str:
+    for start, end, replacement in sorted(edit, reverse=True):
+        text = text[:start] + replacement + text[end:]
+    return text
+
+
+class Morphology(Protocol):
+    """Each change is complete, with everything that agrees, or it is None."""
+
+    def read(self, sentence: Sentence, index: int) -> Reading:
+        """A word's grammar in its sentence: "la journaliste" is feminine by its article."""
+
+    def read_alone(self, form: str) -> Reading:
+        """A word's likeliest grammar with no sentence around it, as in a phrase table."""
+
+    def regender_person(self, sentence: Sentence, index: int, gender: Gender) -> Edit | None:
+        """Give a gender to the person whom a noun, name, pronoun or predicate stands for.
+
+        The edit is empty if all agrees already. "Neut" asks for the user's neutral forms.
+        """
+
+    def regender_pronoun(self, sentence: Sentence, index: int, gender: Gender) -> Edit | None:
+        """Make a subject or object pronoun, or a dropped subject's predicate, take a gender."""
+
+    def replace_noun(self, sentence: Sentence, index: int, term: str) -> Edit | None:
+        """Put a term, given in its dictionary form, in the place of a noun."""
+
+    def other_genders(self, form: str) -> tuple[str, ...]:
+        """A word's forms in the other genders: its arcs in the inflection lattice."""

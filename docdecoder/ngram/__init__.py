@@ -1,0 +1,1 @@
+"""N-gram models in arrays that compiled code can query."""

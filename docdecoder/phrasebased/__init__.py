@@ -1,0 +1,1 @@
+"""Phrase-based systems: Moses configurations, tables and the beam search."""

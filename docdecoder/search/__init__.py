@@ -1,0 +1,1 @@
+"""The annealer. It sees arrays only."""

@@ -1,0 +1,1 @@
+"""Where the hypotheses come from that the search starts with."""
