@@ -1,0 +1,70 @@
+"""What a feature is, and what it may know of a document."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from docdecoder.analysis.syntax import Sentence, Word, WordRef
+from docdecoder.discourse.entities import Anaphor, Person
+from docdecoder.features.factors import Factor
+from docdecoder.features.profiles import Method
+from docdecoder.morphology.forms import Edit, Morphology, Reading
+
+
+@dataclass
+class FeatureContext:
+    """An analysed English document. People and anaphors are looked for when first asked for."""
+
+    language: str  # of the translation
+    sentences: Sequence[Sentence]
+    method: Method
+    find_people: Callable[[], Sequence[Person]]
+    find_anaphors: Callable[[], Sequence[Anaphor]]
+
+    @cached_property
+    def people(self) -> Sequence[Person]:
+        return self.find_people()
+
+    @cached_property
+    def anaphors(self) -> Sequence[Anaphor]:
+        return self.find_anaphors()
+
+    def word(self, place: WordRef) -> Word:
+        return self.sentences[place.sentence].words[place.word]
+
+
+class Translations(Protocol):
+    """How the source words are translated so far. None stands for no translation."""
+
+    def current(self, word: WordRef) -> Reading | None:
+        """In the best document found."""
+
+    def available(self, word: WordRef) -> Sequence[Reading | None]:
+        """In any hypothesis that the search can choose, the current one first."""
+
+
+@dataclass(frozen=True)
+class Wish:
+    """A request for another translation of a word. It puts the word's sentence at stake."""
+
+    word: WordRef
+    # Makes the change, given the target sentence and the index of the word's translation.
+    # Without it, only the seed's other hypotheses are tried.
+    edit: Callable[[Morphology, Sentence, int], Edit | None] | None = None
+    together: Hashable | None = None  # a sentence's wishes with one such key make one variant
+    risk: float = 1.0  # nats that the change is taken to cost when no model can judge it
+
+
+def _no_wishes(context: FeatureContext, translations: Translations) -> Iterable[Wish]:
+    return ()
+
+
+@dataclass(frozen=True)
+class Feature:
+    """A document-level feature: `factors` score translations, `wishes` ask for better ones."""
+
+    name: str
+    summary: str
+    factors: Callable[[FeatureContext], Iterable[Factor]]
+    wishes: Callable[[FeatureContext, Translations], Iterable[Wish]] = _no_wishes
