@@ -3,9 +3,10 @@
 In memory a token is plain text. In a table or an ARPA file it is escaped as Moses escapes it.
 """
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -37,11 +38,12 @@ _UNESCAPES = {escaped: plain for plain, escaped in _ESCAPES.items()} | {
 _ESCAPED = regex.compile("|".join(_UNESCAPES))
 
 # One character for one, so that offsets hold.
-_TYPOGRAPHY = str.maketrans(
+_PLAIN = (
     dict.fromkeys("’‘", "'")
     | dict.fromkeys("“”„", '"')
     | dict.fromkeys([*map(chr, range(32)), "\u200b", "\ufeff"], " ")
 )
+_TYPOGRAPHIC = re.compile(f"[{''.join(_PLAIN)}]")
 _INSIDE_WORD = regex.compile(r"(?<=\p{L})[\p{M}\u00ad]+")  # sacremoses would cut the word there
 _GRAPHEME = regex.compile(r"\X")
 _JOINER = regex.compile(r"[\p{M}\u200d\p{Emoji_Modifier}\p{Regional_Indicator}]")
@@ -64,14 +66,14 @@ def unescape(text: str) -> str:
 
 def tokenize(text: str, language: str) -> list[str]:
     """Moses's tokens with case kept. Curly quotes and apostrophes become straight ones."""
-    if text.isascii() or not (_JOINER.search(text) or "\u00ad" in text):
-        return _moses_tokens(text.translate(_TYPOGRAPHY), language)
-    return [token.text for token in tokenize_with_offsets(text, language)]
+    if not text.isascii() and (_JOINER.search(text) or "\u00ad" in text):
+        return [token.text for token in tokenize_with_offsets(text, language)]
+    return _moses_tokens(_plain_typography(text), language)
 
 
 def tokenize_with_offsets(text: str, language: str, protected: Sequence[Span] = ()) -> list[Token]:
     """`tokenize`, with each token's place. A protected span is one token, exactly as written."""
-    plain = text.translate(_TYPOGRAPHY)
+    plain = _plain_typography(text)
     masked = _INSIDE_WORD.sub(lambda marks: "x" * len(marks[0]), plain)
     for start, end in protected:
         masked = masked[:start] + "X" * (end - start) + masked[end:]
@@ -123,10 +125,34 @@ def bilingual_tokens(
     return [f"{word}|{'|'.join(words)}" for word, words in zip(target, linked, strict=True)]
 
 
+def _plain_typography(text: str) -> str:
+    return _TYPOGRAPHIC.sub(lambda found: _PLAIN[found[0]], text)
+
+
 def _moses_tokens(text: str, language: str) -> list[str]:
-    tokens = _tokenizer(language).tokenize(text, escape=False)
+    """What sacremoses gives, many times faster: it sees each distinct piece of text only once."""
+    tokens = []
+    pieces = text.split()
+    for index, piece in enumerate(pieces, 1):
+        if piece.isalpha() and piece.isascii():
+            tokens.append(piece)
+        else:
+            after = _kind_of(pieces[index][0]) if index < len(pieces) else ""
+            tokens += _split_piece("X" if index > 1 else "", piece, after, language)
+    return tokens
+
+
+def _kind_of(character: str) -> str:
+    """All that decides whether a full stop before this character ends a sentence."""
+    return "x" if character.islower() else "0" if character in "0123456789" else "X"
+
+
+@lru_cache(maxsize=1 << 19)
+def _split_piece(before: str, piece: str, after: str, language: str) -> list[str]:
+    tokens = _tokenizer(language).tokenize(f"{before} {piece} {after}", escape=False)
+    tokens = tokens[len(before) : len(tokens) - len(after)]
     # sacremoses loses characters of text that spells one of its own markers, such as DOTMULTI.
-    return tokens if "".join(tokens) == "".join(text.split()) else text.split()
+    return tokens if "".join(tokens) == piece else [piece]
 
 
 def _locate(tokens: Sequence[str], text: str) -> list[Span]:
