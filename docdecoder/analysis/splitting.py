@@ -1,0 +1,136 @@
+"""Sentence boundaries, by rule.
+
+Statistical parsers now and then cut a sentence in the middle, which ruins its translation.
+These rules cut only after final punctuation, and leave a doubtful place uncut.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+
+import regex
+
+from docdecoder.analysis.syntax import Sentence
+from docdecoder.document import Span
+
+MAX_SENTENCE_CHARACTERS = 3000  # text without full stops is cut at a comma or a space
+
+# What is one word, whatever punctuation it holds.
+UNBREAKABLE = regex.compile(
+    r"""\{\{[^{}]{1,200}\}\} | \{%[^{}]{1,200}%\} | [$%\#]?\{[^{}\s]{0,200}\}
+    | (?<!\d)%(?:\d+\$|\(\w+\))?[-+0\#]?\d*(?:\.\d+)?l{0,2}[sdifu@](?!\w)
+    | \b(?:https?://|www\.)[^\s<>"]*[^\s<>"'.,;:!?)\]”’»]""",
+    regex.VERBOSE,
+)
+_EMOJI = r"[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}\u200d\ufe0f]"
+_ENDING = regex.compile(
+    rf"""(?<![.!?…])(?P<mark>[.!?…]++) (?P<closers>(?:["'”“’»«)\]]|\s»(?!\w)|\[\d+\])*+)
+    (?:\s*+{_EMOJI}|\s+[:;]-?[()DP](?!\S))*+ (?=\s)""",
+    regex.VERBOSE,
+)
+_NEXT_WORD = regex.compile(r"""\s+(?:["'“„‘«»(\[¿¡*•–—-]\s?)*(\w+|[{%$€£@#<])""")
+_LAST_WORD = regex.compile(r"(?r)[\w.'’-]{0,40}")
+_DOTTED_LETTERS = regex.compile(r"(?:\p{L}{1,2}\.)+\p{L}{1,2}|\p{L}")
+_SPEECH_TAG = regex.compile(
+    r"\s+(?:\p{Lu}[\w.]*\s){1,3}(?:said|says|asked|asks|cried|shouted|replied|whispered)[.,]"
+)
+_SHORT_BRACKET = regex.compile(r"(?<=[\w,] )\([^()]{1,200}\)")
+_LETTERS = regex.compile(r"\p{L}")
+_LIST_LABEL = regex.compile(r"[IVX]+\.|\p{L}\.")
+
+# Moses's lists lack these.
+_ABBREVIATIONS = {
+    "en": "approx ca cf Ch Co Corp Dept Eq esp etc Fig Figs Fr ft Inc incl Jr Ltd Mt Mx Ave Blvd "
+    "Rd Sec Sept Vol vol al Pres",
+    "fr": "Dr Pr Mme Mlle St Ste env",
+    "de": "inkl Abb",
+    "es": "aprox",
+}
+# After an abbreviation, only a word like these shows that a new sentence has begun.
+_OPENERS = {
+    "en": "The This That These Those There It He She They We You His Her Its Their Our My But And "
+    "However In On At If When What Why How After Then So Please",
+    "fr": "Le La Les Il Elle Ils Elles Ce Cette Nous Vous Je Mais Un Une",
+    "de": "Der Die Das Er Sie Es Wir Ich Aber Ein Eine Dann",
+    "es": "El La Los Las Él Ella Ellos Pero Un Una Esto",
+}
+_NEVER_FINAL = frozenset(["e.g", "i.e", "vs", "v", "cf", "Mr", "Mrs", "Ms", "Dr", "z.B", "bzw"])
+
+
+def split_and_parse(
+    texts: Sequence[str], language: str, parse: Callable[[list[str]], list[Sentence]]
+) -> list[list[Sentence]]:
+    """Parse the sentences of all the texts in one batch."""
+    cut = [[text[start:end] for start, end in sentence_spans(text, language)] for text in texts]
+    parsed = iter(parse([sentence for sentences in cut for sentence in sentences]))
+    return [[next(parsed) for _ in sentences] for sentences in cut]
+
+
+def sentence_spans(text: str, language: str) -> list[Span]:
+    """The sentences of a text. Only white space falls between them."""
+    shielded = {
+        offset
+        for pattern in (UNBREAKABLE, _SHORT_BRACKET)
+        for match in pattern.finditer(text)
+        for offset in range(*match.span())
+    }
+    spans: list[Span] = []
+    start = 0
+    for ending in _ENDING.finditer(text):
+        if (
+            ending.start() not in shielded
+            and _LETTERS.search(text, start, ending.start())
+            and _ends_sentence(text, start, ending, language)
+        ):
+            spans += _within_limit(text, start, ending.end())
+            start = ending.end()
+    return [*spans, *_within_limit(text, start, len(text))]
+
+
+def _ends_sentence(text: str, start: int, ending: regex.Match[str], language: str) -> bool:
+    following = _NEXT_WORD.match(text, ending.end())
+    if not following or not _LETTERS.search(text, ending.end()):
+        return False
+    next_word, mark = following[1], ending["mark"]
+    if next_word[0].islower() and not any(map(str.isupper, next_word)):
+        # Only writers who begin their sentences in lower case can have ended one here.
+        first = _LETTERS.search(text, start)
+        if not first or not first[0].islower() or ending["closers"] or mark not in (".", "?", "!"):
+            return False
+    if mark != ".":
+        return not (ending["closers"] and _SPEECH_TAG.match(text, ending.end()))
+    last_word = _LAST_WORD.match(text, start, ending.start())[0]
+    if last_word in _NEVER_FINAL or _LIST_LABEL.fullmatch(text[start : ending.end()].strip()):
+        return False
+    always, before_numbers = _abbreviations(language)
+    if last_word in before_numbers and next_word[0].isdigit():
+        return False
+    is_ordinal = language == "de" and last_word.isdigit() and len(last_word) < 3
+    if last_word in always or is_ordinal or _DOTTED_LETTERS.fullmatch(last_word):
+        return bool(ending["closers"]) or next_word in _OPENERS[language].split()
+    return True
+
+
+@cache
+def _abbreviations(language: str) -> tuple[frozenset[str], frozenset[str]]:
+    """Those that are always abbreviations, and those that are so before a number."""
+    from sacremoses.corpus import NonbreakingPrefixes
+
+    entries = [line.split() for line in NonbreakingPrefixes().words(language)]
+    always = [entry[0] for entry in entries if len(entry) == 1]
+    before_numbers = [entry[0] for entry in entries if len(entry) > 1]
+    return frozenset(always + _ABBREVIATIONS[language].split()), frozenset([*before_numbers, "no"])
+
+
+def _within_limit(text: str, start: int, end: int) -> Iterator[Span]:
+    while start < end:
+        stop = end
+        if end - start > MAX_SENTENCE_CHARACTERS:
+            limit = start + MAX_SENTENCE_CHARACTERS
+            places = (text.rfind(gap, start + 1, limit) for gap in ("; ", ", ", " "))
+            # A single word is never cut, however long.
+            stop = next((place + 1 for place in places if place > 0), text.find(" ", limit, end))
+            stop = end if stop < 0 else stop
+        piece = text[start:stop]
+        if piece.strip():
+            yield Span(stop - len(piece.lstrip()), start + len(piece.rstrip()))
+        start = stop
