@@ -3,11 +3,10 @@
 import asyncio
 import logging
 import shutil
-from collections.abc import Sequence
 from pathlib import Path
 
 from docdecoder.errors import ModelError
-from docdecoder.models.locations import cached_folder
+from docdecoder.models.locations import cache_root, cached_folder
 
 _log = logging.getLogger(__name__)
 
@@ -21,6 +20,7 @@ _SPACY_VERSION = "3.8.0"
 _SPACY_CHANNEL = "conda-forge"
 _RETRY_ADVICE = "check the connection and run the command again"
 _SMALL_HUB_FILES = ("*.json", "*.spm", "*.model", "merges.txt", "vocab.txt")
+_WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
 
 
 def spacy_cache_name(language: str) -> str:
@@ -63,23 +63,30 @@ def fetch_hub_model(name: str) -> Path:
     """A Hugging Face model's folder: its settings, its tokenizer and one copy of its weights."""
     from huggingface_hub import snapshot_download
 
-    def snapshot(weights: str, *, offline: bool) -> Path | None:
-        patterns: Sequence[str] = [*_SMALL_HUB_FILES, weights]
-        folder = Path(
-            snapshot_download(name, allow_patterns=list(patterns), local_files_only=offline)
-        )
-        return folder if any(folder.glob(weights)) else None
+    if is_hub_model_cached(name):
+        return Path(_hub_record(name).read_text(encoding="utf-8"))
+    try:
+        for weights in _WEIGHT_FILES:
+            folder = Path(snapshot_download(name, allow_patterns=[*_SMALL_HUB_FILES, weights]))
+            if any(folder.glob(weights)):
+                _hub_record(name).parent.mkdir(parents=True, exist_ok=True)
+                _hub_record(name).write_text(str(folder), encoding="utf-8")
+                return folder
+    except Exception as error:  # the hub's errors come from several HTTP libraries
+        raise ModelError(
+            f"cannot download {name} ({first_line(error)}); if the name is right, {_RETRY_ADVICE}"
+        ) from error
+    raise ModelError(f"no PyTorch weights came for {name}; if it has any, {_RETRY_ADVICE}")
 
-    failure = "it has no PyTorch weights"
-    for offline in (True, False):
-        for weights in ("model*.safetensors", "pytorch_model*.bin"):
-            try:
-                if folder := snapshot(weights, offline=offline):
-                    return folder
-            except Exception as error:  # the hub's errors come from several HTTP libraries
-                failure = first_line(error)
-                break
-    raise ModelError(f"cannot download {name} ({failure}); check the name, {_RETRY_ADVICE}")
+
+def is_hub_model_cached(name: str) -> bool:
+    record = _hub_record(name)
+    return record.is_file() and Path(record.read_text(encoding="utf-8"), "config.json").is_file()
+
+
+def _hub_record(name: str) -> Path:
+    """Names a snapshot once it is whole: the hub's own cache also holds interrupted ones."""
+    return cache_root() / "hub" / name.replace("/", "--")
 
 
 def first_line(error: BaseException) -> str:

@@ -7,6 +7,7 @@ import sqlite3
 import threading
 import zlib
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from docdecoder.models.locations import cache_root
@@ -31,8 +32,10 @@ class ResultCache:
         return cls(None)
 
     @classmethod
-    def open(cls) -> Self:
-        path = cache_root() / _FILE_NAME
+    def open(cls, path: Path | None = None) -> Self:
+        """The user's cache, or one in a file of its own, which is never trimmed."""
+        shared = path is None
+        path = path or cache_root() / _FILE_NAME
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             database = sqlite3.connect(path, timeout=60, check_same_thread=False)
@@ -40,7 +43,8 @@ class ResultCache:
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
                 "CREATE TABLE IF NOT EXISTS results (key BLOB UNIQUE, kind TEXT, value BLOB)"
             )
-            _trim(database)
+            if shared:
+                _trim(database)
         except (OSError, sqlite3.Error) as error:
             _log.warning("working without the result cache %s: %s", path, error)
             return cls(None)
@@ -64,6 +68,20 @@ class ResultCache:
                 self._store(digest, kind, values[digest])
         # Fresh values also go through JSON, so that a hit and a miss cannot differ.
         return [json.loads(values[digest]) for digest in digests]
+
+    def get(self, kind: str, key: object) -> Any:
+        """The value that was put, or None."""
+        return json.loads(next(iter(self._load([_digest(kind, key)]).values()), b"null"))
+
+    def put(self, kind: str, key: object, value: object) -> None:
+        if self._database is not None:
+            self._store(_digest(kind, key), kind, json.dumps(value).encode())
+
+    def close(self) -> None:
+        with self._lock:
+            if self._database is not None:
+                self._database.close()
+                self._database = None
 
     def _load(self, digests: Iterable[bytes]) -> dict[bytes, bytes]:
         found = {}

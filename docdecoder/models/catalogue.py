@@ -1,0 +1,55 @@
+"""The list of downloads, which is `models/downloads.toml`."""
+
+import tomllib
+from dataclasses import dataclass
+
+from docdecoder.decoding.options import LANGUAGES
+from docdecoder.models.downloads import (
+    fetch_hub_model,
+    fetch_spacy_pipeline,
+    is_hub_model_cached,
+    spacy_cache_name,
+)
+from docdecoder.models.locations import cache_root, shipped
+from docdecoder.seeds.conversion import converted_folder, is_converted
+from docdecoder.seeds.nmt import default_model
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    kind: str  # "spacy", "nmt" or "encoder"
+    language: str  # "en" for what every pair needs
+    megabytes: int
+    purpose: str
+
+    def is_cached(self) -> bool:
+        if self.kind == "spacy":
+            return (cache_root() / spacy_cache_name(self.language)).is_dir()
+        return is_converted(self.name) if self.kind == "nmt" else is_hub_model_cached(self.name)
+
+    def fetch(self) -> None:
+        if self.kind == "spacy":
+            fetch_spacy_pipeline(self.language)
+        elif self.kind == "nmt":
+            converted_folder(self.name)
+        else:
+            fetch_hub_model(self.name)
+
+
+def catalogue() -> list[Download]:
+    listed = tomllib.loads(shipped("models/downloads.toml").read_text(encoding="utf-8"))
+    return [Download(**entry) for entry in listed["download"]]
+
+
+def prefetch(name: str) -> None:
+    """Fetch all that a target language needs, a listed model, or any NMT model."""
+    if name in LANGUAGES:
+        for entry in catalogue():
+            if entry.kind != "nmt" and entry.language in ("en", name):
+                entry.fetch()
+        default_model(name)
+    elif listed := [entry for entry in catalogue() if entry.name == name]:
+        listed[0].fetch()
+    else:
+        converted_folder(name)

@@ -1,0 +1,114 @@
+"""Cutting sentences that are too long for a model, and joining their translations again."""
+
+from dataclasses import replace
+
+import regex
+
+from docdecoder.analysis.syntax import ROOT, Sentence
+from docdecoder.document import Span
+from docdecoder.seeds.essentials import EMOJI, Source
+
+_MOST_WORDS = 90
+_MOST_CHARACTERS = 600
+_EMOJI_BEFORE_SENTENCE = regex.compile(rf"\w\W*?{EMOJI}\s+(?=\p{{Lu}})")
+# How good a place to cut follows each mark.
+_MARKS = {".": 4, "!": 4, "?": 4, ";": 3, ":": 3, "—": 2.5, "–": 2.5, "--": 2.5, ",": 2}
+_OPEN_ENDS = (",", ";", ":")
+
+
+def cut_to_size(source: Source) -> list[tuple[int, Source]]:
+    """Parts that a model can take whole, each with its offset in the sentence."""
+    too_long = len(source.sentence.words) > _MOST_WORDS or len(source.text) > _MOST_CHARACTERS
+    place = _after_emoji(source) or (_best_cut(source) if too_long else None)
+    if place is None:
+        return [(0, source)]
+    return [
+        (offset + inner, part)
+        for offset, half in _cut(source, place)
+        for inner, part in cut_to_size(half)
+    ]
+
+
+def halve(source: Source) -> list[tuple[int, Source]] | None:
+    """Two parts, cut at the best place near the middle; None if there is no such place."""
+    place = _best_cut(source)
+    return None if place is None else _cut(source, place)
+
+
+def fit_ends(source: str, translation: str) -> str:
+    """Undo the full stop that a model gives to a part of a sentence."""
+    if source.endswith(_OPEN_ENDS) and not translation.endswith(_OPEN_ENDS):
+        return translation.removesuffix(".") + source[-1]
+    return translation
+
+
+def match_case(source: str, translation: str, language: str) -> str:
+    """Undo the capital that a model gives to the second part of a sentence."""
+    first = translation.partition(" ")[0]
+    if not source[:1].islower() or not first.istitle() or first in source:
+        return translation
+    if language == "de":
+        from simplemma import lemmatize
+
+        if lemmatize(first.lower(), lang="de").istitle():  # a noun
+            return translation
+    return translation[0].lower() + translation[1:]
+
+
+def _cuts(source: Source) -> list[int]:
+    """The words that a part may start with: those after a space and outside verbatim spans."""
+    words = source.sentence.words
+    inside = {place for start, end in source.verbatim for place in range(start + 1, end)}
+    return [
+        index
+        for index in range(1, len(words))
+        if words[index - 1].end < words[index].start and words[index].start not in inside
+    ]
+
+
+def _after_emoji(source: Source) -> int | None:
+    """Where an emoji stands in for a full stop."""
+    starts = {match.end() for match in _EMOJI_BEFORE_SENTENCE.finditer(source.text)}
+    words = source.sentence.words
+    places = (index for index in _cuts(source) if words[index].start in starts) if starts else ()
+    return next((index for index in places if words[index].upos != "PROPN"), None)
+
+
+def _best_cut(source: Source) -> int | None:
+    words = source.sentence.words
+
+    def merit(index: int) -> float:
+        opens_clause = words[index].upos in ("CCONJ", "SCONJ")
+        off_centre = abs(index / len(words) - 0.5)
+        return _MARKS.get(words[index - 1].form, 0) + opens_clause - 20 * off_centre**2
+
+    return max(_cuts(source), key=merit, default=None)
+
+
+def _cut(source: Source, place: int) -> list[tuple[int, Source]]:
+    return [_part(source, 0, place), _part(source, place, len(source.sentence.words))]
+
+
+def _part(source: Source, first: int, stop: int) -> tuple[int, Source]:
+    words = source.sentence.words[first:stop]
+    start, end = words[0].start, words[-1].end
+    moved = tuple(
+        replace(
+            word,
+            start=word.start - start,
+            end=word.end - start,
+            head=word.head - first if first <= word.head < stop else ROOT,
+        )
+        for word in words
+    )
+    sentence = Sentence(source.text[start:end], moved)
+    return start, Source(sentence, spans_within(source.protected, start, end))
+
+
+def spans_within(spans: tuple[Span, ...], start: int, end: int) -> tuple[Span, ...]:
+    """The spans' shares of a stretch of text, counted from its start."""
+    return tuple(
+        Span(max(span.start, start) - start, min(span.end, end) - start)
+        for span in spans
+        if span.start < end and start < span.end
+    )

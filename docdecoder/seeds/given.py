@@ -1,0 +1,52 @@
+"""Hypotheses that the user brings: n-best lists and drafts."""
+
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from docdecoder.document import Span
+from docdecoder.formats.nbest import NbestEntry
+from docdecoder.seeds.essentials import Source
+from docdecoder.seeds.hypothesis import Hypothesis
+
+_log = logging.getLogger(__name__)
+
+
+def token_spans(text: str) -> list[Span]:
+    return [Span(*match.span()) for match in re.finditer(r"\S+", text)]
+
+
+def from_nbest(source: Source, entries: Sequence[NbestEntry]) -> list[Hypothesis]:
+    """The distinct entries, best first."""
+    distinct: dict[str, Hypothesis] = {}
+    for entry in sorted(entries, key=lambda entry: -entry.score):
+        if entry.text not in distinct:
+            distinct[entry.text] = Hypothesis(entry.text, entry.score, _links(source, entry))
+    return list(distinct.values())
+
+
+def _links(source: Source, entry: NbestEntry) -> tuple[tuple[Span, Span], ...] | None:
+    """The file's links, unless they count other tokens than the input has."""
+    sources, targets = token_spans(source.text), token_spans(entry.text)
+    if not entry.links or any(s >= len(sources) or t >= len(targets) for s, t in entry.links):
+        return None
+    return tuple((sources[s], targets[t]) for s, t in entry.links)
+
+
+def most_faithful(
+    source: Source, hypotheses: Sequence[Hypothesis], language: str
+) -> list[Hypothesis]:
+    """Those that lose least of the source. Addresses and the like that they lack are appended."""
+    losses = [len(source.losses(hypothesis.text, language)) for hypothesis in hypotheses]
+    kept = [h for h, lost in zip(hypotheses, losses, strict=True) if lost == min(losses)]
+    kept = [hypothesis for hypothesis in kept if hypothesis.text.strip()]
+    if not kept:
+        _log.warning("no translation was given, so this is copied: %.80s", source.text)
+        return [Hypothesis(source.text)]
+    return [
+        replace(
+            hypothesis, text=" ".join([hypothesis.text, *source.lost_verbatim(hypothesis.text)])
+        )
+        for hypothesis in kept
+    ]

@@ -1,0 +1,164 @@
+"""An NMT model as a seed and as a judge, with nothing lost on the way."""
+
+import logging
+from collections.abc import Sequence
+from functools import lru_cache
+
+from docdecoder.errors import ModelError
+from docdecoder.progress import Progress
+from docdecoder.seeds.conversion import converted_folder
+from docdecoder.seeds.cutting import fit_ends, halve, match_case
+from docdecoder.seeds.engine import MAX_PIECES, Engine, Output
+from docdecoder.seeds.essentials import Source
+from docdecoder.seeds.families import UNKNOWN
+from docdecoder.seeds.hypothesis import Hypothesis
+from docdecoder.seeds.masking import Mask
+from docdecoder.seeds.spelling import Speller
+
+_log = logging.getLogger(__name__)
+
+FALLBACK_MODEL = "google-t5/t5-small"
+_FALLBACK_LANGUAGES = ("fr", "de")
+# A translation's length in characters, against its source's. Outside these bounds the model has
+# dropped a clause or is repeating itself. Short sentences vary too much to tell.
+_LENGTH_RATIOS = (0.6, 2.2)
+_LENGTH_SLACK = 20
+_SHORTEST_TO_HALVE = 6  # words
+
+
+def opus_model(language: str) -> str:
+    return f"Helsinki-NLP/opus-mt-en-{language}"
+
+
+def default_model(language: str) -> str:
+    """OPUS-MT for the pair, or t5-small where that cannot be had."""
+    name = opus_model(language)
+    try:
+        converted_folder(name)
+    except ModelError:
+        if language not in _FALLBACK_LANGUAGES:
+            raise
+        _log.warning("%s cannot be downloaded; using %s instead", name, FALLBACK_MODEL)
+        return FALLBACK_MODEL
+    return name
+
+
+class NmtModel:
+    """Scores are log probabilities per piece, as the beam ranks them, times the seed's pieces."""
+
+    def __init__(self, engine: Engine, language: str) -> None:
+        self.engine = engine
+        self._language = language
+        source, target = engine.family.source_subwords, engine.family.target_subwords
+        self._knows = lru_cache(4096)(lambda text: UNKNOWN not in source.encode(text))
+        self._speller = Speller(language, lambda text: UNKNOWN not in target.encode(text))
+
+    def mask(self, source: Source, *, strict: bool = False) -> Mask:
+        return Mask(source, self._knows, strict=strict)
+
+    def translate(
+        self, sources: Sequence[Source], beam: int, progress: Progress | None = None
+    ) -> list[list[Hypothesis]]:
+        """At least one hypothesis for each source, best first. None of them loses anything."""
+        found = self._attempt(sources, beam, strict=False, progress=progress)
+        for index, source in enumerate(sources):
+            if not found[index]:
+                found[index] = self._rescue(source, beam)
+        return found
+
+    def score(self, source: Source, text: str) -> float:
+        """A translation's log probability; 0 if it is too long for the model."""
+        mask = self.mask(source)
+        (output,) = self.engine.score([(mask.text, mask.hide(text))])
+        return output.log_probability if output else 0.0
+
+    def compare(self, requests: Sequence[tuple[Source, Hypothesis, str]]) -> list[float | None]:
+        """Score texts on the scale of their sentence's seed; None if one is too long."""
+        pairs = []
+        for source, seed, text in requests:
+            mask = self.mask(source)
+            pairs += [(mask.text, mask.hide(seed.text)), (mask.text, mask.hide(text))]
+        outputs = self.engine.score(pairs)
+        # The seed is scored again because the beam's int8 arithmetic differs a little.
+        return [
+            seed.score + _on_scale(new, old.pieces) - old.log_probability if old and new else None
+            for (_, seed, _), old, new in zip(requests, outputs[::2], outputs[1::2], strict=True)
+        ]
+
+    def _attempt(
+        self,
+        sources: Sequence[Source],
+        beam: int,
+        *,
+        strict: bool,
+        progress: Progress | None = None,
+    ) -> list[list[Hypothesis]]:
+        """The hypotheses that lose nothing, which may be none."""
+        masks = [self.mask(source, strict=strict) for source in sources]
+        texts = [mask.text for mask in masks if mask.has_words and self.fits(mask)]
+        outputs = dict(zip(texts, self.engine.translate(texts, beam, progress), strict=True))
+        return [
+            self.faithful(source, mask, outputs.get(mask.text, []))
+            if mask.has_words
+            else [Hypothesis(source.text)]
+            for source, mask in zip(sources, masks, strict=True)
+        ]
+
+    def fits(self, mask: Mask) -> bool:
+        return len(self.engine.family.source_pieces(mask.text)) <= MAX_PIECES // 2
+
+    def faithful(self, source: Source, mask: Mask, outputs: Sequence[Output]) -> list[Hypothesis]:
+        """Those of the model's outputs that lose nothing, unmasked and without repeats."""
+        kept: dict[str, Output] = {}
+        for output in outputs:
+            if output.finished and _has_likely_length(mask.text, output.text):
+                text = self._unmask(source, mask, output.text)
+                intact = not mask.lost(output.text) and not mask.repeats(output.text)
+                if intact and not source.losses(text, self._language):
+                    kept.setdefault(text, output)
+        pieces = next((output.pieces for output in kept.values()), 0)
+        return [Hypothesis(text, _on_scale(output, pieces)) for text, output in kept.items()]
+
+    def _unmask(self, source: Source, mask: Mask, output: str) -> str:
+        return fit_ends(source.text, mask.restore(self._speller.mend(output)))
+
+    def _rescue(self, source: Source, beam: int) -> list[Hypothesis]:
+        """Try again with more hidden, then in halves, and at last append what is still missing."""
+        if self.mask(source, strict=True).text != self.mask(source).text:
+            (found,) = self._attempt([source], beam, strict=True)
+            if found:
+                return found
+        halves = halve(source) if len(source.sentence.words) >= _SHORTEST_TO_HALVE else None
+        if halves:
+            first, second = self.translate([half for _, half in halves], beam)
+            text = (
+                f"{first[0].text} {match_case(halves[1][1].text, second[0].text, self._language)}"
+            )
+        else:
+            text = self._patched(source, beam)
+        return [Hypothesis(text, self.score(source, text))]
+
+    def _patched(self, source: Source, beam: int) -> str:
+        mask = self.mask(source)
+        outputs = self.engine.translate([mask.text], beam)[0] if self.fits(mask) else []
+        for output in outputs:
+            usable = output.finished and any(map(str.isalnum, output.text))
+            if usable and not mask.repeats(output.text) and not _runs_on(mask.text, output.text):
+                text = self._unmask(source, mask, output.text)
+                lost = [*mask.lost(output.text), *source.losses(text, self._language)]
+                return " ".join([text, *dict.fromkeys(lost)])
+        _log.warning("the model gave no usable translation, so this is copied: %.80s", source.text)
+        return source.text
+
+
+def _on_scale(output: Output, pieces: int) -> float:
+    return output.log_probability / output.pieces * pieces
+
+
+def _runs_on(source: str, translation: str) -> bool:
+    return len(translation) > _LENGTH_RATIOS[1] * len(source) + _LENGTH_SLACK
+
+
+def _has_likely_length(source: str, translation: str) -> bool:
+    too_short = len(translation) < _LENGTH_RATIOS[0] * (len(source) - _LENGTH_SLACK)
+    return not too_short and not _runs_on(source, translation)
