@@ -18,6 +18,10 @@ class Reading(NamedTuple):
     gender: Gender | None
     number: Number | None
     fixed: bool = False  # a noun whose gender says nothing of a person's: "la personne"
+    also: Gender | None = None  # a second gender with the same form: "ihm" is Masc, also Neut
+
+    def allows(self, gender: Gender) -> bool:
+        return self.gender is None or gender in (self.gender, self.also)
 
 
 class Replacement(NamedTuple):
