@@ -6,9 +6,9 @@ import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO, ClassVar, NamedTuple
+from typing import BinaryIO, ClassVar, Literal, NamedTuple, cast
 
 from docdecoder.document import Document, Segment, TranslatedSegment
 from docdecoder.errors import InputError
@@ -16,6 +16,7 @@ from docdecoder.formats.files import BYTE_ORDER_MARK, FilePath, iter_lines, read
 from docdecoder.formats.layout import split_lines
 
 Translations = Iterable[Sequence[TranslatedSegment]]  # one sequence per document
+Role = Literal["hypothesis", "reference"]  # which translation is meant, in a file that has both
 
 
 class Input:
@@ -67,16 +68,19 @@ class _Replay:
 class PlacedDocument(Document):
     """A document that knows its lines or cues, by which a parallel file is matched with it."""
 
-    places: tuple[range, ...]  # per segment, counted from 0 through the file
+    format: str
+    places: tuple[range, ...]  # per segment, from 0
 
 
 class SourceFile(ABC):
     """A file to translate. Its documents have at least one segment and can be read repeatedly."""
 
     format: ClassVar[str]
+    needs_links = False  # whether `write` has markup or cues to place by TranslatedSegment.links
 
-    def __init__(self, source: Input) -> None:
+    def __init__(self, source: Input, role: Role = "hypothesis") -> None:
         self._input = source
+        self._role = role
         self.path = source.path
 
     @abstractmethod
@@ -92,6 +96,18 @@ class SourceFile(ABC):
 
     def as_draft_of(self, documents: Iterable[Document]) -> Iterator[Document]:
         """Give each segment of `documents` its counterpart in this file as its draft."""
+        documents = iter(documents)
+        first = next(documents, None)
+        documents = chain([first] if first else [], documents)
+        if isinstance(first, PlacedDocument) and first.format == self.format:
+            yield from self._match_places(cast(Iterator[PlacedDocument], documents))
+        else:
+            yield from self._match_segments(documents)
+
+    def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Document]:
+        return self._match_segments(documents)
+
+    def _match_segments(self, documents: Iterator[Document]) -> Iterator[Document]:
         texts = (s.text for document in self.target_documents() for s in document.segments)
         return self._share_out(texts, documents)
 
@@ -137,6 +153,7 @@ class Slot(NamedTuple):
 
     segment: Segment
     edits: Callable[[TranslatedSegment], Iterable[Edit]]
+    place: range | None = None  # see PlacedDocument
 
     @classmethod
     def in_place(
@@ -165,19 +182,32 @@ def fill_slots(slots: Iterable[Slot], translated: Iterable[TranslatedSegment]) -
     return [edit for slot, translation in pairs for edit in slot.edits(translation)]
 
 
+class ParseError(Exception):
+    """A fault at a character offset, which SplicedFile reports with its file and line."""
+
+    def __init__(self, offset: int, cause: str) -> None:
+        super().__init__(offset, cause)
+        self.offset = offset
+        self.cause = cause
+
+
 class SplicedFile(SourceFile):
     """A file that is parsed whole, and written by splicing translations into its own text.
 
     Nothing is serialised from a parse tree, so all else comes back character for character.
     """
 
-    def __init__(self, source: Input) -> None:
-        super().__init__(source)
+    def __init__(self, source: Input, role: Role = "hypothesis") -> None:
+        super().__init__(source, role)
         text = source.text()
         self._text = text.removeprefix(BYTE_ORDER_MARK)
         self._mark = text[: len(text) - len(self._text)]
         self._line_end = next(split_lines(self._text), ("", ""))[1] or "\n"
-        parsed = self._parse() if self._text.strip() else []
+        try:
+            parsed = list(self._parse()) if self._text.strip() else []
+        except ParseError as error:
+            line = self._text.count(self._line_end[-1], 0, error.offset) + 1
+            raise InputError(self.path, line, error.cause) from error
         self._documents = [(name, slots) for name, slots in parsed if slots]
 
     @abstractmethod
@@ -190,13 +220,14 @@ class SplicedFile(SourceFile):
 
     def documents(self) -> Iterator[Document]:
         for name, slots in self._documents:
-            yield Document(name, tuple(slot.segment for slot in slots))
+            segments = tuple(slot.segment for slot in slots)
+            if places := tuple(slot.place for slot in slots if slot.place):
+                yield PlacedDocument(name, segments, self.format, places)
+            else:
+                yield Document(name, segments)
 
     def write(self, translations: Translations, out: BinaryIO, language: str | None) -> None:
         edits = list(self._relabel(language)) if self._documents else []
         for (_, slots), translated in zip(self._documents, translations, strict=True):
             edits += fill_slots(slots, translated)
         out.write((self._mark + apply_edits(self._text, edits)).encode())
-
-    def _error_at(self, offset: int, cause: str) -> InputError:
-        return InputError(self.path, self._text.count(self._line_end[-1], 0, offset) + 1, cause)

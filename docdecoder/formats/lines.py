@@ -1,7 +1,7 @@
 """One segment a line, with a blank line after each document. Streams in constant memory."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from collections.abc import Iterator
+from itertools import groupby
 from typing import BinaryIO
 
 from docdecoder.document import Document, Segment
@@ -18,7 +18,8 @@ class LinesFile(SourceFile):
         runs = groupby(enumerate(self._texts()), key=lambda numbered: bool(numbered[1]))
         for number, lines in enumerate((list(run) for has_text, run in runs if has_text), 1):
             segments = tuple(Segment(text) for _, text in lines)
-            yield PlacedDocument(str(number), segments, tuple(range(i, i + 1) for i, _ in lines))
+            places = tuple(range(index, index + 1) for index, _ in lines)
+            yield PlacedDocument(str(number), segments, self.format, places)
 
     def write(self, translations: Translations, out: BinaryIO, language: str | None) -> None:
         documents = iter(translations)
@@ -32,21 +33,12 @@ class LinesFile(SourceFile):
         if next(documents, None) is not None:  # also lets the producer finish its own checks
             raise ValueError("more translations than documents")
 
-    def as_draft_of(self, documents: Iterable[Document]) -> Iterator[Document]:
-        documents = iter(documents)
-        first = next(documents, None)
-        documents = chain([first] if first else [], documents)
-        if isinstance(first, PlacedDocument):
-            return self._match_lines(documents)
-        return super().as_draft_of(documents)
-
-    def _match_lines(self, documents: Iterator[Document]) -> Iterator[Document]:
+    def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Document]:
         """Pair lines. The draft may omit the blank lines, or have empty translations, not both."""
         lines = enumerate(self._texts())
         wanted = source_line = 0
         has_empty = has_shifted = False
         for document in documents:
-            assert isinstance(document, PlacedDocument)
             drafts = []
             for place in document.places:
                 number, text = next(lines, (-1, ""))

@@ -6,7 +6,7 @@ from importlib import import_module
 
 from docdecoder.document import Document
 from docdecoder.errors import InputError, UsageError, describe_unknown
-from docdecoder.formats.base import Input, SourceFile
+from docdecoder.formats.base import Input, Role, SourceFile
 from docdecoder.formats.files import FilePath, format_suffix
 
 _FORMATS = {
@@ -56,38 +56,43 @@ def format_of(path: FilePath) -> str | None:
     return _SUFFIXES.get(format_suffix(path))
 
 
-def open_source(path: FilePath, format: str | None = None) -> SourceFile:
+def open_source(path: FilePath, format: str | None = None, role: Role = "hypothesis") -> SourceFile:
     """Open a file, or standard input for "-". Without a format, the extension decides."""
     if format is None and (suffix := format_suffix(path)) in _STRUCTURED_SUFFIXES:
         cause = f"{suffix} files are not supported; name a format to read it as one"
         raise InputError(path, None, f"{cause} ({', '.join(FORMAT_NAMES)})")
-    return _open(Input(path), format or format_of(path) or "text")
+    return _open(Input(path), format or format_of(path) or "text", role)
 
 
 def source_from_text(text: str, format: str = "text") -> SourceFile:
     return _open(Input("<text>", text), format)
 
 
-def read_translations(path: FilePath, format: str | None = None) -> Iterator[Document]:
+def read_translations(
+    path: FilePath, format: str | None = None, role: Role = "hypothesis"
+) -> Iterator[Document]:
     """Read a reference or a system's output: the target side, if the format has two."""
-    return open_source(path, format).target_documents()
+    return open_source(path, format, role).target_documents()
 
 
 def attach_draft(
-    documents: Iterable[Document], draft_path: FilePath, format: str
+    documents: Iterable[Document],
+    draft_path: FilePath,
+    format: str | None,
+    role: Role = "hypothesis",
 ) -> Iterator[Document]:
-    """Fill in each segment's draft, lazily, from a translation in the source's format."""
-    return open_source(draft_path, format).as_draft_of(documents)
+    """Fill in each segment's draft, lazily, from a translation. An empty one stays None."""
+    return open_source(draft_path, format, role).as_draft_of(documents)
 
 
-def _open(source: Input, format: str) -> SourceFile:
+def _open(source: Input, format: str, role: Role = "hypothesis") -> SourceFile:
     if format == _ANY_XML:
         format = _xml_format(source)
     if format not in _FORMATS:
         raise UsageError(describe_unknown("format", format, _FORMATS))
     module, name = _FORMATS[format]
     reader: type[SourceFile] = getattr(import_module(f"docdecoder.formats.{module}"), name)
-    return reader(source)
+    return reader(source, role)
 
 
 def _xml_format(source: Input) -> str:

@@ -49,17 +49,17 @@ class TextFile(SplicedFile):
         start, end = first.offset + len(first.margin), last.offset + last.width
         return Slot.in_place(Segment(_join(lines)), start, end, render)
 
-    def as_draft_of(self, documents: Iterable[Document]) -> Iterator[Document]:
+    def _match_segments(self, documents: Iterator[Document]) -> Iterator[Document]:
         # Which line breaks are mere wrapping is a guess, which the source's count can correct.
-        documents = list(documents)
-        wanted = sum(len(document.segments) for document in documents)
+        sources = list(documents)
+        wanted = sum(len(document.segments) for document in sources)
         blocks = list(_blocks(self._text))
         passages = [lines for block in blocks for lines in _passages(block)]
         readings = (passages, blocks, [[line] for block in blocks for line in block])
         reading = next((reading for reading in readings if len(reading) == wanted), passages)
         if len(reading) != wanted:
             raise self._count_error(len(reading), wanted, "paragraph")
-        return self._share_out(map(_join, reading), documents)
+        return self._share_out(map(_join, reading), sources)
 
 
 def _join(lines: list[_Line]) -> str:

@@ -1,0 +1,130 @@
+"""JSON Lines: an object a line, with a text and a document id. Streams in constant memory."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain, groupby
+from typing import Any, BinaryIO
+
+from docdecoder.document import Document, Segment, TranslatedSegment
+from docdecoder.errors import InputError
+from docdecoder.formats.base import SourceFile, Translations
+from docdecoder.formats.files import BYTE_ORDER_MARK
+from docdecoder.formats.layout import plain
+from docdecoder.formats.lines import replace_line
+
+# The first key that a record has is the one that counts.
+_TEXT_KEYS = ("text", "source", "src", "src_text", "segment", "sentence", "segments", "sentences")
+_ID_KEYS = ("doc_id", "docid", "document_id", "doc", "document", "id")
+_SEPARATORS = re.compile(r"[\s,:]*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_DECODER = json.JSONDecoder()
+
+
+@dataclass(frozen=True)
+class _Record:
+    line: str
+    document: str
+    key: str = ""
+    value: str | list[str] = ""
+    speaker: str | None = None
+
+    def texts(self) -> list[str]:
+        """List the segments: the lines of the text, or of each text in a list."""
+        strings = [self.value] if isinstance(self.value, str) else self.value
+        return [text for string in strings for line in string.split("\n") if (text := plain(line))]
+
+    def translated(self, translations: Iterator[TranslatedSegment]) -> str:
+        def translate(string: str) -> str:
+            return "\n".join(
+                replace_line(line, next(translations).text) if plain(line) else line
+                for line in string.split("\n")
+            )
+
+        old = self.value
+        new = translate(old) if isinstance(old, str) else [translate(string) for string in old]
+        if new == old:
+            return self.line
+        start, end = _value_span(self.line, self.key)
+        return self.line[:start] + json.dumps(new, ensure_ascii=False) + self.line[end:]
+
+
+class JsonLinesFile(SourceFile):
+    """A document is a run of records with one id. A record without an id is one by itself."""
+
+    format = "jsonl"
+
+    def documents(self) -> Iterator[Document]:
+        for name, records in groupby(self._records(), key=lambda record: record.document):
+            segments = tuple(
+                Segment(text, speaker=record.speaker)
+                for record in records
+                for text in record.texts()
+            )
+            if segments:
+                yield Document(name, segments)
+
+    def write(self, translations: Translations, out: BinaryIO, language: str | None) -> None:
+        segments = chain.from_iterable(translations)
+        for _, records in groupby(self._records(), key=lambda record: record.document):
+            out.write("".join([record.translated(segments) for record in records]).encode())
+            out.flush()
+        if next(segments, None) is not None:  # also lets the producer finish its own checks
+            raise ValueError("more translations than segments")
+
+    def _records(self) -> Iterator[_Record]:
+        document = ""
+        count = 0
+        for number, line in enumerate(self._input.lines(), 1):
+            if not line.removeprefix(BYTE_ORDER_MARK).strip():
+                yield _Record(line, document)
+                continue
+            count += 1
+            try:
+                record = _parse(line, str(count))
+            except json.JSONDecodeError as error:
+                cause = f"not JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+                raise InputError(self.path, number, cause) from error
+            except RecursionError as error:
+                raise InputError(self.path, number, "the JSON is nested too deeply") from error
+            except ValueError as error:
+                raise InputError(self.path, number, str(error)) from error
+            document = record.document
+            yield record
+
+
+def _parse(line: str, default_id: str) -> _Record:
+    fields: Any = json.loads(line.removeprefix(BYTE_ORDER_MARK).rstrip("\r\n"))
+    if not isinstance(fields, dict):
+        raise ValueError('expected an object such as {"doc_id": "a", "text": "Hello."}')
+    key = next((key for key in _TEXT_KEYS if key in fields), None)
+    if key is None:
+        raise ValueError(f"no text: expected one of the keys {', '.join(_TEXT_KEYS)}")
+    value = "" if fields[key] is None else fields[key]
+    strings = value if isinstance(value, list) else [value]
+    if not all(isinstance(string, str) for string in strings):
+        raise ValueError(f"'{key}' must be a string or a list of strings")
+    document = next((str(fields[k]) for k in _ID_KEYS if fields.get(k) is not None), default_id)
+    speaker = str(fields.get("speaker") or "")
+    if any(map(_SURROGATE.search, [*strings, document, speaker])):
+        raise ValueError("a string holds half of a surrogate pair")
+    return _Record(line, document, key, value, speaker or None)
+
+
+def _value_span(line: str, wanted: str) -> tuple[int, int]:
+    """Find a key's value in a valid object. The last of equal keys counts, as in `json`."""
+
+    def skip(position: int) -> int:
+        separators = _SEPARATORS.match(line, position)
+        return separators.end() if separators else position
+
+    spans = {}
+    position = skip(line.index("{") + 1)
+    while line[position] != "}":
+        key, position = _DECODER.raw_decode(line, position)
+        start = skip(position)
+        _, end = _DECODER.raw_decode(line, start)
+        spans[key] = start, end
+        position = skip(end)
+    return spans[wanted]

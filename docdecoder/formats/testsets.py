@@ -1,0 +1,240 @@
+"""The test sets of evaluation campaigns: NIST/mteval XML, WMT SGML and WMT XML."""
+
+import html
+import re
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
+from itertools import count
+from typing import NamedTuple
+
+from docdecoder.document import Document, Segment, TranslatedSegment
+from docdecoder.errors import InputError
+from docdecoder.formats.base import (
+    Edit,
+    ParseError,
+    PlacedDocument,
+    Slot,
+    SplicedFile,
+    with_drafts,
+)
+from docdecoder.formats.layout import margins, plain
+from docdecoder.formats.xmltree import Element, declare_utf8, escape, escape_attribute, parse_xml
+
+_SYSTEM = "docdecoder"
+_SETS = ("srcset", "refset", "tstset")
+_SGML_TAG = re.compile(r"<(/?)(srcset|refset|tstset|doc|seg)(?=[\s>/])([^<>]*)>", re.IGNORECASE)
+_SGML_DOCUMENT_ID = re.compile(r"""\bdocid\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""", re.IGNORECASE)
+_SGML_ENTITY = re.compile(r"&#?\w{1,10};")  # a bare ampersand is text
+
+
+class _Seg(NamedTuple):
+    text: str  # may be empty
+    start: int  # of the content
+    end: int
+
+
+_Docs = list[tuple[str, list[_Seg]]]
+
+
+class _TestSet(SplicedFile):
+    """Documents of numbered segments. A translation's documents may come in another order."""
+
+    @abstractmethod
+    def _target_docs(self) -> _Docs: ...
+
+    def _targets(self) -> _Docs:
+        return self._target_docs() if self._text.strip() else []
+
+    def target_documents(self) -> Iterator[Document]:
+        for name, segs in self._targets():
+            if segments := tuple(Segment(seg.text) for seg in segs if seg.text):
+                yield Document(name, segments)
+
+    def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Document]:
+        unmatched: dict[str, list[list[_Seg]]] = {}
+        for name, segs in self._targets():
+            unmatched.setdefault(name, []).append(segs)
+        for document in documents:
+            if not unmatched.get(document.id):
+                raise InputError(self.path, None, f"lacks the source's document '{document.id}'")
+            segs = unmatched[document.id].pop(0)
+            wanted = document.places[-1].stop
+            if len(segs) < wanted or any(seg.text for seg in segs[wanted:]):
+                counts = f"{len(segs)} segments, but the source's has {wanted}"
+                raise InputError(self.path, None, f"document '{document.id}' has {counts}")
+            yield with_drafts(document, (segs[place.start].text for place in document.places))
+
+    def _slots_in_place(self, segs: list[_Seg]) -> list[Slot]:
+        slots = []
+        for index, seg in enumerate(segs):
+            if seg.text:
+                left, right = margins(self._text[seg.start : seg.end])
+                slot = Slot.in_place(Segment(seg.text), seg.start + left, seg.start + right, _write)
+                slots.append(slot._replace(place=range(index, index + 1)))
+        return slots
+
+
+def _write(translation: TranslatedSegment) -> str:
+    return escape(plain(translation.text))
+
+
+def _segs(parent: Element) -> list[_Seg]:
+    segs: list[_Seg] = []
+    for seg in parent.descendants("seg"):
+        if segs and seg.start < segs[-1].end:
+            raise ParseError(seg.start, "a <seg> inside another")
+        segs.append(_Seg(plain("".join(seg.itertext())), seg.content_start, seg.content_end))
+    return segs
+
+
+def _as_test_set(start_tag: str, language: str) -> str:
+    """Turn a source set's start tag into the one that scorers expect of a system's output."""
+    rest = re.sub(r"""\s(?:trglang|sysid)\s*=\s*(?:"[^"]*"|'[^']*'|\w+)""", "", start_tag)
+    attributes = rest[len("<srcset") : -1]
+    return f'<tstset{attributes} trglang="{escape_attribute(language)}" sysid="{_SYSTEM}">'
+
+
+class NistFile(_TestSet):
+    """NIST's mteval XML, which IWSLT and DiscoMT use too. Only `seg` elements are translated."""
+
+    format = "nist"
+
+    def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
+        root = parse_xml(self.path, self._text)
+        sets = root.descendants(*_SETS)
+        if not sets:
+            raise ParseError(root.start, "not NIST XML: no <srcset>, <refset> or <tstset>")
+        wanted = "refset" if self._role == "reference" else "tstset"
+        self._source = min(sets, key=lambda found: found.tag != "srcset")
+        target = min(sets, key=lambda found: (found.tag != wanted, found.tag == "srcset"))
+        self._target = self._docs(target)
+        return [(name, self._slots_in_place(segs)) for name, segs in self._docs(self._source)]
+
+    def _target_docs(self) -> _Docs:
+        return self._target
+
+    @staticmethod
+    def _docs(text_set: Element) -> _Docs:
+        docs = enumerate(text_set.children("doc", "DOC"), 1)
+        return [(doc.get("docid", str(number)), _segs(doc)) for number, doc in docs]
+
+    def _relabel(self, language: str | None) -> Iterable[Edit]:
+        yield from declare_utf8(self._text)
+        source = self._source
+        if language and source.tag == "srcset" and not source.prefix:
+            start_tag = self._text[source.start : source.content_start]
+            yield Edit(source.start, source.content_start, _as_test_set(start_tag, language))
+            yield Edit(source.content_end, source.end, "</tstset>")
+
+
+class SgmlFile(_TestSet):
+    """WMT's SGML, until 2020. It is seldom well-formed XML, so it is read by pattern."""
+
+    format = "sgml"
+
+    def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
+        self._tags = list(_SGML_TAG.finditer(self._text))
+        self._docs: _Docs = []
+        opened: list[re.Match[str]] = []
+        for tag in self._tags:
+            name = tag[2].lower()
+            inner = opened[-1][2].lower() if opened else None
+            if name in _SETS or tag[3].endswith("/"):
+                if name == "seg" and inner == "doc":
+                    self._docs[-1][1].append(_Seg("", tag.end(), tag.end()))
+            elif not tag[1] and (inner, name) in ((None, "doc"), ("doc", "seg")):
+                opened.append(tag)
+                if name == "doc":
+                    self._docs.append((self._document_id(tag[3]), []))
+            elif tag[1] and name == inner:
+                start = opened.pop().end()
+                if name == "seg":
+                    text = _SGML_ENTITY.sub(_decode, self._text[start : tag.start()])
+                    self._docs[-1][1].append(_Seg(plain(text), start, tag.start()))
+            elif inner == "seg" or inner == name:
+                break
+            else:
+                raise ParseError(tag.start(), f"<{tag[1]}{name}> is out of place")
+        if opened:
+            raise ParseError(opened[-1].start(), f"<{opened[-1][2]}> is never closed")
+        if not self._tags:
+            raise ParseError(0, "not WMT SGML: no <doc> or <seg>")
+        return [(name, self._slots_in_place(segs)) for name, segs in self._docs]
+
+    def _document_id(self, attributes: str) -> str:
+        found = _SGML_DOCUMENT_ID.search(attributes)
+        return html.unescape("".join(found.groups(""))) if found else str(len(self._docs) + 1)
+
+    def _target_docs(self) -> _Docs:
+        return self._docs
+
+    def _relabel(self, language: str | None) -> Iterable[Edit]:
+        if not language or self._tags[0][2].lower() != "srcset":
+            return
+        for tag in self._tags:
+            if tag[2].lower() == "srcset":
+                yield Edit(*tag.span(), "</tstset>" if tag[1] else _as_test_set(tag[0], language))
+            elif tag[2].lower() == "doc" and not tag[1]:  # where mteval looks for it in SGML
+                attributes = re.sub(r'\ssysid\s*=\s*"[^"]*"', "", tag[3])
+                yield Edit(*tag.span(3), f' sysid="{_SYSTEM}"{attributes}')
+
+
+def _decode(entity: re.Match[str]) -> str:
+    return html.unescape(entity[0])
+
+
+class WmtFile(_TestSet):
+    """WMT's XML, from 2021. Each document keeps what it has and gains a `hyp`."""
+
+    format = "wmt"
+
+    def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
+        root = parse_xml(self.path, self._text)
+        if root.tag != "dataset":
+            raise ParseError(root.start, f"not WMT XML: the root is <{root.tag}>, not <dataset>")
+        taken = {hyp.get("system") for hyp in root.descendants("hyp")}
+        names = (_SYSTEM if number == 1 else f"{_SYSTEM}-{number}" for number in count(1))
+        self._system = next(name for name in names if name not in taken)
+        self._openings: list[tuple[int, str]] = []  # where each hyp goes, and its indent
+        self._translated: _Docs = []
+        for number, doc in enumerate(root.descendants("doc"), 1):
+            name = doc.get("id", str(number))
+            hyps, refs = doc.children("hyp")[-1:], doc.children("ref")[:1]
+            if sides := refs + hyps if self._role == "reference" else hyps + refs:
+                self._translated.append((name, _segs(sides[0])))
+            if (source := doc.child("src")) is not None:
+                yield name, self._slots(source, doc.children()[-1].end)
+
+    def _target_docs(self) -> _Docs:
+        if self._documents and not self._translated:
+            raise InputError(self.path, None, "holds no translation: no <hyp> or <ref>")
+        return self._translated
+
+    def _slots(self, source: Element, position: int) -> list[Slot]:
+        """Make slots that together write a copy of `source`, translated, at `position`."""
+        segs = [(index, seg) for index, seg in enumerate(_segs(source)) if seg.text]
+        if not segs:
+            return []
+        before = self._text[max(source.start - 200, 0) : source.start]
+        self._openings.append((position, before[len(before.rstrip()) :]))
+
+        def slot(index: int, seg: _Seg, head: str, tail: str) -> Slot:
+            def edits(translation: TranslatedSegment) -> list[Edit]:
+                return [Edit(position, position, head + _write(translation) + tail)]
+
+            return Slot(Segment(seg.text), edits, range(index, index + 1))
+
+        starts = [source.content_start] + [seg.end for _, seg in segs]
+        closing = self._text[starts[-1] : source.content_end] + "</hyp>"
+        return [
+            slot(index, seg, self._text[start : seg.start], closing * (seg is segs[-1][1]))
+            for (index, seg), start in zip(segs, starts, strict=False)
+        ]
+
+    def _relabel(self, language: str | None) -> Iterable[Edit]:
+        yield from declare_utf8(self._text)
+        code = escape_attribute(language or "und")
+        # Published files name the language by either attribute.
+        start_tag = f'<hyp system="{self._system}" lang="{code}" language="{code}">'
+        for position, indent in self._openings:
+            yield Edit(position, position, indent + start_tag)
