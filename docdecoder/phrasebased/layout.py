@@ -57,7 +57,9 @@ def write_settings(
     ]
     if reordering_table:
         settings = f" num-features=6 type=wbe-msd-bidirectional-fe-allff path={reordering_table}"
-        features.append(("LexicalReordering", "LexicalReordering0", settings, " ".join(["0.3"] * 6)))
+        features.append(
+            ("LexicalReordering", "LexicalReordering0", settings, " ".join(["0.3"] * 6))
+        )
     if bilingual_model:
         features.append(("BilingualTokenLM", "BilingualLM0", f" path={bilingual_model}", "0.1"))
     if class_model:

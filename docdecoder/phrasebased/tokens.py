@@ -122,7 +122,11 @@ def bilingual_tokens(
     linked: list[list[str]] = [[] for _ in target]
     for source_position, target_position in sorted(links):
         linked[target_position].append(source[source_position])
-    return [f"{word}|{'|'.join(words)}" for word, words in zip(target, linked, strict=True)]
+    return list(map(bilingual_token, target, linked))
+
+
+def bilingual_token(target_word: str, source_words: Sequence[str]) -> str:
+    return f"{target_word}|{'|'.join(source_words)}"
 
 
 def _plain_typography(text: str) -> str:
