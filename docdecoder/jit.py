@@ -41,6 +41,11 @@ def inlined(function: _Function) -> _Function:
     return register_jitable(forceinline=True, error_model="numpy", _nrt=False)(function)
 
 
+def subroutine(function: _Function) -> _Function:
+    """Like `inlined`, for a helper too large to be copied into each caller."""
+    return register_jitable(forceinline=False, error_model="numpy", _nrt=False)(function)
+
+
 def _cached(dispatcher: Any) -> Any:
     if not numba.config.DISABLE_JIT:
         with suppress(RuntimeError, OSError):  # no folder is writable: compile in each process

@@ -1,0 +1,189 @@
+"""The annealer's inner loop: propose, score, accept or reject."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from docdecoder.jit import allocation_free, inlined
+from docdecoder.search.chance import Stream
+from docdecoder.search.drafts import (
+    Drafts,
+    apply_edit,
+    clear_edits,
+    draft_best,
+    keep_as_best,
+    phrase_gain,
+    trim_edits,
+)
+from docdecoder.search.factor_arrays import Factors
+from docdecoder.search.factors import adopt, settle
+from docdecoder.search.joint_move import change_group
+from docdecoder.search.moves import (
+    change_translation,
+    crossover,
+    resegment,
+    restore_best,
+    swap_phrases,
+)
+from docdecoder.search.problem import Floats
+from docdecoder.search.schedule import (
+    CHANGE,
+    CHANGE_GROUP,
+    CROSSOVER,
+    RESEGMENT,
+    RESTORE,
+    SWAP,
+    Schedule,
+    begin_phase,
+    count_step,
+    draw_bar,
+    draw_operation,
+    draw_sentence,
+    is_phase_over,
+)
+from docdecoder.search.settings import OPERATIONS
+from docdecoder.search.space import NO_LIMIT, Records, Space
+from docdecoder.search.streams import Streams, refresh_streams, stream_gain
+
+_TIE = 1e-9  # a smaller gain is rounding, and must not displace the seed
+# The search's own two moves, which are not steps.
+_LOAD, _RETURN = -1, -2
+
+_SCORES = np.dtype(
+    [
+        ("start", np.float64),
+        ("best", np.float64),
+        ("lead", np.float64),  # of the current state over the best
+        ("curve_length", np.int64),
+    ]
+)
+
+
+class Tally(NamedTuple):
+    scores: Records  # [1]
+    curve: Floats  # the best score after 1, 2, 4, ... steps
+    attempted: NDArray[np.int64]  # [operations]
+    accepted: NDArray[np.int64]
+
+
+def new_tally() -> Tally:
+    attempted, accepted = np.zeros((2, len(OPERATIONS)), np.int64)
+    return Tally(np.zeros(1, _SCORES), np.zeros(64), attempted, accepted)
+
+
+@inlined
+def _propose(space: Space, drafts: Drafts, stream: Stream, operation: int, index: int) -> None:
+    if operation == CHANGE:
+        change_translation(space, drafts, stream, index)
+    elif operation == RESEGMENT:
+        resegment(space, drafts, stream, index)
+    elif operation == SWAP:
+        swap_phrases(drafts, stream, index)
+    elif operation == CROSSOVER:
+        crossover(drafts, stream)
+    elif operation == _LOAD:
+        for sentence in range(len(drafts.sentences)):
+            draft_best(drafts, sentence)
+    else:
+        restore_best(drafts)
+
+
+@inlined
+def _score(
+    space: Space, drafts: Drafts, streams: Streams, factors: Factors, longest_jump: int
+) -> float:
+    """The proposal's gain, but for the sites that it has set already; -inf if it is illegal."""
+    gain = 0.0
+    for position in range(drafts.counts[0]["edited"]):
+        index = drafts.edited[position]
+        gain += phrase_gain(space, drafts, index, longest_jump)
+        if gain == -np.inf:
+            break
+        gain += stream_gain(streams, drafts, index)
+        if len(factors.sites):
+            sentence = drafts.sentences[index]
+            for slot in range(sentence["first"], sentence["draft_last"]):
+                gain += adopt(factors, drafts.draft[slot])
+    return gain
+
+
+@inlined
+def _apply(drafts: Drafts, streams: Streams) -> None:
+    for position in range(drafts.counts[0]["edited"]):
+        apply_edit(drafts, drafts.edited[position])
+        refresh_streams(streams, drafts, drafts.edited[position])
+
+
+@inlined
+def _record_step(tally: Tally, step: int, operation: int, is_accepted: bool) -> None:
+    scores = tally.scores[0]
+    tally.attempted[operation] += 1
+    tally.accepted[operation] += is_accepted
+    if step & (step - 1) == 0:
+        tally.curve[scores["curve_length"]] = scores["best"]
+        scores["curve_length"] += 1
+
+
+@allocation_free
+def advance(
+    space: Space,
+    drafts: Drafts,
+    streams: Streams,
+    factors: Factors,
+    schedule: Schedule,
+    tally: Tally,
+    stream: Stream,
+    proposals: int,
+) -> bool:
+    """Make so many proposals, and say whether the search is over. The first loads the start.
+
+    All state is in the arrays, so the result does not depend on how the work is cut into calls.
+    """
+    clock, scores = schedule.clock[0], tally.scores[0]
+    for _ in range(proposals):
+        if drafts.sentences[0]["end"] == 0:
+            operation = _LOAD
+        elif not is_phase_over(schedule):
+            operation = draw_operation(schedule, stream)
+        elif begin_phase(schedule):
+            operation = _RETURN
+        else:
+            return True
+
+        index = draw_sentence(schedule, stream) if operation >= 0 else 0
+        gain = 0.0
+        if operation == CHANGE_GROUP:
+            gain = change_group(space, drafts, factors, stream, index)
+        else:
+            _propose(space, drafts, stream, operation, index)
+        is_forced = operation < 0 or operation == RESTORE
+        is_legal = trim_edits(drafts)
+        if is_legal:
+            # The start may break the distortion limit, and must stay within reach.
+            longest_jump = NO_LIMIT if is_forced else space.longest_jump
+            gain += _score(space, drafts, streams, factors, longest_jump)
+            is_legal = gain > -np.inf
+
+        is_accepted = is_legal and (is_forced or gain > draw_bar(schedule, stream) + _TIE)
+        if is_accepted:
+            _apply(drafts, streams)
+            scores["lead"] += gain
+        settle(factors, is_accepted)
+        clear_edits(drafts)
+
+        if operation == _LOAD:
+            scores["start"] = scores["best"] = gain
+        elif scores["lead"] > _TIE and not is_forced:
+            scores["best"] += scores["lead"]
+            clock["last_gain"] = clock["visit"]
+        if is_forced or scores["lead"] > _TIE:
+            scores["lead"] = 0.0
+            keep_as_best(drafts)
+
+        if operation >= 0 and is_legal:
+            count_step(schedule, is_accepted)
+            _record_step(tally, clock["step"], operation, is_accepted)
+        elif operation >= 0:
+            clock["refusals"] += 1
+    return False

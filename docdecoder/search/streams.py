@@ -1,0 +1,121 @@
+"""The n-gram models' share of the score, kept up to date phrase by phrase."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from docdecoder.jit import allocation_free, inlined
+from docdecoder.ngram.query import EMPTY_CONTEXT, Table, score_words, table_tuple
+from docdecoder.search.drafts import Drafts
+from docdecoder.search.problem import Floats, Ints, Problem
+from docdecoder.search.space import Records
+
+_CELL = np.dtype([("state", np.int64), ("score", np.float64)])
+_MEMO = np.dtype([("key", np.int64), ("score", np.float64), ("following", np.int64)])
+# The search dwells on one sentence at a time, so a memo that fits the CPU's cache is enough.
+_MAX_MEMO_BITS = 14
+
+
+class Streams(NamedTuple):
+    """One more option than the problem's stands for the end of a sentence."""
+
+    tables: tuple[Table, ...]
+    weights: Floats  # [streams]
+    offsets: Ints  # [streams, options + 2] into `tokens`
+    tokens: Ints
+    cells: Records  # [streams, slots] the state before the current phrase there, and its score
+    memo: Records  # [streams, a power of 2] the outcome of recent pairs of state and option
+
+
+def build_streams(problem: Problem) -> Streams:
+    streams = [stream for stream in problem.streams if stream.weight != 0]
+    option_count = len(problem.options.score)
+    offsets = np.empty((len(streams), option_count + 2), np.int32)
+    slots = np.cumsum(problem.lengths + 1)
+    cells = np.zeros((len(streams), slots[-1]), _CELL)
+    tokens = [np.empty(0, np.int32)]
+    used = 0
+    for row, stream in enumerate(streams):
+        tokens += [stream.tokens[: stream.offsets[-1]], np.array([stream.model.end_word], np.int32)]
+        offsets[row, :-1] = used + stream.offsets
+        offsets[row, -1] = used = offsets[row, -2] + 1
+        cells["state"][row] = stream.model.start_state
+    memo_bits = min((16 * option_count).bit_length(), _MAX_MEMO_BITS)
+    return Streams(
+        tables=table_tuple([stream.model for stream in streams]),
+        weights=np.array([stream.weight for stream in streams], np.float64),
+        offsets=offsets,
+        tokens=np.concatenate(tokens, dtype=np.int32),
+        cells=cells,
+        memo=np.zeros((len(streams), 1 << memo_bits), _MEMO),
+    )
+
+
+@allocation_free
+def add_estimates(
+    table: Table, weight: float, offsets: Ints, tokens: Ints, estimates: Floats
+) -> None:
+    """Add what a model makes of each option with no words before it."""
+    state = np.int64(EMPTY_CONTEXT)
+    for option in range(len(estimates)):
+        first, last = np.int64(offsets[option]), np.int64(offsets[option + 1])
+        estimates[option] += weight * score_words(table, state, tokens, first, last)[0]
+
+
+@inlined
+def _score_option(streams: Streams, row: int, state: int, option: int) -> tuple[float, int]:
+    key = (state << 32) + option + 1
+    hashed = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - _MAX_MEMO_BITS)
+    memo = streams.memo[row, hashed & np.uint64(streams.memo.shape[1] - 1)]
+    if memo["key"] != key:
+        first = np.int64(streams.offsets[row, option])
+        last = np.int64(streams.offsets[row, option + 1])
+        log_prob, following = score_words(streams.tables[row], state, streams.tokens, first, last)
+        memo["key"], memo["following"] = key, following
+        memo["score"] = streams.weights[row] * log_prob
+    return memo["score"], memo["following"]
+
+
+@inlined
+def _option_at(streams: Streams, drafts: Drafts, slot: int, end: int) -> int:
+    return drafts.current[slot] if slot < end else streams.offsets.shape[1] - 2
+
+
+@inlined
+def stream_gain(streams: Streams, drafts: Drafts, index: int) -> float:
+    """What an edit gains. Scoring carries on past it until the model's state is as before."""
+    sentence = drafts.sentences[index]
+    first, last, end = sentence["first"], sentence["last"], sentence["end"]
+    gain = 0.0
+    for row in range(len(streams.weights)):
+        state = streams.cells[row, first]["state"]
+        for slot in range(first, last):
+            gain -= streams.cells[row, slot]["score"]
+        for slot in range(first, sentence["draft_last"]):
+            score, state = _score_option(streams, row, state, drafts.draft[slot])
+            gain += score
+        slot = last
+        while slot <= end and (state != streams.cells[row, slot]["state"] or first == last):
+            score, state = _score_option(
+                streams, row, state, _option_at(streams, drafts, slot, end)
+            )
+            gain += score - streams.cells[row, slot]["score"]
+            slot += 1
+    return gain
+
+
+@inlined
+def refresh_streams(streams: Streams, drafts: Drafts, index: int) -> None:
+    """Bring the cells up to date with an edit that has been applied."""
+    sentence = drafts.sentences[index]
+    first, last, end = sentence["first"], sentence["last"], sentence["end"]
+    has_shifted = sentence["draft_last"] != last
+    for row in range(len(streams.weights)):
+        state = streams.cells[row, first]["state"]
+        for slot in range(first, end + 1):
+            cell = streams.cells[row, slot]
+            if slot >= last and not has_shifted and cell["state"] == state:
+                break
+            cell["state"] = state
+            option = _option_at(streams, drafts, slot, end)
+            cell["score"], state = _score_option(streams, row, state, option)
