@@ -5,13 +5,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from docdecoder.ngram.query import table_tuple
-from docdecoder.phrasebased.paths import best_paths
-from docdecoder.phrasebased.ragged import Ragged
-from docdecoder.phrasebased.stacks import WINDOW, Scoring, search_sentence
+from docdecoder.phrasebased.heap import ITEM
+from docdecoder.phrasebased.ragged import Array, Ragged
+from docdecoder.phrasebased.stacks import (
+    ARC,
+    NODE,
+    NONE,
+    WINDOW,
+    Scoring,
+    Spans,
+    Workspace,
+    fill_future_costs,
+    fill_stacks,
+)
+from docdecoder.phrasebased.streams import score_phrases
 from docdecoder.search.problem import Problem
 
-_TRIES_PER_PATH = 20  # Moses's n-best-factor: most paths differ only in segmentation
-_MAX_ARCS = 1 << 21  # of a sentence, about 200 MB; a longer one gets a narrower beam
+_MAX_ARCS = 1 << 21  # of a sentence, under 200 MB; a longer one gets a narrower beam
 
 
 @dataclass(frozen=True)
@@ -24,29 +34,62 @@ class BeamWidth:
 class BeamSearch:
     """Every position must have an option that covers it alone."""
 
-    def __init__(self, problem: Problem, words: Ragged) -> None:
-        """`words` has a row for each option, by which translations are told apart."""
+    def __init__(self, problem: Problem) -> None:
         self._problem = problem
-        self._words = words
         self._bounds = problem.options.sentence.searchsorted(np.arange(len(problem.lengths) + 1))
         self._scoring = _scoring(problem)
+        self._estimates = problem.options.score.copy()
+        for stream in problem.streams:
+            tokens = Ragged(stream.offsets.astype(np.int64), stream.tokens)
+            self._estimates += stream.weight * score_phrases(stream.model, tokens)
 
-    def best(self, sentence: int, count: int, width: BeamWidth) -> Ragged:
-        """Up to `count` different translations, best first, each a row of options."""
-        length = int(self._problem.lengths[sentence])
-        expansions = max(1, min(width.expansions, _MAX_ARCS // length))
-        nodes, arcs = search_sentence(
-            self._scoring,
-            table_tuple([stream.model for stream in self._problem.streams]),
-            self._bounds[sentence],
-            self._bounds[sentence + 1],
-            length,
-            min(width.stack_size, expansions),
-            expansions,
-            float(width.threshold),
+    def graph(self, sentence: int, width: BeamWidth) -> tuple[Array, Array]:
+        """The nodes and arcs of a sentence's search."""
+        spans = self._spans(sentence)
+        expansions = max(1, min(width.expansions, _MAX_ARCS // len(spans.first_rank)))
+        room = self._workspace(spans, min(width.stack_size, expansions), expansions)
+        tables = table_tuple([stream.model for stream in self._problem.streams])
+        nodes, arcs = fill_stacks(self._scoring, tables, spans, room, expansions, width.threshold)
+        return room.nodes[:nodes], room.arcs[:arcs]
+
+    def _spans(self, sentence: int) -> Spans:
+        length = self._problem.lengths[sentence]
+        options = np.arange(self._bounds[sentence], self._bounds[sentence + 1])
+        starts = self._problem.options.start[options]
+        sizes = self._problem.options.end[options] - starts
+        ranked = options[np.lexsort((-self._estimates[options], sizes, starts))]
+        counts = np.zeros((length, sizes.max() + 1), np.int64)
+        np.add.at(counts, (starts, sizes), 1)
+        ends = counts.cumsum().reshape(counts.shape)
+        spans = Spans(
+            options=ranked,
+            estimates=self._estimates[ranked],
+            first_rank=ends - counts,
+            end_rank=np.where(counts > 0, ends, 0),
+            future=np.full((length + 1, WINDOW + 1), -np.inf),
+            rest=np.full(length + 1, -np.inf),
         )
-        tries = count * _TRIES_PER_PATH
-        return Ragged.from_lengths(*best_paths(nodes, arcs, length, count, tries, *self._words))
+        spans.future[:, 0] = spans.rest[length] = 0.0
+        fill_future_costs(spans)
+        return spans
+
+    def _workspace(self, spans: Spans, stack_size: int, expansions: int) -> Workspace:
+        length, sizes = spans.first_rank.shape
+        most_ways = stack_size * sizes * min(self._scoring.distortion_limit + 1, length)
+        room = Workspace(
+            nodes=np.empty(length * expansions + 1, NODE),
+            arcs=np.empty(length * expansions + 1, ARC),
+            stacks=np.zeros((length + 1, stack_size), np.int32),
+            sizes=np.zeros(length + 1, np.int64),
+            slots=np.zeros(4 * expansions, np.int32),
+            heap=np.empty(max(most_ways, expansions), ITEM),
+        )
+        room.nodes[0] = 0
+        for column, stream in enumerate(self._problem.streams):
+            room.nodes[0]["states"][column] = stream.model.start_state
+        room.arcs[0] = (0.0, NONE, 0, NONE)
+        room.sizes[0] = 1
+        return room
 
 
 def _scoring(problem: Problem) -> Scoring:
@@ -65,7 +108,6 @@ def _scoring(problem: Problem) -> Scoring:
         token_offsets=token_offsets,
         tokens=np.concatenate([np.empty(0, np.int32), *(stream.tokens for stream in streams)]),
         weights=np.array([stream.weight for stream in streams], np.float64),
-        start_states=np.array([stream.model.start_state for stream in streams], np.int32),
         end_words=np.array([stream.model.end_word for stream in streams], np.int32),
         distortion_weight=float(problem.distortion_weight),
         distortion_limit=limit if 0 <= limit < WINDOW else WINDOW,

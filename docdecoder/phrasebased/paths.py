@@ -1,67 +1,88 @@
 """The best paths through a search graph, as Moses lists them: each is a detour from an earlier."""
 
-import heapq
-
 import numpy as np
 
 from docdecoder.jit import compiled
+from docdecoder.phrasebased.heap import ITEM, drop_top, push, top
 from docdecoder.phrasebased.keys import EMPTY_KEY, extend_key
-from docdecoder.phrasebased.ragged import Array
+from docdecoder.phrasebased.ragged import Array, Ragged
 from docdecoder.phrasebased.stacks import NONE
+
+_TRIES_PER_PATH = 20  # Moses's n-best-factor: most paths differ only in segmentation
+
+
+def best_path(nodes: Array, arcs: Array) -> list[int]:
+    options = []
+    node = len(nodes) - 1
+    while node != 0:
+        arc = arcs[nodes[node]["best_arc"]]
+        options.append(int(arc["option"]))
+        node = arc["tail"]
+    return options[::-1]
+
+
+def best_paths(nodes: Array, arcs: Array, count: int, words: Ragged) -> list[list[int]]:
+    """The options of up to `count` paths whose `words`, a row for each option, all differ."""
+    order = np.lexsort((-arcs["score"], arcs["head"]))
+    heads = arcs["head"][order]
+    next_best = np.full(len(arcs), NONE)
+    next_best[order[:-1]] = np.where(heads[1:] == heads[:-1], order[1:], NONE)
+    length = nodes[-1]["gap"]
+    backwards = np.empty((count, length), np.int32)
+    sizes = _enumerate(nodes, arcs, next_best, *words, count * _TRIES_PER_PATH, backwards)
+    return [row[:size][::-1].tolist() for row, size in zip(backwards, sizes, strict=False)]
 
 
 @compiled
-def best_paths(
-    nodes: Array, arcs: Array, length: int, wanted: int, tries: int, offsets: Array, words: Array
-) -> tuple[Array, Array]:
-    """The best `wanted` paths with different words, among the best `tries` of all.
-
-    Option i has words[offsets[i]:offsets[i + 1]]. Returns each path's size, and their options.
-    """
-    goal = len(nodes) - 1
+def _enumerate(
+    nodes: Array,
+    arcs: Array,
+    next_best: Array,
+    offsets: Array,
+    words: Array,
+    tries: int,
+    backwards: Array,
+) -> Array:
+    """Fill the rows of `backwards` with paths' options, last first. Returns their sizes."""
+    wanted, length = backwards.shape
     parents = np.empty(tries, np.int64)
     detours = np.empty(tries, np.int64)  # the arc in which a path differs from its parent
-    taken = np.full(len(nodes), NONE)
-    backwards = np.empty(length, np.int32)
-    sizes = np.zeros(wanted, np.int64)
-    options = np.empty(wanted * length, np.int32)
+    taken = np.zeros(len(nodes), np.int64)  # the arc into each node, if not its best
+    sizes = np.empty(wanted, np.int64)
     keys = np.empty(wanted, np.uint64)
-    found = filled = 0
-
-    first = np.int64(nodes[goal]["best_arc"])
-    heap = [(-arcs[first]["score"], np.int64(NONE), first)]
+    heap = np.empty(tries * length + 1, ITEM)
+    goal = len(nodes) - 1
+    waiting = push(heap, 0, arcs[nodes[goal]["best_arc"]]["score"], NONE, nodes[goal]["best_arc"])
+    found = 0
     for path in range(tries):
-        if len(heap) == 0 or found == wanted:
+        if waiting == 0 or found == wanted:
             break
-        negated, parent, detour = heapq.heappop(heap)
-        parents[path], detours[path] = parent, detour
+        score, parents[path], detours[path] = top(heap)
+        waiting = drop_top(heap, waiting)
         ancestor = path
         while ancestor != NONE:
             taken[arcs[detours[ancestor]]["head"]] = detours[ancestor]
             ancestor = parents[ancestor]
 
+        fork = arcs[detours[path]]["head"]
         node, size, key = goal, 0, EMPTY_KEY
         while node != 0:
-            arc = arcs[nodes[node]["best_arc"] if taken[node] == NONE else taken[node]]
-            taken[node] = NONE
+            arc = taken[node] or nodes[node]["best_arc"]
+            taken[node] = 0
             # To list each path once, leave this one only at its own detour or nearer the start.
-            if node <= arcs[detour]["head"] and arc["next_best"] != NONE:
-                loss = arc["score"] - arcs[arc["next_best"]]["score"]
-                base = parent if node == arcs[detour]["head"] else path
-                heapq.heappush(heap, (negated + loss, base, np.int64(arc["next_best"])))
-            for position in range(offsets[arc["option"] + 1] - 1, offsets[arc["option"]] - 1, -1):
-                key = extend_key(key, np.uint64(words[position]))
-            backwards[size] = arc["option"]
+            if node <= fork and next_best[arc] != NONE:
+                loss = arcs[arc]["score"] - arcs[next_best[arc]]["score"]
+                parent = parents[path] if node == fork else path
+                waiting = push(heap, waiting, score - loss, parent, next_best[arc])
+            backwards[found, size] = option = arcs[arc]["option"]
             size += 1
-            node = arc["tail"]
+            for position in range(offsets[option + 1] - 1, offsets[option] - 1, -1):
+                key = extend_key(key, np.uint64(words[position]))
+            node = arcs[arc]["tail"]
 
-        known = 0
-        while known < found and keys[known] != key:
-            known += 1
-        if known == found:
-            for index in range(size):
-                options[filled + index] = backwards[size - 1 - index]
-            keys[found], sizes[found] = key, size
-            found += 1
-            filled += size
-    return sizes[:found], options[:filled]
+        keys[found], sizes[found] = key, size
+        earliest = 0
+        while keys[earliest] != key:
+            earliest += 1
+        found += earliest == found
+    return sizes[:found]

@@ -11,6 +11,7 @@ import numpy as np
 from docdecoder.phrasebased.beam import BeamSearch, BeamWidth
 from docdecoder.phrasebased.forcing import force
 from docdecoder.phrasebased.pairs import Pairs, Phrases
+from docdecoder.phrasebased.paths import best_path, best_paths
 from docdecoder.phrasebased.placeholders import mend_elisions
 from docdecoder.phrasebased.ragged import Array, Ragged, ranges
 from docdecoder.phrasebased.tokens import unescape
@@ -97,15 +98,14 @@ class PhraseSpace:
         for sentence in range(len(self.problem.lengths)):
             if stop is not None and stop.is_set():
                 raise CancelledError
-            state += self.nbest(sentence, 1, width)
+            state.append(best_path(*self._beam.graph(sentence, width)))
         return state
 
     def nbest(
         self, sentence: int, count: int, width: BeamWidth = _DEFAULT_WIDTH
     ) -> list[list[int]]:
         """The options of up to `count` different translations, best first."""
-        paths = self._beam.best(sentence, count, width)
-        return [paths.row(index) for index in range(len(paths.lengths))]
+        return best_paths(*self._beam.graph(sentence, width), count, self._words)
 
     def state_from_segmentation(
         self,
@@ -134,7 +134,7 @@ class PhraseSpace:
 
     @cached_property
     def _beam(self) -> BeamSearch:
-        return BeamSearch(self.problem, self._words)
+        return BeamSearch(self.problem)
 
 
 def _place(phrases: Phrases, pairs: Pairs) -> PlacedPairs:

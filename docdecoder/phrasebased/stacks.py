@@ -5,13 +5,13 @@ span, waits in a heap with the span's best option. Only those that come to the t
 models, and each makes room for the span's next option, as in cube pruning (Chiang, 2007).
 """
 
-import heapq
 from typing import NamedTuple
 
 import numpy as np
 
-from docdecoder.jit import compiled, inlined
-from docdecoder.ngram.query import EMPTY_CONTEXT, MAX_MODELS, Table, score_word, score_words
+from docdecoder.jit import allocation_free, inlined
+from docdecoder.ngram.query import MAX_MODELS, Table, score_word, score_words
+from docdecoder.phrasebased.heap import drop_top, heapify, put, sink, top
 from docdecoder.phrasebased.keys import EMPTY_KEY, extend_key
 from docdecoder.phrasebased.ragged import Array
 
@@ -36,8 +36,7 @@ ARC = np.dtype(
         ("score", np.float64),  # of the best path that ends with this arc
         ("tail", np.int32),
         ("head", np.int32),
-        ("option", np.int32),
-        ("next_best", np.int32),  # into the same head
+        ("option", np.int64),
     ]
 )
 
@@ -52,140 +51,105 @@ class Scoring(NamedTuple):
     token_offsets: Array  # [options + 1, streams] into `tokens`
     tokens: Array
     weights: Array  # [streams]
-    start_states: Array  # [streams]
     end_words: Array  # [streams]
     distortion_weight: float
     distortion_limit: int  # from 0 to WINDOW
 
 
-class _Spans(NamedTuple):
-    """A sentence's options by span, best first. Spans are indexed [start, length]."""
+class Spans(NamedTuple):
+    """A sentence's options in order of span, and within a span best first."""
 
     options: Array  # [ranks]
     estimates: Array  # [ranks] with n-gram scores out of context
-    first_rank: Array
-    end_rank: Array  # exclusive; 0 for a span without options
-    future: Array  # the best estimate of any way to cover a span of up to WINDOW words
+    first_rank: Array  # [start, length]
+    end_rank: Array  # [start, length] exclusive; 0 for a span without options
+    future: Array  # [start, length up to WINDOW] the best estimate of any way to cover a span
     rest: Array  # [start] the same, to the end of the sentence
 
 
-@compiled
-def search_sentence(
+class Workspace(NamedTuple):
+    """Room for a search. The empty hypothesis is there at the start: node 0, by arc 0."""
+
+    nodes: Array  # [length * expansions + 1]
+    arcs: Array  # [length * expansions + 1]
+    stacks: Array  # [length + 1, stack size] nodes, by the number of words covered
+    sizes: Array  # [length + 1] of the stacks
+    slots: Array  # zeros, over twice the expansions: the nodes by key
+    heap: Array
+
+
+@allocation_free
+def fill_future_costs(spans: Spans) -> None:
+    """`future` and `rest` start as minus infinity, and 0 for empty spans."""
+    for start in range(len(spans.first_rank) - 1, -1, -1):
+        for size in range(1, spans.first_rank.shape[1]):
+            if spans.end_rank[start, size] == 0:
+                continue
+            best = spans.estimates[spans.first_rank[start, size]]
+            spans.rest[start] = max(spans.rest[start], best + spans.rest[start + size])
+            for whole in range(size, WINDOW + 1):
+                split = best + spans.future[start + size, whole - size]
+                spans.future[start, whole] = max(spans.future[start, whole], split)
+
+
+@allocation_free
+def fill_stacks(
     scoring: Scoring,
     tables: tuple[Table, ...],
-    first: int,
-    last: int,
-    length: int,
-    stack_size: int,
+    spans: Spans,
+    room: Workspace,
     expansions: int,
     threshold: float,
-) -> tuple[Array, Array]:
-    """The nodes and arcs of the search graph over the options from `first` up to `last`."""
-    spans = _rank_spans(scoring, tables, first, last, length)
-    nodes = np.empty(length * expansions + 1, NODE)
-    arcs = np.empty(length * expansions + 1, ARC)
-    nodes[0]["covered"] = nodes[0]["gap"] = nodes[0]["best_arc"] = 0
-    nodes[0]["states"][: len(scoring.weights)] = scoring.start_states
-    arcs[0]["score"], arcs[0]["head"] = 0.0, 0
-    arcs[0]["tail"] = arcs[0]["option"] = arcs[0]["next_best"] = NONE
-    node_count = arc_count = 1
-
-    stacks = np.zeros((length + 1, stack_size), np.int32)
-    sizes = np.zeros(length + 1, np.int64)
-    sizes[0] = 1
-    slots = np.zeros(4 * expansions, np.int32)  # the nodes by key; an earlier stack's count as free
+) -> tuple[int, int]:
+    """Build the search graph. Returns its numbers of nodes and arcs."""
+    nodes, arcs, heap = room.nodes, room.arcs, room.heap
+    length = len(spans.first_rank)
+    node_count = arc_count = np.int64(1)
     for count in range(1, length + 1):
-        heap = _ways_to_cover(count, scoring, spans, nodes, arcs, stacks, sizes)
+        waiting = _gather_ways(count, scoring, spans, room)
         oldest = node_count
         best = -np.inf
         for _ in range(expansions):
-            if len(heap) == 0 or -heap[0][0] < best - threshold:
+            estimate, tail, rank = top(heap)
+            if waiting == 0 or estimate < best - threshold:
                 break
-            negated, tail, rank, end_rank = heap[0]
-            if rank + 1 < end_rank:
+            option = spans.options[rank]
+            start, end = scoring.start[option], scoring.end[option]
+            if rank + 1 < spans.end_rank[start, end - start]:
                 loss = spans.estimates[rank] - spans.estimates[rank + 1]
-                heapq.heapreplace(heap, (negated + loss, tail, rank + 1, end_rank))
+                put(heap, 0, estimate - loss, tail, rank + 1)
+                sink(heap, waiting, np.int64(0))
             else:
-                heapq.heappop(heap)
+                waiting = drop_top(heap, waiting)
 
             new, arc = nodes[node_count], arcs[arc_count]
-            arc["tail"], arc["option"] = tail, spans.options[rank]
-            _extend(scoring, tables, nodes, arcs, arc, new, length)
-            arc["head"] = head = _recombine(nodes, slots, oldest, node_count)
+            arc["tail"], arc["option"] = tail, option
+            _extend(scoring, tables, nodes[tail], arcs[nodes[tail]["best_arc"]], arc, new, length)
+            arc["head"] = head = _recombine(nodes, room.slots, oldest, node_count)
             if head == node_count:
-                end = scoring.end[arc["option"]]
                 new["future"] = _future(scoring, spans, new["gap"], new["covered"], end)
-                new["best_arc"] = NONE
+                new["best_arc"] = arc_count
                 node_count += 1
-            _insert_arc(nodes[head], arcs, arc_count)
+            elif arc["score"] > arcs[nodes[head]["best_arc"]]["score"]:
+                nodes[head]["best_arc"] = arc_count
             arc_count += 1
             best = max(best, arc["score"] + nodes[head]["future"])
-
-        shortfalls = np.empty(node_count - oldest)
-        for index in range(len(shortfalls)):
-            node = nodes[oldest + index]
-            shortfalls[index] = best - (arcs[node["best_arc"]]["score"] + node["future"])
-        for index in np.argsort(shortfalls, kind="mergesort")[:stack_size]:
-            if shortfalls[index] <= threshold:
-                stacks[count, sizes[count]] = oldest + index
-                sizes[count] += 1
-    return nodes[:node_count], arcs[:arc_count]
+        _keep_best(count, room, oldest, node_count, best - threshold)
+    return node_count, arc_count
 
 
-@compiled
-def _rank_spans(
-    scoring: Scoring, tables: tuple[Table, ...], first: int, last: int, length: int
-) -> _Spans:
-    starts, lengths = scoring.start[first:last], scoring.end[first:last] - scoring.start[first:last]
-    estimates = np.empty(last - first)
-    first_rank = np.zeros((length, lengths.max() + 1), np.int64)
-    end_rank = np.zeros_like(first_rank)
-    for index in range(last - first):
-        estimates[index] = _estimate(scoring, tables, first + index)
-        if end_rank[starts[index], lengths[index]] == 0:
-            first_rank[starts[index], lengths[index]] = index
-        end_rank[starts[index], lengths[index]] = index + 1
-
-    order = np.empty(last - first, np.int64)
-    future = np.full((length + 1, WINDOW + 1), -np.inf)
-    rest = np.full(length + 1, -np.inf)
-    future[:, 0] = rest[length] = 0.0
-    for start in range(length - 1, -1, -1):
-        for size in range(1, first_rank.shape[1]):
-            low, high = first_rank[start, size], end_rank[start, size]
-            if high == 0:
-                continue
-            for index, place in enumerate(np.argsort(-estimates[low:high], kind="mergesort")):
-                order[low + index] = low + place
-            best = estimates[order[low]]
-            rest[start] = max(rest[start], best + rest[start + size])
-            for span in range(size, WINDOW + 1):
-                future[start, span] = max(
-                    future[start, span], best + future[start + size, span - size]
-                )
-    return _Spans(order + first, estimates[order], first_rank, end_rank, future, rest)
-
-
-@compiled
-def _ways_to_cover(
-    count: int,
-    scoring: Scoring,
-    spans: _Spans,
-    nodes: Array,
-    arcs: Array,
-    stacks: Array,
-    sizes: Array,
-) -> list[tuple[float, int, int, int]]:
-    """A heap of (minus the estimated total, node, its next option's rank, the span's end rank)."""
-    heap = []
+@allocation_free
+def _gather_ways(count: int, scoring: Scoring, spans: Spans, room: Workspace) -> int:
+    """Fill the heap with (estimated total, node, rank) for each way to cover `count` words."""
+    waiting = np.int64(0)
     length, longest = spans.first_rank.shape[0], spans.first_rank.shape[1] - 1
     limit = scoring.distortion_limit
     for size in range(1, min(count, longest) + 1):
-        for tail in stacks[count - size, : sizes[count - size]]:
-            gap, covered = nodes[tail]["gap"], nodes[tail]["covered"]
-            arc = arcs[nodes[tail]["best_arc"]]
-            previous = arc["option"]
-            position = 0 if previous == NONE else scoring.end[previous]
+        for index in range(room.sizes[count - size]):
+            tail = room.stacks[count - size, index]
+            gap, covered = np.int64(room.nodes[tail]["gap"]), room.nodes[tail]["covered"]
+            arc = room.arcs[room.nodes[tail]["best_arc"]]
+            position = 0 if arc["option"] == NONE else scoring.end[arc["option"]]
             # Moses's rule: a phrase away from the gap must end within a jump of it.
             for start in range(gap, min(gap + max(limit - size, 0), length - size) + 1):
                 if spans.end_rank[start, size] == 0 or abs(start - position) > limit:
@@ -197,22 +161,27 @@ def _ways_to_cover(
                 total = (
                     arc["score"]
                     + spans.estimates[rank]
-                    + _transition(scoring, previous, spans.options[rank])
+                    + _transition(scoring, arc["option"], spans.options[rank])
                     + _future(scoring, spans, new_gap, new_covered, start + size)
                 )
-                heap.append((-total, np.int64(tail), rank, spans.end_rank[start, size]))
-    heapq.heapify(heap)
-    return heap
+                put(room.heap, waiting, total, tail, rank)
+                waiting += 1
+    heapify(room.heap, waiting)
+    return waiting
 
 
-@inlined
-def _estimate(scoring: Scoring, tables: tuple[Table, ...], option: int) -> float:
-    total = scoring.score[option]
-    for stream in range(len(scoring.weights)):
-        low, high = scoring.token_offsets[option, stream], scoring.token_offsets[option + 1, stream]
-        log_prob, _ = score_words(tables[stream], EMPTY_CONTEXT, scoring.tokens, low, high)
-        total += scoring.weights[stream] * log_prob
-    return total
+@allocation_free
+def _keep_best(count: int, room: Workspace, first: int, last: int, floor: float) -> None:
+    """Make stack `count` of the best nodes from `first` up to `last`."""
+    for node in range(first, last):
+        total = room.arcs[room.nodes[node]["best_arc"]]["score"] + room.nodes[node]["future"]
+        put(room.heap, node - first, total, node, 0)
+    waiting = last - first
+    heapify(room.heap, waiting)
+    while waiting > 0 and room.sizes[count] < room.stacks.shape[1] and top(room.heap)[0] >= floor:
+        room.stacks[count, room.sizes[count]] = top(room.heap)[1]
+        room.sizes[count] += 1
+        waiting = drop_top(room.heap, waiting)
 
 
 @inlined
@@ -232,7 +201,7 @@ def _cover(gap: int, covered: int, start: int, end: int) -> tuple[int, int]:
 
 
 @inlined
-def _future(scoring: Scoring, spans: _Spans, gap: int, covered: int, position: int) -> float:
+def _future(scoring: Scoring, spans: Spans, gap: int, covered: int, position: int) -> float:
     """The estimate for what is not covered, with the jumps still due (Moore and Quirk, 2007)."""
     length = len(spans.rest) - 1
     jumps = abs(position - gap) if gap < length else 0
@@ -270,17 +239,16 @@ def _transition(scoring: Scoring, previous: int, option: int) -> float:
 def _extend(
     scoring: Scoring,
     tables: tuple[Table, ...],
-    nodes: Array,
-    arcs: Array,
+    tail: np.void,
+    before: np.void,
     arc: np.void,
     new: np.void,
     length: int,
 ) -> None:
-    """Score an arc whose tail and option are set, and describe in `new` where it leads."""
-    tail, option = nodes[arc["tail"]], arc["option"]
-    before = arcs[tail["best_arc"]]
-    start, end = scoring.start[option], scoring.end[option]
-    gap, covered = _cover(tail["gap"], tail["covered"], start, end)
+    """Score the arc that leaves `tail` after the arc `before`, and put in `new` where it leads."""
+    option = arc["option"]
+    start, end = np.int64(scoring.start[option]), np.int64(scoring.end[option])
+    gap, covered = _cover(np.int64(tail["gap"]), tail["covered"], start, end)
     score = before["score"] + scoring.score[option] + _transition(scoring, before["option"], option)
     key = extend_key(extend_key(EMPTY_KEY, np.uint64(covered)), np.uint64(end))
     for stream in range(len(scoring.weights)):
@@ -307,22 +275,9 @@ def _recombine(nodes: Array, slots: Array, oldest: int, new: int) -> int:
     """The node from `oldest` on that has the new one's key; failing that, the new one."""
     key = nodes[new]["key"]
     slot = np.int64((key >> np.uint64(32)) * np.uint64(len(slots)) >> np.uint64(32))
-    while slots[slot] >= oldest:
+    while slots[slot] >= oldest:  # a slot of an earlier stack is free again
         if nodes[slots[slot]]["key"] == key:
             return slots[slot]
         slot = slot + 1 if slot + 1 < len(slots) else 0
     slots[slot] = new
     return new
-
-
-@inlined
-def _insert_arc(node: np.void, arcs: Array, new: int) -> None:
-    """Keep a node's arcs in order of score; among equals the earlier stays ahead."""
-    better, worse = NONE, node["best_arc"]
-    while worse != NONE and arcs[worse]["score"] >= arcs[new]["score"]:
-        better, worse = worse, arcs[worse]["next_best"]
-    arcs[new]["next_best"] = worse
-    if better == NONE:
-        node["best_arc"] = new
-    else:
-        arcs[better]["next_best"] = new
