@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 
-import regex
-
 from docdecoder.alignment.words import plain_sentence
+from docdecoder.analysis.splitting import sentence_spans
 from docdecoder.analysis.syntax import Sentence
-
-# After a word that is too long to be an abbreviation, and before a capital.
-_SENTENCE_BREAK = regex.compile(r"(?<=(?:[\p{Ll}\d]{4}\.|[!?])[\"”»)]?)\s+(?=[\"“«(¿¡]?\p{Lu})")
 
 
 class UnparsedAnalyzer:
+    def __init__(self, language: str) -> None:
+        self._language = language
+
     def split(self, texts: Sequence[str]) -> list[list[Sentence]]:
-        return [self.parse(_SENTENCE_BREAK.split(text.strip())) for text in texts]
+        return [
+            self.parse([text[start:end] for start, end in sentence_spans(text, self._language)])
+            for text in texts
+        ]
 
     def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
         return [plain_sentence(text, tokenized=tokenized) for text in texts]

@@ -1,9 +1,11 @@
 """What discourse analysis finds in an English document."""
 
 from dataclasses import dataclass
+from typing import cast, get_args
 
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.document import PersonGender
+from docdecoder.errors import UsageError, describe_unknown
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,13 @@ class GivenGender:
     name: str
     gender: PersonGender
     segment: int | None = None  # from 0 within the document; None holds for all of it
+
+    @classmethod
+    def checked(cls, name: str, gender: str) -> "GivenGender":
+        genders = get_args(PersonGender)
+        if gender.strip().lower() not in genders:
+            raise UsageError(describe_unknown("gender", gender, genders))
+        return cls(name.strip(), cast(PersonGender, gender.strip().lower()))
 
 
 @dataclass(frozen=True)

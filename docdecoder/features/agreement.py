@@ -32,13 +32,13 @@ def _clash(pronoun: Reading | None, noun: Reading | None) -> bool:
         return False
     if pronoun.number and noun.number and pronoun.number != noun.number:
         return False  # "the government ... they" agrees by sense
-    return pronoun.gender != noun.gender
+    return not pronoun.allows(noun.gender)
 
 
 def _score(probability: float, pronoun: Reading | None, noun: Reading | None) -> float:
     if _clash(pronoun, noun):
         return -probability
-    agrees = pronoun and noun and pronoun.gender and pronoun.gender == noun.gender
+    agrees = pronoun and noun and noun.gender and pronoun.allows(noun.gender)
     # Dodging the choice, with "ça" or with no pronoun, lies between the two.
     return 0.0 if agrees else -probability / 2
 

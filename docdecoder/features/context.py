@@ -9,6 +9,7 @@ from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.discourse.entities import Anaphor, Person
 from docdecoder.features.factors import Factor
 from docdecoder.features.profiles import Method
+from docdecoder.formats.glossary import GlossaryEntry
 from docdecoder.morphology.forms import Edit, Morphology, Reading
 
 
@@ -19,8 +20,10 @@ class FeatureContext:
     language: str  # of the translation
     sentences: Sequence[Sentence]
     method: Method
+    glossary: Sequence[GlossaryEntry]
     find_people: Callable[[], Sequence[Person]]
     find_anaphors: Callable[[], Sequence[Anaphor]]
+    read_seed: Callable[[WordRef], Reading | None]  # how the seed translates a word
 
     @cached_property
     def people(self) -> Sequence[Person]:
@@ -40,6 +43,9 @@ class Translations(Protocol):
     def current(self, word: WordRef) -> Reading | None:
         """In the best document found."""
 
+    def sentence(self, index: int) -> Sentence:
+        """A sentence of the best document found."""
+
     def available(self, word: WordRef) -> Sequence[Reading | None]:
         """In any hypothesis that the search can choose, the current one first."""
 
@@ -53,10 +59,11 @@ class Wish:
     # Without it, only the seed's other hypotheses are tried.
     edit: Callable[[Morphology, Sentence, int], Edit | None] | None = None
     together: Hashable | None = None  # a sentence's wishes with one such key make one variant
-    risk: float = 1.0  # nats that the change is taken to cost when no model can judge it
+    risk: float = 0.05  # nats that the change is taken to cost when no model can judge it
+    covers: tuple[int, ...] = ()  # other source words, whose translations the edit makes needless
 
 
-def _no_wishes(context: FeatureContext, translations: Translations) -> Iterable[Wish]:
+def _nothing(context: FeatureContext, translations: Translations) -> tuple[()]:
     return ()
 
 
@@ -67,4 +74,5 @@ class Feature:
     name: str
     summary: str
     factors: Callable[[FeatureContext], Iterable[Factor]]
-    wishes: Callable[[FeatureContext, Translations], Iterable[Wish]] = _no_wishes
+    wishes: Callable[[FeatureContext, Translations], Iterable[Wish]] = _nothing
+    warnings: Callable[[FeatureContext, Translations], Iterable[str]] = _nothing  # of the result

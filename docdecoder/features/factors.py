@@ -5,10 +5,13 @@ word's translation, or None where the word has none. They run before the search,
 distinct reading, to fill the kernel's tables. Scores are unweighted; higher is better.
 """
 
+from collections import Counter
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-from docdecoder.analysis.syntax import WordRef
+import numpy as np
+
+from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.morphology.forms import Reading
 from docdecoder.search.problem import Floats
 
@@ -58,4 +61,48 @@ class AntecedentFactor:
     reason: str = ""  # {other} stands for the likeliest candidate's translation
 
 
-Factor = WordFactor | PairFactor | GroupFactor | AntecedentFactor
+@dataclass(frozen=True)
+class SentenceFactor:
+    """A score for the whole translation of the sentence that a word is in."""
+
+    word: WordRef
+    score: Callable[[Sentence], float]
+    reason: str = ""
+
+
+SiteFactor = WordFactor | PairFactor | GroupFactor | AntecedentFactor
+Factor = SiteFactor | SentenceFactor
+
+
+def words_of(factor: Factor) -> tuple[WordRef, ...]:
+    """The words that a factor looks at, the one that it is about first."""
+    match factor:
+        case WordFactor() | SentenceFactor():
+            return (factor.word,)
+        case PairFactor():
+            return factor.word, factor.other
+        case GroupFactor():
+            return factor.words
+        case AntecedentFactor():
+            likeliest_first = sorted(factor.candidates, key=lambda link: -link[1])
+            return factor.word, *(word for word, _ in likeliest_first)
+
+
+def evaluate(factor: SiteFactor, read: Callable[[WordRef], Reading | None]) -> float:
+    """A factor's score for one translation of the document, worked out without the kernel."""
+    match factor:
+        case WordFactor():
+            return factor.score(read(factor.word))
+        case PairFactor():
+            return factor.score(read(factor.word), read(factor.other))
+        case GroupFactor():
+            counts = Counter(factor.label(read(word)) for word in factor.words)
+            return sum(factor.score(n) for label, n in counts.items() if label is not None)
+        case AntecedentFactor():
+            chosen = factor.classify(read(factor.word))
+            if chosen < 0:
+                return factor.other_score
+            shares = (link * factor.embed(read(word)) for word, link in factor.candidates)
+            hidden = 0.5 + 0.5 * np.tanh(sum(shares, factor.bias) / 2)  # the sigmoid
+            logits = factor.output_weights @ hidden + factor.output_bias
+            return float(logits[chosen] - np.logaddexp.reduce(logits))

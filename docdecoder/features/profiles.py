@@ -4,7 +4,7 @@ import math
 import re
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -28,6 +28,7 @@ class Method:
     beam: int = 4  # of the NMT model
     reinflect: bool = True  # add rule-made variants and recombine hypotheses
     lattice: bool = False  # replace the beam by a second pass over a gender-inflection lattice
+    greedy: bool = False  # rerank sentence by sentence, in place of annealing
     antecedents: str = "latent"  # for the pronoun network
     pronoun_network: str = ""  # a weights file, in place of the shipped one
     forms: str = ""  # a file of the user's own gendered word forms
@@ -73,16 +74,14 @@ def load_profile(name: str | PathLike[str]) -> Profile:
     )
 
 
-def save_profile(
-    path: str | PathLike[str],
-    weights: Mapping[str, float],
-    extends: str = DEFAULT_PROFILE,
-    comment: str = "",
-) -> None:
+def save_profile(path: str | PathLike[str], profile: Profile, comment: str = "") -> None:
+    """Write a profile whole, so that it does not change with the shipped ones."""
     table = {
         "version": PROFILE_VERSION,
-        "extends": extends,
-        "weights": {name: float(weight) for name, weight in weights.items()},
+        "extends": "",
+        "weights": {name: float(weight) for name, weight in profile.weights.items()},
+        "search": profile.search,
+        "method": asdict(profile.method),
     }
     header = "".join(f"# {line}\n" for line in comment.splitlines())
     with atomic_output(path) as out:
@@ -137,7 +136,7 @@ class _ProfileFile:
                 raise self.error(key, f"'{key}' must be of type {expected.__name__}")
         for key in ("pronoun_network", "forms"):
             if settings.get(key):
-                settings[key] = str(self.path.parent / settings[key])
+                settings[key] = str((self.path.parent / settings[key]).resolve())
         method = replace(base, **settings)
         if method.beam < 1:
             raise self.error("beam", "'beam' must be at least 1")

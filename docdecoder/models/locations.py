@@ -25,7 +25,7 @@ def cache_root() -> Path:
 
 
 def cached_folder(relative: str, build: Callable[[Path], None]) -> Path:
-    """A folder in the cache. If it is missing, `build` fills a new one, which appears when whole."""
+    """A folder in the cache. If it is missing, `build` fills one, which appears when whole."""
     folder = cache_root() / relative
     if folder.is_dir():
         return folder

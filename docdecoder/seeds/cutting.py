@@ -8,7 +8,8 @@ from docdecoder.analysis.syntax import ROOT, Sentence
 from docdecoder.document import Span
 from docdecoder.seeds.essentials import EMOJI, Source
 
-_MOST_WORDS = 90
+_MOST_WORDS = 80
+_MOST_NUMBERS = 10  # models lose count in long lists
 _MOST_CHARACTERS = 600
 _EMOJI_BEFORE_SENTENCE = regex.compile(rf"\w\W*?{EMOJI}\s+(?=\p{{Lu}})")
 # How good a place to cut follows each mark.
@@ -19,6 +20,7 @@ _OPEN_ENDS = (",", ";", ":")
 def cut_to_size(source: Source) -> list[tuple[int, Source]]:
     """Parts that a model can take whole, each with its offset in the sentence."""
     too_long = len(source.sentence.words) > _MOST_WORDS or len(source.text) > _MOST_CHARACTERS
+    too_long |= len(source.numbers) > _MOST_NUMBERS
     place = _after_emoji(source) or (_best_cut(source) if too_long else None)
     if place is None:
         return [(0, source)]

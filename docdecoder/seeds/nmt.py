@@ -24,6 +24,7 @@ _FALLBACK_LANGUAGES = ("fr", "de")
 _LENGTH_RATIOS = (0.6, 2.2)
 _LENGTH_SLACK = 20
 _SHORTEST_TO_HALVE = 6  # words
+_LONGEST_TO_MASK = 40  # words; what a longer sentence loses is usually its end
 
 
 def opus_model(language: str) -> str:
@@ -124,7 +125,8 @@ class NmtModel:
 
     def _rescue(self, source: Source, beam: int) -> list[Hypothesis]:
         """Try again with more hidden, then in halves, and at last append what is still missing."""
-        if self.mask(source, strict=True).text != self.mask(source).text:
+        is_short = len(source.sentence.words) <= _LONGEST_TO_MASK
+        if is_short and self.mask(source, strict=True).text != self.mask(source).text:
             (found,) = self._attempt([source], beam, strict=True)
             if found:
                 return found

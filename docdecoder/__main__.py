@@ -1,0 +1,3 @@
+from docdecoder.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Ablations: what each feature and operation is worth on a test set."""

@@ -1,0 +1,134 @@
+"""`docdecoder ablate`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from docdecoder.cli import display
+from docdecoder.cli.eval_output import print_table
+from docdecoder.cli.experiments import (
+    Limit,
+    Reference,
+    Source,
+    SuiteName,
+    Sweep,
+    load_test_set,
+    open_runner,
+)
+from docdecoder.cli.options import (
+    SCORE,
+    SEARCH,
+    Annotations,
+    Draft,
+    Format,
+    Gender,
+    Genders,
+    Nbest,
+    Ray,
+    flag,
+    with_decoder_options,
+)
+from docdecoder.decoding.options import DecoderOptions
+from docdecoder.errors import UsageError
+
+_OUTPUT = "Output"
+
+
+@with_decoder_options
+def ablate(
+    options: DecoderOptions,
+    source: Source,
+    reference: Reference = None,
+    suite: SuiteName = None,
+    limit: Limit = None,
+    format: Format = None,
+    nbest: Nbest = None,
+    draft: Draft = None,
+    gender: Gender = None,
+    genders: Genders = None,
+    annotations: Annotations = None,
+    sweep: Sweep = None,
+    grid: Annotated[
+        bool, flag(SCORE, None, "Try every combination of the sweeps.", "--grid")
+    ] = False,
+    without: Annotated[
+        list[str] | None, flag(SEARCH, "OPERATION|all", "Add a row with an operation switched off.")
+    ] = None,
+    greedy: Annotated[
+        bool, flag(SEARCH, None, "Add a row that reranks sentence by sentence.", "--greedy")
+    ] = False,
+    seeds: Annotated[int, flag(SEARCH, "N", "Show the spread over N random seeds.")] = 1,
+    ray: Ray = None,
+    output: Annotated[
+        list[Path] | None,
+        flag(
+            _OUTPUT,
+            "FILE",
+            "Also write the table as .md, .tex, .csv or .json. Can be repeated.",
+            "--output",
+            "-o",
+        ),
+    ] = None,
+    plot: Annotated[
+        Path | None, flag(_OUTPUT, "FILE", "Draw the rows and the search as .png, .svg or .pdf.")
+    ] = None,
+    as_json: Annotated[
+        bool, flag(_OUTPUT, None, "Print JSON in place of the table.", "--json")
+    ] = False,
+) -> None:
+    """Measure what each feature, weight and operation is worth on a test set."""
+    from docdecoder.ablation import tables
+    from docdecoder.ablation.experiment import Experiment
+    from docdecoder.ablation.settings import parse_sweeps, plan_settings
+    from docdecoder.formats.files import atomic_output
+    from docdecoder.running.files import refuse_overwriting
+    from docdecoder.running.inputs import SideFiles, given_gender
+
+    if seeds < 1:
+        raise UsageError("--seeds must be at least 1")
+    sweeps = parse_sweeps(sweep or ())
+    side = SideFiles(
+        nbest, draft, [given_gender(one) for one in gender or ()], genders, annotations
+    )
+    writers = {path: tables.writer_for(path) for path in output or ()}
+    refuse_overwriting([source, reference, *side.files, *options.files], [*writers, plot])
+    if plot:
+        from docdecoder.ablation import plots
+
+        plots.check_plot_name(plot)
+    with ExitStack() as stack:
+        files = {path: stack.enter_context(atomic_output(path)) for path in writers}
+        runner = stack.enter_context(open_runner(ray, options, given=side.give_hypotheses))
+        signature = runner.signature(options)
+        shares = signature["search"]["proportions"]
+        operations = [name for name in shares if shares[name]] if without == ["all"] else without
+        settings = plan_settings(
+            options,
+            list(signature["weights"]),
+            sweeps=sweeps,
+            grid=grid,
+            operations=operations or (),
+            greedy=greedy,
+        )
+        test_set, tasks = load_test_set(
+            source, reference, suite, signature["to"], format=format, limit=limit, side=side
+        )
+        total = len(settings) * seeds * sum(len(task.document.segments) for task in tasks)
+        with display.progress_bar("ablating", total) as progress:
+            rows = Experiment(runner, test_set, tasks, progress).compare(settings, seeds)
+        signature |= {"test_set": suite or source.name, "documents": len(tasks), "seeds": seeds}
+        for path, write in writers.items():
+            files[path].write(write(rows, signature).encode())
+    if as_json:
+        print(tables.as_json(rows, signature), end="")
+    else:
+        headings, *body = tables.cells(rows)
+        print_table(headings, body)
+        print(tables.LEGEND, tables.summarise(signature), sep="\n")
+    if plot:
+        plots.draw(rows, plot)
+    if failed := sorted({name for row in rows for name in row.outcome.failed}):
+        display.say(f"these documents were left untranslated in some rows: {', '.join(failed)}")
+        raise typer.Exit(1)

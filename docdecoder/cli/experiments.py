@@ -1,0 +1,78 @@
+"""What `ablate` and `tune` share: a test set, named on the command line, and a way to run it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from docdecoder.cli.options import flag
+from docdecoder.decoding.options import DecoderOptions
+from docdecoder.errors import UsageError
+
+if TYPE_CHECKING:
+    from docdecoder.decoding.tasks import Task
+    from docdecoder.evaluation.suites import Suite
+    from docdecoder.running.inputs import SideFiles
+    from docdecoder.running.runner import Runner
+
+TEST_SET = "Test set"
+
+Source = Annotated[
+    Path, typer.Argument(metavar="INPUT", help="English documents, or the file of a --suite.")
+]
+Reference = Annotated[
+    Path | None, flag(TEST_SET, "FILE", "INPUT's reference translation.", "--ref")
+]
+SuiteName = Annotated[
+    str | None,
+    flag(
+        TEST_SET,
+        "NAME",
+        "In place of --ref: discomt, winomt, winomt-oracle, winobias, geneval, bawden, lopes or contrapro.",
+    ),
+]
+Limit = Annotated[
+    int | None, flag(TEST_SET, "N", "Use an evenly spread sample of a suite's items.")
+]
+Sweep = Annotated[
+    list[str] | None, flag("Score", "FEATURE=A,B,...", "Weights to try. Can be repeated.")
+]
+
+
+@contextmanager
+def open_runner(ray: str | None, options: DecoderOptions, *, given: bool) -> Iterator["Runner"]:
+    if ray is None:
+        from docdecoder.running.runner import LocalRunner
+
+        yield LocalRunner(given=given)
+        return
+    from docdecoder.running.cluster import ClusterRunner
+
+    cluster = ClusterRunner(ray, given=given, threads=options.threads)
+    try:
+        yield cluster
+    finally:
+        cluster.close()
+
+
+def load_test_set(
+    source: Path,
+    reference: Path | None,
+    suite: str | None,
+    language: str,
+    *,
+    format: str | None,
+    limit: int | None,
+    side: "SideFiles",
+) -> tuple["Suite", list["Task"]]:
+    from docdecoder.ablation.test_sets import named_set, reference_set
+
+    if limit is not None and (limit < 1 or suite is None or side.give_hypotheses):
+        raise UsageError("--limit takes a number from 1, with a --suite that a model translates")
+    if suite is not None and reference is None:
+        return named_set(suite, source, language, limit, side)
+    if reference is not None and suite is None:
+        return reference_set(source, reference, language, format, side)
+    raise UsageError("give either --ref or --suite")

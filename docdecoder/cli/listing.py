@@ -1,0 +1,59 @@
+"""`docdecoder features` and `docdecoder models`."""
+
+from collections.abc import Iterable, Sequence
+from typing import Annotated
+
+import typer
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False)
+    for heading in headings:
+        table.add_column(heading, no_wrap=heading != headings[-1], overflow="fold")
+    for row in rows:
+        table.add_row(*map(Text, row))
+    Console().print(table)
+
+
+def features(
+    profile: Annotated[
+        str, typer.Option(metavar="NAME|FILE", help="Whose weights to show.")
+    ] = "default",
+) -> None:
+    """List the features with their weights, and the shipped profiles."""
+    from docdecoder.features.profiles import load_profile, shipped_profiles
+    from docdecoder.features.registry import SENTENCE_FEATURES, document_feature_names, load_feature
+
+    weights = load_profile(profile).weights
+    summaries = SENTENCE_FEATURES | {n: load_feature(n).summary for n in document_feature_names()}
+    summaries |= {name: "a phrase-based system's own" for name in weights if name not in summaries}
+    rows = ((name, f"{weights.get(name, 0):g}", summary) for name, summary in summaries.items())
+    print_table(("feature", "weight", "what it scores"), rows)
+    print(f"\nProfiles: {', '.join(shipped_profiles())}")
+
+
+def models(
+    fetch: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="fr|de|es|NAME",
+            help="Download all that a language needs, or one model. Can be repeated.",
+        ),
+    ] = None,
+) -> None:
+    """List the models that are downloaded on first use, or fetch them now."""
+    from docdecoder.models.catalogue import catalogue, prefetch
+    from docdecoder.models.locations import cache_root
+
+    for name in fetch or ():
+        prefetch(name)
+    rows = (
+        (entry.name, f"{entry.megabytes} MB", "yes" if entry.is_cached() else "no", entry.purpose)
+        for entry in catalogue()
+    )
+    print_table(("model", "download", "cached", "used for"), rows)
+    print(f"\nCache: {cache_root()}")

@@ -1,0 +1,80 @@
+"""The `docdecoder` program: its commands, and how errors end it."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from docdecoder.cli import display
+from docdecoder.cli.ablate import ablate
+from docdecoder.cli.eval import app as eval_app
+from docdecoder.cli.listing import features, models
+from docdecoder.cli.predict import predict
+from docdecoder.cli.train_aligner import train_aligner
+from docdecoder.cli.train_lm import train_lm
+from docdecoder.cli.train_pronouns import train_pronouns
+from docdecoder.cli.train_system import train_system
+from docdecoder.cli.translate import translate
+from docdecoder.cli.tune import tune
+from docdecoder.errors import DocdecoderError, UsageError
+from docdecoder.version import __version__
+
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+train_app = typer.Typer(no_args_is_help=True, help="Train a phrase-based system or a model.")
+train_app.command("system")(train_system)
+train_app.command("lm")(train_lm)
+train_app.command("pronouns")(train_pronouns)
+train_app.command("aligner")(train_aligner)
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command()(translate)
+app.command()(ablate)
+app.command()(tune)
+app.command()(predict)
+app.add_typer(eval_app, name="eval")
+app.add_typer(train_app, name="train")
+app.command()(features)
+app.command()(models)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"docdecoder {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _program(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", help="Print the version.", callback=_print_version, is_eager=True
+        ),
+    ] = False,
+) -> None:
+    """Translate English documents so that pronouns, gender and terms hold across sentences."""
+
+
+def main() -> None:
+    # The decoder has its own threads; those of BLAS would only compete with them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    display.show_log()
+    try:
+        app()
+    except DocdecoderError as error:
+        display.say(str(error))
+        sys.exit(2 if isinstance(error, UsageError) else 1)
+    except MemoryError:
+        display.say("out of memory; try shorter documents or fewer --threads")
+        sys.exit(1)
+    except BrokenPipeError:
+        os._exit(_PIPE_CLOSED)
+    except SystemExit as end:
+        if end.code == _INTERRUPTED:
+            # Outputs are cleaned up by now. A normal exit would wait for the models' threads.
+            display.say("interrupted")
+            os._exit(_INTERRUPTED)
+        raise

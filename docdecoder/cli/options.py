@@ -1,0 +1,152 @@
+"""The flags that every command which decodes has in common."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from docdecoder.decoding.options import DecoderOptions
+from docdecoder.errors import UsageError
+
+SEED, TEXT, STEER, SCORE, SEARCH = "Seed", "Text", "Steer", "Score", "Search"
+
+
+def flag(panel: str, metavar: str | None, help: str, *names: str) -> Any:
+    return typer.Option(
+        *names, help=help, metavar=metavar, rich_help_panel=panel, show_default=False
+    )
+
+
+Format = Annotated[
+    str | None,
+    flag(
+        TEXT,
+        "NAME",
+        "text, lines, jsonl, srt, vtt, markdown, html, xliff, nist, sgml or wmt."
+        " By default the extension decides.",
+        "--format",
+    ),
+]
+Nbest = Annotated[
+    Path | None, flag(SEED, "FILE", "A Moses, Marian, fairseq or three-column n-best list.")
+]
+Draft = Annotated[
+    Path | None, flag(SEED, "FILE", "An existing translation, in the input's format.")
+]
+Gender = Annotated[
+    list[str] | None,
+    flag(
+        STEER, "NAME=GENDER", "female, male or neutral. I and you are names too. Can be repeated."
+    ),
+]
+Genders = Annotated[
+    Path | None, flag(STEER, "FILE", "A table of document, optional segment, name and gender.")
+]
+Annotations = Annotated[
+    Path | None,
+    flag(TEXT, "FILE", "The input's parse or coreference: CoNLL-U, or CoreNLP's XML or JSON."),
+]
+Ray = Annotated[
+    str | None, flag(SEARCH, "ADDRESS", "Spread the work over a Ray cluster; 'local' starts one.")
+]
+
+
+def _decoder_options(
+    to: Annotated[
+        str | None, typer.Option(metavar="fr|de|es", help="The language to translate into.")
+    ] = None,
+    model: Annotated[
+        str | None,
+        flag(SEED, "NAME|DIR", "A Marian, T5, NLLB or M2M-100 model. The default is OPUS-MT."),
+    ] = None,
+    system: Annotated[Path | None, flag(SEED, "DIR|moses.ini", "A phrase-based system.")] = None,
+    device: Annotated[
+        str, flag(SEED, "cpu|cuda", "Where the NMT model runs. The default is cpu.")
+    ] = "cpu",
+    analyzer: Annotated[
+        str, flag(TEXT, "spacy|stanza", "The parser. The default is spacy.")
+    ] = "spacy",
+    tokenized: Annotated[
+        bool, flag(TEXT, None, "Input and output are tokenised.", "--tokenized")
+    ] = False,
+    segmentation: Annotated[
+        bool, flag(TEXT, None, "Write Moses's |i-j| after each phrase.", "--segmentation")
+    ] = False,
+    glossary: Annotated[Path | None, flag(STEER, "FILE", "Terms to obey: CSV, TSV or TBX.")] = None,
+    lm: Annotated[
+        Path | None, flag(STEER, "FILE", "An n-gram model: ARPA or a KenLM binary.")
+    ] = None,
+    profile: Annotated[
+        str,
+        flag(
+            SCORE,
+            "NAME|FILE",
+            "Weights and settings; 'docdecoder features' lists the shipped ones.",
+        ),
+    ] = "default",
+    weight: Annotated[
+        list[str] | None, flag(SCORE, "FEATURE=VALUE", "Override one weight. Can be repeated.")
+    ] = None,
+    steps: Annotated[
+        int | None, flag(SEARCH, "N", "Steps per document; 0 writes the seed.")
+    ] = None,
+    start: Annotated[
+        str, flag(SEARCH, "seed|random", "The first state. The default is seed.")
+    ] = "seed",
+    seed: Annotated[int, flag(SEARCH, "N", "The random seed. The default is 1.")] = 1,
+    threads: Annotated[
+        int | None, flag(SEARCH, "N", "By default one for each processor, up to 8.")
+    ] = None,
+    no_cache: Annotated[
+        bool, flag(SEARCH, None, "Neither read nor store model results.", "--no-cache")
+    ] = False,
+) -> DecoderOptions:
+    return DecoderOptions(
+        to=to,
+        model=model,
+        system=system,
+        device=device,
+        analyzer=analyzer,
+        tokenized=tokenized,
+        segmentation=segmentation,
+        glossary=glossary,
+        lm=lm,
+        profile=profile,
+        weights=dict(map(_weight, weight or ())),
+        steps=steps,
+        start=start,
+        seed=seed,
+        threads=threads,
+        cache=not no_cache,
+    )
+
+
+def _weight(setting: str) -> tuple[str, float]:
+    name, _, value = setting.partition("=")
+    try:
+        return name.strip(), float(value)
+    except ValueError:
+        raise UsageError(f"--weight takes FEATURE=NUMBER, not '{setting}'") from None
+
+
+def with_decoder_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the decoder's flags. It gets them as one argument, `options`."""
+    shared = inspect.signature(_decoder_options).parameters
+    own = inspect.signature(command).parameters
+
+    @functools.wraps(command)
+    def wrapper(**arguments: Any) -> None:
+        options = _decoder_options(**{name: arguments.pop(name) for name in shared})
+        command(options=options, **arguments)
+
+    parameters = [
+        parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY)
+        for parameter in (*shared.values(), *own.values())
+        if parameter.name != "options"
+    ]
+    wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return wrapper

@@ -1,0 +1,148 @@
+"""`docdecoder translate`."""
+
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from docdecoder.cli import display
+from docdecoder.cli.experiments import open_runner
+from docdecoder.cli.options import (
+    SEARCH,
+    SEED,
+    Annotations,
+    Draft,
+    Format,
+    Gender,
+    Genders,
+    Nbest,
+    Ray,
+    flag,
+    with_decoder_options,
+)
+from docdecoder.decoding.options import DecoderOptions
+from docdecoder.errors import InputError, UsageError
+
+if TYPE_CHECKING:
+    from docdecoder.decoding.results import DocumentResult
+
+_EXPLAIN = "Explain"
+_NBEST_SIZE = 100
+
+
+@with_decoder_options
+def translate(
+    options: DecoderOptions,
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(metavar="INPUT...", help="English files or folders; '-' is standard input."),
+    ],
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output",
+            "-o",
+            metavar="PATH",
+            help="A file, or a folder for several inputs. The default is standard output.",
+        ),
+    ] = None,
+    format: Format = None,
+    nbest: Nbest = None,
+    draft: Draft = None,
+    gender: Gender = None,
+    genders: Genders = None,
+    annotations: Annotations = None,
+    write_nbest: Annotated[
+        Path | None,
+        flag(
+            SEED, "FILE", f"Write a --system's {_NBEST_SIZE} best for each segment, as Moses does."
+        ),
+    ] = None,
+    resume: Annotated[
+        bool, flag(SEARCH, None, "Go on with a job that was stopped.", "--resume")
+    ] = False,
+    ray: Ray = None,
+    report: Annotated[
+        Path | None,
+        flag(_EXPLAIN, "FILE", "Write every change and its reason to a .json or .html file."),
+    ] = None,
+    explain: Annotated[
+        bool, flag(_EXPLAIN, None, "Print every change and its reason.", "--explain")
+    ] = False,
+) -> None:
+    """Translate English documents, each as a whole."""
+    from docdecoder.formats.files import atomic_output
+    from docdecoder.formats.sources import open_source
+    from docdecoder.reports.opening import report_kind
+    from docdecoder.running.files import plan_outputs, refuse_overwriting, translate_file
+    from docdecoder.running.inputs import Input, SideFiles, given_gender
+
+    side = SideFiles(
+        nbest, draft, [given_gender(setting) for setting in gender or ()], genders, annotations
+    )
+    plan = plan_outputs(inputs, output)
+    if len(plan) > 1 and (side.give_hypotheses or genders or annotations):
+        raise UsageError("--nbest, --draft, --genders and --annotations belong to one input file")
+    if resume and output is None:
+        raise UsageError("--resume needs the -o of the job that was stopped")
+    read = [*(path for path, _ in plan), *side.files, *options.files]
+    refuse_overwriting(read, [*(path for _, path in plan), report, write_nbest])
+    report_class = report_kind(report) if report else None
+    sources = [Input(open_source(path, format), side) for path, _ in plan]
+    if write_nbest:
+        options = replace(options, nbest_size=_NBEST_SIZE)
+    failed = []
+    numbers = count()
+
+    def on_result(file: str, result: "DocumentResult") -> None:
+        if result.error:
+            failed.append(result)
+            display.say(f"{file}: document {result.id} is left untranslated: {result.error}")
+        for warning in result.warnings:
+            display.say(f"warning: {file}, document {result.id}, {warning}")
+        if writer:
+            writer.add(file, result)
+        if nbest_file:
+            for lines, number in zip(result.nbest, numbers, strict=False):
+                nbest_file.write("".join(f"{number} {line.rstrip()}\n" for line in lines).encode())
+        if explain:
+            display.explain(file, result)
+
+    with ExitStack() as stack:
+        report_file = stack.enter_context(atomic_output(report)) if report else None
+        nbest_file = stack.enter_context(atomic_output(write_nbest)) if write_nbest else None
+        runner = stack.enter_context(open_runner(ray, options, given=side.give_hypotheses))
+        signature = runner.signature(options)
+        writer = report_class(report_file, signature) if report_class and report_file else None
+        total = sum(source.segments for source in sources)
+        progress = stack.enter_context(display.progress_bar("translating", total))
+        for source, (path, target) in zip(sources, plan, strict=True):
+            if options.system is None:
+                source.warn_unless_english()
+            if output and target != output:
+                _make_folder(target.parent)
+            on_own_result = partial(on_result, str(path))
+            translate_file(
+                runner,
+                options,
+                source,
+                target,
+                resume=resume,
+                on_result=on_own_result,
+                progress=progress,
+            )
+        if writer:
+            writer.finish(runner.seconds)
+    if failed:
+        raise typer.Exit(1)
+
+
+def _make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(folder, None, f"cannot be made: {error.strerror}") from error

@@ -1,0 +1,20 @@
+"""Sentence-by-sentence reranking: the baseline that shows what the document search is worth."""
+
+from collections.abc import Sequence
+
+from docdecoder.decoding.candidates import Candidate
+from docdecoder.decoding.pool import SentencePool
+from docdecoder.decoding.scoring import Scorer
+
+
+def rerank(pools: Sequence[SentencePool], scorer: Scorer, *, hopeful: bool) -> list[Candidate]:
+    """Give each sentence in turn its best candidate, with all the others held as they are."""
+    chosen = [pool.current for pool in pools]
+    for sentence, pool in enumerate(pools):
+        allowed = [one for one in pool.candidates.values() if hopeful or one.verified]
+        if len(allowed) > 1:
+            gains = []
+            for chosen[sentence] in allowed:
+                gains.append(sum(scorer.gains(chosen, sentence).values()))
+            chosen[sentence] = allowed[gains.index(max(gains))]
+    return chosen

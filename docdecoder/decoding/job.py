@@ -1,0 +1,171 @@
+"""One document on its way from hypotheses to a result."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from docdecoder.analysis.chains import Chain
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.decoding.annealing import Annealer
+from docdecoder.decoding.candidates import Candidate
+from docdecoder.decoding.measures import MEASURES
+from docdecoder.decoding.passage import Passage
+from docdecoder.decoding.pool import PoolTranslations, SentencePool
+from docdecoder.decoding.results import DocumentResult, PersonResult, SentenceResult
+from docdecoder.decoding.rounds import DocumentSearch
+from docdecoder.decoding.scoring import Scorer
+from docdecoder.decoding.setup import Setup
+from docdecoder.decoding.tasks import Task
+from docdecoder.discourse.anaphors import find_anaphors
+from docdecoder.discourse.entities import Person
+from docdecoder.discourse.people import find_people
+from docdecoder.document import TranslatedSegment
+from docdecoder.features.context import FeatureContext
+from docdecoder.features.factors import words_of
+from docdecoder.morphology.forms import Reading
+from docdecoder.progress import Stopwatch
+from docdecoder.seeds.hypothesis import Hypothesis
+
+# Features that the user turns on for the whole text, not for places where something is wrong.
+_EVERYWHERE = {"lm", *MEASURES}
+
+
+class DocumentJob:
+    def __init__(
+        self, setup: Setup, task: Task, passage: Passage, annealer: Annealer, stopwatch: Stopwatch
+    ) -> None:
+        self.task = task
+        self.passage = passage
+        self.annealer = annealer
+        self.pools: list[SentencePool] = []
+        self.system_features: dict[str, float] = {}
+        self.nbest: list[list[str]] = []
+        self._setup = setup
+        self._stopwatch = stopwatch
+        self._people: Sequence[Person] = ()
+        self.context = FeatureContext(
+            setup.language,
+            passage.sentences,
+            setup.profile.method,
+            setup.glossary,
+            find_people=self._find_people,
+            find_anaphors=lambda: find_anaphors(passage.sentences, chains=self._chains),
+            read_seed=self._read_seed,
+        )
+
+    def take_seeds(self, hypotheses: Sequence[Sequence[Hypothesis]]) -> None:
+        setup = self._setup
+        self.pools = [
+            SentencePool(unit, own, setup.target, judged=setup.uses_model)
+            for unit, own in zip(self.passage.units, hypotheses, strict=True)
+        ]
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        setup = self._setup
+        with self._stopwatch.step("analyse"):
+            factors = {
+                feature.name: list(feature.factors(self.context)) for feature in setup.features
+            }
+            for word in (w for own in factors.values() for factor in own for w in words_of(factor)):
+                self.pools[word.sentence].watched.add(word.word)
+            setup.target.analyse(pool.current for pool in self.pools if pool.watched)
+        # A system has the user's n-gram model among its own features.
+        word_models = {} if setup.system else setup.word_models
+        return Scorer(setup.weights, factors, word_models, [pool.seed for pool in self.pools])
+
+    def search(self) -> None:
+        setup = self._setup
+        search = DocumentSearch(
+            self.pools,
+            self.context,
+            setup.features,
+            self.scorer,
+            setup.model,
+            self.annealer,
+            self._stopwatch,
+        )
+        search.run(everything_at_stake=not _EVERYWHERE.isdisjoint(setup.weights))
+
+    def result(self) -> DocumentResult:
+        scorer = self.scorer
+        chosen: Sequence[Candidate] = [pool.current for pool in self.pools]
+        seed_values, values = scorer.values(scorer.seeds), scorer.values(chosen)
+        if scorer.total(values) < scorer.total(seed_values):  # possible after a random start
+            chosen, values = scorer.seeds, seed_values
+            for pool in self.pools:
+                pool.current = pool.seed
+        if self.task.aligned:
+            self._setup.target.analyse(chosen)
+        translations = [
+            TranslatedSegment(one.text, one.character_links() if self.task.aligned else ())
+            for one in chosen
+        ]
+        return DocumentResult(
+            id=self.task.document.id,
+            segments=tuple(self.passage.join(translations, self._setup.language)),
+            seed_score=scorer.total(seed_values),
+            score=scorer.total(values),
+            features=values | self.system_features,
+            sentences=tuple(self._sentence_result(chosen, index) for index in range(len(chosen))),
+            people=tuple(map(self._person_result, self._people)),
+            search=self.annealer.log,
+            nbest=self.nbest,
+            warnings=tuple(
+                warning
+                for feature in self._setup.features
+                for warning in feature.warnings(self.context, PoolTranslations(self.pools))
+            ),
+        )
+
+    def _sentence_result(self, chosen: Sequence[Candidate], index: int) -> SentenceResult:
+        unit, seed, result = self.passage.units[index], self.pools[index].seed, chosen[index]
+        gains, reasons = (
+            ({}, [])
+            if result.text == seed.text
+            else (self.scorer.gains(chosen, index), self.scorer.reasons(chosen, index))
+        )
+        return SentenceResult(
+            index + 1,
+            unit.segment + 1,
+            unit.source.text,
+            seed.text,
+            result.text,
+            tuple(reasons),
+            gains,
+        )
+
+    def _person_result(self, person: Person) -> PersonResult:
+        evidence = person.evidence
+        return PersonResult(
+            person.name,
+            person.gender,
+            evidence=self.context.word(evidence).form if evidence else None,
+            evidence_sentence=evidence.sentence + 1 if evidence else None,
+            sentences=tuple(sorted({mention.word.sentence + 1 for mention in person.mentions})),
+        )
+
+    @cached_property
+    def _chains(self) -> Sequence[Chain] | None:
+        """Another resolver's coreference, which takes the place of ours."""
+        if self.task.annotations:
+            return self.task.annotations.chains(self.passage.sentences)
+        if self._setup.options.analyzer == "stanza":
+            from docdecoder.analysis.stanza_analyzer import stanza_chains
+
+            return stanza_chains(self.passage.sentences)
+        return None
+
+    def _find_people(self) -> Sequence[Person]:
+        segments = [unit.segment for unit in self.passage.units]
+        self._people = find_people(
+            self.passage.sentences,
+            given=self.task.genders,
+            segments=segments,
+            speakers=[self.task.document.segments[segment].speaker for segment in segments],
+            chains=self._chains,
+            cache=self._setup.cache,
+        )
+        return self._people
+
+    def _read_seed(self, word: WordRef) -> Reading | None:
+        return self.pools[word.sentence].seed.reading(word.word)

@@ -1,0 +1,33 @@
+"""--tokenized with an NMT model, which has to be given raw text."""
+
+from dataclasses import replace
+
+from docdecoder.decoding.results import DocumentResult
+from docdecoder.decoding.tasks import Task
+from docdecoder.document import TranslatedSegment
+from docdecoder.phrasebased.tokens import detokenize, tokenize, unescape
+
+
+def detokenize_task(task: Task, language: str) -> Task:
+    def raw(text: str, language: str) -> str:
+        return detokenize(unescape(text).split(), language)[0]
+
+    segments = tuple(
+        replace(
+            segment,
+            text=raw(segment.text, "en"),
+            protected=(),
+            draft=segment.draft and raw(segment.draft, language),
+        )
+        for segment in task.document.segments
+    )
+    nbest = task.nbest and tuple(
+        [replace(entry, text=raw(entry.text, language), links=None) for entry in entries]
+        for entries in task.nbest
+    )
+    return replace(task, document=replace(task.document, segments=segments), nbest=nbest)
+
+
+def tokenize_result(result: DocumentResult, language: str) -> DocumentResult:
+    texts = (" ".join(tokenize(segment.text, language)) for segment in result.segments)
+    return replace(result, segments=tuple(map(TranslatedSegment, texts)))

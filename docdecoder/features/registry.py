@@ -1,0 +1,52 @@
+"""Every feature by name: the built-in ones and those that other packages register."""
+
+from importlib import import_module
+from importlib.metadata import entry_points
+
+from docdecoder.errors import UsageError
+from docdecoder.features.context import Feature
+
+ENTRY_POINT_GROUP = "docdecoder.features"
+
+SENTENCE_FEATURES = {
+    "seed": "the score that the seed's model, system or n-best list gives a sentence",
+    "lm": "the n-gram model that --lm names; it puts every sentence at stake",
+    "fluency": "the shipped n-gram model; it only helps to choose where something is at stake",
+    "word-penalty": "minus the number of target words",
+    "phrase-penalty": "the number of phrases: one, and one more for each difference from the seed",
+    "distortion": "minus the jumps between source words, taken in the translation's order",
+}
+
+# In the order in which they expand a sentence: nouns settle before the pronouns that follow them.
+_BUILT_IN = {
+    "glossary": "docdecoder.features.glossary:GLOSSARY",
+    "terms": "docdecoder.features.terms:TERMS",
+    "gender": "docdecoder.features.gender:GENDER",
+    "gender-rerank": "docdecoder.features.gender:GENDER_RERANK",
+    "agreement": "docdecoder.features.agreement:AGREEMENT",
+    "pronoun": "docdecoder.features.pronoun:PRONOUN",
+}
+
+
+def document_feature_names() -> list[str]:
+    registered = sorted(entry_points(group=ENTRY_POINT_GROUP).names)
+    return [*_BUILT_IN, *(n for n in registered if n not in _BUILT_IN | SENTENCE_FEATURES)]
+
+
+def feature_names() -> list[str]:
+    return [*SENTENCE_FEATURES, *document_feature_names()]
+
+
+def load_feature(name: str) -> Feature:
+    if name in _BUILT_IN:
+        module, _, attribute = _BUILT_IN[name].partition(":")
+        built_in: Feature = getattr(import_module(module), attribute)
+        return built_in
+    entry = entry_points(group=ENTRY_POINT_GROUP)[name]
+    try:
+        feature = entry.load()
+    except Exception as error:  # another package's code
+        raise UsageError(f"the feature '{name}' ({entry.value}) fails to load: {error}") from error
+    if not isinstance(feature, Feature) or feature.name != name:
+        raise UsageError(f"{entry.value} is not a docdecoder.Feature named '{name}'")
+    return feature

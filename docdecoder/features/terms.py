@@ -1,0 +1,88 @@
+"""The `terms` feature: one translation for one repeated noun, and different ones for different."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
+from docdecoder.features.factors import Factor, GroupFactor, WordFactor
+from docdecoder.morphology.forms import Reading
+
+Term = tuple[str, ...]  # the lemmas of a noun's modifying nouns, then its own
+
+_RIVALS = 2  # of a term's translations, the most frequent are offered to all its occurrences
+_MERGING = 0.5  # the price of taking another term's translation
+# A word can have two senses, and with no model nothing would notice, so the price is high.
+_UNCHECKED_RISK = 1.0
+
+
+def _wish(word: WordRef, term: str) -> Wish:
+    return Wish(
+        word,
+        lambda morphology, target, index: morphology.replace_noun(target, index, term),
+        risk=_UNCHECKED_RISK,
+    )
+
+
+def _repeated_terms(context: FeatureContext) -> dict[Term, list[WordRef]]:
+    places = defaultdict(list)
+    for number, sentence in enumerate(context.sentences):
+        for index, word in enumerate(sentence.words):
+            if word.upos == "NOUN" and word.deprel != "compound" and word.form.isalpha():
+                parts = [*sentence.children(index, "compound"), index]
+                term = tuple(sentence.words[part].lemma.lower() for part in parts)
+                places[term].append(WordRef(number, index))
+    return {term: words for term, words in places.items() if len(words) > 1}
+
+
+def _lemma(reading: Reading | None) -> str | None:
+    # Nouns for people are left to `gender`: one term has a form for each.
+    return reading.lemma if reading and reading.upos == "NOUN" and reading.fixed else None
+
+
+def _shared(occurrences: int, count: int) -> float:
+    """Pairs that agree, scaled so that the last occurrence to join the rest gains 1."""
+    return count * (count - 1) / 2 / (occurrences - 1)
+
+
+def _owners(context: FeatureContext, terms: dict[Term, list[WordRef]]) -> dict[str, Term]:
+    """For each target lemma that the seed repeats, the term that it mostly translates."""
+    counts = Counter(
+        (lemma, term)
+        for term, words in terms.items()
+        for word in words
+        if (lemma := _lemma(context.read_seed(word)))
+    )
+    return {lemma: term for (lemma, term), count in reversed(counts.most_common()) if count > 1}
+
+
+def _apart(owners: Callable[[], dict[str, Term]], term: Term, reading: Reading | None) -> float:
+    owner = owners().get(_lemma(reading) or "", term)
+    return -_MERGING if owner[-1] != term[-1] else 0.0
+
+
+def _factors(context: FeatureContext) -> Iterator[Factor]:
+    terms = _repeated_terms(context)
+    owners = cache(partial(_owners, context, terms))  # asked for once the seed has been parsed
+    for term, words in terms.items():
+        name = " ".join(term)
+        reason = f'{{word}} is how "{name}" is translated elsewhere'
+        yield GroupFactor(tuple(words), _lemma, partial(_shared, len(words)), reason)
+        for word in words:
+            reason = f'{{word}} keeps "{name}" apart from another term'
+            yield WordFactor(word, partial(_apart, owners, term), reason)
+
+
+def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
+    for words in _repeated_terms(context).values():
+        lemmas = {word: lemma for word in words if (lemma := _lemma(translations.current(word)))}
+        counts = Counter(lemmas.values()).most_common(_RIVALS)
+        for rival, count in counts:
+            if 2 * count > counts[0][1]:  # a rare translation cannot win the others over
+                for word, lemma in lemmas.items():
+                    if lemma != rival:
+                        yield _wish(word, rival)
+
+
+TERMS = Feature("terms", "a repeated noun has one translation, and its own", _factors, _wishes)

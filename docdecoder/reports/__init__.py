@@ -1,0 +1,1 @@
+"""Reports of what was changed and why."""
