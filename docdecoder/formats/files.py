@@ -160,7 +160,7 @@ def _iter_bytes(path: FilePath) -> Iterator[bytes]:
             magic = file.read(len(_GZIP_MAGIC))
             stream: _Rewound | gzip.GzipFile = _Rewound(magic, file)
             if magic == _GZIP_MAGIC:
-                stream = stack.enter_context(gzip.GzipFile(fileobj=stream))  # type: ignore[call-overload]
+                stream = stack.enter_context(gzip.GzipFile(fileobj=stream))  # type: ignore[arg-type]
             while block := stream.read(_BLOCK_BYTES):
                 yield block
     except EOFError as error:
@@ -182,12 +182,12 @@ def _iter_text(path: FilePath) -> Iterator[str]:
         try:
             text = decoder.decode(block, final=not block)
         except UnicodeDecodeError as error:
-            if not only_ascii or (text := _decode_legacy(error.object)) is None:
+            if not only_ascii or (legacy := _decode_legacy(error.object)) is None:
                 line += error.object[: error.start].decode(encoding, "ignore").count("\n")
                 cause = f"not valid {encoding.upper()}; save the file as UTF-8"
                 raise InputError(path, line, cause) from error
             _log.warning("%s is not UTF-8; reading it as Windows-1252", path)
-            encoding, only_ascii = "windows-1252", False
+            text, encoding, only_ascii = legacy, "windows-1252", False
             decoder = codecs.getincrementaldecoder(encoding)()
         if "\0" in text:
             line += text.count("\n", 0, text.index("\0"))

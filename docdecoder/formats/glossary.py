@@ -114,7 +114,7 @@ def _read_tbx(path: FilePath, language: str) -> Iterator[GlossaryEntry]:
     root = parse_xml(path)
     if root.tag not in ("martif", "tbx"):
         raise InputError(path, root.sourceline, f"not TBX: the root is <{root.tag}>")
-    languages = set()
+    languages: set[str] = set()
     for concept in root.descendants("termEntry", "conceptEntry"):
         terms: dict[str, list[Element]] = {}
         for section in concept.children("langSet", "langSec"):

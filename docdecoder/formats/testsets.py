@@ -56,7 +56,8 @@ class _TestSet(SplicedFile):
             unmatched.setdefault(name, []).append(segs)
         for document in documents:
             if not unmatched.get(document.id):
-                raise InputError(self.path, None, f"lacks the source's document '{document.id}'")
+                cause = f"has no translation of the document '{document.id}'"
+                raise InputError(self.path, None, cause)
             segs = unmatched[document.id].pop(0)
             wanted = document.places[-1].stop
             if len(segs) < wanted or any(seg.text for seg in segs[wanted:]):

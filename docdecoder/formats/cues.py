@@ -1,0 +1,178 @@
+"""Finding the cues of SubRip and WebVTT files, and the speakers' turns in them."""
+
+import html
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+from pysubs2.formats.subrip import SubripFormat
+from pysubs2.formats.webvtt import WebVTTFormat
+
+from docdecoder.document import Span
+from docdecoder.formats.base import ParseError
+from docdecoder.formats.inline import Kind, Piece
+from docdecoder.formats.layout import split_lines
+
+_TAG = r"</?[a-zA-Z\d][^<>\r\n]{0,200}>|\{\\[^{}\r\n]{0,200}\}"
+_MARKUP = re.compile(rf"({_TAG}|[♪♫]+)")
+_VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^<>]+)>")
+_NAME = r"[A-ZÀ-Þ][\w'’.-]{0,30}(?: [A-ZÀ-Þ\d#][\w'’.-]{0,30}){0,2}"
+_OPENING = re.compile(
+    rf"(?:{_TAG}|\s)*+(?P<dash>(?:[-–—](?![-\d])|>>|&gt;&gt;)\s*)?(?:{_TAG})*+"
+    rf"(?P<label>(?:(?P<name>{_NAME})(?: ?\([^()]{{1,40}}\))?:"
+    rf"|\[(?P<bracketed>{_NAME})\]:?(?= *\w))"
+    r"(?:\s+|$|(?=<)))?"
+)
+# Words that introduce a remark with a colon, and are no names.
+_NOT_NAMES = re.compile(
+    r"(?i)(note|warning|caution|attention|remember|look|listen|question|answer|step|tip|rule|"
+    r"example|first|second|third|next|finally|chapter|part|episode|number|one|two|three|"
+    r"update|result|problem|important|so|and|but|now|ok|okay|today)\b"
+)
+_LOOKS_LIKE_TIMING = re.compile(r"\s*-?\d+:\d\d[:.,].*-+ ?>|\s*\d+:\d\d:\d\d[.,]\d+ *-*$")
+
+
+class _Line(NamedTuple):
+    offset: int
+    text: str
+
+
+class Cue(NamedTuple):
+    start: int  # milliseconds
+    end: int
+    lines: list[_Line]
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What one speaker says in one cue."""
+
+    cue: Cue
+    span: Span
+    pieces: list[Piece]  # the dash and the label are points
+    line_count: int
+    has_dash: bool
+    speaker: str | None
+
+    @property
+    def text(self) -> str:
+        return " ".join("".join(piece.text for piece in self.pieces).split())
+
+
+def read_turns(text: str, is_webvtt: bool) -> list[Turn]:
+    cues = _read_cues(text, WebVTTFormat if is_webvtt else SubripFormat)
+    return [_turn(text, cue, lines, is_webvtt) for cue in cues for lines in _split_turns(cue.lines)]
+
+
+def _read_cues(text: str, syntax: type[SubripFormat]) -> list[Cue]:
+    """Read the timings by pysubs2's grammar. Its events would lose ids, settings and layout."""
+    is_webvtt = syntax is WebVTTFormat
+    if is_webvtt and not text.lstrip().startswith("WEBVTT"):
+        raise ParseError(0, "not WebVTT: the first line must be WEBVTT")
+    cues: list[Cue] = []
+    is_in_cue = False
+    offset = 0
+    for line, end in split_lines(text):
+        stamps = syntax.TIMESTAMP.findall(line) if line.lstrip()[:1].isdigit() else []
+        if len(stamps) == 2 and ">" in line and not _MARKUP.search(line):
+            if is_in_cue and cues[-1].lines and cues[-1].lines[-1].text.strip().isdigit():
+                cues[-1].lines.pop()  # this cue's number
+            # pysubs2 lets an hour be a bare colon, which it then cannot read.
+            start, stop = (syntax.timestamp_to_ms([s[0].strip(":"), *s[1:]]) for s in stamps)
+            cues.append(Cue(start, stop, []))
+            is_in_cue = True
+        elif _LOOKS_LIKE_TIMING.match(line):
+            example = "00:01.000 --> 00:02.500" if is_webvtt else "00:00:01,000 --> 00:00:02,500"
+            raise ParseError(offset, f"a cue's timing must look like {example}")
+        elif is_webvtt and not line:
+            is_in_cue = False  # ids, notes and styles lie between cues
+        elif is_in_cue:
+            cues[-1].lines.append(_Line(offset, line))
+        elif not is_webvtt and line.strip() and not line.strip().isdigit():
+            raise ParseError(offset, "not SubRip: expected a cue's number and timing")
+        offset += len(line) + len(end)
+    return cues
+
+
+def _split_turns(lines: list[_Line]) -> Iterator[list[_Line]]:
+    turn: list[_Line] = []
+    for line in lines:
+        opening = _read_opening(line.text)
+        is_sound = bool(turn) and is_sound_caption(_MARKUP.sub("", turn[-1].text))
+        if not line.text.strip() or opening.marks or opening.speaker or is_sound:
+            yield from [turn] if turn else []
+            turn = []
+        if line.text.strip():
+            turn.append(line)
+    yield from [turn] if turn else []
+
+
+def is_sound_caption(text: str) -> bool:
+    return bool(re.fullmatch(r"[-\s]*(?:\[[^\[\]]*\]|\([^()]*\))\s*", text))
+
+
+class _Opening(NamedTuple):
+    marks: list[Span]  # of the dash and the label, within the line
+    has_dash: bool
+    speaker: str | None
+
+
+def _read_opening(line: str) -> _Opening:
+    match = _OPENING.match(line)
+    assert match is not None
+    marks = [Span(*match.span("dash"))] if match["dash"] else []
+    name = match["name"] or match["bracketed"]
+    rest = _MARKUP.sub("", line[match.end() :]).lstrip()
+    is_label = name and not _NOT_NAMES.match(name) and (name.isupper() or not rest[:1].islower())
+    if is_label:
+        marks.append(Span(*match.span("label")))
+    voice = _VOICE.search(line, 0, match.end())
+    speaker = html.unescape(voice[1]).strip() if voice else name if is_label else None
+    return _Opening(marks, bool(match["dash"]), speaker)
+
+
+def _turn(text: str, cue: Cue, lines: list[_Line], is_webvtt: bool) -> Turn:
+    span = Span(lines[0].offset, lines[-1].offset + len(lines[-1].text))
+    raw = text[span.start : span.end]
+    opening = _read_opening(lines[0].text)
+    pieces = []
+    bounds = [0, *(offset for mark in opening.marks for offset in mark), len(raw)]
+    for index, (start, end) in enumerate(pairwise(bounds)):
+        if index % 2:
+            pieces.append(Piece(Kind.POINT, raw[start:end], span=span))
+        else:
+            pieces += _pieces(raw[start:end], span, is_webvtt)
+    # A label on a line of its own is no line of the speech.
+    has_label_line = bool(opening.marks) and not lines[0].text[opening.marks[-1].end :].strip()
+    line_count = max(len(lines) - has_label_line, 1)
+    return Turn(cue, span, _join_styles(pieces), line_count, opening.has_dash, opening.speaker)
+
+
+def _pieces(raw: str, span: Span, is_webvtt: bool) -> Iterator[Piece]:
+    for index, part in enumerate(_MARKUP.split(raw)):
+        if index % 2 == 0:
+            if part:
+                yield Piece(Kind.TEXT, part, html.unescape(part) if is_webvtt else part, span=span)
+        elif tag := re.match(r"<(/?)([a-zA-Z]+)", part):
+            yield Piece(Kind.CLOSE if tag[1] else Kind.OPEN, part, name=tag[2].lower(), span=span)
+        else:
+            yield Piece(Kind.POINT, part, span=span)
+
+
+def _join_styles(pieces: list[Piece]) -> list[Piece]:
+    """Make one pair of a style that is closed and opened again at a line's end."""
+    joined: list[Piece] = []
+    opened: dict[str, str] = {}
+    for piece in pieces:
+        if piece.kind is Kind.OPEN:
+            is_same = opened.get(piece.name) == piece.raw
+            opened[piece.name] = piece.raw
+            if is_same and len(joined) > 2 and "\n" in joined[-1].raw and not joined[-1].is_visible:
+                closer = joined[-2]
+                if closer.kind is Kind.CLOSE and closer.name == piece.name:
+                    del joined[-2]
+                    continue
+        joined.append(piece)
+    return joined
