@@ -1,0 +1,1 @@
+"""German, where gender is bound up with case."""

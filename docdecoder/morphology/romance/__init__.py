@@ -1,0 +1,1 @@
+"""French and Spanish, which agree in the same ways and differ in their words and spelling."""

@@ -1,0 +1,275 @@
+"""The gender and number of single French and Spanish words, and their other forms."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from docdecoder.morphology.forms import Gender, Number, Reading
+from docdecoder.morphology.lexicon import OPPOSITE, Kind, Lexicon
+from docdecoder.morphology.rules import Pairs, UserForms
+from docdecoder.morphology.wordlist import CACHED_WORDS
+
+_GENDERS: dict[str, Gender] = {"M": "Masc", "F": "Fem"}
+_NUMBERS: dict[str, Number] = {"S": "Sing", "P": "Plur"}
+_ENCLITIC = re.compile(r"(.+(?:[aeiáéí]r|[áé]ndo)|.*[áéíóú].*[aen])(?:me|te|se|nos)?(l[oa]s?)")
+
+
+class Noun(NamedTuple):
+    singular: str
+    gender: Gender | None  # None if only its determiner can tell
+    number: Number | None
+    kind: Kind
+    counterpart: str | None  # the singular in the other gender; itself if it serves both
+
+
+class ClosedWord(NamedTuple):
+    gender: Gender | None
+    number: Number
+    pairs: Pairs
+
+
+class RomanceLexicon(Lexicon):
+    def __init__(self, language: str, user: UserForms) -> None:
+        super().__init__(language, user)
+        self.drops_subjects = language == "es"
+        self.variants = self.rules.maps["variants"]
+        self.determiners = self._closed_words("determiners")
+        self.pronouns = self._closed_words("pronouns")
+        self.objects = self._closed_words("objects")
+        self.noun = lru_cache(CACHED_WORDS)(self._noun)
+
+    def _closed_words(self, name: str) -> dict[str, ClosedWord]:
+        found = {}
+        for number in _NUMBERS.values():
+            pairs = self.rules.pairs[f"{name}_{number.lower()}"]
+            for word in [*pairs.feminines, *pairs.masculines]:
+                found[word] = ClosedWord(pairs.gender(word), number, pairs)
+        for variant, word in self.variants.items():
+            if word in found:
+                found[variant] = (
+                    found[word]._replace(gender=None) if "'" in variant else found[word]
+                )
+        return found
+
+    def knows(self, form: str) -> bool:
+        return form in self.word_list
+
+    def word_class(self, form: str) -> str:
+        """NOUN, ADJ or X, whichever the word is most often."""
+        if form in self.words["prepositions"]:
+            return "ADP"
+        if form in self.words["adverbs"]:
+            return "ADV"
+        if not form[:1].isalpha() or self.is_auxiliary(form):
+            return "X"
+        return self.trees["class"].predict(form)
+
+    def is_auxiliary(self, form: str) -> bool:
+        return form in self.words["be"] or form in self.words["have"]
+
+    def read(self, form: str, capitalized: bool) -> Reading:
+        for upos, closed in (("DET", self.determiners), ("PRON", self.pronouns | self.objects)):
+            if word := closed.get(bare := strip_hyphen(form)):
+                lemma = word.pairs.inflect(self.variants.get(bare, bare), "Masc")
+                return Reading(form, lemma, upos, word.gender, word.number)
+        if form in self.words["persons"] or form in self.words["clitics"]:
+            return Reading(form, form, "PRON", None, None)
+        if capitalized and not self.knows(form) and not self.is_person(form):
+            return Reading(form, form, "PROPN", None, None)
+        upos = self.word_class(form)
+        if upos == "NOUN":
+            noun = self.noun(form)
+            return Reading(form, noun.singular, upos, noun.gender, noun.number, is_fixed(noun))
+        if upos == "ADJ":
+            lemma = self.inflect_adjective(form, "Masc", "Sing")
+            return Reading(form, lemma, upos, *self.adjective(form))
+        return Reading(form, self.word_list.lemma(form), upos, None, None)
+
+    def counterparts(self, form: str) -> list[str]:
+        bare = strip_hyphen(form)
+        tables = (self.determiners, self.pronouns, self.objects)
+        closed = [table[bare] for table in tables if bare in table]
+        if closed:
+            word, hyphen = self.variants.get(bare, bare), form.removesuffix(bare)
+            found = [entry.pairs.inflect(word, gender) for entry in closed for gender in OPPOSITE]
+            found += [variant for variant, full in self.variants.items() if full in found]
+            return [hyphen + other for other in dict.fromkeys(found) if other != bare]
+        found = []
+        for gender in OPPOSITE:
+            if self.word_class(form) in ("NOUN", "ADJ"):
+                found.append(self.inflect_noun(form, gender, None) or form)
+            if self.word_class(form) == "ADJ" or self.is_participle(form):
+                found.append(self.inflect_adjective(form, gender, None))
+        return [other for other in dict.fromkeys(found) if other != form]
+
+    def split_enclitic(self, form: str) -> tuple[str, str] | None:
+        """A Spanish verb and the object pronoun written onto it: "vender", "lo"."""
+        match = _ENCLITIC.fullmatch(form)
+        if match and match[2] in self.objects and self.word_class(form) != "ADJ":
+            return form.removesuffix(match[2]), match[2]
+        return None
+
+    def plural(self, singular: str) -> str:
+        for ending, plural in self.rules.maps["plurals"].items():
+            if ("^" + singular).endswith(ending):
+                return (("^" + singular).removesuffix(ending) + plural).lstrip("^")
+        return singular
+
+    def _singular(self, plural: str, tree: str) -> str:
+        candidates = [
+            (("^" + plural).removesuffix(ending) + singular).lstrip("^")
+            for singular, ending in self.rules.maps["plurals"].items()
+            if ("^" + plural).endswith(ending) and singular != ending
+        ]
+        label = self.trees[tree].predict(plural)
+
+        def plausibility(word: str) -> tuple[bool, ...]:
+            fits = self.trees[tree].predict(word)[:2] == label[0] + "S"
+            lemma = self.word_list.lemma(plural)
+            return self.plural(word) == plural, word == lemma, self.knows(word), fits
+
+        return max(candidates, key=plausibility, default=plural)
+
+    def is_person(self, form: str) -> bool:
+        return self.noun(form).kind is Kind.PERSON
+
+    def _noun(self, form: str) -> Noun:
+        if "-" in form.strip("-") and not self._is_listed(form):
+            return self._compound(form)
+        number = _NUMBERS.get(self.trees["noun"].predict(form)[1])
+        if self._is_listed(form) and number == "Plur":
+            number = None
+        singular = self._singular(form, "noun") if number == "Plur" else form
+        gender, kind, counterpart = self._classify(singular)
+        return Noun(
+            singular,
+            gender,
+            number,
+            Kind.KIN if singular in self.words["kin"] else kind,
+            counterpart,
+        )
+
+    def _is_listed(self, word: str) -> bool:
+        lists = (
+            self.words[name] for name in ("kin", "epicene", "fixed_masculine", "fixed_feminine")
+        )
+        return any(word in words for words in (*lists, self.user.pairs, self.rules.pairs["nouns"]))
+
+    def _classify(self, word: str) -> tuple[Gender | None, Kind, str | None]:
+        for pairs in (self.user.pairs, self.rules.pairs["nouns"]):
+            if word in pairs:
+                gender = pairs.gender(word)
+                counterpart = pairs.inflect(word, OPPOSITE[gender or "Masc"])
+                return None if word in self.words["epicene"] else gender, Kind.PERSON, counterpart
+        if word in self.words["fixed_masculine"]:
+            return "Masc", Kind.FIXED, None
+        if word in self.words["fixed_feminine"]:
+            return "Fem", Kind.FIXED, None
+        if word in self.words["epicene"] or word.endswith(self.rules.affixes["epicene"]):
+            return None, Kind.PERSON, word
+
+        label = self.trees["noun"].predict(word)
+        gender, known = _GENDERS.get(label[0]), self.knows(word)
+        target = OPPOSITE[gender or "Masc"]
+        counterpart, attested = self.derive(
+            word, target, lambda other: self._is_attested(other, target, "noun")
+        )
+        paired = label.endswith("+") or self.word_class(word) == "ADJ"
+        if attested and paired:
+            return gender, Kind.PERSON, counterpart
+        if gender is None:
+            return None, Kind.PERSON, word
+        agent = word.endswith(self.rules.affixes["agents"])
+        if counterpart and (not known or paired or (agent and (attested or gender == "Masc"))):
+            return gender, Kind.PERSON if paired else Kind.GUESS, counterpart
+        if self.word_class(word) == "ADJ" and self.adjective(word)[0] is None:
+            return None, Kind.PERSON, word
+        return (gender, Kind.FIXED, None) if known else (gender, Kind.GUESS, word)
+
+    def _is_attested(self, word: str, gender: Gender, tree: str) -> bool:
+        label = self.trees[tree].predict(word)
+        return self.knows(word) and label[0] in (gender[0], "C") and label[1] != "P"
+
+    def _compound(self, form: str) -> Noun:
+        """In "vice-président" the last part counts, in "auteur-compositeur" each does."""
+        first, _, rest = form.partition("-")
+        if first in self.words["prefixes"] or self.word_class(first) == "ADJ":
+            noun = self.noun(rest)
+            counterpart = noun.counterpart and f"{first}-{noun.counterpart}"
+            return noun._replace(singular=f"{first}-{noun.singular}", counterpart=counterpart)
+        head, tail = self.noun(first), self.noun(rest)
+        if head.kind is Kind.PERSON and tail.kind is Kind.PERSON:
+            singular = f"{head.singular}-{tail.singular}"
+            counterpart = f"{head.counterpart}-{tail.counterpart}"
+            return Noun(singular, head.gender or tail.gender, head.number, head.kind, counterpart)
+        if head.kind is Kind.PERSON:
+            counterpart = f"{head.counterpart}-{rest}"
+            return head._replace(singular=f"{head.singular}-{rest}", counterpart=counterpart)
+        label = self.trees["noun"].predict(form)
+        gender = _GENDERS.get(label[0]) if self.knows(form) else head.gender
+        return Noun(form, gender, head.number, Kind.GUESS, form)
+
+    def plural_noun(self, singular: str) -> str:
+        first, hyphen, rest = singular.partition("-")
+        if not hyphen or not rest:
+            return self.plural(singular)
+        if first in self.words["prefixes"]:
+            return f"{first}-{self.plural_noun(rest)}"
+        return f"{self.plural(first)}-{self.plural_noun(rest) if self.is_person(rest) else rest}"
+
+    def inflect_noun(self, form: str, gender: Gender, number: Number | None) -> str | None:
+        noun = self.noun(form)
+        if noun.gender == gender or noun.counterpart == noun.singular:
+            return form
+        if noun.counterpart is None:
+            return None
+        if noun.gender is None and gender == "Masc":  # "el juez", beside "la jueza"
+            return form
+        plural = (noun.number or number) == "Plur"
+        return self.plural_noun(noun.counterpart) if plural else noun.counterpart
+
+    def is_participle(self, form: str) -> bool:
+        return form.endswith(self.rules.affixes["participles"])
+
+    def adjective(self, form: str) -> tuple[Gender | None, Number | None]:
+        form = self.variants.get(form, form)
+        if form in self.words["invariable"]:
+            return None, None
+        label = self.trees["adjective"].predict(form)
+        for pairs in (self.user.pairs, self.rules.pairs["adjectives"]):
+            if form in pairs:
+                return pairs.gender(form), None if form.endswith(("s", "x")) else "Sing"
+        return _GENDERS.get(label[0]), _NUMBERS.get(label[1])
+
+    def inflect_adjective(self, form: str, gender: Gender, number: Number | None) -> str:
+        """An adjective or participle in a gender and, if one is given, a number."""
+        word = self.variants.get(form, form)
+        if word in self.words["invariable"]:
+            return form
+        old_gender, old_number = self.adjective(word)
+        if old_gender in (None, gender) and (None in (number, old_number) or number == old_number):
+            return word
+        if old_number == "Plur":
+            word = self._singular(word, "adjective")
+        if self.adjective(word)[0] not in (None, gender):
+            word = self._adjective_counterpart(word, gender)
+        return self.plural(word) if (number or old_number) == "Plur" else word
+
+    def _adjective_counterpart(self, word: str, gender: Gender) -> str:
+        for pairs in (self.user.pairs, self.rules.pairs["adjectives"]):
+            if word in pairs:
+                return pairs.inflect(word, gender)
+        prefix, hyphen, last = word.rpartition("-")
+        counterpart, _ = self.derive(
+            last, gender, lambda other: self._is_attested(other, gender, "adjective")
+        )
+        return prefix + hyphen + (counterpart or last)
+
+
+def is_fixed(noun: Noun) -> bool:
+    return noun.kind is Kind.FIXED
+
+
+def strip_hyphen(form: str) -> str:
+    """A French pronoun without what ties it to its verb: "-t-il" is "il"."""
+    return form.removeprefix("-t-").removeprefix("-") or form
