@@ -4,7 +4,7 @@ They stand in the phrase table and the word model, so that neither has a say in 
 """
 
 from collections.abc import Iterable, Sequence
-from itertools import product
+from itertools import pairwise, product
 
 # Masculine first: it is the default.
 PRONOUNS = {
@@ -43,7 +43,7 @@ def fillings(
 def mend_elisions(words: Sequence[str]) -> list[str]:
     """Write "s' il" but "si elle", which a model that saw only placeholders cannot tell apart."""
     mended = list(words)
-    for position, (word, following) in enumerate(zip(words, words[1:], strict=False)):
+    for position, (word, following) in enumerate(pairwise(words)):
         if word in ("s'", "S'") and following in ("elle", "elles"):
             mended[position] = word[0] + "i"
         elif word in ("si", "Si") and following in ("il", "ils"):

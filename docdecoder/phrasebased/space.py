@@ -59,10 +59,14 @@ class PhraseSpace:
         self._links = links
         self._has_placeholders = has_placeholders
         self._placed = placed = _place(phrases, pairs)
-        self._vocabulary = [unescape(word) for word in pairs.vocabulary]
-        self._words = Ragged(
-            placed.word_places.offsets, pairs.words.values[placed.word_places.values]
-        )
+        self._numbers: dict[str, int] = {}  # of plain words, which may have two spellings
+        numbers = [
+            self._numbers.setdefault(unescape(word), len(self._numbers))
+            for word in pairs.vocabulary
+        ]
+        self._vocabulary = list(self._numbers)
+        words = np.array(numbers, np.int64)[pairs.words.values]
+        self._words = Ragged(placed.word_places.offsets, words[placed.word_places.values])
         self.problem = weighted_problem(
             np.array(lengths, np.int32), placed, values, weights, distortion_limit
         )
@@ -98,8 +102,11 @@ class PhraseSpace:
         for sentence in range(len(self.problem.lengths)):
             if stop is not None and stop.is_set():
                 raise CancelledError
-            state.append(best_path(*self._beam.graph(sentence, width)))
+            state.append(self.best(sentence, width))
         return state
+
+    def best(self, sentence: int, width: BeamWidth = _DEFAULT_WIDTH) -> list[int]:
+        return best_path(*self._beam.graph(sentence, width))
 
     def nbest(
         self, sentence: int, count: int, width: BeamWidth = _DEFAULT_WIDTH
@@ -120,6 +127,16 @@ class PhraseSpace:
         first, last = self._placed.sentence.searchsorted([sentence, sentence + 1]).tolist()
         targets = {option: self.words(option) for option in range(first, last)}
         return force(self.problem, sentence, targets, words, segmentation)
+
+    def numbered_words(self, translations: Sequence[Sequence[int]]) -> Ragged:
+        """A row for each of some single sentences' options, numbered as by `word_numbers`."""
+        options = Ragged.from_rows(translations)
+        words = self._words.take(options.values)
+        return Ragged(words.offsets[options.offsets], words.values)
+
+    def word_numbers(self, words: Sequence[str]) -> Array:
+        """A word that no option has gets -1."""
+        return np.array([self._numbers.get(word, -1) for word in words], np.int64)
 
     def feature_matrix(self, translations: Sequence[Sequence[int]]) -> Array:
         """[translations, weights] the unweighted values of single sentences' options."""

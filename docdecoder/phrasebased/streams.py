@@ -15,8 +15,7 @@ from docdecoder.phrasebased.placeholders import insert_placeholders
 from docdecoder.phrasebased.ragged import Array, Ragged
 from docdecoder.phrasebased.tokens import UNKNOWN_CLASS, bilingual_token, escape, unescape
 
-# IRSTLM shares the probability of <unk> among ten million words.
-IRSTLM_UNKNOWN_SCORE = -math.log(1e7)
+_IRSTLM_UNKNOWN_SCORE = math.log(1e-7)
 _NO_END = 0
 
 
@@ -73,6 +72,12 @@ def _other_spelling(word: str) -> str:
     """Plain for escaped and the reverse, as a model need not be escaped as the table is."""
     plain = unescape(word)
     return escape(word) if plain == word or plain in ("<s>", "</s>") else plain
+
+
+def irstlm_correction(model: NgramModel, tokens: Ragged) -> Array:
+    """What to add to each row for its unknown words to cost what IRSTLM charges for them."""
+    unknown = np.bincount(tokens.owners, tokens.values == model.unknown_word, len(tokens.lengths))
+    return unknown * (_IRSTLM_UNKNOWN_SCORE - model.score(["<unk>"], start=False, end=False))
 
 
 def score_phrases(model: NgramModel, tokens: Ragged) -> Array:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
+from docdecoder.errors import UsageError
 from docdecoder.formats.files import FilePath
 from docdecoder.ngram.model import NgramModel, load_ngram_model
 from docdecoder.phrasebased import pairs as lookup
@@ -17,13 +18,15 @@ from docdecoder.phrasebased.ragged import Array, Ragged
 from docdecoder.phrasebased.settings import NGRAM_KINDS, Feature, Settings, read_settings
 from docdecoder.phrasebased.space import PhraseSpace
 from docdecoder.phrasebased.streams import (
-    IRSTLM_UNKNOWN_SCORE,
     BilingualModel,
     TargetModel,
+    irstlm_correction,
     score_phrases,
 )
 from docdecoder.phrasebased.table import Table, file_identity
 from docdecoder.phrasebased.values import PairValues
+
+_LARGEST_WEIGHT = 1e30  # so that no score overflows
 
 
 def load_system(path: FilePath) -> "PhraseSystem":
@@ -59,6 +62,11 @@ class PhraseSystem:
         names = [feature.name for feature in self.settings.features if feature.kind == "words"]
         return abs(sum(self.weights[name] for name in names)) or 1.0
 
+    def nat(self, weights: Mapping[str, float]) -> float:
+        """What a nat is worth in this system's scores: the weight of its word models."""
+        names = [feature.name for feature in self.settings.features if feature.kind == "words"]
+        return abs(sum(weights.get(name, self.weights[name]) for name in names)) or 1.0
+
     def space(
         self,
         sentences: Sequence[Sequence[str]],
@@ -74,6 +82,9 @@ class PhraseSystem:
         phrases of `hypotheses`, so that a search can start from them.
         """
         weights = dict.fromkeys(extra_models or (), 0.0) | self.weights | dict(weights or {})
+        for name, weight in weights.items():
+            if not abs(weight) <= _LARGEST_WEIGHT:
+                raise UsageError(f"the weight of '{name}' must lie within ±{_LARGEST_WEIGHT:g}")
         if self.settings.factored_input:
             sentences = [[word.partition("|")[0] or word for word in words] for words in sentences]
         phrases = lookup.find_phrases(self._table, sentences, protected)
@@ -135,10 +146,7 @@ class PhraseSystem:
         for feature in self.settings.features:
             if feature.irstlm:
                 model, tokens = streams[feature.name]
-                unknown = np.bincount(
-                    pairs.words.owners, tokens == model.unknown_word, len(pairs.phrase)
-                )
-                local[feature.name] = IRSTLM_UNKNOWN_SCORE * unknown
+                local[feature.name] = irstlm_correction(model, Ragged(pairs.words.offsets, tokens))
         reordering = {}
         if self._reordering:
             scores = lookup.reordering_scores(self._table, self._reordering, phrases, pairs)
