@@ -1,5 +1,6 @@
 """Reading an ARPA file of any order into the arrays that `query` searches."""
 
+import logging
 import re
 from itertools import islice
 from pathlib import Path
@@ -12,6 +13,8 @@ from docdecoder.formats.files import iter_lines
 from docdecoder.ngram import building
 from docdecoder.ngram.building import Vocabulary
 from docdecoder.ngram.query import ENTRY, Table
+
+_logger = logging.getLogger(__name__)
 
 MAX_NGRAMS = 1_000_000_000  # slots are numbered in 31 bits
 UNKNOWN_SPELLINGS = ("<unk>", "<UNK>")
@@ -125,7 +128,7 @@ class _Reader:
     def _complete_vocabulary(self, arrays: NgramArrays) -> None:
         for marker in ("<s>", "</s>"):
             if not look_up(arrays.vocabulary, marker):
-                raise self._error(f"the 1-grams lack {marker}")
+                _logger.warning("%s has no %s; it counts as an unknown word", self._path, marker)
         if not any(look_up(arrays.vocabulary, word) for word in UNKNOWN_SPELLINGS):
             _add(arrays, [_DEFAULT_UNKNOWN], 1)
 

@@ -72,7 +72,7 @@ class _ArpaStore:
     def __init__(self, arrays: NgramArrays) -> None:
         self.order, self._table, self._vocabulary = arrays
         self.unknown_word = next(filter(None, map(self.find, UNKNOWN_SPELLINGS)))
-        start = np.array([self.find("<s>")], np.int32)
+        start = np.array([self.find("<s>") or self.unknown_word], np.int32)
         self.start_state = score_words(self._table, EMPTY_CONTEXT, start, 0, 1)[1]
 
     def find(self, word: str) -> int:
