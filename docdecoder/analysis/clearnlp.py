@@ -91,9 +91,8 @@ def _mark_expletive(node: Node) -> None:
     if node.form.lower() != "it" or node.deprel not in ("nsubj", "nsubjpass") or not verb:
         return
     clauses = [clause for clause in verb.children("ccomp", "xcomp") if clause.index > verb.index]
-    if verb.lemma in _WEATHER_VERBS:
-        node.deprel = "expl"
-    elif clauses and verb.lemma in _RAISING_VERBS and clauses[0].children("nsubj", "nsubjpass"):
+    has_full_clause = bool(clauses and clauses[0].children("nsubj", "nsubjpass"))
+    if verb.lemma in _WEATHER_VERBS or (verb.lemma in _RAISING_VERBS and has_full_clause):
         node.deprel = "expl"
     elif clauses and verb.lemma == "be" and (adjectives := verb.children("acomp")):
         degree = {word.lemma for word in adjectives[0].children("advmod")} & {"too", "so", "enough"}
