@@ -1,0 +1,135 @@
+"""Who a predicate is said of, and which words cannot name the same one."""
+
+from collections.abc import Iterator
+
+from docdecoder.analysis.syntax import ROOT, Sentence
+from docdecoder.analysis.trees import Node
+from docdecoder.discourse.lexicon import word_list
+
+SUBJECTS = ("nsubj", "nsubj:pass")
+RELATIVE_PRONOUNS = ("who", "that", "which")
+
+_OFFICES = frozenset(["job", "office", "position", "post", "rank", "role", "title"])
+_VERBS_OF_PROMOTION = frozenset(["promote", "rise", "elevate", "demote"])
+
+
+def link(sentence: Sentence) -> list[Node]:
+    """A sentence's words with their heads and dependents to hand."""
+    nodes = [
+        Node(index, w.form, w.lemma.lower(), w.upos, "", w.feats, w.deprel, w.entity)
+        for index, w in enumerate(sentence.words)
+    ]
+    for node, word in zip(nodes, sentence.words, strict=True):
+        if word.head != ROOT:
+            node.attach(nodes[word.head])
+    return nodes
+
+
+def ancestors(node: Node) -> Iterator[Node]:
+    while node.head:
+        node = node.head
+        yield node
+
+
+def marker(node: Node, deprel: str = "case") -> str:
+    """The first preposition, or conjunction, that introduces a phrase."""
+    words = node.children(deprel)
+    return words[0].form.lower() if words else ""
+
+
+def is_clause(node: Node) -> bool:
+    return node.upos in ("VERB", "AUX") or bool(node.children("cop", *SUBJECTS))
+
+
+def subject_of(predicate: Node) -> Node | None:
+    """A predicate's subject, be it its own or one that it shares or is controlled by."""
+    for node in (predicate, *ancestors(predicate)):
+        if subjects := node.children(*SUBJECTS):
+            subject = subjects[-1]
+            is_relative = subject.form.lower() in RELATIVE_PRONOUNS and node.deprel == "acl:relcl"
+            return node.head if is_relative else subject
+        if node.head is None or node.children("expl", "csubj"):
+            return None
+        if node.deprel == "acl":
+            return _owner(node.head) if node.children("mark") else node.head
+        if node.deprel == "xcomp" and node.head.lemma not in ("promise", "prove", "become"):
+            if objects := node.head.children("obj", "iobj"):
+                return objects[0]
+        elif node.deprel not in ("conj", "advcl", "xcomp"):
+            return None
+    return None
+
+
+def described_by(node: Node) -> Node | None:
+    """The word for the one whom a noun or adjective describes, as predicate or apposition."""
+    head, preposition = node.head, marker(node)
+    if preposition and preposition != "'s":
+        return _holder_of_role(node, preposition) if head else None
+    if node.children("cop"):
+        return subject_of(node)
+    if head is None:
+        return None
+    if node.deprel in ("appos", "nmod:desc"):
+        return head
+    if node.deprel == "conj" and not node.children(*SUBJECTS):
+        return (
+            subject_of(head) if head.upos == "VERB" and node.upos == "ADJ" else described_by(head)
+        )
+    if node.deprel in ("xcomp", "advcl"):
+        return subject_of(node)
+    return None
+
+
+def _holder_of_role(node: Node, preposition: str) -> Node | None:
+    """In "worked as a cook", "her job as a cook" and "held the post of cook"."""
+    head = node.head
+    assert head
+    if node.deprel == "conj":
+        return described_by(head) if marker(head) == preposition else None
+    if preposition == "to" and head.lemma in _VERBS_OF_PROMOTION and not node.children("det"):
+        return next(iter(head.children("obj")), None) or subject_of(head)
+    if preposition == "of" and head.lemma in _OFFICES and not node.children("det"):
+        return _owner(head)
+    if preposition != "as" or _is_comparison(node, head):
+        return None
+    if head.upos in ("NOUN", "PROPN") and not head.children("cop"):
+        return _owner(head)
+    objects = head.children("obj")
+    return objects[0] if objects and head.lemma in word_list("naming_verbs") else subject_of(head)
+
+
+def _is_comparison(node: Node, head: Node) -> bool:
+    modifiers = [head, *head.children("advmod", "amod"), *node.children("amod", "advmod")]
+    modifiers += [word for case in node.children("case") for word in case.dependents]
+    return any(word.form.lower() in ("as", "so", "such", "same", "well") for word in modifiers)
+
+
+def _owner(noun: Node) -> Node | None:
+    if possessors := noun.children("nmod:poss"):
+        return possessors[0]
+    if noun.head and noun.deprel in ("obj", "obl"):
+        return subject_of(noun.head)
+    return None
+
+
+def are_disjoint(pronoun: Node, other: Node) -> bool:
+    """Whether the grammar forbids a plain pronoun to stand for a word of its own sentence.
+
+    In "Kim thanked her" and in "she thanked Kim" there are two people.
+    """
+    verb = pronoun.head
+    if verb is None or pronoun.form.lower().endswith(("self", "selves")):
+        return False
+    if pronoun.deprel == "nmod:poss":
+        return other is verb
+    if pronoun.deprel in ("obj", "iobj", "obl", "obl:agent"):
+        places = ("with", "behind", "around", "beside", "near", "before", "above", "below", "on")
+        if other is subject_of(verb):
+            return marker(pronoun) not in places
+        return other.head is verb and other.deprel in ("obj", "iobj")
+    if pronoun.deprel in SUBJECTS and other.index > pronoun.index and other.upos != "PRON":
+        path = [other, *ancestors(other)]
+        return verb in path and not any(
+            step.deprel in ("conj", "parataxis") for step in path[: path.index(verb)]
+        )
+    return pronoun.deprel == "conj" and other is verb

@@ -1,0 +1,179 @@
+"""A document's noun phrases, with what each says by itself about its referent."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from docdecoder.analysis.syntax import Sentence, WordRef
+from docdecoder.analysis.trees import Node
+from docdecoder.discourse import lexicon
+from docdecoder.discourse.grammar import SUBJECTS, described_by, link
+from docdecoder.discourse.lexicon import Animacy
+from docdecoder.document import PersonGender
+
+_PLURAL_PRONOUNS = frozenset(["they", "them", "their", "theirs", "themselves"])
+_NEUTER_PRONOUNS = frozenset(["it", "its", "itself"])
+_PRONOUNS = frozenset(
+    [
+        *lexicon.PRONOUN_GENDERS,
+        *lexicon.FIRST_PERSON,
+        *lexicon.SECOND_PERSON,
+        *_PLURAL_PRONOUNS,
+        *_NEUTER_PRONOUNS,
+    ]
+)
+_INSIDE_A_PHRASE = ("compound", "flat", "fixed", "amod", "nummod", "goeswith")
+_NEVER_PEOPLE = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "LANGUAGE", "LAW", "EVENT")
+_ROLES = {
+    "nsubj": "subject",
+    "nsubj:pass": "subject",
+    "obj": "object",
+    "iobj": "object",
+    "obl": "oblique",
+    "obl:agent": "oblique",
+    "nmod": "modifier",
+    "nmod:poss": "possessor",
+}
+
+
+@dataclass(eq=False)
+class Phrase:
+    ref: WordRef
+    node: Node
+    kind: Literal["name", "noun", "pronoun"]
+    words: tuple[str, ...]  # in lower case: the name without titles, or the one head word
+    animacy: Animacy
+    plural: bool = False
+    gender: PersonGender | None = None
+    evidence: WordRef | None = None  # the word that shows the gender
+    describes: "Phrase | None" = None  # the phrase of which this is a predicate or an apposition
+
+    @property
+    def role(self) -> str:
+        if self.describes:
+            return "description"
+        return _ROLES.get(self.node.deprel, "conjunct" if self.node.deprel == "conj" else "other")
+
+    @property
+    def determiner(self) -> str:
+        """One of the, this, a, possessed, other and none."""
+        if self.node.children("nmod:poss"):
+            return "possessed"
+        words = [word.form.lower() for word in self.node.children("det")]
+        if not words:
+            return "none"
+        if words[-1] in ("this", "that", "these", "those"):
+            return "this"
+        return {"the": "the", "a": "a", "an": "a"}.get(words[-1], "other")
+
+    @property
+    def is_he_or_she(self) -> bool:
+        return self.kind == "pronoun" and self.gender is not None
+
+
+class Text:
+    """A document's trees and noun phrases, both by sentence."""
+
+    def __init__(self, sentences: Sequence[Sentence]) -> None:
+        self.sentences = sentences
+        self.trees = [link(sentence) for sentence in sentences]
+        self.phrases = [list(_find_phrases(s, nodes)) for s, nodes in enumerate(self.trees)]
+        self._by_node = {phrase.node: phrase for phrase in self}
+        for phrase in self:
+            self._attach_description(phrase)
+
+    def __iter__(self) -> Iterator[Phrase]:
+        return (phrase for phrases in self.phrases for phrase in phrases)
+
+    def phrase_of(self, node: Node | None) -> Phrase | None:
+        return self._by_node.get(node) if node else None
+
+    def phrase_at(self, ref: WordRef) -> Phrase | None:
+        return self.phrase_of(self.trees[ref.sentence][ref.word])
+
+    def _attach_description(self, phrase: Phrase) -> None:
+        other = self.phrase_of(described_by(phrase.node))
+        if phrase.kind == "pronoun" or not other or other.plural != phrase.plural:
+            return
+        if phrase.kind == other.kind == "name" and phrase.node.deprel != "nmod:desc":
+            return  # a list, or a town and its country
+        if other.node.deprel in SUBJECTS and other.node.children("conj"):
+            return
+        phrase.describes = other
+
+
+def _find_phrases(sentence: int, nodes: Sequence[Node]) -> Iterator[Phrase]:
+    for node in nodes:
+        ref, form = WordRef(sentence, node.index), node.form.lower()
+        if form in _PRONOUNS:
+            if node.upos in ("PRON", "DET") and node.form != "IT":
+                gender = lexicon.PRONOUN_GENDERS.get(form)
+                animacy: Animacy = "thing" if form in _NEUTER_PRONOUNS else "person"
+                plural = form in _PLURAL_PRONOUNS
+                yield Phrase(ref, node, "pronoun", (form,), animacy, plural, gender, gender and ref)
+        elif node.deprel in _INSIDE_A_PHRASE or lexicon.is_abbreviated_title(form):
+            continue
+        elif _is_name(node):
+            yield _name(ref, node, nodes)
+        elif node.upos in ("NOUN", "PROPN") or _is_mistagged_person(node):
+            yield _noun(ref, node)
+
+
+def _is_mistagged_person(node: Node) -> bool:
+    """Taggers take "the guard" for a verb now and then, and "someone" is a pronoun to them."""
+    return lexicon.animacy(node.form.lower()) == "person" and (
+        node.upos == "PRON" or bool(node.children("det"))
+    )
+
+
+def _is_name(node: Node) -> bool:
+    if not node.form[0].isupper() or node.deprel == "nmod:desc":
+        return False
+    is_common = lexicon.animacy(node.form.lower()) == "person"
+    if node.children("det", "nmod:poss") and is_common and not node.children("flat"):
+        return False
+    if node.entity == "PERSON":
+        return True
+    if any(lexicon.is_title(word.form.lower()) for word in node.children("compound", "nmod:desc")):
+        return node.upos == "PROPN" and not lexicon.noun_gender(node.form.lower())
+    if is_common:  # "Baker was elected", but not "was elected President"
+        is_bare = node.deprel in SUBJECTS and not node.dependents
+        return is_bare and not lexicon.noun_gender(node.form.lower())
+    return node.upos == "PROPN"
+
+
+def _name(ref: WordRef, node: Node, nodes: Sequence[Node]) -> Phrase:
+    parts = [node, *node.children("flat", "compound", "nmod:desc")]
+    parts += [word for part in parts[1:] for word in part.children("compound", "flat")]
+    parts = sorted((p for p in parts if p.form[0].isupper()), key=lambda part: part.index)
+    first = parts[0].index
+    if first and lexicon.is_abbreviated_title(nodes[first - 1].form.lower()):
+        parts.insert(0, nodes[first - 1])
+    titles = []
+    while len(parts) > 1 and (
+        parts[0].deprel == "nmod:desc" or lexicon.is_title(parts[0].form.lower())
+    ):
+        titles.append(parts.pop(0))
+    words = tuple(part.form.lower() for part in parts)
+    has_article = bool(node.children("det"))
+    is_titled = any(lexicon.is_title(title.form.lower()) for title in titles)
+    animacy: Animacy = "likely"  # taggers call many a surname a firm or a town
+    if node.entity == "PERSON" or (is_titled and not has_article):
+        animacy = "person"
+    elif has_article or node.entity in _NEVER_PEOPLE:
+        animacy = "thing"
+    elif not node.entity and words[0] in lexicon.word_list("given_names"):
+        animacy = "person"
+    plural = animacy != "person" and has_article and node.feats.get("Number") == "Plur"
+    phrase = Phrase(ref, node, "name", words, animacy, plural)
+    for title in titles if animacy == "person" else ():
+        if gender := lexicon.title_gender(title.form.lower()):
+            phrase.gender, phrase.evidence = gender, WordRef(ref.sentence, title.index)
+    return phrase
+
+
+def _noun(ref: WordRef, node: Node) -> Phrase:
+    plural = node.feats.get("Number") == "Plur"
+    word = node.lemma if plural else node.form.lower()
+    gender = None if plural else lexicon.noun_gender(word)
+    return Phrase(ref, node, "noun", (word,), lexicon.animacy(word), plural, gender, gender and ref)

@@ -1,0 +1,52 @@
+"""The adjectives and participles that are said of a phrase, and may agree with it."""
+
+from collections.abc import Iterator
+
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.analysis.trees import Node
+from docdecoder.discourse.grammar import SUBJECTS, described_by, subject_of
+from docdecoder.discourse.lexicon import word_list
+from docdecoder.discourse.phrases import Phrase, Text
+
+
+def find_predicates(text: Text) -> Iterator[tuple[Phrase, WordRef]]:
+    for sentence, nodes in enumerate(text.trees):
+        for node in nodes:
+            phrase = text.phrase_of(_holder(node))
+            if phrase and not text.phrase_of(node) and not _is_one_of_several(phrase, node):
+                yield phrase, WordRef(sentence, node.index)
+
+
+def _holder(node: Node) -> Node | None:
+    if node.upos == "ADJ":
+        return node.head if node.deprel == "acl" else described_by(node)
+    if node.upos == "VERB" and (_is_passive(node) or _is_past_change(node)):
+        return subject_of(node)
+    # "singer-songwriter" is two nouns in translation.
+    following = node.head and node.head.children("punct")
+    is_paired = following and any(p.index == node.index + 1 and p.form in "-/" for p in following)
+    return node.head if node.deprel == "compound" and node.upos == "NOUN" and is_paired else None
+
+
+def _is_passive(verb: Node) -> bool:
+    if verb.children("aux:pass"):
+        return True
+    if (verb.feats.get("VerbForm"), verb.feats.get("Tense")) != ("Part", "Past"):
+        return False
+    if verb.deprel == "conj" and verb.head and not verb.children("aux"):
+        return _is_passive(verb.head) or bool(verb.head.children("cop"))
+    return not verb.children("aux", "obj")
+
+
+def _is_past_change(verb: Node) -> bool:
+    return (
+        verb.lemma in word_list("verbs_of_change")
+        and verb.feats.get("Tense") == "Past"
+        and (not verb.children("obj"))
+    )
+
+
+def _is_one_of_several(phrase: Phrase, predicate: Node) -> bool:
+    """In "Kim and Alex were tired", the adjective belongs to neither alone."""
+    is_coordinated = phrase.node.deprel in SUBJECTS and bool(phrase.node.children("conj"))
+    return is_coordinated and predicate.head is not phrase.node
