@@ -1,7 +1,7 @@
 """Lexical weights of phrase pairs (Koehn et al., 2003).
 
-All links of a word in a phrase pair lie within the pair. So a word's factor is the same in every pair
-that it is part of, and a pair's weight is a product over a stretch of the corpus.
+All links of a word in a phrase pair lie within the pair. So a word's factor is the same in every
+pair that it is part of, and a pair's weight is a product over a stretch of the corpus.
 """
 
 import numpy as np

@@ -1,8 +1,9 @@
 """Interpolated modified Kneser-Ney and Witten-Bell estimates (Chen and Goodman, 1998).
 
-Both give p(w | h) = (count(hw) - discount) / total(h) + backoff(h) * p(w | h without its first word),
-where backoff(h) is whatever the first term leaves over, pruned n-grams' shares included. So every
-context sums to one, however much is pruned. Unigrams back off to the uniform distribution.
+Both give p(w | h) = (count(hw) - discount) / total(h) + backoff(h) * p(w | h'), where h' is h
+without its first word and backoff(h) is whatever the first term leaves over, pruned n-grams' shares
+included. So every context sums to one, however much is pruned. Below unigrams lies the uniform
+distribution.
 """
 
 from collections.abc import Sequence
@@ -44,7 +45,7 @@ class EstimatedModel:
 
 
 def estimate(text: Text, order: int, smoothing: Smoothing, max_ngrams: int) -> EstimatedModel:
-    """Estimate a model from escaped words. Rare n-grams go until `max_ngrams` or only words remain."""
+    """Estimate from escaped words. Rare n-grams go until `max_ngrams`, or only words, remain."""
     marked = _with_markers(text)
     levels = [ngrams for ngrams, _ in iter_ngrams(marked, order) if len(ngrams)]
     cutoffs = choose_cutoffs([ngrams.counts for ngrams in levels], max_ngrams)
