@@ -8,6 +8,7 @@ from itertools import chain
 
 from docdecoder.errors import InputError
 from docdecoder.formats.files import FilePath, iter_lines
+from docdecoder.formats.layout import plain
 
 Link = tuple[int, int]  # source token, target token
 Phrase = tuple[range, range]  # source tokens, target tokens
@@ -77,7 +78,7 @@ def _read_delimited(path: FilePath, lines: _NumberedLines) -> Iterator[list[Nbes
 
 
 def _parse_delimited(line: str) -> tuple[int, NbestEntry]:
-    fields = [field.strip() for field in line.split("|||")]
+    fields = [plain(field) for field in line.split("|||")]
     if len(fields) < 3:
         raise ValueError("expected 'id ||| text ||| score', perhaps with features and links")
     if not re.fullmatch(r"[0-9]{1,12}", fields[0]):
@@ -136,7 +137,7 @@ def _fairseq_entries(path: FilePath, record: list[tuple[int, str, str]]) -> list
                 source_words = _join_subwords(content.split())[1]
             elif kind == "H":
                 tokens = text.split()
-                entries.append(_make_entry(tokens, _parse_score(score) * math.log(2)))
+                entries.append(_make_entry(tokens, _parse_score(plain(score)) * math.log(2)))
             elif not entries:
                 raise ValueError(f"the {kind}- line comes before its H- line")
             elif kind == "D":  # the detokenised form

@@ -26,8 +26,8 @@ _MAX_JOINED_CUES = 12  # for captions without punctuation
 _ELLIPSES = ("...", "…")
 _CLAUSE_END = re.compile(r"[,;:.!?…][\"'”’»“)]*$")
 # Costs of a cut, against 1 for each word that it puts into another cue than its source's.
-_COST_PER_CHARACTER_OFF = 0.1
-_CLAUSE_END_BONUS = 1.5
+_COST_PER_CHARACTER_OFF = 0.06
+_CLAUSE_END_BONUS = 0.9
 
 
 class _SubtitleFile(SplicedFile):

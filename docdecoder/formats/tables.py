@@ -12,6 +12,7 @@ from docdecoder.formats.files import BYTE_ORDER_MARK, FilePath, format_suffix, r
 
 _DELIMITERS = "\t,;|"
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[\t,;]*\n')  # Excel's
+_QUOTED_CELL = re.compile(r'(?<![^\n\t,;| ])"(?:[^"]|"")*+"')
 _SNIFFED_CHARACTERS = 1 << 16
 # An apostrophe before one of these is escaped too, so that reading can undo the escape.
 _FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
@@ -43,7 +44,10 @@ def read_table(path: FilePath) -> list[Row]:
 def write_csv(out: BinaryIO, rows: Iterable[Iterable[object]]) -> None:
     """Write CSV that spreadsheets open as UTF-8, and in which no text runs as a formula."""
     text = io.StringIO()
-    csv.writer(text).writerows([_defuse(cell) for cell in row] for row in rows)
+    # Quotes keep a cell whole where a spreadsheet would part it at a semicolon.
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [_defuse(cell) for cell in row] for row in rows
+    )
     out.write((BYTE_ORDER_MARK + text.getvalue()).encode())
 
 
@@ -62,7 +66,7 @@ def _restore(cell: str) -> str:
 
 def _read_rows(path: FilePath, text: str, delimiter: str, quoted: bool) -> list[Row]:
     # A space after a closing quote is harmless, but the strict reader would refuse it.
-    text = re.sub(rf'" +(?={re.escape(delimiter)}"|\n|\Z)', '"', text)
+    text = re.sub(rf'(?<=[^"\s])" +(?={re.escape(delimiter)}"|\n|\Z)', '"', text)
     reader = csv.reader(
         io.StringIO(text, newline=""),
         delimiter=delimiter,
@@ -88,11 +92,10 @@ def _read_rows(path: FilePath, text: str, delimiter: str, quoted: bool) -> list[
 
 def _sniff_delimiter(text: str, usual: str) -> str:
     """Choose the delimiter that gives the most rows one number of columns."""
-    sample = text[:_SNIFFED_CHARACTERS]
+    lines = _QUOTED_CELL.sub("", text[:_SNIFFED_CHARACTERS]).split("\n")
 
     def regularity(delimiter: str) -> tuple[int, bool, bool]:
-        rows = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter)
-        widths = Counter(len(row) for row in rows if len(row) > 1)
+        widths = Counter(line.count(delimiter) for line in lines if delimiter in line)
         # On a tie, commas are the likeliest to be part of the text.
         return max(widths.values(), default=0), delimiter != ",", delimiter == usual
 

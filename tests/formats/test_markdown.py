@@ -1,0 +1,78 @@
+import pytest
+from markdown_it import MarkdownIt
+
+from docdecoder.errors import InputError
+from tests.formats.translators import says, shout, texts, translate
+
+PAGE = """\
+---
+title: keep
+---
+# The *title* #
+
+> - [ ] Use `ls -l` or [the guide](a.md "keep")[^1] at https://example.org/a_b_.
+>   - see ![keep](x.png) <b>this</b>
+
+```sh
+keep
+```
+
+    keep
+
+| a \\| b | a |
+|---|--:|
+| 12 | **c** |
+
+first line  
+second line
+
+<p align="center">raw text</p>
+
+[^1]: the note
+  runs on.
+
+[keep]: /url
+"""  # noqa: W291
+
+
+def test_only_prose_is_translated():
+    assert texts(PAGE, "markdown") == [
+        "The title",
+        "Use ls -l or the guide at https://example.org/a_b_.",
+        "see this",
+        *("a | b", "a", "c"),
+        *("first line", "second line", "raw text", "the note runs on."),
+    ]
+    output = translate(PAGE, "markdown", shout)
+    assert output.lower() == PAGE.lower().replace("note\n  runs", "note runs")
+    assert output.count("keep") == PAGE.count("keep")
+    assert "`ls -l` OR [THE GUIDE](a.md" in output
+
+
+@pytest.mark.parametrize(
+    ("source", "translation", "links", "expected"),
+    [
+        ("A **red** [car](u).", "Une auto rouge.", "0-0 1-2 2-1", "Une [auto](u) **rouge**."),
+        ("See [docs].\n\n[docs]: u", "Voir aide.", "0-0 1-1", "Voir [aide][docs].\n\n[docs]: u"),
+        ("Text", "2 * 3 [sic] a_b", "", "2 * 3 [sic] a_b"),
+        ("Text", "*a* <b> &amp;", "", r"\*a\* \<b> \&amp;"),
+        ("Text", "1. Mai", "", r"1\. Mai"),
+        ("a | 1\n-|-", "x | y", "", "x \\| y | 1\n-|-"),
+        ("a *b* *c*", "x", "0-0 1-0 2-0", "<em>x</em><em></em>"),
+    ],
+)
+def test_markup_follows_its_words_and_text_stays_text(source, translation, links, expected):
+    assert translate(source, "markdown", says(translation, links)) == expected
+
+
+def test_wrapping_never_starts_a_new_block():
+    words = " ".join(f"{'x' * 36} {word}" for word in ("-", "1.", "#", ">", "===", "+"))
+    output = translate("> one\n> two\n", "markdown", says(words))
+    assert output.count("\n> ") == 5
+    blocks = [token.type for token in MarkdownIt().parse(output) if token.nesting == 1]
+    assert blocks == ["blockquote_open", "paragraph_open"]
+
+
+def test_nesting_beyond_the_limit_is_refused_and_not_dropped():
+    with pytest.raises(InputError, match="nested"):
+        texts(">" * 150 + " text", "markdown")

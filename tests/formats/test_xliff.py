@@ -1,0 +1,100 @@
+import pytest
+
+from docdecoder.errors import InputError
+from tests.formats.translators import says, segments, shout, texts, translate
+
+
+def version_1(units, language=' target-language="fr"'):
+    return (
+        '<xliff version="1.2" xmlns="urn:oasis:names:tc:xliff:document:1.2">'
+        f'<file original="a" source-language="en"{language}><body>{units}</body></file></xliff>'
+    )
+
+
+def version_2(units, language=' trgLang="fr"'):
+    return f'<xliff version="2.0" srcLang="en"{language}><file id="f">{units}</file></xliff>'
+
+
+def unit(content, attributes=""):
+    return version_1(f'<trans-unit id="1"{attributes}>{content}</trans-unit>')
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (
+            "\n <source>a</source>\n <note>n</note>",
+            "\n <source>a</source>\n <target>A</target>\n <note>n</note>",
+        ),
+        (
+            '<source>a</source><target state="new"/>',
+            '<source>a</source><target state="new">A</target>',
+        ),
+        (
+            "<source><![CDATA[a<b]]></source>",
+            "<source><![CDATA[a<b]]></source><target>A&lt;B</target>",
+        ),
+        (
+            '<source>a. b.</source><seg-source><mrk mtype="seg" mid="1">a.</mrk> '
+            '<mrk mtype="seg" mid="2">b.</mrk></seg-source>',
+            '<source>a. b.</source><seg-source><mrk mtype="seg" mid="1">a.</mrk> '
+            '<mrk mtype="seg" mid="2">b.</mrk></seg-source><target><mrk mtype="seg" mid="1">A.</mrk> '
+            '<mrk mtype="seg" mid="2">B.</mrk></target>',
+        ),
+        (
+            '<source/><seg-source><mrk mtype="seg" mid="1">a</mrk></seg-source>'
+            '<target><mrk mtype="seg" mid="1"/></target>',
+            '<source/><seg-source><mrk mtype="seg" mid="1">a</mrk></seg-source>'
+            '<target><mrk mtype="seg" mid="1">A</mrk></target>',
+        ),
+    ],
+)
+def test_targets_are_written_beside_their_sources(before, after):
+    assert translate(unit(before), "xliff", shout, "fr") == unit(after)
+
+
+def test_inline_codes_move_and_placeholders_stand_as_words():
+    source = '<source>A <g id="1">red</g> <bpt id="2">[</bpt>car<ept id="2">]</ept> for <x id="n"/>.</source>'
+    assert texts(unit(source), "xliff") == ["A red car for {1}."]
+    output = translate(unit(source), "xliff", says("Pour {1}, une auto rouge.", "0-5 1-7 2-6 3-0"))
+    target = 'Pour <x id="n"/>, une <bpt id="2">[</bpt>auto<ept id="2">]</ept> <g id="1">rouge</g>.'
+    assert output == unit(f"{source}<target>{target}</target>")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        unit("<source>a</source><target>b</target>", ' approved="yes"'),
+        unit("<source>a</source><target>b</target>", ' translate="no"'),
+        unit('<source>a</source><target state="signed-off">b</target>'),
+        version_2(
+            '<unit><segment state="final"><source>a</source><target>b</target></segment></unit>'
+        ),
+        version_2(
+            '<group translate="no"><unit><segment><source>a</source><target>b</target></segment></unit></group>'
+        ),
+    ],
+)
+def test_locked_segments_are_context_and_never_change(text):
+    assert [(s.text, s.draft, s.locked) for s in segments(text, "xliff")] == [("a", "b", True)]
+    assert translate(text, "xliff", shout, "fr") == text
+
+
+def test_targets_are_drafts_unless_they_copy_the_source():
+    text = version_2(
+        '<unit><segment><source>Hi <ph id="1"/></source><target><ph id="1"/>, salut</target></segment>'
+        "<ignorable><source> </source></ignorable>"
+        "<segment><source>Go</source><target>Go</target></segment></unit>"
+        '<unit translate="no"><segment><source>Brand</source></segment></unit>'
+    )
+    assert [(s.text, s.draft) for s in segments(text, "xliff")] == [
+        ("Hi {1}", "{1}, salut"),
+        ("Go", None),
+    ]
+
+
+def test_the_target_language_is_added_but_never_contradicted():
+    units = "<unit><segment><source>a</source><target>A</target></segment></unit>"
+    assert translate(version_2(units, ""), "xliff", shout, "fr") == version_2(units)
+    with pytest.raises(InputError, match="its target language is 'fr', not 'de'"):
+        translate(version_2(units), "xliff", shout, "de")

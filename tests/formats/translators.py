@@ -1,0 +1,55 @@
+"""Stand-ins for the decoder, with word links that are known to be right."""
+
+import io
+import re
+
+from docdecoder.document import Span, TranslatedSegment
+from docdecoder.formats.sources import source_from_text
+
+
+def words(text):
+    return [Span(*word.span()) for word in re.finditer(r"\w+'?|\S", text)]
+
+
+def identity(segment):
+    return TranslatedSegment(segment.text, tuple((word, word) for word in words(segment.text)))
+
+
+def shout(segment):
+    """Capitalise ASCII letters outside protected spans: new text in the same places."""
+    protected = {offset for span in segment.protected for offset in range(*span)}
+    text = "".join(
+        letter.upper() if letter.isascii() and offset not in protected else letter
+        for offset, letter in enumerate(segment.text)
+    )
+    return TranslatedSegment(text, identity(segment).links)
+
+
+def says(text, links=""):
+    """Translate every segment as `text`. Links are "source-target" positions of `words`."""
+
+    def translator(segment):
+        source, target = words(segment.text), words(text)
+        pairs = (map(int, link.split("-")) for link in links.split())
+        return TranslatedSegment(text, tuple((source[s], target[t]) for s, t in pairs))
+
+    return translator
+
+
+def write(source, translator, language=None):
+    out = io.BytesIO()
+    translations = ([translator(s) for s in document.segments] for document in source.documents())
+    source.write(translations, out, language)
+    return out.getvalue().decode()
+
+
+def translate(text, format, translator, language=None):
+    return write(source_from_text(text, format), translator, language)
+
+
+def segments(text, format):
+    return [s for document in source_from_text(text, format).documents() for s in document.segments]
+
+
+def texts(text, format):
+    return [segment.text for segment in segments(text, format)]
