@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from docdecoder.alignment.hmm import link_posteriors
 from docdecoder.alignment.lexicon import Lexicon, Vocabulary, load_lexicon
+from docdecoder.alignment.objects import link_object_pronouns
 from docdecoder.alignment.priors import class_affinity, spelling_similarity
 from docdecoder.alignment.words import stem_of, table_form
 from docdecoder.analysis.syntax import Sentence, Word
@@ -40,13 +41,10 @@ _NOUN_TAGS = ("NOUN", "PROPN")
 class Aligner:
     """Links English words to their translations. Tags help, but are not needed."""
 
-    def __init__(self, lexicon: Lexicon | None = None, *, compounds: bool = False) -> None:
-        """Without a `lexicon`, spelling, tags and order alone decide.
-
-        `compounds` says that the target language writes compounds as one word, head last.
-        """
+    def __init__(self, language: str, lexicon: Lexicon | None = None) -> None:
+        """`language` is the target's. Without a `lexicon`, spelling, tags and order decide."""
+        self._language = language
         self._lexicon = lexicon
-        self._compounds = compounds
 
     def align(self, source: Sentence, target: Sentence) -> list[tuple[int, int]]:
         """Sorted pairs of word indices. A word may have several links, or none."""
@@ -63,6 +61,7 @@ class Aligner:
         probabilities = self._link_probabilities(source, target)
         links = probabilities > _LINK_THRESHOLD
         _link_remaining_nouns(links, probabilities, source, target)
+        link_object_pronouns(links, source, target, self._language)
         return [(row, column) for row, column in np.argwhere(links).tolist()]
 
     def _link_probabilities(
@@ -97,7 +96,7 @@ class Aligner:
         source_stems = stems.source.look_up([stem_of(key) for key in source_keys])
         target_stems = stems.target.look_up([stem_of(key) for key in target_keys])
         of_stems = stems.affinity(source_stems, target_stems, affinity, _STEM_PRIOR_STRENGTH)
-        if self._compounds:
+        if self._language == "de":  # a compound's stem shows only its first part
             heads = [stem_of(_compound_head(key, forms.target)) for key in target_keys]
             of_heads = stems.affinity(
                 source_stems, stems.target.look_up(heads), affinity, _STEM_PRIOR_STRENGTH
@@ -117,7 +116,7 @@ class Aligner:
 def load_aligner(language: str) -> Aligner:
     """The aligner from English into a language, with the table that ships for it, if any."""
     path = shipped(f"models/aligner-en-{language}.safetensors")
-    return Aligner(load_lexicon(path) if path.is_file() else None, compounds=language == "de")
+    return Aligner(language, load_lexicon(path) if path.is_file() else None)
 
 
 def _compound_head(key: str, known: Vocabulary) -> str:

@@ -72,7 +72,9 @@ def translation(
         references, *linked = (read_linked(source, text, its_links) for text, its_links in files)
         measures = [measure_linked(pairs, references, to, wanted) for pairs in linked]
     else:
-        suite = replace(ParallelSet.read(source, reference, to, format), pronouns=wanted)
+        suite = replace(
+            ParallelSet.read(source, reference, to, format), pronouns=wanted, detailed=True
+        )
         texts = [read_counterparts(suite.sources, path, format) for path in systems]
         measures = [suite.measure(translations) for translations in texts]
     signature = {"language": to, "links": "given" if links else "own", **signatures()}

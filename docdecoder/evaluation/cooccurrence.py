@@ -72,4 +72,4 @@ def _posteriors(
     """[cell] the chance that the word at `explained` comes from the word of type `given`."""
     counts, totals = np.bincount(pairs, links)[pairs], np.bincount(given, links)[given]
     weights = prior * counts / (totals + _SMOOTHING * types)
-    return weights / (np.bincount(explained, weights)[explained] + _UNLINKED_WEIGHT / types)
+    return weights / (np.bincount(explained, weights)[explained] + _UNLINKED_WEIGHT / (types + 1))

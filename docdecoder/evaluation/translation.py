@@ -1,11 +1,12 @@
 """Any parallel test set, scored against its reference."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import Self
 
+from docdecoder.analysis.syntax import Sentence
 from docdecoder.discourse.entities import GivenGender
 from docdecoder.document import Document
 from docdecoder.evaluation.bitext import (
@@ -25,7 +26,7 @@ from docdecoder.evaluation.pronoun_scores import (
     apt,
     autoprf,
 )
-from docdecoder.evaluation.suites import Translations
+from docdecoder.evaluation.suites import Translations, spread_sample
 from docdecoder.formats.files import FilePath
 from docdecoder.models.downloads import SPACY_PIPELINES
 
@@ -38,6 +39,9 @@ class ParallelSet:
     references: Translations
     language: str
     pronouns: Collection[str] = SOURCE_PRONOUNS
+    detailed: bool = False  # adds each pronoun's AutoPRF, and the reference's own inconsistency
+    # By segment number and translation. Systems that are compared share most of their lines.
+    _linked: dict[tuple[int, str], LinkedPair] = field(default_factory=dict, init=False, repr=False)
 
     @classmethod
     def read(
@@ -48,6 +52,13 @@ class ParallelSet:
             documents, read_counterparts(documents, reference, format, "reference"), language
         )
 
+    def sample(self, limit: int | None) -> Self:
+        """`limit` whole documents, evenly spread."""
+        sources, references = (
+            spread_sample(side, limit) for side in (self.sources, self.references)
+        )
+        return replace(self, sources=sources, references=references)
+
     def documents(self) -> list[Document]:
         return list(self.sources)
 
@@ -55,20 +66,26 @@ class ParallelSet:
         return {}
 
     def measure(self, translations: Translations) -> dict[str, Measure]:
-        references = self._linked_references
-        sources = [pair.source for pair in references]
-        outputs = link_translations(sources, list(chain(*translations)), self.language)
-        measures = measure_linked(outputs, references, self.language, self.pronouns)
+        outputs, references = self._link(translations), self._link(self.references)
+        measures = measure_linked(outputs, references, self.language, self.pronouns, self.detailed)
         if self.language in SPACY_PIPELINES:  # terms need the target's nouns and lemmas
             owners = [n for n, document in enumerate(self.sources) for _ in document.segments]
             measures["inconsistent_terms"] = term_inconsistency(outputs, owners)
-            measures["inconsistent_terms_in_reference"] = term_inconsistency(references, owners)
+            if self.detailed:
+                measures["inconsistent_in_reference"] = term_inconsistency(references, owners)
         return measures
 
     @cached_property
-    def _linked_references(self) -> list[LinkedPair]:
-        texts = [segment.text for document in self.sources for segment in document.segments]
-        return link_translations(analyse(texts, "en"), list(chain(*self.references)), self.language)
+    def _parsed_sources(self) -> list[Sentence]:
+        return analyse([part.text for document in self.sources for part in document.segments], "en")
+
+    def _link(self, translations: Translations) -> list[LinkedPair]:
+        lines = list(enumerate(chain(*translations)))
+        new = [line for line in lines if line not in self._linked]
+        sources = [self._parsed_sources[number] for number, _ in new]
+        pairs = link_translations(sources, [text for _, text in new], self.language)
+        self._linked.update(zip(new, pairs, strict=True))
+        return [self._linked[line] for line in lines]
 
 
 def measure_linked(
@@ -76,6 +93,7 @@ def measure_linked(
     references: Sequence[LinkedPair],
     language: str,
     pronouns: Collection[str] = SOURCE_PRONOUNS,
+    detailed: bool = True,
 ) -> dict[str, Measure]:
     """The scores that need links but no tags."""
     output_texts = [pair.target.text for pair in outputs]
@@ -86,6 +104,6 @@ def measure_linked(
         "apt": apt(outputs, references, APT_SETTINGS.get(language, AptSettings()), pronouns),
         "autoprf": autoprf(outputs, references, pronouns),
     }
-    if set(pronouns) == set(SOURCE_PRONOUNS):
+    if detailed and set(pronouns) == set(SOURCE_PRONOUNS):
         measures |= {f"autoprf_{one}": autoprf(outputs, references, [one]) for one in pronouns}
     return measures
