@@ -6,6 +6,8 @@ They stand in the phrase table and the word model, so that neither has a say in 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, product
 
+from docdecoder.phrasebased.tokens import unescape
+
 # Masculine first: it is the default.
 PRONOUNS = {
     "LCPRONOUN-SG": ("il", "elle"),
@@ -14,7 +16,13 @@ PRONOUNS = {
     "UCPRONOUN-PL": ("Ils", "Elles"),
 }
 _PLACEHOLDERS = {pronoun: name for name, pronouns in PRONOUNS.items() for pronoun in pronouns}
-_GENDER_OF_SOURCE = {"he": 0, "him": 0, "she": 1, "her": 1, "herself": 1}  # an index into the above
+_MASCULINE, _FEMININE = range(2)
+_GENDER_OF_SOURCE = {"he": _MASCULINE, "she": _FEMININE, "her": _FEMININE, "herself": _FEMININE}
+# After these the masculine is lui or eux, which have no placeholder.
+_PREPOSITIONS = {
+    *("à", "avec", "chez", "contre", "d'", "dans", "de", "en", "entre", "envers", "par", "parmi"),
+    *("pour", "sans", "selon", "sous", "sur", "vers"),
+}
 _MAX_FREE_PRONOUNS = 3  # in one phrase; further ones take the default
 
 
@@ -27,9 +35,13 @@ def fillings(
 ) -> list[tuple[str, ...]]:
     """Every way to put pronouns for a phrase's placeholders, the default first.
 
-    One that is linked to "he" or "she" has only the one way. Links are (source, target).
+    One that is linked to "he" or "she", or follows a preposition, has only one way. Links are
+    (source, target).
     """
     choices: list[tuple[str, ...]] = [PRONOUNS.get(word, (word,)) for word in target]
+    for position, (before, word) in enumerate(pairwise(target), 1):
+        if word in PRONOUNS and unescape(before).lower() in _PREPOSITIONS:
+            choices[position] = (PRONOUNS[word][_FEMININE],)
     for source_position, position in links:
         gender = _GENDER_OF_SOURCE.get(source[source_position].lower())
         if gender is not None and len(choices[position]) > 1:

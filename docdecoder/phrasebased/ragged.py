@@ -20,8 +20,8 @@ class Ragged(NamedTuple):
 
     @classmethod
     def from_rows(cls, rows: Sequence[Sequence[Any]]) -> "Ragged":
-        values = np.array(list(chain.from_iterable(rows)), np.int32)
-        return cls.from_lengths([len(row) for row in rows], values)
+        values = np.fromiter(chain.from_iterable(rows), np.int32)
+        return cls.from_lengths(list(map(len, rows)), values)
 
     @property
     def lengths(self) -> Array:

@@ -56,12 +56,6 @@ class PhraseSystem:
             if feature.kind in NGRAM_KINDS
         }
 
-    @property
-    def scale(self) -> float:
-        """What a nat is worth in this system's scores: the weight of its word models."""
-        names = [feature.name for feature in self.settings.features if feature.kind == "words"]
-        return abs(sum(self.weights[name] for name in names)) or 1.0
-
     def nat(self, weights: Mapping[str, float]) -> float:
         """What a nat is worth in this system's scores: the weight of its word models."""
         names = [feature.name for feature in self.settings.features if feature.kind == "words"]

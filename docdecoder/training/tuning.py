@@ -11,6 +11,8 @@ import numpy as np
 
 from docdecoder.errors import InputError, UsageError, describe_unknown
 from docdecoder.phrasebased.beam import BeamWidth
+from docdecoder.phrasebased.keys import row_keys
+from docdecoder.phrasebased.ragged import Ragged
 from docdecoder.phrasebased.system import PhraseSystem
 from docdecoder.phrasebased.tokens import unescape
 from docdecoder.threads import map_in_threads
@@ -128,7 +130,9 @@ def _decode(
 
 
 def _merge(earlier: _NbestList, latest: _NbestList) -> _NbestList:
+    """Both lists, less the translations that MERT could not tell from another."""
     features, counts = map(np.concatenate, zip(earlier, latest, strict=True))
-    rows = np.hstack([features.astype(np.float32), counts.astype(np.float32)])
-    kept = list({row.tobytes(): index for index, row in enumerate(rows)}.values())
+    bits = np.hstack([features.astype(np.float32).view(np.int32), counts])
+    keys = row_keys(Ragged(np.arange(0, bits.size + 1, bits.shape[1]), bits.ravel()))
+    _, kept = np.unique(keys, return_index=True)
     return _NbestList(features[kept], counts[kept])

@@ -81,3 +81,7 @@ def test_a_phrase_full_of_placeholders_has_few_fillings_and_none_left():
     assert len(filled) == 8
     assert filled[0] == ("Ils",) * 30
     assert {word for words in filled for word in words} == {"Ils", "Elles"}
+
+
+def test_only_the_feminine_can_follow_a_preposition():
+    assert fillings(["d&apos;", "LCPRONOUN-PL"], ["them"], [(0, 1)]) == [("d&apos;", "elles")]
