@@ -25,7 +25,7 @@ class Input:
     def __init__(self, path: FilePath, text: str | None = None) -> None:
         self.path = path
         self._text = text
-        is_pipe = text is None and (path == "-" or not Path(path).is_file())
+        is_pipe = text is None and (str(path) == "-" or not Path(path).is_file())
         self._replay = _Replay(iter_lines(path, verbatim=True)) if is_pipe else None
 
     def text(self) -> str:

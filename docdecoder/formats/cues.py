@@ -31,7 +31,9 @@ _NOT_NAMES = re.compile(
     r"example|first|second|third|next|finally|chapter|part|episode|number|one|two|three|"
     r"update|result|problem|important|so|and|but|now|ok|okay|today)\b"
 )
-_LOOKS_LIKE_TIMING = re.compile(r"\s*-?\d+:\d\d[:.,].*-+ ?>|\s*\d+:\d\d:\d\d[.,]\d+ *-*$")
+_LOOKS_LIKE_TIMING = re.compile(
+    r".*--> *\d+:|\s*-?\d+:\d\d[:.,].*- ?>|\s*\d+:\d\d:\d\d[.,]\d+ *-*$"
+)
 
 
 class _Line(NamedTuple):

@@ -100,7 +100,7 @@ def atomic_output(path: FilePath) -> Iterator[BinaryIO]:
     BrokenPipeError, on which a command ends silently.
     """
     try:
-        if path == "-":
+        if str(path) == "-":
             yield sys.stdout.buffer
             sys.stdout.buffer.flush()
         elif Path(path).exists() and not Path(path).is_file():
@@ -112,7 +112,7 @@ def atomic_output(path: FilePath) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        name = "standard output" if path == "-" else error.filename or path
+        name = "standard output" if str(path) == "-" else error.filename or path
         raise InputError(name, None, f"cannot write: {_describe(error)}") from error
 
 
@@ -156,7 +156,9 @@ class _Rewound:
 def _iter_bytes(path: FilePath) -> Iterator[bytes]:
     try:
         with ExitStack() as stack:
-            file = sys.stdin.buffer if path == "-" else stack.enter_context(Path(path).open("rb"))
+            file = (
+                sys.stdin.buffer if str(path) == "-" else stack.enter_context(Path(path).open("rb"))
+            )
             magic = file.read(len(_GZIP_MAGIC))
             stream: _Rewound | gzip.GzipFile = _Rewound(magic, file)
             if magic == _GZIP_MAGIC:

@@ -86,7 +86,7 @@ def tag_piece(raw: str, span: Span) -> Piece:
         return Piece(Kind.POINT, raw, span=span)
     name = tag[2].lower()
     if name in _VOID or raw.endswith("/>"):
-        return Piece(Kind.POINT, raw, " " if name == "br" else "", name, span)
+        return Piece(Kind.POINT, raw, "\n" if name == "br" else "", name, span)
     return Piece(Kind.CLOSE if tag[1] else Kind.OPEN, raw, "", name, span)
 
 
@@ -109,11 +109,11 @@ def _split_lines(run: list[Piece]) -> Iterator[list[Piece]]:
         if piece.name == "br":
             lines.append([])
         lines[-1].append(piece)
-    joined = lines[:1]
+    joined = [list(lines[0])]
     for line, after in pairwise(lines):
         ending, beginning = _text(line).strip(), _text(after).strip()
         if ending and beginning[:1].islower() and not ends_sentence(ending) and " " in beginning:
-            joined[-1] = [*joined[-1], *after]
+            joined[-1] += after
         else:
             joined.append(after[1:])
     for line in joined:

@@ -25,7 +25,7 @@ class Kind(Enum):
     VERBATIM = auto()  # shown to the translator, and written back as it was: inline code
     OPEN = auto()
     CLOSE = auto()
-    POINT = auto()  # markup without a partner: an image, a comment
+    POINT = auto()  # markup without a partner: an image, or a line break, whose text is "\n"
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Inline:
             raise ParseError(pieces[0].span.start, f"over {MAX_TAGS} tags in one paragraph")
         self.has_words = any(p.kind is Kind.TEXT and any(map(str.isalpha, p.text)) for p in pieces)
         self._prefix, inner, self._suffix = _peel(pieces)
-        self.text, self._marks = _flatten(inner)
+        self.text, self._marks = _flatten(_merge_points(inner))
         self._nodes = _nest(self._marks)
         self.is_wrapped = "\n" in "".join(p.text for p in inner if p.kind is Kind.TEXT).strip()
 
@@ -147,6 +147,34 @@ def find_partners(pieces: Sequence[Piece]) -> dict[int, int]:
         elif piece.kind is Kind.CLOSE and opened.get(piece.name):
             partners[opened[piece.name].pop()] = index
     return partners
+
+
+def _merge_points(pieces: Sequence[Piece]) -> list[Piece]:
+    """Make one point of neighbouring points, and of a pair around no text: a linked image."""
+    merged: list[Piece] = []
+
+    def join(start: int) -> None:
+        raw = "".join(piece.raw for piece in merged[start:])
+        text = "".join(piece.text for piece in merged[start:])
+        merged[start:] = [Piece(Kind.POINT, raw, text)]
+
+    def previous(index: int, *passed: Kind) -> int:
+        index -= 1
+        while index >= 0 and merged[index].kind in passed and not merged[index].is_visible:
+            index -= 1
+        return index
+
+    for piece in pieces:
+        merged.append(piece)
+        if piece.kind is Kind.CLOSE:
+            start = previous(len(merged) - 1, Kind.TEXT, Kind.POINT)
+            if start >= 0 and (merged[start].kind, merged[start].name) == (Kind.OPEN, piece.name):
+                join(start)
+        if merged[-1].kind is Kind.POINT:
+            start = previous(len(merged) - 1, Kind.TEXT)
+            if start >= 0 and merged[start].kind is Kind.POINT:
+                join(start)
+    return merged
 
 
 def _flatten(pieces: Sequence[Piece]) -> tuple[str, list[_Node]]:
@@ -242,9 +270,11 @@ def _fill_gap(words: list[str], gap: str, markup: list[tuple[Piece, int]]) -> No
         if side == 0:
             words.append("")
         words[-1] += piece.raw
-    stands_alone = not gap and any(side == 0 for _, side in markup)
-    if BREAKING_SPACE.search(gap) or stands_alone:
-        words.append("")
-    else:
-        words[-1] += gap
+    if any(piece.kind is Kind.POINT and piece.text.endswith("\n") for piece, _ in markup):
+        gap = ""  # a line break takes the place of the space
+    elif not gap and any(side == 0 for _, side in markup):
+        gap = " "
+    joined, *later = BREAKING_SPACE.split(gap)  # what is left are no-break spaces
+    words[-1] += joined
+    words += later
     words[-1] += "".join(piece.raw for piece, _ in markup[split:])

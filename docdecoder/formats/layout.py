@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 # No-break spaces are left out: they belong to the text.
 BREAKING_SPACE = re.compile(r"[^\S\u00a0\u2007\u202f]+")
 
-_LINE = re.compile(r"(?!\Z)([^\r\n]*)(\r*\n|\r|\Z)")
+_LINE = re.compile(r"(?!\Z)([^\r\n]*)(\r{0,2}\n|\r|\Z)")
 _SENTENCE_END = re.compile(r"[.!?…][\s\"'”’»“)\]*_]*$")
 _TITLE = re.compile(r"\b(?:Mr|Mrs|Ms|Mx|Dr|Prof|St|vs|e\.g|i\.e)\.$")
 _CLOSING_PUNCTUATION = re.compile(r"[?!:;»%,.…)]+")

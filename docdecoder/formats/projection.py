@@ -93,6 +93,11 @@ class Projection:
             linked = [t.start for s, t in translation.links if cuts[0] < s.end <= cuts[-1] + 1]
             expected = linked[0] if linked else cuts[0] * len(self.text) // len(self._source)
             found = _find_nearest(unclaimed, text, expected, inside_words=len(cuts) == 2)
+            if found is None and len(cuts) > 2 and self._source[cuts[0] : cuts[1]].isdigit():
+                cuts = cuts[:2]  # of 1<sup>st</sup> the number stays, with another ending
+                text = self._source[cuts[0] : cuts[1]]
+                ordinal = regex.search(rf"\b{text}(?=\p{{L}})", unclaimed)
+                found = ordinal.start() if ordinal else None
             if found is not None:
                 unclaimed = unclaimed[:found] + "\0" * len(text) + unclaimed[found + len(text) :]
                 shift = found - cuts[0]

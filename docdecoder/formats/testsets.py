@@ -216,8 +216,7 @@ class WmtFile(_TestSet):
         segs = [(index, seg) for index, seg in enumerate(_segs(source)) if seg.text]
         if not segs:
             return []
-        before = self._text[max(source.start - 200, 0) : source.start]
-        self._openings.append((position, before[len(before.rstrip()) :]))
+        self._openings.append((position, source.indent(self._text)))
 
         def slot(index: int, seg: _Seg, head: str, tail: str) -> Slot:
             def edits(translation: TranslatedSegment) -> list[Edit]:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from docdecoder.document import Document, Segment, Span, TranslatedSegment
 from docdecoder.errors import InputError
-from docdecoder.formats.base import Edit, ParseError, Slot, SplicedFile, apply_edits
+from docdecoder.formats.base import Edit, ParseError, Slot, SplicedFile
 from docdecoder.formats.inline import Inline, Kind, Piece
 from docdecoder.formats.xmltree import Element, declare_utf8, escape, parse_xml
 
@@ -18,6 +19,8 @@ _PLACEHOLDERS = ("x", "ph")
 _FINAL_STATES = ("final", "signed-off")
 _LINE_BREAK_TYPES = ("lb", "xlf:lb")
 _MARKUP_PLACEHOLDER = re.compile(r"START_|CLOSE_")  # Angular's ids for tags
+_ANY_BREAK = re.compile(r"(\n\s*)")
+_UNINDENTED_BREAK = re.compile(r"(\n+(?=\S))")  # an indented one is only the XML's layout
 
 _Put = Callable[[str], Edit]  # writes a target's content
 
@@ -31,6 +34,8 @@ class XliffFile(SplicedFile):
         root = parse_xml(self.path, self._text)
         if root.tag != "xliff":
             raise ParseError(root.start, f"not XLIFF: the root is <{root.tag}>")
+        preserves_space = any(element.get("xml:space") == "preserve" for element in root.iter())
+        self._kept_break = _ANY_BREAK if preserves_space else _UNINDENTED_BREAK
         files = root.children("file")
         is_version_2 = root.get("version", "").startswith("2")
         self._language_attribute = "trgLang" if is_version_2 else "target-language"
@@ -92,48 +97,38 @@ class XliffFile(SplicedFile):
         locked_ids = {seg.get("id") for seg in unit.descendants("seg") if _is_locked(seg)}
         for mark in _segment_marks(segmented):
             partner = targets.pop(mark.get("mid"), None)
-
-            def append(content: str, mark: Element = mark) -> Edit:
-                start_tag, end_tag = self._tags(mark)
-                end = target.content_end
-                return Edit(end, end, f" {start_tag}{content}{end_tag}")
-
-            put = append if partner is None else partner.fill
+            start_tag, end_tag = self._tags(mark)
+            end = Span(target.content_end, target.content_end)
+            put = (
+                partial(_put_between, end, f" {start_tag}", end_tag)
+                if partner is None
+                else partner.fill
+            )
             yield from self._slot(mark, partner, locked or mark.get("mid") in locked_ids, put)
 
     def _fresh_segment_slots(self, segmented: Element, target: Element | None) -> Iterator[Slot]:
-        """Make slots of which the last writes the whole target, as a copy of `segmented`."""
-        edits: dict[int, Edit] = {}
-
-        def collect(mark: Element) -> _Put:
-            def put(content: str) -> Edit:
-                edits[mark.start] = mark.fill(content)
-                return Edit(0, 0, "")
-
-            return put
-
-        marks = _segment_marks(segmented)
-        slots = [slot for mark in marks for slot in self._slot(mark, None, False, collect(mark))]
-        if not slots:
-            return
-
-        def finish(translation: TranslatedSegment) -> list[Edit]:
-            slots[-1].edits(translation)
-            shift = segmented.content_start
-            moved = (Edit(e.start - shift, e.end - shift, e.text) for e in edits.values())
-            content = apply_edits(self._text[shift : segmented.content_end], moved)
-            return [self._put_target(segmented, target)(content)]
-
-        yield from slots[:-1]
-        yield Slot(slots[-1].segment, finish)
+        """Make slots that together write a target, as a translated copy of `segmented`."""
+        marks = [
+            mark for mark in _segment_marks(segmented) if Inline(list(self._pieces(mark))).text
+        ]
+        frame = self._put_target(segmented, target)("\0")
+        head, tail = frame.text.split("\0")
+        start, copied = frame.start, segmented.content_start
+        for mark in marks:
+            before = head + self._text[copied : mark.content_start]
+            head, copied = "", mark.content_end
+            after = self._text[copied : segmented.content_end] + tail if mark is marks[-1] else ""
+            put = partial(_put_between, Span(start, frame.end), before, after)
+            yield from self._slot(mark, None, False, put)
+            start = frame.end
 
     def _put_target(self, source: Element, target: Element | None) -> _Put:
         if target is not None:
             return target.fill
-        before = self._text[max(source.start - 200, 0) : source.start]
-        indent, name = before[len(before.rstrip()) :], source.prefix + "target"
+        name = source.prefix + "target"
         space = ' xml:space="preserve"' if source.get("xml:space") == "preserve" else ""
-        return lambda text: Edit(source.end, source.end, f"{indent}<{name}{space}>{text}</{name}>")
+        start_tag = f"{source.indent(self._text)}<{name}{space}>"
+        return partial(_put_between, Span(source.end, source.end), start_tag, f"</{name}>")
 
     def _slot(
         self, source: Element, target: Element | None, locked: bool, put: _Put
@@ -141,17 +136,15 @@ class XliffFile(SplicedFile):
         pieces = list(self._pieces(source))
         labels = _label_placeholders(pieces)
         inline = Inline(_with_labels(pieces, labels))
-        draft = "" if target is None else Inline(_with_labels(self._pieces(target), labels)).text
-        if draft == inline.text and not locked:  # tools fill new targets with the source
-            kept, draft = draft, ""
-        else:
-            kept = draft
+        present = "" if target is None else Inline(_with_labels(self._pieces(target), labels)).text
+        # Tools fill new targets with a copy of the source, which is no draft.
+        draft = present if locked or present != inline.text else ""
         if not inline.text or (locked and not draft):
             return
         self.needs_links |= inline.needs_links and not locked
 
         def edits(translation: TranslatedSegment) -> list[Edit]:
-            if locked or translation.text == kept:
+            if locked or (present and translation.text == present):
                 return []
             if translation.text == inline.text:
                 return [put(self._text[source.content_start : source.content_end])]
@@ -177,12 +170,20 @@ class XliffFile(SplicedFile):
             yield from self._text_pieces(child.tail, span)
 
     def _text_pieces(self, text: str | None, span: Span) -> Iterator[Piece]:
-        if text:
-            yield Piece(Kind.TEXT, escape(text).replace("\n", self._line_end), text, span=span)
+        for index, part in enumerate(self._kept_break.split(text or "")):
+            raw = escape(part).replace("\n", self._line_end)
+            if index % 2:
+                yield Piece(Kind.POINT, raw, "\n", span=span)
+            elif part:
+                yield Piece(Kind.TEXT, raw, part, span=span)
 
     def _tags(self, element: Element) -> tuple[str, str]:
         start_tag = self._text[element.start : element.content_start]
         return start_tag, self._text[element.content_end : element.end]
+
+
+def _put_between(span: Span, before: str, after: str, content: str) -> Edit:
+    return Edit(*span, before + content + after)
 
 
 def _is_locked(element: Element) -> bool:
@@ -209,7 +210,7 @@ def _code_piece(code: Element, raw: str, span: Span) -> Piece:
             name = next(filter(None, map(code.get, table[code.tag])), "")
             return Piece(kind, raw, name=f"#{name}", span=span)
     if code.get("ctype", code.get("subType")) in _LINE_BREAK_TYPES:
-        return Piece(Kind.POINT, raw, " ", span=span)
+        return Piece(Kind.POINT, raw, "\n", span=span)
     identifier = code.get("id", raw)
     is_value = code.tag in _PLACEHOLDERS and not _MARKUP_PLACEHOLDER.match(identifier)
     return Piece(Kind.POINT, raw, name=identifier if is_value else "", span=span)

@@ -39,6 +39,11 @@ class Element(ElementTree.Element):
     def descendants(self, *tags: str) -> list["Element"]:
         return [e for e in self.iter() if isinstance(e, Element) and e.tag in tags]
 
+    def indent(self, text: str) -> str:
+        """Return the white space, line end included, that precedes the element in `text`."""
+        before = text[max(self.start - 200, 0) : self.start]
+        return before[len(before.rstrip()) :]
+
     def fill(self, content: str) -> Edit:
         """Return the edit that replaces the content, opening up an empty-element tag."""
         if self.content_start == self.end:

@@ -38,7 +38,8 @@ def test_entries(save, line, expected):
 def test_fairseq_ids_are_sorted_and_scores_become_natural_logs(save):
     path = save(
         "2021-01-01 | INFO | loading\n"
-        "S-1\tdoor@@ way now\nH-1\t-1\tvite por@@ te\nP-1\t-1 -1\nA-1\t0-1 1-2 2-0\nH-1\t-2\tporte\n"
+        "S-1\tdoor@@ way now\nH-1\t-1\tvite por@@ te\nP-1\t-1 -1\nA-1\t0-1 1-2 2-0\n"
+        "H-1\t-2\tporte\n"
         "S-0\ta\nH-0\t-3\tun .\nD-0\t-3\tun.\nGenerate test with beam=2: BLEU4 = 1\n"
     )
     bit = math.log(2)

@@ -106,7 +106,7 @@ def scrambler(rng):
 
     def translator(segment):
         tokens = [token for token in segment.text.split(" ") if rng.random() < 0.8]
-        tokens += rng.sample(["&", "-", "1.", "*", "_a_", "|", "?", "]]>", "#", "l'eau"], 2) + ["x"]
+        tokens += ["x", *rng.sample(["&", "-", "1.", "*", "_a_", "|", "?", "]]>", "#", "l'a"], 2)]
         rng.shuffle(tokens)
         text = " ".join(tokens)
         sources = words(segment.text)

@@ -48,7 +48,7 @@ def test_a_long_pause_ends_a_sentence():
             ["The baker who lives\nabove the shop has", "<i>sold her old van.</i>"],
             "Die Bäckerin, die über dem Laden wohnt, hat ihren alten Wagen verkauft.",
             "0-0 1-1 2-3 3-7 4-4 5-5 6-6 7-9 8-13 9-10 10-11 11-12",
-            ["Die Bäckerin, die\nüber dem Laden wohnt, hat", "<i>ihren alten Wagen verkauft.</i>"],
+            ["Die Bäckerin, die über\ndem Laden wohnt, hat", "<i>ihren alten Wagen verkauft.</i>"],
         ),
         (["Is it", "really", "so?"], "Vraiment ?", "", ["Vraiment ?"] * 3),
         (
@@ -99,6 +99,7 @@ def test_a_draft_is_matched_by_cue(save):
     [
         ("Just prose.", "srt", ":1: not SubRip"),
         (srt("a") + "2\n00:00:02,000 --> 00:0", "srt", ":6: a cue's timing"),
+        (srt("a", "b").replace("00:00:02,000", "0o:00"), "srt", ":6: a cue's timing"),
         (srt("a"), "vtt", "not WebVTT"),
         ("WEBVTT\n\n" + srt("a"), "vtt", ":4: a cue's timing"),
     ],

@@ -108,7 +108,8 @@ def test_a_text_draft_may_be_wrapped_otherwise(save):
 
 def test_json_lines_change_only_in_their_text():
     text = (
-        '{"n": 1.50, "meta": {"text": "keep"}, "doc_id": 7,  "text" : "a\\n\\n b", "speaker": "Io"}\n'
+        '{"n": 1.50, "meta": {"text": "keep"}, "doc_id": 7,  "text" : "a\\n\\n b", '
+        '"speaker": "Io"}\n'
         '\n{"doc_id": 7, "segments": ["c", ""]}\r\n{"doc_id": "x", "text": "d"}'
     )
     documents = source_from_text(text, "jsonl").documents()

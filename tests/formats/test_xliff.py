@@ -98,3 +98,12 @@ def test_the_target_language_is_added_but_never_contradicted():
     assert translate(version_2(units, ""), "xliff", shout, "fr") == version_2(units)
     with pytest.raises(InputError, match="its target language is 'fr', not 'de'"):
         translate(version_2(units), "xliff", shout, "de")
+
+
+def test_line_breaks_in_a_message_are_kept_but_indentation_is_not():
+    for source, target in (
+        ("Saved.\n\nClose?", "Fait.\n\nFermer ?"),
+        ("Saved.\n  Close?", "Fait. Fermer ?"),
+    ):
+        output = translate(unit(f"<source>{source}</source>"), "xliff", says("Fait. Fermer ?"))
+        assert f"<target>{target}</target>" in output
