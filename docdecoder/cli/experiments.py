@@ -1,7 +1,9 @@
 """What `ablate` and `tune` share: a test set, named on the command line, and a way to run it."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -30,7 +32,8 @@ SuiteName = Annotated[
     flag(
         TEST_SET,
         "NAME",
-        "In place of --ref: discomt, winomt, winomt-oracle, winobias, geneval, bawden, lopes or contrapro.",
+        "In place of --ref: discomt, winomt, winomt-oracle, winobias, geneval, bawden, lopes"
+ " or contrapro.",
     ),
 ]
 Limit = Annotated[
@@ -46,6 +49,7 @@ def open_runner(ray: str | None, options: DecoderOptions, *, given: bool) -> Ite
     if ray is None:
         from docdecoder.running.runner import LocalRunner
 
+        _keep_torch_out_of_spacy()
         yield LocalRunner(given=given)
         return
     from docdecoder.running.cluster import ClusterRunner
@@ -55,6 +59,16 @@ def open_runner(ray: str | None, options: DecoderOptions, *, given: bool) -> Ite
         yield cluster
     finally:
         cluster.close()
+
+
+def _keep_torch_out_of_spacy() -> None:
+    """spaCy imports torch if it can, at a cost of seconds, though our pipelines never use it."""
+    if "torch" not in sys.modules:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        try:
+            import_module("thinc.compat")
+        finally:
+            del sys.modules["torch"]
 
 
 def load_test_set(

@@ -45,7 +45,8 @@ def tune(
         flag(
             SCORE,
             "SCORE",
-            "Tune the document features for this column of ablate, such as apt or accuracy. Without it, tune a --system's weights for BLEU.",
+            "Tune the document features for this column of ablate, such as apt or accuracy."
+ " Without it, tune a --system's weights for BLEU.",
             "--for",
         ),
     ] = None,

@@ -39,6 +39,7 @@ class DocumentJob:
         self.pools: list[SentencePool] = []
         self.system_features: dict[str, float] = {}
         self.nbest: list[list[str]] = []
+        self.marked: list[str] = []  # to write in place of the text, for --segmentation
         self._setup = setup
         self._stopwatch = stopwatch
         self._people: Sequence[Person] = ()
@@ -100,6 +101,7 @@ class DocumentJob:
             TranslatedSegment(one.text, one.character_links() if self.task.aligned else ())
             for one in chosen
         ]
+        translations = [TranslatedSegment(text) for text in self.marked] or translations
         return DocumentResult(
             id=self.task.document.id,
             segments=tuple(self.passage.join(translations, self._setup.language)),

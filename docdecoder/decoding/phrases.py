@@ -7,7 +7,6 @@ then treat like any hypotheses.
 import threading
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cache
 
 from docdecoder.analysis.syntax import WordRef
@@ -101,7 +100,7 @@ class _PhraseSearch:
         if self._setup.options.start == "random":
             self._seed = random_state(space.problem, job.annealer.stream)
         else:
-            self._seed = [own or space.nbest(index, 1)[0] for index, own in given.items()]
+            self._seed = [own or space.best(index) for index, own in given.items()]
         self._best = self._seed
 
     def problem(self) -> Problem:
@@ -139,6 +138,10 @@ class _PhraseSearch:
         return add_factors(self._space.problem, factors, choices)
 
     def anneal(self, problem: Problem, stop: threading.Event) -> None:
+        setup = self._setup
+        from_beam = setup.options.start == "seed" and not any(self._given)
+        if from_beam and setup.search.steps is None and not problem.sites:
+            return  # the beam has already searched under these very features
         self._best = self._job.annealer.run_on_phrases(problem, self._seed, stop)
 
     def hand_over(self) -> None:
@@ -155,6 +158,8 @@ class _PhraseSearch:
             if best != seed and index not in self._kept:
                 pool.adopt(self._hypothesis(index, best))
         job.system_features = self._space.feature_values(self._best)
+        if self._setup.options.segmentation:
+            job.marked = [self._space.translation(phrases).marked for phrases in self._best]
         if self._setup.options.nbest_size:
             job.nbest = self._nbest()
 
@@ -203,16 +208,13 @@ class _PhraseSearch:
     def _hypothesis(self, sentence: int, phrases: list[int]) -> Hypothesis:
         options = self._setup.options
         translation = self._space.translation(phrases)
-        hypothesis = Hypothesis(translation.marked, self._space.sentence_score(phrases))
-        if options.segmentation:
-            return hypothesis
         if options.tokenized:
             text = " ".join(translation.words)
             spans = token_spans(text)
         else:
             text, spans = detokenize(translation.words, self._setup.language)
         links = tuple((self._tokens[sentence][s].span, spans[t]) for s, t in translation.links)
-        return replace(hypothesis, text=text, links=links or None)
+        return Hypothesis(text, self._space.sentence_score(phrases), links or None)
 
 
 def _best_reading(source_upos: str, readings: Sequence[Reading]) -> Reading | None:

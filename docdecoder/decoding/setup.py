@@ -160,8 +160,9 @@ class Setup:
             _log.warning("the document features are off: they need English and --to fr, de or es")
             weights = {name: weight for name, weight in weights.items() if name not in discourse}
         # A system's weights have no fixed scale, so a nat is taken to be one of its word model's.
+        nat = self.system.nat(self.profile.weights)
         scaled = {
-            n: w if n in (*own, "seed") else w * self.system.scale for n, w in weights.items()
+            n: w if n in (*own, "seed") else w * nat for n, w in weights.items()
         }
         return {**own, **scaled}
 

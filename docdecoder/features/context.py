@@ -1,6 +1,6 @@
 """What a feature is, and what it may know of a document."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
@@ -32,6 +32,10 @@ class FeatureContext:
     @cached_property
     def anaphors(self) -> Sequence[Anaphor]:
         return self.find_anaphors()
+
+    def places(self) -> Iterator[WordRef]:
+        for number, sentence in enumerate(self.sentences):
+            yield from (WordRef(number, index) for index in range(len(sentence.words)))
 
     def word(self, place: WordRef) -> Word:
         return self.sentences[place.sentence].words[place.word]
