@@ -7,7 +7,6 @@ from docdecoder.discourse.entities import GivenGender
 from docdecoder.document import PersonGender
 from docdecoder.errors import InputError, describe_unknown
 from docdecoder.formats.files import FilePath
-from docdecoder.formats.layout import plain
 from docdecoder.formats.tables import Row, heading_key, read_table
 
 _GENDERS: dict[str, PersonGender] = {
@@ -78,12 +77,14 @@ def _columns_by_count(row: Row) -> _Columns:
 
 
 def _read_row(row: Row, columns: _Columns) -> tuple[str, GivenGender]:
-    document, segment, name, gender = (plain(row.cell(column)) for column in columns)
+    document, segment, name, gender = (" ".join(row.cell(column).split()) for column in columns)
     for heading, cell in (("document", document), ("name", name), ("gender", gender)):
         if not cell:
             raise ValueError(f"the {heading} is missing")
     if heading_key(gender) not in _GENDERS:
         raise ValueError(describe_unknown("gender", gender[:40], set(_GENDERS.values())))
+    if numbered := _WHOLE_NUMBER.fullmatch(document):
+        document = numbered[1]
     index = None
     if segment not in ("", "*", "-"):
         number = _WHOLE_NUMBER.fullmatch(segment)

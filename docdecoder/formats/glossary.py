@@ -43,6 +43,7 @@ def read_glossary(path: FilePath, language: str) -> list[GlossaryEntry]:
     entries: dict[str, GlossaryEntry] = {}
     for source, target, line in read(path, language):
         source, target = (unicodedata.normalize("NFC", plain(term)) for term in (source, target))
+        source = " ".join(source.split())  # a no-break space would never match the text
         if not (source and target):
             _log.warning("%s:%d: '%s' has no counterpart; skipped", path, line, source or target)
             continue
@@ -50,6 +51,8 @@ def read_glossary(path: FilePath, language: str) -> list[GlossaryEntry]:
         if first.target != target:
             message = "%s:%d: '%s' is already '%s' on line %d; skipped"
             _log.warning(message, path, line, source, first.target, first.line)
+    if not entries:
+        _log.warning("%s holds no terms", path)
     return list(entries.values())
 
 

@@ -18,7 +18,7 @@ from docdecoder.formats.lines import replace_line
 _TEXT_KEYS = ("text", "source", "src", "src_text", "segment", "sentence", "segments", "sentences")
 _ID_KEYS = ("doc_id", "docid", "document_id", "doc", "document", "id")
 _SEPARATORS = re.compile(r"[\s,:]*")
-_SURROGATE = re.compile("[\ud800-\udfff]")
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _DECODER = json.JSONDecoder()
 
 
@@ -107,8 +107,8 @@ def _parse(line: str, default_id: str) -> _Record:
         raise ValueError(f"'{key}' must be a string or a list of strings")
     document = next((str(fields[k]) for k in _ID_KEYS if fields.get(k) is not None), default_id)
     speaker = str(fields.get("speaker") or "")
-    if any(map(_SURROGATE.search, [*strings, document, speaker])):
-        raise ValueError("a string holds half of a surrogate pair")
+    if any(map(_NOT_TEXT.search, [*strings, document, speaker])):
+        raise ValueError("a string holds a NUL or half of a surrogate pair")
     return _Record(line, document, key, value, speaker or None)
 
 

@@ -63,7 +63,7 @@ class MarkdownFile(SplicedFile):
                 continue
             start, end = (self._line_starts[line] for line in token.map)
             if token.level >= MAX_NESTING - 1:
-                raise ParseError(start, f"lists or quotations nested over {MAX_NESTING // 2} deep")
+                raise ParseError(start, "lists or quotations are nested too deeply")
             if token.type == "tr_open":
                 column = 0
             elif token.type == "html_block":

@@ -191,7 +191,8 @@ def test_damaged_files_are_translated_or_refused_in_one_line(format, data, seed)
     [
         (
             read_nbest,
-            "0 ||| a@@ b ▁ c ||| LM0= -4 ||| -2 ||| 0=2 1-2=0-1 ||| 0-2\n1 ||| ▁ ||| 0-1 ||| F0= 1 ||| 1\n",
+            "0 ||| a@@ b ▁ c ||| LM0= -4 ||| -2 ||| 0=2 1-2=0-1 ||| 0-2\n1 ||| ▁ ||| 0-1 ||| "
+            "F0= 1 ||| 1\n",
         ),
         (read_nbest, "S-0\ta@@ b\nH-0\t-1\tc d\nD-0\t-1\tc d\nA-0\t0-0 1-1\n"),
         (read_genders, 'document,segment,name,gender\n1,2,"Li, Ana",female\n1,,I,male\n'),

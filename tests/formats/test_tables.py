@@ -16,10 +16,11 @@ from docdecoder.formats.tables import read_table, write_csv
     "text",
     [
         'lamp,lampe\n"nut, big","écrou, gros"\n',
-        "lamp;lampe\nnut, big;écrou, gros\n;\n",
+        "lamp;lampe\nnut,\u00a0big;écrou, gros\n;\n",
         "\ufeffsep=;\r\nlamp;lampe\r\nnut, big;écrou, gros",
         'Source term\tTarget term\tNote\nlamp\tlampe\t"odd\nnut, big\técrou, gros\n',
-        "My terms;;\n\n;Français;Deutsch;en-GB\n1;lampe;Lampe;lamp\n2;écrou, gros;Mutter;nut, big\n",
+        "My terms;;\n\n;Français;Deutsch;en-GB\n1;lampe;Lampe;lamp\n2;écrou, "
+        "gros;Mutter;nut, big\n",
         "# a note\n1|lamp | lampe\n2|nut, big|e\u0301crou, gros\n3|lamp|feu\n4|bolt|\n",
     ],
 )
@@ -41,7 +42,10 @@ def test_skipped_entries_are_reported(save, caplog):
 )
 def test_tbx_gives_the_preferred_term(save, root, entry, language, group):
     def term(text, status):
-        return f'<{group}><term>{text}</term><termNote type="administrativeStatus">{status}</termNote></{group}>'
+        return (
+            f"<{group}><term>{text}</term><termNote "
+            f'type="administrativeStatus">{status}</termNote></{group}>'
+        )
 
     english = term("lamp", "") + term("light", "")
     french = (
@@ -74,7 +78,7 @@ def test_bad_glossaries_are_refused(save, text, message):
     "text",
     [
         "1\tAna Li\tfemale\n2\t3\tI\tmale\n",
-        "1,,Ana Li,F\n2,3.0,I,M\n1,,Ana Li,female\n",
+        "1,,Ana\u00a0Li,F\n2.0,3.0,I,M\n1,,Ana Li,female\n",
         "Cast\nGender;Name;Doc_ID;Segment;Note\nFemale;Ana Li;1;;x\nmale;I;2;3\n",
     ],
 )

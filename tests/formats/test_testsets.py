@@ -41,7 +41,10 @@ def test_sgml_need_not_be_xml():
 
 def test_wmt_output_gains_a_hypothesis_beside_the_reference(save):
     output = translate(WMT, "wmt", shout, "fr")
-    hyp = '<hyp system="docdecoder" lang="fr" language="fr"><p><seg id="1">X</seg> <seg id="2">Y</seg></p></hyp>'
+    hyp = (
+        '<hyp system="docdecoder" lang="fr" language="fr"><p><seg id="1">X</seg> <seg '
+        'id="2">Y</seg></p></hyp>'
+    )
     assert output == WMT.replace("</ref>", f"</ref>\n  {hyp}")
     for role, expected in (("hypothesis", ["X", "Y"]), ("reference", ["r", "s"])):
         [document] = read_translations(save(output, "out.xml"), role=role)

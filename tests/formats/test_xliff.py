@@ -38,7 +38,8 @@ def unit(content, attributes=""):
             '<source>a. b.</source><seg-source><mrk mtype="seg" mid="1">a.</mrk> '
             '<mrk mtype="seg" mid="2">b.</mrk></seg-source>',
             '<source>a. b.</source><seg-source><mrk mtype="seg" mid="1">a.</mrk> '
-            '<mrk mtype="seg" mid="2">b.</mrk></seg-source><target><mrk mtype="seg" mid="1">A.</mrk> '
+            '<mrk mtype="seg" mid="2">b.</mrk></seg-source><target><mrk mtype="seg" '
+            'mid="1">A.</mrk> '
             '<mrk mtype="seg" mid="2">B.</mrk></target>',
         ),
         (
@@ -54,7 +55,10 @@ def test_targets_are_written_beside_their_sources(before, after):
 
 
 def test_inline_codes_move_and_placeholders_stand_as_words():
-    source = '<source>A <g id="1">red</g> <bpt id="2">[</bpt>car<ept id="2">]</ept> for <x id="n"/>.</source>'
+    source = (
+        '<source>A <g id="1">red</g> <bpt id="2">[</bpt>car<ept id="2">]</ept> for <x '
+        'id="n"/>.</source>'
+    )
     assert texts(unit(source), "xliff") == ["A red car for {1}."]
     output = translate(unit(source), "xliff", says("Pour {1}, une auto rouge.", "0-5 1-7 2-6 3-0"))
     target = 'Pour <x id="n"/>, une <bpt id="2">[</bpt>auto<ept id="2">]</ept> <g id="1">rouge</g>.'
@@ -71,7 +75,8 @@ def test_inline_codes_move_and_placeholders_stand_as_words():
             '<unit><segment state="final"><source>a</source><target>b</target></segment></unit>'
         ),
         version_2(
-            '<group translate="no"><unit><segment><source>a</source><target>b</target></segment></unit></group>'
+            '<group translate="no"><unit><segment><source>a</source><target>b</target>'
+            "</segment></unit></group>"
         ),
     ],
 )
@@ -82,7 +87,8 @@ def test_locked_segments_are_context_and_never_change(text):
 
 def test_targets_are_drafts_unless_they_copy_the_source():
     text = version_2(
-        '<unit><segment><source>Hi <ph id="1"/></source><target><ph id="1"/>, salut</target></segment>'
+        '<unit><segment><source>Hi <ph id="1"/></source><target><ph id="1"/>, '
+        "salut</target></segment>"
         "<ignorable><source> </source></ignorable>"
         "<segment><source>Go</source><target>Go</target></segment></unit>"
         '<unit translate="no"><segment><source>Brand</source></segment></unit>'
