@@ -7,6 +7,8 @@ from docdecoder.analysis.analyzers import load_analyzer
 from docdecoder.analysis.syntax import Sentence, Word
 from docdecoder.models.results import ResultCache
 
+_REVISION = 2  # goes up when the conversions to Universal Dependencies change
+
 
 class CachedAnalyzer:
     """The parser itself is loaded only when a text is new."""
@@ -21,7 +23,9 @@ class CachedAnalyzer:
             split = load_analyzer(self._language, self._name).split(missing)
             return [[_pack(sentence) for sentence in sentences] for sentences in split]
 
-        packed = self._cache.compute(f"split {self._name} {self._language}", texts, work)
+        packed = self._cache.compute(
+            f"split {_REVISION} {self._name} {self._language}", texts, work
+        )
         return [[_unpack(sentence) for sentence in sentences] for sentences in packed]
 
     def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
@@ -29,7 +33,7 @@ class CachedAnalyzer:
             parsed = load_analyzer(self._language, self._name).parse(missing, tokenized=tokenized)
             return [_pack(sentence) for sentence in parsed]
 
-        kind = f"parse {self._name} {self._language} {tokenized=}"
+        kind = f"parse {_REVISION} {self._name} {self._language} {tokenized=}"
         return [_unpack(sentence) for sentence in self._cache.compute(kind, texts, work)]
 
 

@@ -15,7 +15,6 @@ _RENAMED = {
     "intj": "discourse",
     "meta": "dep",
     "neg": "advmod",
-    "nmod": "compound",
     "npadvmod": "obl:unmarked",
     "nsubjpass": "nsubj:pass",
     "oprd": "xcomp",
@@ -33,6 +32,9 @@ _RAISING_VERBS = frozenset(["seem", "appear", "happen", "turn", "follow"])
 
 
 def convert_english(nodes: Sequence[Node]) -> None:
+    for node in nodes:
+        if node.deprel == "nmod":  # in ClearNLP, a noun that stands before its head
+            node.deprel = "compound"
     for node in bottom_up(nodes):
         _demote_preposition(node)
     for node in nodes:
@@ -130,7 +132,7 @@ def _flatten_name(last: Node, nodes: Sequence[Node]) -> None:
         part.attach(last, "flat")
         for modifier in part.children():
             modifier.attach(last)
-    for description in last.children("compound", "nmod"):
+    for description in last.children("compound"):
         description.deprel = "nmod:desc"
     if parts:
         last.yield_to(parts[0], "flat")
