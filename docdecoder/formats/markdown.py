@@ -20,7 +20,9 @@ from docdecoder.formats.markdown_inline import MAX_NESTING, PARSER, inline_piece
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")  # CommonMark's
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(?=\S).*?^(?:\1|\.\.\.)[ \t]*\r?$", re.S | re.M)
 _SPECIAL = re.compile(r"[\\`*\[\]<~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
-_BLOCK_START = re.compile(r"(?:[-+=*_]+|#{1,6}|\d{1,9}[.)])$|[>|]|```|~~~|:?-+:?\||<[/!?a-zA-Z]")
+_BLOCK_START = re.compile(
+    r"(?:-+|=+|\*+|_+|\+|#{1,6}|\d{1,9}[.)])$|[>|]|```|~~~|:?-+:?\||<[/!?a-zA-Z]"
+)
 _EMPHASIS = {"em", "strong", "s"}
 _MIN_WRAP_WIDTH = 40  # columns
 

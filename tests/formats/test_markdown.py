@@ -56,6 +56,7 @@ def test_only_prose_is_translated():
         ("See [docs].\n\n[docs]: u", "Voir aide.", "0-0 1-1", "Voir [aide][docs].\n\n[docs]: u"),
         ("Text", "2 * 3 [sic] a_b", "", "2 * 3 [sic] a_b"),
         ("Text", "*a* <b> &amp;", "", r"\*a\* \<b> \&amp;"),
+        ("**Text**", "- x", "", "**- x**"),
         ("Text", "1. Mai", "", r"1\. Mai"),
         ("a | 1\n-|-", "x | y", "", "x \\| y | 1\n-|-"),
         ("a *b* *c*", "x", "0-0 1-0 2-0", "<em>x</em><em></em>"),
