@@ -8,6 +8,7 @@ word n, and the word links. The first two follow the target's order and are empt
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from os import PathLike
 from typing import NamedTuple
 
@@ -56,6 +57,20 @@ def read_task(path: str | PathLike[str]) -> list[TaskLine]:
         except ValueError as error:
             raise InputError(path, number, str(error)) from None
     return lines
+
+
+def read_documents(
+    path: str | PathLike[str], ids_path: str | PathLike[str] | None
+) -> list[list[TaskLine]]:
+    """A task file cut into runs of equal document ids. Without ids it is one document."""
+    lines = read_task(path)
+    if ids_path is None:
+        return [lines]
+    ids = [line.strip() for line in _lines(ids_path)]
+    if len(ids) != len(lines):
+        raise InputError(ids_path, None, f"has {len(ids):,} lines, but {path} has {len(lines):,}")
+    runs = groupby(zip(ids, lines, strict=True), key=lambda pair: pair[0])
+    return [[line for _, line in run] for _, run in runs]
 
 
 def format_task(lines: Iterable[TaskLine]) -> str:
