@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docdecoder.jit import allocation_free, inlined
-from docdecoder.ngram.query import EMPTY_CONTEXT, Table, find_slot
+from docdecoder.ngram.query import EMPTY_CONTEXT, Table, find_slot, follower_bit, is_state
 
 Bytes = NDArray[np.uint8]
 # Open addressing over the words' 64-bit hashes. A word's number is its slot, so never 0.
@@ -96,9 +96,8 @@ def find_word(vocabulary: Vocabulary, text: Bytes, start: int, end: int, add: bo
 def _insert(table: Table, context: int, word: int, log_prob: float, backoff: float) -> None:
     entry = table[find_slot(table, context, word)]
     entry["context"], entry["word"], entry["log_prob"] = context, word, log_prob
-    entry["backoff"] = backoff if backoff != 0.0 else math.nan
-    if np.isnan(table[context]["backoff"]):
-        table[context]["backoff"] = 0.0  # it has a continuation, so it is a state after all
+    entry["backoff"] = backoff
+    table[context]["followers"] |= follower_bit(word)
     while context != EMPTY_CONTEXT:
         context = table[context]["suffix"]
         slot = find_slot(table, context, word)
@@ -149,5 +148,5 @@ def shorten_suffixes(table: Table) -> None:
     """Point each entry past the suffixes that are not states, once all n-grams are in."""
     for slot in range(1, len(table)):
         entry = table[slot]
-        while np.isnan(table[entry["suffix"]]["backoff"]):
+        while not is_state(table[entry["suffix"]]):
             entry["suffix"] = table[entry["suffix"]]["suffix"]

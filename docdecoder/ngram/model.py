@@ -19,7 +19,7 @@ from docdecoder.ngram.query import EMPTY_CONTEXT, Table, score_words
 
 _logger = logging.getLogger(__name__)
 
-_FORMAT_VERSION = 2  # part of the cached folder's name, so another version's is never opened
+_FORMAT_VERSION = 3  # part of the cached folder's name, so another version's is never opened
 _SMALLEST_CACHED_BYTES = 1 << 16  # a smaller file is parsed as fast as it is found
 
 

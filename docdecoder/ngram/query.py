@@ -23,7 +23,8 @@ ENTRY = np.dtype(
         ("context", np.int32),  # the state of all words but the last
         ("word", np.int32),  # 0 in an empty slot
         ("log_prob", np.float32),  # base 10 like the back-off, so that both round as KenLM's do
-        ("backoff", np.float32),  # NaN where this n-gram is not a state
+        ("backoff", np.float32),
+        ("followers", np.uint32),  # a Bloom filter of the words that continue this n-gram
         ("suffix", np.int32),  # the state of its longest proper suffix
     ]
 )
@@ -69,6 +70,16 @@ def find_slot(table: Table, context: int, word: int) -> int:
         slot = slot + 1 if slot + 1 < len(table) else 1
 
 
+@inlined
+def follower_bit(word: int) -> int:
+    return 1 << (word & 31)
+
+
+@inlined
+def is_state(entry: np.void) -> bool:
+    return (entry["followers"] != 0) | (entry["backoff"] != 0)
+
+
 def _ask_source(key: int, state: int, word: int) -> tuple[float, int]:
     return MEMO_SOURCES[key](state, word)
 
@@ -98,14 +109,16 @@ def score_word(table: Table, state: int, word: int) -> tuple[float, int]:
     if table[0]["context"] != 0:
         return _recall(table, state, word)
     backoffs = 0.0
-    slot = find_slot(table, state, word)
-    while table[slot]["word"] == 0 and state != EMPTY_CONTEXT:
+    while True:
+        # The filter spares most look-ups that would fail, each a miss in the CPU's cache.
+        if table[state]["followers"] & follower_bit(word) or state == EMPTY_CONTEXT:
+            slot = find_slot(table, state, word)
+            entry = table[slot]
+            if entry["word"] != 0 or state == EMPTY_CONTEXT:
+                following = slot if is_state(entry) else entry["suffix"]
+                return _LN_10 * (backoffs + entry["log_prob"]), following
         backoffs += table[state]["backoff"]
         state = table[state]["suffix"]
-        slot = find_slot(table, state, word)
-    entry = table[slot]
-    following = entry["suffix"] if np.isnan(entry["backoff"]) else slot
-    return _LN_10 * (backoffs + entry["log_prob"]), following
 
 
 @allocation_free

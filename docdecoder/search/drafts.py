@@ -92,35 +92,60 @@ def draft_best(drafts: Drafts, index: int) -> None:
 
 
 @inlined
-def place(space: Space, drafts: Drafts, stream: Stream, index: int, option: int) -> bool:
-    """Draft a sentence anew with an option in place of the phrases that it overlaps.
-
-    What they leave open gets random options. Builds on the sentence's draft, which must be whole,
-    if it has one. At a dead end it returns False and changes nothing.
-    """
+def draft_current(drafts: Drafts, index: int) -> None:
     sentence = drafts.sentences[index]
-    base, scratch = sentence["base"], drafts.scratch
-    source = drafts.draft if sentence["is_edited"] else drafts.current
-    source_end = sentence["draft_last"] if sentence["is_edited"] else sentence["end"]
+    base = sentence["base"]
+    end = copy(drafts.current, base, sentence["end"], drafts.draft, base)
+    set_edit(drafts, index, base, end, end)
+
+
+@inlined
+def overlapped(space: Space, drafts: Drafts, index: int, option: int) -> tuple[int, int]:
+    """The shortest range of slots that holds all current phrases which an option overlaps."""
+    sentence = drafts.sentences[index]
     start, end = space.options[option]["start"], space.options[option]["end"]
-    count = 0
-    for slot in range(base, source_end):
+    first, last = sentence["end"], 0
+    for slot in range(sentence["base"], sentence["end"]):
+        old = space.options[np.uint64(drafts.current[np.uint64(slot)])]
+        overlaps = (old["end"] > start) & (old["start"] < end)
+        first = min(first, slot if overlaps else first)
+        last = slot + 1 if overlaps else last
+    return first, last
+
+
+@inlined
+def place(
+    space: Space,
+    stream: Stream,
+    base: int,
+    option: int,
+    source: Ints,
+    first: int,
+    last: int,
+    target: Ints,
+) -> int:
+    """Copy `source[first:last]` to `target[first:]` with an option for the phrases it overlaps.
+
+    What they leave open gets random options. Returns where the copy ends, or -1 at a dead end.
+    """
+    start, end = space.options[option]["start"], space.options[option]["end"]
+    filled = first
+    for slot in range(first, last):
         old = space.options[source[slot]]
         if old["end"] <= start or old["start"] >= end:
-            scratch[count] = source[slot]
-            count += 1
+            target[filled] = source[slot]
+            filled += 1
             continue
         if old["start"] <= start:
-            count = cover(space, stream, base, old["start"], start, scratch, count)
-            if count < 0:
-                return False
-            scratch[count] = option
-            count += 1
-        count = cover(space, stream, base, end, old["end"], scratch, count)
-        if count < 0:
-            return False
-    set_edit(drafts, index, base, sentence["end"], copy(scratch, 0, count, drafts.draft, base))
-    return True
+            filled = cover(space, stream, base, old["start"], start, target, filled)
+            if filled < 0:
+                break
+            target[filled] = option
+            filled += 1
+        filled = cover(space, stream, base, end, old["end"], target, filled)
+        if filled < 0:
+            break
+    return filled
 
 
 @inlined

@@ -16,7 +16,7 @@ def _ints(*names: str) -> list[tuple[str, type]]:
     return [(name, np.int32) for name in names]
 
 
-# A mark says that an option gives a site a value. While it is on trial, it notes the mark it displaced.
+# A mark says that an option gives a site a value. On trial, it notes the mark it displaced.
 _MARK = np.dtype(_ints("site", "value", "option", "displaced"))
 _SITE = np.dtype(
     _ints(

@@ -8,20 +8,22 @@ import numpy as np
 
 from docdecoder.jit import inlined, subroutine
 from docdecoder.search.chance import Stream, below, uniform
-from docdecoder.search.drafts import Drafts, place
+from docdecoder.search.drafts import Drafts, copy, draft_current, place
 from docdecoder.search.factor_arrays import GROUP, PAIR, Factors
 from docdecoder.search.factors import adopt, pair_score, set_mark
 from docdecoder.search.space import Space
 
 _MOST_CANDIDATES = 6  # options that a follower weighs
 _FOLLOWERS = 16  # sites that may be asked to follow, and
-_FOLLOWERS_PER_MEMBER = 4  # more for each member of a group that changes together
+_FOLLOWERS_PER_MEMBER = 3  # more for each member of a group that changes together
+_GROUP_RATE = 0.75  # of changes to a member are passed on to its group
 # A larger group changes as a whole less often, so that the mean cost of a step has a bound.
 _GROUP_SIZE_AT_FULL_RATE = 8
-# Half of the proposals weigh the link to the leader this much more, so that a follower moves even
-# though its own followers have yet to.
+# In half of the proposals a site follows only if that pays at once. In the others a group's members
+# must, and a pair's link weighs this much more, so a site moves before its own followers have.
 _STRONG_PULL = 8.0
-_ANY_LABEL = -1
+_RELABELLING_SHARE = 0.4  # of group changes move only the members that had the leader's label
+_NO_LABEL = -1
 
 
 @inlined
@@ -41,50 +43,51 @@ def _trial_gain(factors: Factors, option: int) -> float:
 def _draft_mark(space: Space, drafts: Drafts, factors: Factors, stream: Stream, mark: int) -> float:
     """Bring a mark's option into the proposal. Returns the factors' gain."""
     index = factors.sites[factors.marks[mark]["site"]]["sentence"]
+    sentence, option = drafts.sentences[index], factors.marks[mark]["option"]
+    if not sentence["is_edited"]:
+        draft_current(drafts, index)
+    base, last = sentence["base"], sentence["draft_last"]
+    end = place(space, stream, base, option, drafts.draft, base, last, drafts.scratch)
     gain = 0.0
-    if place(space, drafts, stream, index, factors.marks[mark]["option"]):
-        sentence = drafts.sentences[index]
-        for slot in range(sentence["first"], sentence["draft_last"]):
+    if end >= 0:
+        sentence["draft_last"] = copy(drafts.scratch, base, end, drafts.draft, base)
+        for slot in range(base, end):
             gain += adopt(factors, drafts.draft[slot])
     return gain
 
 
 @inlined
-def _best_response(
-    space: Space,
-    factors: Factors,
-    follower: int,
-    link: np.void,
-    offset: int,
-    leading_value: int,
-    pull: float,
-) -> int:
-    """The mark that a follower should take instead of its own, or -1.
+def _label_of(factors: Factors, member: np.void, value: int) -> int:
+    return factors.labels[member["offset"] + value]
 
-    Along a group's link it must take the leader's label; `offset` is that of its own labels.
-    """
-    site = factors.sites[follower]
+
+@inlined
+def _best_response(
+    space: Space, factors: Factors, link: np.void, member: int, leading_value: int, pull: float
+) -> int:
+    """The mark that the site at the far end of a link should take instead of its own, or -1."""
+    is_pair, is_group = link["kind"] == PAIR, link["kind"] == GROUP
+    site = factors.sites[link["other"] if is_pair else factors.members[member]["site"]]
     value = site["value"]
     if site["is_touched"] and value != factors.marks[site["old_mark"]]["value"]:
         return -1
+    label = factors.labels[link["offset"] + leading_value] if is_group else _NO_LABEL
+    if is_group and _label_of(factors, factors.members[member], value) == label:
+        return -1
     best_mark, best_gain = -1, -space.regrets[factors.marks[site["mark"]]["option"]]
-    label = _ANY_LABEL
-    if link["kind"] == GROUP:
-        label = factors.labels[link["offset"] + leading_value]
-        if factors.labels[offset + value] == label:
-            return -1
-        best_gain = -np.inf
-    elif link["kind"] == PAIR:
+    if is_pair:
         best_gain += pull * pair_score(factors, link, leading_value, value)
+    elif is_group and pull > 0:
+        best_gain = -np.inf
     weighed = 0
     for position in range(site["first_choice"], site["last_choice"]):
         mark = factors.marks[factors.choices[position]]
         if mark["value"] == value:
             continue
-        if label != _ANY_LABEL and factors.labels[offset + mark["value"]] != label:
+        if is_group and _label_of(factors, factors.members[member], mark["value"]) != label:
             continue
         gain = _trial_gain(factors, mark["option"]) - space.regrets[mark["option"]]
-        if link["kind"] == PAIR:
+        if is_pair:
             gain += pull * pair_score(factors, link, leading_value, mark["value"])
         if gain > best_gain:
             best_mark, best_gain = factors.choices[position], gain
@@ -92,6 +95,49 @@ def _best_response(
         if weighed == _MOST_CANDIDATES:
             break
     return best_mark
+
+
+@inlined
+def _followers(factors: Factors, stream: Stream, link: np.void, value: int) -> tuple[int, int]:
+    """The range of members that a change passes to. A pair's one follower is no member."""
+    if link["kind"] == PAIR:
+        return -1, 0
+    if link["kind"] == GROUP:
+        group = factors.groups[link["other"]]
+        first, last = group["first_member"], group["last_member"]
+        rate = min(_GROUP_RATE, _GROUP_SIZE_AT_FULL_RATE / (last - first))
+        if factors.labels[link["offset"] + value] == _NO_LABEL or uniform(stream) >= rate:
+            return 0, 0
+        return first, last
+    pronoun = factors.sums[link["other"]]["first_member"]
+    return pronoun, pronoun + 1
+
+
+@inlined
+def _pass_on(
+    space: Space,
+    drafts: Drafts,
+    factors: Factors,
+    stream: Stream,
+    leader: np.void,
+    link: np.void,
+    pull: float,
+) -> tuple[float, int]:
+    """Let the sites along a link respond. Returns the factors' gain and how many were asked."""
+    first, last = _followers(factors, stream, link, leader["value"])
+    old_label = _NO_LABEL
+    if link["kind"] == GROUP and uniform(stream) < _RELABELLING_SHARE:
+        old_label = factors.labels[link["offset"] + factors.marks[leader["old_mark"]]["value"]]
+    gain = 0.0
+    for position in range(first, last):
+        if old_label != _NO_LABEL:
+            member = factors.members[position]
+            if _label_of(factors, member, factors.sites[member["site"]]["value"]) != old_label:
+                continue
+        mark = _best_response(space, factors, link, position, leader["value"], pull)
+        if mark >= 0:
+            gain += _draft_mark(space, drafts, factors, stream, np.int64(mark))
+    return gain, last - first
 
 
 @inlined
@@ -109,22 +155,6 @@ def _draw_leader(space: Space, factors: Factors, stream: Stream, index: int) -> 
     return -1
 
 
-@inlined
-def _followers(factors: Factors, stream: Stream, link: np.void, value: int) -> tuple[int, int]:
-    """The range of members that a change passes to along a link. A pair has one follower."""
-    if link["kind"] == PAIR:
-        return 0, 1
-    if link["kind"] == GROUP:
-        group = factors.groups[link["other"]]
-        first, last = group["first_member"], group["last_member"]
-        rate = min(0.5, _GROUP_SIZE_AT_FULL_RATE / (last - first))
-        if factors.labels[link["offset"] + value] < 0 or uniform(stream) >= rate:
-            return 0, 0
-        return first, last
-    factor = factors.sums[link["other"]]
-    return factor["first_member"], factor["first_member"] + 1
-
-
 @subroutine
 def change_group(
     space: Space, drafts: Drafts, factors: Factors, stream: Stream, index: int
@@ -136,7 +166,7 @@ def change_group(
     gain = _draft_mark(space, drafts, factors, stream, np.int64(mark))
     pull = _STRONG_PULL * below(stream, 2)
     allowance = _FOLLOWERS
-    first_leaders = factors.touched[0]
+    first_leaders = factors.touched[0]  # only they move groups, or one would set off the next
     # The touched sites are a queue: followers join it and lead in their turn.
     turn = 0
     while turn < factors.touched[0] and allowance > 0:
@@ -146,18 +176,8 @@ def change_group(
             continue
         for position in range(leader["first_link"], leader["last_link"]):
             link = factors.links[position]
-            if link["kind"] == GROUP and turn > first_leaders:
-                continue
-            first, last = _followers(factors, stream, link, leader["value"])
-            if link["kind"] == GROUP:
-                allowance += (last - first) * _FOLLOWERS_PER_MEMBER
-            for member in range(first, last):
-                follower, offset = link["other"], 0
-                if link["kind"] != PAIR:
-                    follower = factors.members[member]["site"]
-                    offset = factors.members[member]["offset"]
-                mark = _best_response(space, factors, follower, link, offset, leader["value"], pull)
-                if mark >= 0:
-                    gain += _draft_mark(space, drafts, factors, stream, np.int64(mark))
-                allowance -= 1
+            if link["kind"] != GROUP or turn <= first_leaders:
+                link_gain, asked = _pass_on(space, drafts, factors, stream, leader, link, pull)
+                gain += link_gain
+                allowance += asked * _FOLLOWERS_PER_MEMBER if link["kind"] == GROUP else -asked
     return gain

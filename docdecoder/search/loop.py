@@ -91,20 +91,28 @@ def _propose(space: Space, drafts: Drafts, stream: Stream, operation: int, index
 
 @inlined
 def _score(
-    space: Space, drafts: Drafts, streams: Streams, factors: Factors, longest_jump: int
+    space: Space, drafts: Drafts, streams: Streams, factors: Factors, needed: float
 ) -> float:
-    """The proposal's gain, but for the sites that it has set already; -inf if it is illegal."""
+    """The proposal's gain, but for the sites that it has set already; -inf if it is illegal.
+
+    The n-gram models come last, as they cost most and can stop once `needed` is out of reach.
+    """
+    # The start may break the distortion limit, and a forced move has to be able to go back there.
+    longest_jump = space.longest_jump if needed > -np.inf else NO_LIMIT
+    edit_count = drafts.counts[0]["edited"]
     gain = 0.0
-    for position in range(drafts.counts[0]["edited"]):
+    for position in range(edit_count):
         index = drafts.edited[position]
         gain += phrase_gain(space, drafts, index, longest_jump)
         if gain == -np.inf:
-            break
-        gain += stream_gain(streams, drafts, index)
+            return gain
         if len(factors.sites):
             sentence = drafts.sentences[index]
             for slot in range(sentence["first"], sentence["draft_last"]):
                 gain += adopt(factors, drafts.draft[slot])
+    for position in range(edit_count):
+        still_needed = needed - gain if position == edit_count - 1 else -np.inf
+        gain += stream_gain(streams, drafts, drafts.edited[position], still_needed)
     return gain
 
 
@@ -151,21 +159,18 @@ def advance(
         else:
             return True
 
-        index = draw_sentence(schedule, stream) if operation >= 0 else 0
+        index = draw_sentence(schedule, drafts, stream) if operation >= 0 else 0
         gain = 0.0
         if operation == CHANGE_GROUP:
             gain = change_group(space, drafts, factors, stream, index)
         else:
             _propose(space, drafts, stream, operation, index)
         is_forced = operation < 0 or operation == RESTORE
-        is_legal = trim_edits(drafts)
+        is_legal = is_accepted = trim_edits(drafts)
         if is_legal:
-            # The start may break the distortion limit, and must stay within reach.
-            longest_jump = NO_LIMIT if is_forced else space.longest_jump
-            gain += _score(space, drafts, streams, factors, longest_jump)
-            is_legal = gain > -np.inf
-
-        is_accepted = is_legal and (is_forced or gain > draw_bar(schedule, stream) + _TIE)
+            bar = -np.inf if is_forced else draw_bar(schedule, stream) + _TIE
+            gain += _score(space, drafts, streams, factors, bar - gain - _TIE)
+            is_legal, is_accepted = gain > -np.inf, gain > bar
         if is_accepted:
             _apply(drafts, streams)
             scores["lead"] += gain

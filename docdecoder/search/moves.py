@@ -5,7 +5,7 @@ Each drafts a proposal, or declines by drafting nothing new.
 
 from docdecoder.jit import inlined
 from docdecoder.search.chance import Stream, below, geometric, uniform
-from docdecoder.search.drafts import Drafts, copy, draft_best, place, set_edit
+from docdecoder.search.drafts import Drafts, copy, draft_best, overlapped, place, set_edit
 from docdecoder.search.space import NO_OPTION, Space, cover, draw_alternative, draw_option
 
 _LONGER_BLOCK = 0.3  # the chance of one more phrase in a swapped block, or between the two
@@ -49,7 +49,13 @@ def resegment(space: Space, drafts: Drafts, stream: Stream, index: int) -> None:
         option = first + below(stream, last - first)
     else:
         option = draw_option(space, stream, first, last)
-    if not place(space, drafts, stream, index, option) and uniform(stream) < _UNINFORMED_SHARE:
+    first, last = overlapped(space, drafts, index, option)
+    if drafts.current[first] == option:
+        return
+    end = place(space, stream, base, option, drafts.current, first, last, drafts.draft)
+    if end >= 0:
+        set_edit(drafts, index, first, last, end)
+    elif uniform(stream) < _UNINFORMED_SHARE:
         # Some covers are joined by no local change, as ab|cd|ef and a|bc|de|f may be.
         end = cover(space, stream, base, 0, end_slot - base, drafts.draft, base)
         set_edit(drafts, index, base, drafts.sentences[index]["end"], end)

@@ -14,14 +14,16 @@ import numpy as np
 
 from docdecoder.jit import inlined
 from docdecoder.search.chance import Stream, below, uniform
+from docdecoder.search.drafts import Drafts
 from docdecoder.search.problem import Floats, Ints
 from docdecoder.search.settings import MAX_STEPS, OPERATIONS, SearchSettings
 from docdecoder.search.space import Records, Space
 
 CHANGE, SWAP, RESEGMENT, CROSSOVER, RESTORE, CHANGE_GROUP = range(len(OPERATIONS))
 
-_VISIT_STEPS_PER_CHOICE = 10.0
-_CLIMBING_SHARE = 0.15  # of a visit
+_VISIT_STEPS_PER_CHOICE = 3.0
+_HEATS = (1.0, 0.5, 2.0)  # rounds take turns, which makes the scale of the weights matter less
+_CLIMBING_SHARE = 0.25  # of a visit
 _FINAL_HEAT = 0.25  # of the start temperature, when cooling ends
 _MOST_REFUSALS = 200  # in a row; then the sentence has nothing to offer
 
@@ -123,15 +125,20 @@ def begin_phase(schedule: Schedule) -> bool:
     clock["sentence"] = schedule.sentences[position]
     clock["temperature"], clock["cooling"] = schedule.temperature, 1.0
     if not schedule.is_global:
+        clock["temperature"] *= _HEATS[visit // visits_per_round % len(_HEATS)]
         clock["phase_end"] -= int(_CLIMBING_SHARE * (clock["visit_end"] - clock["step"]))
         clock["cooling"] = _FINAL_HEAT ** (1.0 / max(clock["phase_end"] - clock["step"], 1))
     return True
 
 
 @inlined
-def draw_sentence(schedule: Schedule, stream: Stream) -> int:
+def draw_sentence(schedule: Schedule, drafts: Drafts, stream: Stream) -> int:
+    """The visit's own sentence, or one of those that its changes have spread to."""
     if schedule.is_global:
         return schedule.sentences[below(stream, len(schedule.sentences))]
+    dirty_count = drafts.counts[0]["dirty"]
+    if dirty_count > 1:
+        return drafts.dirty[below(stream, dirty_count)]
     return schedule.clock[0]["sentence"]
 
 

@@ -8,9 +8,9 @@ from typing import Any, Self
 from docdecoder.errors import UsageError, describe_unknown
 
 _DEFAULT_PROPORTIONS = {
-    "change-phrase-translation": 0.35,
-    "swap-phrases": 0.15,
-    "resegment": 0.4,
+    "change-phrase-translation": 0.25,
+    "swap-phrases": 0.3,
+    "resegment": 0.35,
     "crossover": 0.0,
     "restore-best": 0.0,
     "change-group": 0.1,
@@ -23,14 +23,14 @@ MAX_STEPS = 1 << 50
 class SearchSettings:
     """The annealer's budget, schedule and proposals.
 
-    By default it goes through the document in rounds. At each sentence it cools from
+    By default it goes through the document in rounds. At each sentence it cools from about
     `temperature` and then returns to the best state so far. With `decay` it follows Hardmeier
     (2015) instead: one run over the whole document, cooler after each accepted step.
     """
 
     steps: int | None = None  # per document; if not given, `effort` for each choice it offers
     effort: float = 100.0
-    temperature: float = 1.0  # at the start, in units of score; 0 is hill climbing
+    temperature: float = 0.7  # at the start, in units of score; 0 is hill climbing
     decay: float | None = None
     patience: int | None = None  # stop after so many rounds without a better state
     informed: bool = True  # propose promising options more often than others

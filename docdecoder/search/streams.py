@@ -13,7 +13,7 @@ from docdecoder.search.space import Records
 _CELL = np.dtype([("state", np.int64), ("score", np.float64)])
 _MEMO = np.dtype([("key", np.int64), ("score", np.float64), ("following", np.int64)])
 # The search dwells on one sentence at a time, so a memo that fits the CPU's cache is enough.
-_MAX_MEMO_BITS = 14
+_MAX_MEMO_BITS = 12
 
 
 class Streams(NamedTuple):
@@ -21,6 +21,8 @@ class Streams(NamedTuple):
 
     tables: tuple[Table, ...]
     weights: Floats  # [streams]
+    reach: Ints  # [streams] how many later tokens a token can affect
+    headroom: Floats  # [streams] scratch
     offsets: Ints  # [streams, options + 2] into `tokens`
     tokens: Ints
     cells: Records  # [streams, slots] the state before the current phrase there, and its score
@@ -44,6 +46,8 @@ def build_streams(problem: Problem) -> Streams:
     return Streams(
         tables=table_tuple([stream.model for stream in streams]),
         weights=np.array([stream.weight for stream in streams], np.float64),
+        reach=np.array([stream.model.order - 1 for stream in streams], np.int32),
+        headroom=np.zeros(len(streams)),
         offsets=offsets,
         tokens=np.concatenate(tokens, dtype=np.int32),
         cells=cells,
@@ -65,7 +69,7 @@ def add_estimates(
 @inlined
 def _score_option(streams: Streams, row: int, state: int, option: int) -> tuple[float, int]:
     key = (state << 32) + option + 1
-    hashed = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(64 - _MAX_MEMO_BITS)
+    hashed = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)
     memo = streams.memo[row, hashed & np.uint64(streams.memo.shape[1] - 1)]
     if memo["key"] != key:
         first = np.int64(streams.offsets[row, option])
@@ -82,24 +86,55 @@ def _option_at(streams: Streams, drafts: Drafts, slot: int, end: int) -> int:
 
 
 @inlined
-def stream_gain(streams: Streams, drafts: Drafts, index: int) -> float:
-    """What an edit gains. Scoring carries on past it until the model's state is as before."""
+def _headroom(streams: Streams, drafts: Drafts, index: int, row: int) -> float:
+    """The most that an edit can gain: the cost of what it replaces and of the phrases in reach."""
+    sentence = drafts.sentences[index]
+    cost, reach = 0.0, streams.reach[row]
+    for slot in range(sentence["first"], sentence["end"] + 1):
+        if slot >= sentence["last"]:
+            if reach <= 0:
+                break
+            option = _option_at(streams, drafts, slot, sentence["end"])
+            reach -= streams.offsets[row, option + 1] - streams.offsets[row, option]
+        cost -= streams.cells[row, slot]["score"]
+    return cost
+
+
+@inlined
+def stream_gain(streams: Streams, drafts: Drafts, index: int, needed: float) -> float:
+    """What an edit gains, or any figure below `needed` as soon as it cannot gain so much.
+
+    Scoring carries on past the edit until the model's state is what it was before.
+    """
     sentence = drafts.sentences[index]
     first, last, end = sentence["first"], sentence["last"], sentence["end"]
+    room = 0.0
+    for row in range(len(streams.weights)):
+        streams.headroom[row] = _headroom(streams, drafts, index, row)
+        room += streams.headroom[row]
+        if streams.weights[row] < 0:  # new words could then gain any amount
+            needed = -np.inf
     gain = 0.0
     for row in range(len(streams.weights)):
+        ceiling = gain + room
+        room -= streams.headroom[row]
         state = streams.cells[row, first]["state"]
         for slot in range(first, last):
             gain -= streams.cells[row, slot]["score"]
         for slot in range(first, sentence["draft_last"]):
+            if ceiling < needed:
+                return ceiling
             score, state = _score_option(streams, row, state, drafts.draft[slot])
             gain += score
+            ceiling += score
         slot = last
         while slot <= end and (state != streams.cells[row, slot]["state"] or first == last):
-            score, state = _score_option(
-                streams, row, state, _option_at(streams, drafts, slot, end)
-            )
+            if ceiling < needed:
+                return ceiling
+            option = _option_at(streams, drafts, slot, end)
+            score, state = _score_option(streams, row, state, option)
             gain += score - streams.cells[row, slot]["score"]
+            ceiling += score
             slot += 1
     return gain
 
