@@ -1,7 +1,9 @@
 """The aligner's lexical table: how often words, and their stems, were linked in a corpus."""
 
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,10 +76,13 @@ def serialize_lexicon(lexicon: Lexicon) -> bytes:
         arrays[f"{level}.counts"] = table.counts
         arrays[f"{level}.total"] = np.array([table.total], dtype=np.int64)
         for side, vocabulary in (("source", table.source), ("target", table.target)):
-            keys = "\n".join(vocabulary.numbers).encode()
-            arrays[f"{level}.{side}.keys"] = np.frombuffer(keys, dtype=np.uint8)
-            arrays[f"{level}.{side}.occurrences"] = vocabulary.occurrences
-            arrays[f"{level}.{side}.unlinked"] = vocabulary.unlinked
+            parts = {
+                "keys": "\n".join(vocabulary.numbers).encode(),
+                "occurrences": vocabulary.occurrences.astype("<u4").tobytes(),
+                "unlinked": vocabulary.unlinked.astype("<u4").tobytes(),
+            }
+            for name, data in parts.items():  # deflated, they take a third of the room
+                arrays[f"{level}.{side}.{name}"] = np.frombuffer(zlib.compress(data), np.uint8)
     return save(arrays, metadata={"version": str(_VERSION)})
 
 
@@ -88,17 +93,20 @@ def load_lexicon(path: Path) -> Lexicon:
                 raise ModelError(f"{path} was written by a newer docdecoder; please upgrade")
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
         return Lexicon(*(_read_counts(arrays, level) for level in Lexicon._fields))
-    except (OSError, SafetensorError, KeyError, ValueError) as error:
+    except (OSError, SafetensorError, KeyError, ValueError, zlib.error) as error:
         raise ModelError(f"{path} is not an aligner's table ({error})") from error
 
 
 def _read_counts(arrays: dict[str, np.ndarray], level: str) -> LinkCounts:
     def vocabulary(side: str) -> Vocabulary:
-        keys = arrays[f"{level}.{side}.keys"].tobytes().decode().split("\n")
+        keys, occurrences, unlinked = (
+            zlib.decompress(arrays[f"{level}.{side}.{name}"].tobytes())
+            for name in ("keys", "occurrences", "unlinked")
+        )
         return Vocabulary(
-            {key: number for number, key in enumerate(keys, start=1)},
-            arrays[f"{level}.{side}.occurrences"],
-            arrays[f"{level}.{side}.unlinked"],
+            dict(zip(keys.decode().split("\n"), count(1))),
+            np.frombuffer(occurrences, "<u4"),
+            np.frombuffer(unlinked, "<u4"),
         )
 
     return LinkCounts(

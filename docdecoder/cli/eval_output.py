@@ -37,7 +37,11 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
         table.add_column(heading, justify="right" if column else "left", overflow="fold")
     for row in rows:
         table.add_row(*(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row))
-    Console(markup=False, highlight=False, emoji=False).print(table)
+    console = Console(markup=False, highlight=False, emoji=False)
+    with console.capture() as drawn:
+        console.print(table)
+    # An ASCII terminal has no ç.
+    print(drawn.get().encode(console.encoding, "replace").decode(console.encoding), end="")
 
 
 def print_measures(

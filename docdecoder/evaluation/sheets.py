@@ -102,13 +102,18 @@ def write_sheet(path: Path, questions: Sequence[Question], language: str) -> Non
 def read_sheet(path: Path, key_path: Path) -> tuple[list[Judgement], str]:
     """The answered rows, and their language. Rows and columns may have been moved."""
     written, language = _read_key(key_path)
-    heading, *rows = read_table(path) or [None]
-    names = [heading_key(cell).partition(" ")[0] for cell in heading.cells] if heading else []
-    if "id" not in names or "answer" not in names:
+    rows = iter(read_table(path))
+    for heading in rows:  # a title may stand above it
+        names = [heading_key(cell).partition(" ")[0] for cell in heading.cells]
+        if "id" in names and "answer" in names:
+            break
+    else:
         raise InputError(path, 1, "expected the headings 'id' and 'answer'")
     judgements = {}
-    for row in filter(None, rows):
+    for row in rows:
         name, answer = row.cell(names.index("id")), row.cell(names.index("answer"))
+        if not name and not answer:
+            continue
         if name not in written:
             raise InputError(path, row.line, f"the id '{name[:40]}' is not in {key_path}")
         if name in judgements:
@@ -144,7 +149,7 @@ def _hide_pronoun(pair: LinkedPair, index: int, language: str) -> tuple[str, str
 
 def _parse_answer(answer: str, language: str) -> frozenset[str]:
     fitting = set()
-    for word in re.findall(r"[^\s,;/]+", answer):
+    for word in re.findall(r"[^\s,;/.]+", answer):
         if word.upper() in (OTHER, BAD):
             fitting.add(word.upper())
         elif (name := judged_class(word, language)) != OTHER:
