@@ -18,9 +18,9 @@ ARTICLES = {
     "fr": {"le", "la", "les", "l'", "un", "une", "des", "du", "au", "aux", "ces", "cette", "son"},
     "es": {"el", "la", "los", "las", "un", "una", "del", "al", "su", "sus", "este", "esta"},
 }
-# The cells, as case, number and gender, that each German article can stand in.
+# The cells, as case, number and gender, that each German article speaks for.
 GERMAN_ARTICLES = {
-    "der": "NSM GSF DSF GP.",
+    "der": "NSM GP.",
     "die": "NSF ASF NP. AP.",
     "das": "NSN ASN",
     "den": "ASM DP.",
@@ -52,18 +52,52 @@ def count_neighbours(data: Path, language: str) -> Neighbours:
     return before
 
 
-def noun_labels(rows: list[list[str]]) -> dict[str, str]:
+def noun_labels(rows: list[list[str]], gendered: set[str]) -> dict[str, str]:
     """Gender (M, F or C for both), number (S, P or N for both), and + if it has a counterpart."""
     genders_of_lemma, entries = defaultdict(set), defaultdict(list)
+    # Lefff has a few masculines, such as "conducteur", tagged as their feminine is.
+    masculines = {lemma for form, lemma, tag in rows if tag[2:4] == "FS" and form != lemma}
     for form, lemma, tag in rows:
-        genders_of_lemma[lemma].add(tag[2])
-        entries[form].append((lemma, tag[2], tag[3]))
+        mistagged = (
+            tag[2] == "F"
+            and lemma in masculines
+            and lemma.endswith("r")
+            and form.rstrip("s") == lemma
+        )
+        gender = "M" if mistagged else tag[2]
+        genders_of_lemma[lemma].add(gender)
+        entries[form].append((lemma, gender, tag[3]))
     labels = {}
     for form, readings in entries.items():
         lemmas, genders, numbers = map(set, zip(*readings, strict=True))
         paired = any(len(genders_of_lemma[lemma]) > 1 for lemma in lemmas)
+        paired |= form in gendered
         labels[form] = _only(genders, "C") + _only(numbers, "N") + "+" * paired
     return labels
+
+
+def gendered_pairs(folder: Path) -> set[str]:
+    """The words for men and women that differ by an ending alone."""
+    male, female = (
+        set((folder / f"genbit-{name}.txt").read_text("utf-8").split())
+        for name in ("male", "female")
+    )
+    pairs = ((word, word + ending) for word in male for ending in ("e", "ne", "a"))
+    return {word for pair in pairs if pair[1] in female for word in pair}
+
+
+def settle_homonyms(nouns: dict[str, str], before: Neighbours) -> None:
+    """A noun listed with both genders that the corpus has only as a feminine names a thing."""
+    for word, label in nouns.items():
+        if label[0] == "C" and word in before:
+            feminine = sum(
+                before[word][article] for article in ("la", "une", "una", "cette", "esta")
+            )
+            masculine = sum(before[word][article] for article in ("le", "el", "un", "du", "del"))
+            if feminine >= 5 and masculine <= feminine / 20:
+                nouns[word] = "F" + label[1]
+                if word + "s" in nouns:
+                    nouns[word + "s"] = "F" + nouns[word + "s"][1]
 
 
 def adjective_labels(rows: list[list[str]]) -> dict[str, str]:
@@ -90,24 +124,38 @@ def french_participles() -> dict[str, str]:
         if not match or (stem := match[1]) not in lemmas:
             continue
         verbs = {lemmas.get(stem + ending, "") for ending in ("", "e", "s", "es")}
-        if stem.endswith("é") or any(verb.endswith(("ir", "re")) for verb in verbs - {stem}):
+        if (
+            stem.endswith("é")
+            or any(verb.endswith(("ir", "re")) for verb in verbs - {stem})
+            or stem.endswith(("is", "ert"))
+        ):
             labels |= {stem + "e": "FS", form: "FP"}
             labels |= {stem: "MN"} if stem.endswith("s") else {stem: "MS", stem + "s": "MP"}
     return labels
 
 
 def class_labels(
-    nouns: dict[str, str], adjectives: dict[str, str], before: Neighbours, articles: set[str]
+    nouns: dict[str, str], adjectives: dict[str, str], before: Neighbours, language: str
 ) -> dict[str, str]:
-    """The likeliest part of speech: a common word is a noun if it often follows an article."""
+    """The likeliest part of speech: an ambiguous word is a noun if it often follows an article."""
+    lemmas = DefaultDictionaryFactory().get_dictionary(language)
     labels = dict.fromkeys(nouns, "NOUN") | dict.fromkeys(adjectives, "ADJ")
     for word, neighbours in before.items():
-        if word.islower() and neighbours.total() >= 2:
-            share = sum(neighbours[article] for article in articles) / neighbours.total()
-            if word in nouns and share >= (0.15 if word in adjectives else 0.04):
-                labels[word] = "NOUN"
-            elif word not in adjectives and (word not in nouns or neighbours.total() >= 50):
-                labels[word] = "NOUN" if share > 0.5 and word not in nouns else "X"
+        if not word.islower() or neighbours.total() < 2:
+            continue
+        articles = sum(
+            count
+            for other, count in neighbours.items()
+            if other in ARTICLES[language] or other.isdigit()
+        )
+        share = articles / neighbours.total()
+        if word in adjectives:
+            labels[word] = "NOUN" if word in nouns and share >= 0.15 else "ADJ"
+        elif word not in nouns:
+            labels[word] = "NOUN" if share > 0.5 else "X"
+        elif share < 0.04 and neighbours.total() >= 50:
+            verbal = lemmas.get(word, word).endswith(("ar", "er", "ir", "re"))
+            labels[word] = "X" if verbal or share < 0.005 else "NOUN"
     return labels
 
 
@@ -116,10 +164,12 @@ def train_romance(data: Path, language: str) -> dict[str, EndingTree]:
         (path,) = data.glob(f"lexicons/{language}/freeling-*.{kind}.gz")
         return [row for row in read_rows(path) if len(row) == 3 and row[0].islower()]
 
-    nouns = noun_labels(lexicon("nom"))
+    before = count_neighbours(data, language)
+    nouns = noun_labels(lexicon("nom"), gendered_pairs(data / "lexicons" / language))
+    settle_homonyms(nouns, before)
     adjectives = french_participles() if language == "fr" else {}
     adjectives |= adjective_labels(lexicon("adj"))
-    classes = class_labels(nouns, adjectives, count_neighbours(data, language), ARTICLES[language])
+    classes = class_labels(nouns, adjectives, before, language)
     examples = {"noun": nouns, "adjective": adjectives, "class": classes}
     return {name: EndingTree.fit(labels) for name, labels in examples.items()}
 
@@ -130,6 +180,12 @@ def _support(cells: Cells, neighbours: Counter[str]) -> int:
         for article, patterns in GERMAN_ARTICLES.items()
         if neighbours[article] and any(re.search(p, " ".join(cells)) for p in patterns.split())
     )
+
+
+def _weight(form: str, lemma: str, gender: str, cells: Cells, neighbours: Counter[str]) -> float:
+    """How likely an analysis is. A dictionary form is favoured, unless it is an infinitive."""
+    prior = 1.0 if form != lemma else 0.5 if gender == "N" and form.endswith("n") else 2.0
+    return prior * (1 + _support(cells, neighbours))
 
 
 def _analysis_label(form: str, lemma: str, gender: str, cells: Cells) -> str:
@@ -151,8 +207,11 @@ def declension_labels(analyses: dict[str, dict[tuple[str, str], Cells]]) -> dict
             # "des Arztes" and "des Vertrags", but "des Prozesses".
             pick = max if len(re.findall("[aeiouäöüy]+", lemma)) == 1 else min
             genitive = pick(sorted(forms["GS"]), key=len)
-            accusative = min(sorted(forms["AS"]), key=len)
+            accusative = lemma
             plural = min(sorted(forms["NP"]) or [lemma], key=lambda form: form.endswith("s"))
+            if weak := sorted((set(forms["GS"]) & set(forms["AS"])) - {lemma}, key=len):
+                accusative = genitive = weak[0]  # "den Studenten"
+                plural = genitive if genitive in forms["NP"] else plural
             changes = (describe_change(lemma, form) for form in (accusative, genitive, plural))
             labels[lemma + gender] = ",".join(changes)
     return labels
@@ -179,19 +238,24 @@ def train_german(data: Path) -> dict[str, EndingTree]:
 
     nouns = dict.fromkeys(sorted(map(str.lower, adjectival)), "adjectival")
     for form, readings in analyses.items():
-        ranked = sorted(
-            readings.items(),
-            key=lambda item: (-_support(item[1], before[form]), item[0][0] != form, item[0]),
-        )
-        labels = [_analysis_label(form, *key, cells) for key, cells in ranked]
+        weights = {
+            key: _weight(form, *key, cells, before[form]) for key, cells in sorted(readings.items())
+        }
+        ranked = sorted(weights, key=weights.__getitem__, reverse=True)
+        labels = [_analysis_label(form, *key, readings[key]) for key in ranked]
         nouns[form.lower()] = " ".join(labels + ["adjectival"] * (form in adjectival))
 
-    # The longer list has only genders, so it adds just the words that the tree would get wrong.
-    first = EndingTree.fit(nouns)
-    for word, genders in listed.items():
-        guess = first.predict(word.lower())
-        if word.lower() not in nouns and not any(f"0,{gender},N" in guess for gender in genders):
-            nouns[word.lower()] = f"0,{genders[0]},{'NADG' if genders[0] == 'F' else 'NAD'},"
+    # The longer list has only genders, so it adds just the words that the tree gets wrong.
+    # Each round's additions mislead the tree about a few others.
+    for _ in range(3):
+        tree = EndingTree.fit(nouns)
+        for word, genders in listed.items():
+            guess = tree.predict(word.lower())
+            if word.lower() not in nouns and not any(
+                f"0,{letter},N" in guess for letter in genders
+            ):
+                cases = ("NADG" if letter == "F" else "NAD" for letter in genders)
+                nouns[word.lower()] = " ".join(map("0,{},{},".format, genders, cases))
     return {
         "noun": EndingTree.fit(nouns),
         "declension": EndingTree.fit(declension_labels(analyses)),

@@ -37,6 +37,10 @@ class EndingTree:
             label, count = counts.most_common(1)[0]
             if counts[inherited] == count:
                 label = inherited
+            elif len(members) == 1:
+                # One exception is weak evidence about other words, so it gets a narrower ending.
+                word = members[0][0]
+                labels[word[-max(len(ending), min(len(ending) + 2, len(word) - 1)) :]] = label
             else:
                 labels[ending] = label
             if len(counts) > 1:

@@ -14,6 +14,10 @@ _JOINERS = frozenset("-:*·_")
 _CLITIC = re.compile(r"(t|t-.*|ils?|elles?|on|je|tu|[nv]ous|ce|les?|la|lui|leur|[mt]oi|en|y)")
 
 
+_INVERTED = re.compile(r"(?<=\w)(?<!-t)(-t)?-(ils?|elles?|je|tu|les?|la)$")
+_ELIDED = re.compile(r"(?i)([cdjlmnst]|qu)['’](?=\w\w)")
+
+
 def normalize(form: str) -> str:
     return form.lower().replace("’", "'")
 
@@ -26,21 +30,23 @@ class View:
 
     def __init__(self, sentence: Sentence) -> None:
         self.text = sentence.text
-        runs = _runs(sentence.words)
-        self._places = [place for place, run in enumerate(runs) for _ in run]
-        self.words = [self._join(sentence, run) for run in runs]
+        pieces, last_pieces = _split(sentence.words)
+        runs = _runs(pieces)
+        run_of = [place for place, run in enumerate(runs) for _ in run]
+        self._places = [run_of[piece] for piece in last_pieces]
+        self.words = [self._join(pieces, run, run_of) for run in runs]
         self.forms = [normalize(word.form) for word in self.words]
         self.neutral: set[int] = set()  # words in a user's neutral form; `forms` has the masculine
         self._children: dict[int, list[int]] = defaultdict(list)
         for index, word in enumerate(self.words):
             self._children[word.head].append(index)
 
-    def _join(self, sentence: Sentence, run: list[int]) -> Word:
-        parts = [sentence.words[index] for index in run]
+    def _join(self, pieces: list[Word], run: list[int], run_of: list[int]) -> Word:
+        parts = [pieces[index] for index in run]
         attached = [part for part in parts if part.head not in run] or parts
         main = max(attached, key=lambda part: (part.form[-1:].isalpha(), part.upos == "NOUN"))
         start, end = parts[0].start, parts[-1].end
-        head = ROOT if main.head == ROOT or main.head in run else self._places[main.head]
+        head = ROOT if main.head == ROOT or main.head in run else run_of[main.head]
         return replace(main, form=self.text[start:end], start=start, end=end, head=head)
 
     def __len__(self) -> int:
@@ -94,7 +100,35 @@ class View:
         return (index for index in range(start, stop) if self.form(index) in forms)
 
 
-def _runs(words: tuple[Word, ...]) -> list[list[int]]:
+def _split(words: tuple[Word, ...]) -> tuple[list[Word], list[int]]:
+    """Cut "est-elle" and "l'ami" in two. Also gives the place of each word's last piece."""
+    pieces: list[Word] = []
+    mains, lasts = [], []
+    for word in words:
+        main = len(pieces)
+        if match := _INVERTED.search(word.form):
+            cut = word.start + match.start()
+            pieces.append(
+                replace(word, form=word.form[: match.start()], end=cut, upos="VERB", feats={})
+            )
+            pieces.append(Word(match[0], cut, word.end, upos="PRON"))
+        elif match := _ELIDED.match(word.form):
+            cut, main = word.start + match.end(), main + 1
+            pieces.append(Word(match[0], word.start, cut))
+            pieces.append(replace(word, form=word.form[match.end() :], start=cut))
+        else:
+            pieces.append(word)
+        mains.append(main)
+        lasts.append(len(pieces) - 1)
+    if len(pieces) > len(words):
+        pieces = [
+            piece if piece.head == ROOT else replace(piece, head=mains[piece.head])
+            for piece in pieces
+        ]
+    return pieces, lasts
+
+
+def _runs(words: list[Word]) -> list[list[int]]:
     runs: list[list[int]] = []
     for index in range(len(words)):
         if runs and _continues(words, index):
@@ -104,7 +138,7 @@ def _runs(words: tuple[Word, ...]) -> list[list[int]]:
     return runs
 
 
-def _continues(words: tuple[Word, ...], index: int) -> bool:
+def _continues(words: list[Word], index: int) -> bool:
     if words[index - 1].end != words[index].start:
         return False
     before, form = normalize(words[index - 1].form), normalize(words[index].form)

@@ -303,6 +303,8 @@ class Clauses:
         genders = {cell.gender for cell in cells_of(phrase.paradigm, view.form(pronoun))}
         if phrase.cell.case == "N" and view.form(pronoun) == "der":
             genders = {"Masc"}
+        elif phrase.cell == Cell(None, "N") and self.phrases.verb_number(pronoun) == "Plur":
+            genders = {None}
 
         def agrees(index: int) -> bool:
             other = self.phrases.at(index)

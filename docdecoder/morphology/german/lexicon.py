@@ -67,8 +67,11 @@ class GermanLexicon(Lexicon):
             return (Noun(parts[0], None, CELLS),)
         if parts and parts[0].endswith("beamt"):  # an adjective in the masculine only
             return (Noun(parts[0], "Masc", CELLS[:4] + CELLS[12:]),)
+        if form.endswith("er") and self.is_adjective(form) and not self.knows_noun(form + "in"):
+            if form[:-2].endswith(self.rules.affixes["adjective_endings"]):
+                return (Noun(form[:-2], None, CELLS),)
         nouns = []
-        for label in self.trees["noun"].predict(form).split():
+        for label in self.trees["noun"].predict(self._last_part(form)).split():
             if label != "adjectival":
                 change, letter, singular, plural = label.split(",")
                 gender = GENDER_OF_LETTER[letter]
@@ -79,6 +82,13 @@ class GermanLexicon(Lexicon):
             elif parts:
                 nouns.append(Noun(parts[0], None, CELLS))
         return tuple(nouns) or (Noun(form, "Masc", CELLS[:3]),)
+
+    def _last_part(self, form: str) -> str:
+        """What decides an unknown compound's grammar."""
+        if self.knows_noun(form) or form.endswith(("in", "innen")):
+            return form
+        tails = (form[start:] for start in range(3, len(form) - _SHORTEST_PART + 1))
+        return next(filter(self.knows_noun, tails), form)
 
     def declines_as_adjective(self, noun: Noun) -> bool:
         return noun.adjectival or noun.lemma.endswith("beamt")
@@ -125,10 +135,13 @@ class GermanLexicon(Lexicon):
                     if tail and kind is Kind.PERSON and last[start:] not in self.words["kin"]:
                         return prefix + hyphen + last[:start] + tail, kind
         if other:
-            return prefix + hyphen + other, Kind.PERSON if attested else Kind.GUESS
+            certain = attested and (gender == "Masc" or self._is_lemma(last, "Fem"))
+            return prefix + hyphen + other, Kind.PERSON if certain else Kind.GUESS
         return None, Kind.FIXED
 
     def _is_lemma(self, word: str, gender: Gender) -> bool:
+        if gender == "Fem" and word.endswith("in") and not self.knows_noun(word + "nen"):
+            return False  # "Termin", and surnames
         return self.knows_noun(word) and any(
             noun[:2] == (word, gender) for noun in self.nouns(word)
         )

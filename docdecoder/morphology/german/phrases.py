@@ -85,14 +85,18 @@ class Phrases:
         ):
             return False
         if view.upos(index) == "ADJ" and view.upos(index + 1) in ("NOUN", "PROPN"):
-            return False  # "Berliner"
+            adjectival = self.lexicon.nouns(form)[0].adjectival and not view.is_initial(index)
+            return adjectival and view.upos(index + 1) == "PROPN"  # not "Berliner Zoo"
         if view.form(index - 1) in self.words["titles"] and view.upos(index + 1) != "PROPN":
             return view.upos(index) == "NOUN" and view.word(index).entity not in ("PER", "PERSON")
         before = view.skip(index - 1, self.is_adjective, -1)
         if view.upos(index) == "PROPN":
             person = self.lexicon.kind(self.lexicon.nouns(form)[0]) is not Kind.FIXED
             known = not self.lexicon.is_foreign(form) or view.word(index).form.isupper()
-            return self._is_determiner(before) and (person or known)
+            if self._is_determiner(before):
+                return person or known
+            named = view.word(index).entity or view.relation(index) in ("nsubj", "flat", "appos")
+            return known and not person and not named
         bare = before == index - 1 and not self._is_determiner(before)
         return not (
             bare
@@ -129,7 +133,11 @@ class Phrases:
             return False
         pronoun = view.upos(index) in ("PRON", "AUX", "VERB") and view.relation(index) != "det"
         if view.form(index) in ("ihr", "sein"):
-            return not pronoun
+            if self.prepositions.get(view.form(index - 1)) == "D":  # it would be "ihrem"
+                return False
+            return not pronoun or (
+                view.form(index - 1) in (",", "und") and view.upos(index + 1) == "NOUN"
+            )
         return not (pronoun and "," in (view.form(index - 1), view.form(index - 2)))
 
     def determiner(self, index: int) -> Determiner:
@@ -216,9 +224,11 @@ class Phrases:
         following = view.skip(
             index + 1, lambda at: self.is_adjective(at) or self._may_stand_inside(at, True)
         )
-        return self._is_determiner(index) and (
-            view.relation(index) == "det" or (self.is_noun(following) and view.upos(index) == "DET")
-        )
+        if not self._is_determiner(index):
+            return False
+        verbless = not any(map(view.is_verb, self.clause(index)))
+        tagged = view.upos(index) == "DET" or view.form(index) == "ihr"
+        return view.relation(index) == "det" or (self.is_noun(following) and (tagged or verbless))
 
     def _pronoun_paradigm(self, index: int) -> Paradigm | None:
         form = self.view.form(index)
@@ -275,12 +285,30 @@ class Phrases:
             score = cases[cell.case] + _AGREEMENT * fits + 2 * same_gender - rank / 100
             score += 2 * (shown == {endings[cell]})
             score -= 6 * (cell.case == "N" and number not in (None, cell.number))
-            if determiner is None and view.feature(head, "Number") == cell.number:
-                score += 0.5
+            if determiner is None and self._bare_number(head, start) == cell.number:
+                score += 2
             options.append((score, noun, cell))
         _, noun, cell = max(options, key=lambda option: option[0])
         clashes = None not in (noun.gender, cell.gender) and noun.gender != cell.gender
         return Phrase(head, start, cell, None, noun, determiner, adjectives, clashes)
+
+    def _bare_number(self, head: int, start: int) -> str | None:
+        """The likelier number of a noun without a determiner."""
+        view, clause = self.view, self.clause(head)
+        first = view.head(head)
+        if (
+            view.relation(head) == "conj"
+            and first < head
+            and self.is_noun(first)
+            and self.has_copula(self.clause(first))
+        ):
+            return phrase.cell.number if (phrase := self.at(first)) else None
+        if view.form(start - 1) == "als" or (
+            self.has_copula(clause) and not self.preposition(start)
+        ):
+            formal = any(view.word(at).form == "Sie" for at in clause)
+            return "Sing" if formal else self._finite_number(head) or view.feature(head, "Number")
+        return view.feature(head, "Number")
 
     def _options(self, head: int, determiner: int | None) -> Iterator[tuple[Noun, Cell]]:
         for noun in self.lexicon.nouns(self.view.form(head)):
@@ -328,6 +356,7 @@ class Phrases:
             evidence["N"] += 0.7
         if view.form(start - 1) in ("als", "wie") or self.has_copula(clause):
             evidence["N"] += 1.5
+            evidence["A"] -= 2 * (view.form(start - 1) not in ("als", "wie"))
         elif any(self._is_nominative(at) for at in clause if not start <= at <= head):
             evidence["N"] -= 3
         return evidence
@@ -360,15 +389,21 @@ class Phrases:
             or view.form(head + 1) == "und"
         ):
             return None
-        finite = [
-            at
-            for at in self.clause(head)
-            if view.is_verb(at) and view.feature(at, "VerbForm") == "Fin"
-        ]
-        if not finite or any(
+        if any(
             view.form(at) in self.words["nominatives"] for at in self.clause(head) if at != head
         ):
             return None
-        verb = view.form(min(finite, key=lambda at: abs(at - head)))
+        return self._finite_number(head)
+
+    def _finite_number(self, index: int) -> Number | None:
+        view = self.view
+        finite = [
+            at
+            for at in self.clause(index)
+            if view.is_verb(at) and view.feature(at, "VerbForm") == "Fin"
+        ]
+        if not finite:
+            return None
+        verb = view.form(min(finite, key=lambda at: abs(at - index)))
         plural = verb.endswith(("en", "ln", "rn", "tun")) and not verb.endswith("schien")
         return "Plur" if plural or verb in self.words["plural_verbs"] else "Sing"

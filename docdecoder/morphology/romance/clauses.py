@@ -52,7 +52,16 @@ class Clauses:
         ):
             return False
         head = self._clause_head(verb)
-        return not view.children(head, "nsubj", "csubj") and not self.phrases.is_finite(before)
+        subjects = [
+            at for at in view.children(head, "nsubj", "csubj") if self._may_be_subject(at, verb)
+        ]
+        return not subjects and not self.phrases.is_finite(before)
+
+    def _may_be_subject(self, index: int, verb: int) -> bool:
+        """Not so a bare noun after its verb, which is a predicate whatever the parser says."""
+        if self.role(index) in (Role.NOUN, Role.ADJECTIVE) and index > verb:
+            return Role.DETERMINER in self.phrases.around(index).members.values()
+        return self.view.upos(index) != "PUNCT"
 
     def _group(self, head: int) -> Group:
         view, role = self.view, self.role(head)
@@ -60,6 +69,9 @@ class Clauses:
             number: Number = "Plur" if view.feature(head, "Number") == "Plur" else "Sing"
             group = Group(head, number, None, {})
             self._follow_verb(group, head, set())
+            start = view.skip(head - 1, self._is_preverbal, -1) + 1
+            if view.form(start - 1) == ",":
+                self._add_opening_modifier(group, start)
             return group
         phrase = self.phrases.around(head)
         genders = (
@@ -88,11 +100,17 @@ class Clauses:
             else:
                 self._follow_verb(group, verb, seen)
                 if phrase.start > 1 and view.form(phrase.start - 1) == ",":
-                    self._add_opening_modifier(group, phrase)
+                    self._add_opening_modifier(group, phrase.start)
         for modifier in self._detached_modifiers(group, phrase, heads):
             self._add_predicates(group, modifier)
         for pronoun in self._relative_pronouns(phrase, heads):
-            self._follow_relative(group, pronoun, seen)
+            relative = Group(group.head, group.number, group.gender, {})
+            self._follow_relative(relative, pronoun, seen)
+            # If it disagrees with a complement, it belongs to the noun before that.
+            disagrees = group.gender and self.phrases.genders(relative.members) - {group.gender}
+            if not (disagrees and self.phrases.is_governed(phrase.start)):
+                group.members |= relative.members
+                group.nouns |= relative.nouns
         if self.role(phrase.head) is Role.NAME and view.form(phrase.head) in self.words["clitics"]:
             self._follow_object(group, phrase.head)  # "il vous a vue"
 
@@ -146,10 +164,34 @@ class Clauses:
         ):
             yield following
             return
+        if not verbs and not governed and (verb := self._distant_verb(phrase)):
+            verbs = [verb]
         for verb in verbs:
             before = view.skip(verb - 1, self._is_preverbal, -1)
             if view.form(before) not in self.words["subjects"] or before == phrase.head:
                 yield verb
+
+    def _distant_verb(self, phrase: Phrase) -> int | None:
+        """The verb of a phrase that opens the sentence, past its complements and relatives."""
+        view = self.view
+        if phrase.start > 0 or self.role(phrase.head) not in (Role.NOUN, Role.NAME):
+            return None
+        open_clauses = 0
+        for index in range(phrase.end, len(view)):
+            if view.form(index) in self.words["relatives"] or view.form(index) in (
+                "dont",
+                "où",
+                "donde",
+            ):
+                open_clauses += 1
+            elif self.phrases.is_finite(index):
+                if not open_clauses:
+                    subjects = view.children(self._clause_head(index), "nsubj")
+                    return (
+                        None if subjects or view.feature(index, "Person") in ("1", "2") else index
+                    )
+                open_clauses -= 1
+        return None
 
     def _coordinated(self, phrase: Phrase, heads: list[int], verb: int) -> list[Phrase]:
         view = self.view
@@ -186,6 +228,9 @@ class Clauses:
             ):
                 self._add_predicates(group, child)
         following = view.skip(verb + 1, lambda at: not self.phrases.is_finite(at))
+        for reflexive in view.find({"sí"}, verb, following):  # "se culpa a sí misma"
+            if view.form(reflexive + 1) in self.words["emphatic"]:
+                self._add_adjective(group, reflexive + 1)
         if following < len(view) and self._is_coordinated_verb(following, verb):
             self._follow_verb(group, following, seen)
 
@@ -195,7 +240,13 @@ class Clauses:
         if view.form(before) not in self.words["conjunctions"] and view.form(before) != ",":
             return False
         if view.form(before) == "," and view.relation(self._clause_head(verb)) != "conj":
-            return False
+            main = view.relation(self._clause_head(first)) in ("root", "conj")
+            if (
+                self.lexicon.drops_subjects
+                or not main
+                or view.children(self._clause_head(verb), "nsubj")
+            ):
+                return False
         inverted = any(
             at > before for at in view.children(self._clause_head(verb), "nsubj", "csubj")
         )
@@ -253,7 +304,9 @@ class Clauses:
                     self._add_predicates(group, index)
                 return
             else:
-                if lemma in words["role_verbs"] or not view.children(index, "obj"):
+                if lemma == "convertir" and reflexive and view.form(index + 1) == "en":
+                    self._add_predicates(group, index + 2)
+                elif lemma in words["role_verbs"] or not view.children(index, "obj"):
                     self._add_role(group, view.skip(index + 1, self.phrases.is_adverb), index)
                 return
             index += 1
@@ -297,6 +350,8 @@ class Clauses:
             index, "aux", "cop", "nsubj"
         ):
             return False
+        if self.view.form(index).endswith("ant"):  # most likely a present participle
+            return False
         gender = self.phrases.grammar(index, Role.ADJECTIVE)[0]
         return None in (gender, group.gender) or gender == group.gender
 
@@ -313,6 +368,13 @@ class Clauses:
                 if not self._add_adjective(group, index):
                     return
                 head, end = index, index + 1
+                if (
+                    self.lexicon.is_participle(view.form(index))
+                    and self._fits(group, end)
+                    and not phrases.starting_at(end)
+                ):
+                    index = end  # "arrivé blessé"
+                    continue
                 self._add_role(group, view.skip(end, phrases.is_adverb), index)
             elif (
                 phrase
@@ -429,11 +491,14 @@ class Clauses:
         whole = self.phrases.starting_at(
             phrase.end + (self.role(phrase.end) is not Role.DETERMINER)
         )
-        return (
-            whole
-            if whole and whole.number == "Plur" and view.form(phrase.head) in self.words["one_of"]
-            else None
-        )
+        if (
+            not whole
+            or whole.number != "Plur"
+            or view.form(phrase.head) not in self.words["one_of"]
+        ):
+            return None
+        # "L'une des fondateurs" picks a woman from a mixed group.
+        return whole if len(self.phrases.genders(phrase.members | whole.members)) < 2 else None
 
     def _names_person(self, phrase: Phrase) -> bool:
         nouns = [at for at, role in phrase.members.items() if role is Role.NOUN]
@@ -450,7 +515,14 @@ class Clauses:
         ]
         if named and view.form(phrase.end) == "," and not self.phrases.is_governed(phrase.start):
             other = self.phrases.starting_at(phrase.end + 1)
-            if other and view.relation(other.head) in ("nmod", "dep", "flat", "amod", "acl"):
+            closed = (
+                other
+                and view.form(other.end) == ","
+                and self.phrases.is_finite(view.skip(other.end + 1, self._is_preverbal))
+            )
+            if other and (
+                closed or view.relation(other.head) in ("nmod", "dep", "flat", "amod", "acl")
+            ):
                 others.append(other)
         for other in others:
             if other.head in phrase.members or other.number != phrase.number:
@@ -466,10 +538,10 @@ class Clauses:
             ):
                 yield other
 
-    def _add_opening_modifier(self, group: Group, subject: Phrase) -> None:
+    def _add_opening_modifier(self, group: Group, subject: int) -> None:
         """Add the first word of "Né à Lyon, il ..."."""
         opening = self.view.skip(0, self.phrases.is_adverb)
-        before_subject = range(opening, subject.start)
+        before_subject = range(opening, subject)
         if (
             self._fits(group, opening)
             and not self.phrases.starting_at(opening)
@@ -484,6 +556,11 @@ class Clauses:
             following = view.skip(phrase.end + 1, self.phrases.is_adverb)
             if view.relation(following) != "advcl" or view.relation(phrase.head) == "nsubj":
                 candidates.append(following)
+        if (
+            view.form(phrase.end) in self.words["partitives"]
+            and self.role(phrase.end + 1) is Role.NOUN
+        ):
+            candidates.append(phrase.end + 2)  # "un homme d'affaires russe"
         for index in candidates:
             if index in phrase.members:
                 if index > phrase.head and self.lexicon.is_participle(view.form(index)):
@@ -587,7 +664,7 @@ class Clauses:
             return
         participle = view.skip(auxiliary + 1, self._is_between_verbs)
         if (
-            self.role(participle) is not Role.ADJECTIVE
+            self.role(participle) not in (Role.ADJECTIVE, Role.NOUN)
             or view.form(participle) in self.words["bare_participles"]
         ):
             return

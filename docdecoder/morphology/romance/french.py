@@ -112,10 +112,10 @@ class _FrenchGrammar(RomanceGrammar):
         form = super().inflect_closed_word(index, role, gender)
         if form not in _STRESSED or form == self.view.form(index):
             return form
-        verb = self.view.skip(index + 1, self._is_filler)
-        is_subject = self.view.is_verb(verb) or self.view.relation(index) == "nsubj"
-        coordinated = self.view.form(index + 1) == "et"
-        stressed = self.phrases.is_governed(index) or coordinated or not is_subject
+        following = self.view.skip(index + 1, self._is_filler)
+        no_verb = self.view.upos(following) in ("", "PUNCT", "CCONJ", "SCONJ", "ADP", "PRON", "DET")
+        apart = no_verb and not self.lexicon.is_auxiliary(self.view.form(following))
+        stressed = apart or self.phrases.is_governed(index) or self.view.form(index + 1) == "aussi"
         return _STRESSED[form] if stressed else form
 
     def _elides(self, word: str) -> bool:

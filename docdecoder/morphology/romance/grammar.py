@@ -34,7 +34,10 @@ class RomanceGrammar(SentenceGrammar):
         view, role = self.view, self.role(index)
         word = view.word(index)
         reading = Reading(word.form, word.lemma, word.upos, None, None)
-        if role is Role.NOUN:
+        unexplained = role is Role.OTHER and word.upos == "NOUN" and word.form[:1].isalpha()
+        if role is Role.NOUN or (
+            unexplained and self.lexicon.word_class(view.form(index)) == "NOUN"
+        ):
             return self._read_noun(index)
         if role is Role.OTHER or self.is_impersonal(index):
             return reading
@@ -48,6 +51,8 @@ class RomanceGrammar(SentenceGrammar):
         if role is Role.ADJECTIVE:
             owner = next(self.clauses.controllers(index), None)
             if owner is None and not self._is_free_predicate(index):
+                if word.upos == "NOUN":
+                    return self._read_noun(index)
                 return reading._replace(number=number)  # as after "avoir"
             reading = reading._replace(fixed=owner is not None and self._has_fixed_head(owner))
         elif gender is None and role is not Role.DETERMINER:
@@ -63,7 +68,7 @@ class RomanceGrammar(SentenceGrammar):
         }
         shown = self._genders(before)
         own = noun.gender if noun.counterpart != noun.singular or not shown else None
-        if own and shown and not self.lexicon.knows(noun.singular) and noun.counterpart is None:
+        if shown and is_fixed(noun) and self.lexicon.is_homonym(noun.singular):
             own = None
         genders = shown | {own} if own else shown
         gender = genders.pop() if len(genders) == 1 else None

@@ -36,6 +36,12 @@ class RomanceLexicon(Lexicon):
         self.determiners = self._closed_words("determiners")
         self.pronouns = self._closed_words("pronouns")
         self.objects = self._closed_words("objects")
+        # Taggers often take a predicate noun for an adjective.
+        self._irregular_adjectives = (
+            user.pairs,
+            self.rules.pairs["adjectives"],
+            self.rules.pairs["nouns"],
+        )
         self.noun = lru_cache(CACHED_WORDS)(self._noun)
 
     def _closed_words(self, name: str) -> dict[str, ClosedWord]:
@@ -130,6 +136,10 @@ class RomanceLexicon(Lexicon):
 
         return max(candidates, key=plausibility, default=plural)
 
+    def is_homonym(self, singular: str) -> bool:
+        """Whether another noun of the other gender is spelt the same: "le livre", "la livre"."""
+        return self.trees["noun"].predict(singular)[0] == "C"
+
     def is_person(self, form: str) -> bool:
         return self.noun(form).kind is Kind.PERSON
 
@@ -165,30 +175,45 @@ class RomanceLexicon(Lexicon):
             return "Masc", Kind.FIXED, None
         if word in self.words["fixed_feminine"]:
             return "Fem", Kind.FIXED, None
-        if word in self.words["epicene"] or word.endswith(self.rules.affixes["epicene"]):
+        label = self.trees["noun"].predict(word)
+        by_ending = word.endswith(self.rules.affixes["epicene"]) and label[0] != "F"
+        if by_ending or word in self.words["epicene"]:
             return None, Kind.PERSON, word
 
-        label = self.trees["noun"].predict(word)
         gender, known = _GENDERS.get(label[0]), self.knows(word)
         target = OPPOSITE[gender or "Masc"]
         counterpart, attested = self.derive(
             word, target, lambda other: self._is_attested(other, target, "noun")
         )
         paired = label.endswith("+") or self.word_class(word) == "ADJ"
-        if attested and paired:
-            return gender, Kind.PERSON, counterpart
+        agent = word.endswith(self.rules.affixes["agents"])
+        if attested and counterpart and not paired:
+            agent |= self._may_be_pair(*sorted((word, counterpart), key=len))
+        # Older dictionaries list "conducteur" for both genders.
+        if (attested and paired) or (gender is None and counterpart and (attested or agent)):
+            return gender or "Masc", Kind.PERSON, counterpart
         if gender is None:
             return None, Kind.PERSON, word
-        agent = word.endswith(self.rules.affixes["agents"])
         if counterpart and (not known or paired or (agent and (attested or gender == "Masc"))):
             return gender, Kind.PERSON if paired else Kind.GUESS, counterpart
         if self.word_class(word) == "ADJ" and self.adjective(word)[0] is None:
             return None, Kind.PERSON, word
         return (gender, Kind.FIXED, None) if known else (gender, Kind.GUESS, word)
 
+    def _may_be_pair(self, masculine: str, feminine: str) -> bool:
+        """Whether one noun looks like the other's feminine, as "porte" beside "port" does not."""
+        if not feminine.startswith(masculine):
+            return False
+        doubled = len(feminine) > len(masculine) + 1
+        return doubled or self.word_list.lemma(feminine) == masculine
+
     def _is_attested(self, word: str, gender: Gender, tree: str) -> bool:
-        label = self.trees[tree].predict(word)
-        return self.knows(word) and label[0] in (gender[0], "C") and label[1] != "P"
+        labels = (self.trees[name].predict(word) for name in {tree, "adjective"})
+        if word.endswith("ee"):  # the word list has some words without their accents
+            return False
+        return self.knows(word) and any(
+            label[0] in (gender[0], "C") and label[1] != "P" for label in labels
+        )
 
     def _compound(self, form: str) -> Noun:
         """In "vice-président" the last part counts, in "auteur-compositeur" each does."""
@@ -198,7 +223,7 @@ class RomanceLexicon(Lexicon):
             counterpart = noun.counterpart and f"{first}-{noun.counterpart}"
             return noun._replace(singular=f"{first}-{noun.singular}", counterpart=counterpart)
         head, tail = self.noun(first), self.noun(rest)
-        if head.kind is Kind.PERSON and tail.kind is Kind.PERSON:
+        if head.counterpart and tail.counterpart and "-" not in rest:
             singular = f"{head.singular}-{tail.singular}"
             counterpart = f"{head.counterpart}-{tail.counterpart}"
             return Noun(singular, head.gender or tail.gender, head.number, head.kind, counterpart)
@@ -236,7 +261,9 @@ class RomanceLexicon(Lexicon):
         if form in self.words["invariable"]:
             return None, None
         label = self.trees["adjective"].predict(form)
-        for pairs in (self.user.pairs, self.rules.pairs["adjectives"]):
+        if form in self.words["epicene"]:
+            return None, "Sing"
+        for pairs in self._irregular_adjectives:
             if form in pairs:
                 return pairs.gender(form), None if form.endswith(("s", "x")) else "Sing"
         return _GENDERS.get(label[0]), _NUMBERS.get(label[1])
@@ -256,7 +283,7 @@ class RomanceLexicon(Lexicon):
         return self.plural(word) if (number or old_number) == "Plur" else word
 
     def _adjective_counterpart(self, word: str, gender: Gender) -> str:
-        for pairs in (self.user.pairs, self.rules.pairs["adjectives"]):
+        for pairs in self._irregular_adjectives:
             if word in pairs:
                 return pairs.inflect(word, gender)
         prefix, hyphen, last = word.rpartition("-")

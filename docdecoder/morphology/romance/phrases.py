@@ -84,16 +84,41 @@ class Phrases:
         if determined and (upos not in _CLOSED_CLASSES or word_class == "NOUN"):
             headless = upos == "ADJ" and word_class == "ADJ" and not lexicon.is_person(form)
             return Role.ADJECTIVE if headless or form in self.words["prenominal"] else Role.NOUN
+        capital = (
+            view.is_capitalized(index) and not view.is_initial(index) and not view.text.isupper()
+        )
+        if capital and not (lexicon.is_person(form) and lexicon.knows(form)) and upos != "NOUN":
+            return Role.NAME if upos in ("ADJ", "VERB", "X") and word_class != "ADJ" else Role.OTHER
         if upos in ("NOUN", "PROPN"):
-            return Role.ADJECTIVE if word_class == "ADJ" else Role.NOUN
+            return (
+                Role.ADJECTIVE
+                if word_class == "ADJ" and self._may_be_adjective(index)
+                else Role.NOUN
+            )
+        if upos == "VERB" and form.endswith("ant"):  # a present participle, unless a predicate
+            before = view.skip(index - 1, lambda at: view.form(at) in self.words["adverbs"], -1)
+            return Role.ADJECTIVE if view.form(before) in self.words["be"] else Role.VERB
         if upos in _CLOSED_CLASSES and upos != "AUX":
             return Role.OTHER
         if view.is_verb(index) and view.feature(index, "VerbForm") != "Part":
             mistagged = lexicon.is_participle(form) and word_class == "ADJ"
             return Role.ADJECTIVE if mistagged else Role.VERB
-        if upos == "ADJ" and word_class == "NOUN" and self.role(index - 1) is Role.ADJECTIVE:
-            return Role.NOUN if self._is_prenominal_form(index - 1) else Role.ADJECTIVE
+        if upos == "ADJ" and (word_class == "NOUN" or lexicon.is_person(form)):
+            after_adjective = self.role(index - 1) is Role.ADJECTIVE and self._is_prenominal_form(
+                index - 1
+            )
+            if (after_adjective and word_class == "NOUN") or view.form(index - 1) in self.words[
+                "as"
+            ] | self.words["prepositions"]:
+                return Role.NOUN
         return Role.ADJECTIVE if upos in ("ADJ", "VERB", "AUX") else Role.OTHER
+
+    def _may_be_adjective(self, index: int) -> bool:
+        """Whether the word follows a noun, a copula or a degree adverb."""
+        before = self.view.form(index - 1)
+        if self.role(index - 1) is Role.NOUN or before in self.words["adverbs"]:
+            return True
+        return before in self.words["be"] and not self.lexicon.is_person(self.view.form(index))
 
     def _is_prenominal_form(self, index: int) -> bool:
         form = self.lexicon.inflect_adjective(self.view.form(index), "Masc", "Sing")
@@ -131,10 +156,18 @@ class Phrases:
         view = self.view
         if view.form(index).startswith("-"):
             return True
-        if not self._precedes_verb(index):
-            return False
         following = view.form(index + 1)
-        if self.lexicon.word_class(following) not in ("NOUN", "ADJ"):
+        verbal = self.lexicon.word_class(following) not in ("NOUN", "ADJ")
+        if not self._precedes_verb(index):
+            lemma = self.lexicon.word_list.lemma(following)
+            known = self.lexicon.knows(following) and not view.is_capitalized(index + 1)
+            return (
+                verbal
+                and known
+                and lemma.endswith(("ar", "er", "ir"))
+                and not self.lexicon.is_person(following)
+            )
+        if verbal:
             return True
         # "le juge" is an article and a noun, unless it follows a subject or another pronoun.
         before = view.form(index - 1)
@@ -197,6 +230,9 @@ class Phrases:
             )
         return None, None
 
+    def genders(self, members: Members) -> set[Gender]:
+        return {gender for at, role in members.items() if (gender := self.grammar(at, role)[0])}
+
     def _around(self, head: int) -> Phrase:
         """The phrase of a noun, name, pronoun or adjective that stands for one."""
         role = self.role(head)
@@ -225,7 +261,8 @@ class Phrases:
             if role is Role.DETERMINER:
                 break
             adjacent = index == phrase.start - 1
-            if adjacent and (self._is_prenominal(index) or self._is_same_person(index)):
+            prenominal = role is Role.ADJECTIVE and self._is_prenominal(index)
+            if adjacent and (prenominal or self._is_same_person(index)):
                 phrase.members[index] = role
                 phrase.start = index
             elif role is Role.ADJECTIVE:
@@ -233,9 +270,7 @@ class Phrases:
             elif not self._may_stand_inside(index):
                 return
             index -= 1
-        if index < 0 or (
-            pending and index + 1 in pending and not self._may_open(index + 1, phrase)
-        ):
+        if index < 0:
             return
         phrase.members |= pending
         number = self.closed_word(index, Role.DETERMINER).number
@@ -251,9 +286,6 @@ class Phrases:
         phrase.number = (
             number if self.role(phrase.head) is not Role.NOUN else phrase.number or number
         )
-
-    def _may_open(self, adjective: int, phrase: Phrase) -> bool:
-        return self.view.head(adjective) >= adjective or self.view.head(phrase.head) == adjective
 
     def _may_stand_inside(self, index: int) -> bool:
         """Between a determiner and its noun."""
@@ -311,8 +343,18 @@ class Phrases:
                 and (coordinated or self.is_governed(phrase.start))
             ):
                 return  # it belongs to an earlier noun
+            if self._is_earlier_participle(index, phrase):
+                return
             phrase.members[index] = Role.ADJECTIVE
             phrase.end = index + 1
+
+    def _is_earlier_participle(self, index: int, phrase: Phrase) -> bool:
+        """As in "un rapport sur le duc publié hier", if the parser and the endings both say so."""
+        owner = self.view.head(index)
+        if not 0 <= owner < phrase.start or self.role(owner) is not Role.NOUN:
+            return False
+        agrees = self.grammar(owner, Role.NOUN) == self.grammar(index, Role.ADJECTIVE)
+        return agrees and self.lexicon.is_participle(self.view.form(index))
 
     def is_modifier(self, index: int, number: Number | None) -> bool:
         if self.role(index) is not Role.ADJECTIVE or not self.has_number(index, number):
