@@ -21,6 +21,8 @@ from docdecoder.search.space import Records, Space
 
 CHANGE, SWAP, RESEGMENT, CROSSOVER, RESTORE, CHANGE_GROUP = range(len(OPERATIONS))
 
+# Most of a phrase table's options are hopeless, so only so many in a sentence earn it more steps.
+_COUNTED_CHOICES, _COUNTED_CHOICES_PER_POSITION = 32, 3
 _VISIT_STEPS_PER_CHOICE = 3.0
 _HEATS = (1.0, 0.5, 2.0)  # rounds take turns, which makes the scale of the weights matter less
 _CLIMBING_SHARE = 0.25  # of a visit
@@ -71,7 +73,10 @@ def build_schedule(
     shares = np.array([settings.proportions.get(name, 0) for name in OPERATIONS], np.float64)
     shares[SWAP] *= can_reorder
     shares[CHANGE_GROUP] *= has_sites
-    steps = round(settings.effort * total) if settings.steps is None else settings.steps
+    steps = settings.steps
+    if steps is None:
+        most = _COUNTED_CHOICES + _COUNTED_CHOICES_PER_POSITION * lengths[sentences]
+        steps = round(settings.effort * int(np.minimum(weights, most).sum()))
     if not (total and shares.any()):
         steps = 0
 
