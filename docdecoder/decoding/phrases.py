@@ -5,21 +5,27 @@ then treat like any hypotheses.
 """
 
 import threading
-from collections import defaultdict
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from dataclasses import replace
+from functools import cache, cached_property
+
+import numpy as np
 
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.decoding.candidates import counterpart
 from docdecoder.decoding.compiling import add_factors
 from docdecoder.decoding.job import DocumentJob
 from docdecoder.decoding.passage import Unit
+from docdecoder.decoding.results import DocumentResult
 from docdecoder.decoding.seeding import given_hypotheses
 from docdecoder.decoding.setup import Setup
-from docdecoder.document import Span
-from docdecoder.features.factors import SentenceFactor
+from docdecoder.document import Span, TranslatedSegment
+from docdecoder.features.factors import SentenceFactor, words_of
 from docdecoder.morphology.forms import Reading
+from docdecoder.phrasebased.excerpt import Excerpt
 from docdecoder.phrasebased.nbest import nbest_lines
+from docdecoder.phrasebased.space import PhraseSpace
 from docdecoder.phrasebased.system import PhraseSystem
 from docdecoder.phrasebased.tokens import (
     Token,
@@ -30,7 +36,7 @@ from docdecoder.phrasebased.tokens import (
 )
 from docdecoder.progress import Progress, Stopwatch
 from docdecoder.search.annealer import random_state
-from docdecoder.search.problem import Problem, State
+from docdecoder.search.problem import State
 from docdecoder.seeds.given import token_spans
 from docdecoder.seeds.hypothesis import Hypothesis
 from docdecoder.threads import map_in_threads
@@ -46,64 +52,67 @@ def search_phrases(
     stopwatch: Stopwatch,
     progress: Progress,
 ) -> None:
-    threads = setup.options.thread_count
-    with stopwatch.step("compile"):
-        searches = [_PhraseSearch(setup, system, job) for job in jobs]
-    with stopwatch.step("seed"):
-        for _ in map_in_threads(_PhraseSearch.find_seed, searches, threads):
-            progress(0.5 / len(jobs))
-    if setup.search.steps != 0:
-        with stopwatch.step("compile"):
-            problems = [(search, search.problem()) for search in searches]
-        stop = threading.Event()
-        try:
-            with stopwatch.step("search"):
-                for _ in map_in_threads(
-                    lambda pair: pair[0].anneal(pair[1], stop), problems, threads
-                ):
-                    progress(0.5 / len(jobs))
-        finally:
-            stop.set()
+    stop = threading.Event()
+    searches = [_PhraseSearch(setup, system, job, stop) for job in jobs]
+
+    def run(step: str, work: Callable[[_PhraseSearch], None], share: float) -> None:
+        with stopwatch.step(step):
+            for _ in map_in_threads(work, searches, setup.options.thread_count):
+                progress(share / len(jobs))
+
+    try:
+        run("seed", _PhraseSearch.find_seed, 0.5)
+        if setup.search.steps != 0:
+            with stopwatch.step("compile"):
+                for search in searches:
+                    search.compile()
+            run("search", _PhraseSearch.anneal, 0.5)
+    finally:
+        stop.set()
     for search in searches:
         search.hand_over()
 
 
+def spell_as_table(result: DocumentResult, system: PhraseSystem) -> DocumentResult:
+    """Tokenised output as Moses would write it: escaped where the table is."""
+    texts = (
+        " ".join(system.spell(unescape(segment.text).split(" "))) for segment in result.segments
+    )
+    segments = (
+        segment if text == segment.text else TranslatedSegment(text)
+        for segment, text in zip(result.segments, texts, strict=True)
+    )
+    return replace(result, segments=tuple(segments))
+
+
 class _PhraseSearch:
-    def __init__(self, setup: Setup, system: PhraseSystem, job: DocumentJob) -> None:
+    def __init__(
+        self, setup: Setup, system: PhraseSystem, job: DocumentJob, stop: threading.Event
+    ) -> None:
         self._setup = setup
+        self._system = system
         self._job = job
-        self._tokens = [self._tokenize(unit) for unit in job.passage.units]
-        self._given = [
-            given_hypotheses(job.task, unit, setup.language) for unit in job.passage.units
-        ]
-        self._space = system.space(
-            [[token.text for token in tokens] for tokens in self._tokens],
-            setup.weights,
-            protected={
-                (sentence, position)
-                for sentence, tokens in enumerate(self._tokens)
-                for position, token in enumerate(tokens)
-                if token.protected
-            },
-            extra_models={name: words.model for name, words in setup.word_models.items()},
-            hypotheses=[self._words(given[0]) for given in self._given if given],
-        )
+        self._stop = stop
+        self._units = job.passage.units
+        self._tokens = [self._tokenize(unit) for unit in self._units]
+        self._given = [given_hypotheses(job.task, unit, setup.language) for unit in self._units]
+        self._kept: set[int] = set()  # sentences that are given, and not to be made from the table
         self._seed: State = []
         self._best: State = []
-        self._kept: dict[int, list[Hypothesis]] = {}  # given, and not to be made from the table
+        self._excerpt: Excerpt | None = None
 
     def find_seed(self) -> None:
-        job, space = self._job, self._space
-        given = {
-            index: self._given_phrases(index, unit) for index, unit in enumerate(job.passage.units)
-        }
+        if not self._setup.options.tokenized:
+            self._protect_lost_numbers()
+        indices = range(len(self._units))
+        given = [self._given_phrases(index) for index in self._until_stopped(indices)]
         if self._setup.options.start == "random":
-            self._seed = random_state(space.problem, job.annealer.stream)
+            self._seed = random_state(self._space.problem, self._job.annealer.stream)
         else:
-            self._seed = [own or space.best(index) for index, own in given.items()]
+            self._seed = [given[i] or self._space.best(i) for i in self._until_stopped(indices)]
         self._best = self._seed
 
-    def problem(self) -> Problem:
+    def compile(self) -> None:
         setup = self._setup
         factors = [
             (setup.weights[feature.name], factor)
@@ -112,103 +121,152 @@ class _PhraseSearch:
             for factor in feature.factors(self._job.context)
             if not isinstance(factor, SentenceFactor)
         ]
-        if not factors:
-            return self._space.problem
-        options = self._space.problem.options
-        by_sentence = defaultdict(list)
-        for option, (sentence, start, end) in enumerate(
-            zip(
-                options.sentence.tolist(), options.start.tolist(), options.end.tolist(), strict=True
-            )
-        ):
-            by_sentence[sentence].append((option, start, end))
-        read = cache(setup.target.morphology.read_alone)
+        # Unless steps are asked for, a sentence from the beam is searched again only if it has to
+        # answer to a feature that the beam did not know.
+        everywhere = setup.options.start == "random" or setup.search.steps is not None
+        sentences = {index for index, given in enumerate(self._given) if given or everywhere}
+        sentences.update(word.sentence for _, factor in factors for word in words_of(factor))
+        if sentences:
+            problem = add_factors(self._space.problem, factors, self._choices)
+            self._excerpt = Excerpt(problem, sentences)
 
-        def choices(word: WordRef) -> list[tuple[int, Reading | None]]:
-            position, upos = self._position(word), self._job.context.word(word).upos
-            return [
-                (
-                    option,
-                    _best_reading(upos, [read(form) for form in self._linked(option, position)]),
-                )
-                for option, start, end in by_sentence[word.sentence]
-                if start <= position < end
-            ]
-
-        return add_factors(self._space.problem, factors, choices)
-
-    def anneal(self, problem: Problem, stop: threading.Event) -> None:
-        setup = self._setup
-        from_beam = setup.options.start == "seed" and not any(self._given)
-        if from_beam and setup.search.steps is None and not problem.sites:
-            return  # the beam has already searched under these very features
-        self._best = self._job.annealer.run_on_phrases(problem, self._seed, stop)
+    def anneal(self) -> None:
+        if excerpt := self._excerpt:
+            start = excerpt.part_of(self._seed)
+            part = self._job.annealer.run_on_phrases(excerpt.problem, start, self._stop)
+            self._best = excerpt.put_back(part, self._seed)
 
     def hand_over(self) -> None:
-        job = self._job
+        job, space, options = self._job, self._space, self._setup.options
         job.take_seeds(
             [
-                self._kept.get(index) or [self._hypothesis(index, own)]
-                for index, own in enumerate(self._seed)
+                self._given[index] if index in self._kept else [self._hypothesis(index, phrases)]
+                for index, phrases in enumerate(self._seed)
             ]
         )
-        for index, (pool, seed, best) in enumerate(
-            zip(job.pools, self._seed, self._best, strict=True)
-        ):
+        state = []
+        for index, (seed, best) in enumerate(zip(self._seed, self._best, strict=True)):
+            pool = job.pools[index]
             if best != seed and index not in self._kept:
                 pool.adopt(self._hypothesis(index, best))
-        job.system_features = self._space.feature_values(self._best)
-        if self._setup.options.segmentation:
-            job.marked = [self._space.translation(phrases).marked for phrases in self._best]
-        if self._setup.options.nbest_size:
-            job.nbest = self._nbest()
+            state.append(seed if pool.current is pool.seed else best)
+        job.system_features = space.feature_values(state)
+        if options.segmentation:
+            job.marked = [self._marked(index, phrases) for index, phrases in enumerate(state)]
+        if options.nbest_size:
+            job.nbest = [
+                list(nbest_lines(self._system, space, index, options.nbest_size))
+                for index in range(len(state))
+            ]
 
-    def _nbest(self) -> list[list[str]]:
-        """For each sentence, Moses's n-best lines without their numbers."""
-        size = self._setup.options.nbest_size
-        lists = (nbest_lines(self._space, index, size, 0) for index in range(len(self._tokens)))
-        return [[line.partition(" ")[2] for line in lines] for lines in lists]
+    @cached_property
+    def _space(self) -> PhraseSpace:
+        return self._space_of(range(len(self._units)))
+
+    def _space_of(self, indices: Sequence[int]) -> PhraseSpace:
+        sentences = [self._tokens[index] for index in indices]
+        return self._system.space(
+            [[token.text for token in tokens] for tokens in sentences],
+            self._setup.weights,
+            protected={
+                (sentence, position)
+                for sentence, tokens in enumerate(sentences)
+                for position, token in enumerate(tokens)
+                if token.protected
+            },
+            extra_models={name: words.model for name, words in self._setup.word_models.items()},
+            hypotheses=[self._words(given[0]) for given in self._given if given],
+        )
+
+    def _until_stopped(self, indices: Iterable[int]) -> Iterator[int]:
+        for index in indices:
+            if self._stop.is_set():
+                raise CancelledError
+            yield index
+
+    def _protect_lost_numbers(self) -> None:
+        """Try the sentences that have numbers, and from then on copy any that the beam drops."""
+        pending = [
+            index
+            for index, unit in enumerate(self._units)
+            if unit.source.numbers and not self._given[index]
+        ]
+        while pending:
+            space = self._space_of(pending)
+            pending = [
+                index
+                for place, index in enumerate(self._until_stopped(pending))
+                if self._protect_numbers(index, space.translation(space.best(place)).words)
+            ]
+
+    def _protect_numbers(self, index: int, translation: Sequence[str]) -> bool:
+        """Returns whether any token is newly protected."""
+        source, before = self._units[index].source, self._tokens[index]
+        lost = source.lost_numbers(" ".join(translation), self._setup.language)
+        starts = [span.start for span in source.numbers if source.text[slice(*span)] in lost]
+        positions = {self._position(index, start) for start in starts}
+        self._tokens[index] = [
+            token._replace(protected=True) if position in positions else token
+            for position, token in enumerate(before)
+        ]
+        return self._tokens[index] != before
 
     def _tokenize(self, unit: Unit) -> list[Token]:
         source = unit.source
         if self._setup.options.tokenized:
             spans = token_spans(source.text)
-            return [Token(unescape(source.text[slice(*span)]), span, False) for span in spans]
-        tokens = tokenize_with_offsets(source.text, self._setup.source_language, source.verbatim)
-        return tokens or [Token(source.text, Span(0, len(source.text)), True)]
+            tokens = [Token(unescape(source.text[slice(*span)]), span) for span in spans]
+        else:
+            language = self._setup.source_language
+            tokens = tokenize_with_offsets(source.text, language, source.verbatim)
+        return tokens or [Token(source.text, Span(0, len(source.text)), protected=True)]
 
     def _words(self, hypothesis: Hypothesis) -> list[str]:
         if self._setup.options.tokenized or self._job.task.nbest:
             return unescape(hypothesis.text).split()
         return tokenize(hypothesis.text, self._setup.language)
 
-    def _given_phrases(self, index: int, unit: Unit) -> list[int] | None:
+    def _given_phrases(self, index: int) -> list[int] | None:
         """The user's best hypothesis as phrases of the table, if it can be made from them."""
-        given, lists = self._given[index], self._job.task.nbest
+        unit, given, lists = self._units[index], self._given[index], self._job.task.nbest
         if not given:
             return None
         entries = lists[unit.segment] if lists else ()
         segmentation = next((e.segmentation for e in entries if e.text == given[0].text), None)
-        phrases = self._space.state_from_segmentation(index, self._words(given[0]), segmentation)
+        words = self._words(given[0])
+        phrases = self._space.state_from_segmentation(index, words, segmentation)
+        if phrases is None and segmentation:  # made from other source tokens, perhaps
+            phrases = self._space.state_from_segmentation(index, words)
         if unit.locked or phrases is None:
-            self._kept[index] = given
+            self._kept.add(index)
         return phrases
 
-    def _position(self, word: WordRef) -> int:
-        """The system's token in which a word of the analysis starts."""
-        start, tokens = self._job.context.word(word).start, self._tokens[word.sentence]
-        return next(
-            (p for p, token in enumerate(tokens) if token.span.end > start), len(tokens) - 1
-        )
+    def _position(self, sentence: int, character: int) -> int:
+        """The system's token at, or else after, a character of the source."""
+        tokens = self._tokens[sentence]
+        ahead = (position for position, token in enumerate(tokens) if token.span.end > character)
+        return next(ahead, len(tokens) - 1)
 
-    def _linked(self, option: int, position: int) -> list[str]:
-        words = self._space.words(option)
-        return [words[target] for source, target in self._space.links(option) if source == position]
+    def _choices(self, reference: WordRef) -> list[tuple[int, Reading | None]]:
+        word, options = self._job.context.word(reference), self._space.problem.options
+        position = self._position(reference.sentence, word.start)
+        first, last = options.sentence.searchsorted([reference.sentence, reference.sentence + 1])
+        covering = (options.start[first:last] <= position) & (position < options.end[first:last])
+        choices = []
+        for option in (first + np.flatnonzero(covering)).tolist():
+            words, links = self._space.words(option), self._space.links(option)
+            readings = [self._read(words[target]) for source, target in links if source == position]
+            tags = [reading.upos for reading in readings]
+            choices.append((option, readings[counterpart(word.upos, tags)] if readings else None))
+        return choices
+
+    @cached_property
+    def _read(self) -> Callable[[str], Reading]:
+        return cache(self._setup.target.morphology.read_alone)
 
     def _hypothesis(self, sentence: int, phrases: list[int]) -> Hypothesis:
-        options = self._setup.options
         translation = self._space.translation(phrases)
-        if options.tokenized:
+        if self._setup.options.tokenized:
             text = " ".join(translation.words)
             spans = token_spans(text)
         else:
@@ -216,8 +274,10 @@ class _PhraseSearch:
         links = tuple((self._tokens[sentence][s].span, spans[t]) for s, t in translation.links)
         return Hypothesis(text, self._space.sentence_score(phrases), links or None)
 
-
-def _best_reading(source_upos: str, readings: Sequence[Reading]) -> Reading | None:
-    if not readings:
-        return None
-    return readings[counterpart(source_upos, [reading.upos for reading in readings])]
+    def _marked(self, sentence: int, phrases: list[int]) -> str:
+        if sentence in self._kept:
+            return self._given[sentence][0].text
+        translation = self._space.translation(phrases)
+        if self._setup.options.tokenized:
+            translation = translation._replace(words=self._system.spell(translation.words))
+        return translation.marked

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from docdecoder.phrasebased.space import PhraseSpace
-from docdecoder.phrasebased.tokens import escape
+from docdecoder.phrasebased.system import PhraseSystem
 
 
-def nbest_lines(space: PhraseSpace, sentence: int, count: int, number: int) -> Iterator[str]:
-    """The best translations of a sentence, listed under `number`, with segmentation and links."""
+def nbest_lines(
+    system: PhraseSystem, space: PhraseSpace, sentence: int, count: int
+) -> Iterator[str]:
+    """A sentence's best translations: all of each line that follows the sentence's number."""
     paths = space.nbest(sentence, count)
     for path, values in zip(paths, space.feature_matrix(paths), strict=True):
         translation = space.translation(path)
@@ -19,14 +21,13 @@ def nbest_lines(space: PhraseSpace, sentence: int, count: int, number: int) -> I
             features.append(f"{value:.6g}")
         spans = [f"{_span(source)}={_span(target)}" for source, target in translation.segmentation]
         fields = [
-            str(number),
-            escape(" ".join(translation.words)),
+            " ".join(system.spell(translation.words)).replace("|", "&#124;"),
             " ".join(features),
             f"{values @ list(space.weights.values()):.6f}",
             " ".join(spans),
             " ".join(f"{source}-{target}" for source, target in translation.links),
         ]
-        yield " ||| ".join(fields)
+        yield " ".join(f"||| {field}" for field in fields)
 
 
 def _span(span: range) -> str:

@@ -1,8 +1,6 @@
 """The translations that a phrase-based system can give one document."""
 
-import threading
 from collections.abc import Sequence
-from concurrent.futures import CancelledError
 from functools import cached_property
 from typing import NamedTuple
 
@@ -94,16 +92,8 @@ class PhraseSpace:
             mend_elisions(words) if self._has_placeholders else words, links, segmentation
         )
 
-    def beam_search(
-        self, width: BeamWidth = _DEFAULT_WIDTH, stop: threading.Event | None = None
-    ) -> State:
-        """Each sentence's best translation. Raises CancelledError soon after `stop` is set."""
-        state = []
-        for sentence in range(len(self.problem.lengths)):
-            if stop is not None and stop.is_set():
-                raise CancelledError
-            state.append(self.best(sentence, width))
-        return state
+    def beam_search(self, width: BeamWidth = _DEFAULT_WIDTH) -> State:
+        return [self.best(sentence, width) for sentence in range(len(self.problem.lengths))]
 
     def best(self, sentence: int, width: BeamWidth = _DEFAULT_WIDTH) -> list[int]:
         return best_path(*self._beam.graph(sentence, width))

@@ -24,8 +24,10 @@ from docdecoder.phrasebased.streams import (
     score_phrases,
 )
 from docdecoder.phrasebased.table import Table, file_identity
+from docdecoder.phrasebased.tokens import escape
 from docdecoder.phrasebased.values import PairValues
 
+_COMMON_ESCAPES = ("&quot;", "&apos;", "&apos;s", "l&apos;")
 _LARGEST_WEIGHT = 1e30  # so that no score overflows
 
 
@@ -50,6 +52,7 @@ class PhraseSystem:
         self._table = Table(table.files["path"], table.columns)
         self._reordering = reordering and Table(reordering.files["path"], 6, scores_only=True)
         self._has_placeholders = bool(self._table.knows(word_keys(list(PRONOUNS))).any())
+        self._is_escaped = bool(self._table.knows(word_keys(_COMMON_ESCAPES)).any())
         self._models = {
             feature.name: _load_model(feature)
             for feature in settings.features
@@ -60,6 +63,13 @@ class PhraseSystem:
         """What a nat is worth in this system's scores: the weight of its word models."""
         names = [feature.name for feature in self.settings.features if feature.kind == "words"]
         return abs(sum(weights.get(name, self.weights[name]) for name in names)) or 1.0
+
+    def spell(self, words: Sequence[str]) -> list[str]:
+        """Plain tokens as the table writes them, or would if it had them."""
+        escaped = [escape(word) for word in words]
+        has_escaped, has_plain = (self._table.knows(word_keys(own)) for own in (escaped, words))
+        is_escaped = has_escaped | (~has_plain & self._is_escaped)
+        return [escaped[at] if is_escaped[at] else word for at, word in enumerate(words)]
 
     def space(
         self,

@@ -3,16 +3,17 @@
 import itertools
 import math
 import random
-import threading
-from concurrent.futures import CancelledError
+from dataclasses import replace
 
 import kenlm
 import numpy as np
 import pytest
 
 from docdecoder.phrasebased.beam import BeamWidth
+from docdecoder.phrasebased.excerpt import Excerpt
 from docdecoder.phrasebased.system import load_system
 from docdecoder.search.annealer import random_state
+from docdecoder.search.problem import Site
 from docdecoder.search.rescoring import rescore
 
 UNPRUNED = BeamWidth(stack_size=20_000, expansions=20_000, threshold=math.inf)
@@ -156,8 +157,19 @@ def test_forced_decoding_finds_each_listed_translation(write_system):
     assert space.state_from_segmentation(1, ["w", "elsewhere"]) is None
 
 
-def test_the_search_can_be_stopped(make_system):
-    stop = threading.Event()
-    stop.set()
-    with pytest.raises(CancelledError):
-        make_system(["a ||| x ||| 1 1 1 1"]).space([["a"]]).beam_search(stop=stop)
+def test_an_excerpt_scores_its_sentences_as_the_whole_does(write_system):
+    space = RandomSystem(write_system, seed=4, limit=3).system.space(
+        [list("abc"), ["b"], ["c", "a"]]
+    )
+    state, other = space.beam_search(), random_state(space.problem, [1])
+    covering = np.flatnonzero(
+        (space.problem.options.sentence == 2) & (space.problem.options.start == 0)
+    )
+    site = Site(covering.astype(np.int32), np.arange(len(covering), dtype=np.int32))
+    excerpt = Excerpt(replace(space.problem, sites=(site,)), {2, 0})
+
+    part = excerpt.part_of(other)
+    expected = space.sentence_score(other[0]) + space.sentence_score(other[2])
+    assert rescore(excerpt.problem, part) == pytest.approx(expected)
+    assert excerpt.problem.sites[0].options[covering == other[2][0]] == [part[1][0]]
+    assert excerpt.put_back(part, state) == [other[0], state[1], other[2]]

@@ -36,7 +36,8 @@ def test_the_hypotheses_of_moses_keep_their_values(shared_data, tmp_path):
     settings = re.sub(r"path=\S+\.lm", "path=lm", read_text(f"{sample}.moses.ini"))
     settings = re.sub(r"path=\$\S+", f"path={sample}.phrase-table.gz", settings)
     (tmp_path / "moses.ini").write_text(settings, encoding="utf-8")
-    space = load_system(tmp_path).space(_sentences(f"{sample}.source.txt"))
+    system = load_system(tmp_path)
+    space = system.space(_sentences(f"{sample}.source.txt"))
 
     lines = read_text(f"{sample}.txt").splitlines()
     for entry, line in zip(next(read_nbest(f"{sample}.txt")), lines, strict=True):
@@ -50,7 +51,9 @@ def test_the_hypotheses_of_moses_keep_their_values(shared_data, tmp_path):
         assert space.sentence_score(path) == pytest.approx(entry.score, abs=0.03)
         assert sorted(space.translation(path).links) == sorted(entry.links)
 
-    (tmp_path / "ours").write_text("\n".join(nbest_lines(space, 0, 3, 0)), encoding="utf-8")
+    (tmp_path / "ours").write_text(
+        "".join(f"0 {line}\n" for line in nbest_lines(system, space, 0, 3)), encoding="utf-8"
+    )
     ours, theirs = (next(read_nbest(path))[0] for path in (tmp_path / "ours", f"{sample}.txt"))
     assert (ours.text, ours.links, ours.segmentation) == (
         theirs.text,

@@ -66,6 +66,7 @@ def test_escaped_and_plain_files_mix(make_system, in_table, in_model):
     system = make_system([f"{in_table}s ||| l{in_table} ||| {ONES}"], {f"l{in_model}": (-2, 0)})
     space = system.space([["'s"]])
     assert _best(space).words == ["l'"]
+    assert system.spell(["l'", "d'", "a"]) == [f"l{in_table}", f"d{in_table}", "a"]
     assert space.feature_values([[0]])["LM0"] == pytest.approx(-3.3 * math.log(10))
 
 
