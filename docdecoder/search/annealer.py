@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from docdecoder.search.chance import new_stream
-from docdecoder.search.checks import check_problem, check_state
+from docdecoder.search.checks import check_finite, check_problem, check_state
 from docdecoder.search.drafts import best_state, build_drafts
 from docdecoder.search.factor_arrays import build_factors
 from docdecoder.search.loop import advance, new_tally
@@ -54,6 +54,7 @@ def anneal(
     space = build_space(problem, _estimates(problem, streams), settings.informed)
     drafts = build_drafts(space, start)
     factors = build_factors(problem, space)
+    check_finite(factors.numbers, "a factor's score")
     sizes = drafts.sentences["best_end"] - drafts.sentences["base"]
     schedule = build_schedule(space, sizes, len(factors.links) > 0, settings)
     tally = new_tally()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from docdecoder.search.problem import Problem, State
+from docdecoder.search.problem import Floats, Problem, State
 
 
 def check_problem(problem: Problem) -> None:
@@ -10,7 +10,7 @@ def check_problem(problem: Problem) -> None:
     sentence, start, end = options.sentence, options.start, options.end
     _require(len(sentence) == len(start) == len(end) == len(options.score), "ragged options")
     _require((problem.lengths > 0).all(), "a sentence has no positions")
-    _require(np.isfinite(options.score).all(), "an option's score is not finite")
+    check_finite(options.score, "an option's score")
     _require(
         ((start >= 0) & (start < end) & (end <= problem.lengths[sentence])).all(),
         "an option lies outside its sentence",
@@ -20,6 +20,7 @@ def check_problem(problem: Problem) -> None:
     _require((keys[:-1] <= keys[1:]).all(), "the options are not sorted")
     if problem.reordering is not None:
         _require(problem.reordering.shape == (len(start), 6), "reordering has the wrong shape")
+        check_finite(problem.reordering, "a reordering score")
     for stream in problem.streams:
         offsets = stream.offsets
         fits = len(offsets) == len(start) + 1 and offsets[-1] <= len(stream.tokens)
@@ -43,6 +44,10 @@ def _check_factors(problem: Problem) -> None:
         for site, vectors in zip(factor.candidates, factor.vectors, strict=True):
             fits = len(vectors) >= sizes[site] and vectors.shape[1] == len(factor.bias)
             _require(fits, "a candidate's vectors have the wrong shape")
+
+
+def check_finite(numbers: Floats, what: str) -> None:
+    _require(np.isfinite(numbers).all(), f"{what} is not finite")
 
 
 def check_state(problem: Problem, state: State) -> None:
