@@ -1,7 +1,12 @@
+import logging
+import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
+
+from docdecoder.models import results
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -14,3 +19,48 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the public data in ../shared/data")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _fresh_result_cache(tmp_path_factory):
+    """Downloads are shared with the user, but results of earlier code must not be."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(results, "_FILE_NAME", tmp_path_factory.mktemp("results") / "results.sqlite")
+        yield
+
+
+class Run(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capfd, monkeypatch, tmp_path):
+    """Runs the program in this process, so that models load once, inside `tmp_path`."""
+    from docdecoder.cli.main import main
+
+    monkeypatch.chdir(tmp_path)
+    logger = logging.getLogger("docdecoder")
+    for attribute in ("handlers", "propagate", "level"):
+        monkeypatch.setattr(logger, attribute, getattr(logger, attribute))
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["docdecoder", *map(str, arguments)])
+        capfd.readouterr()
+        with pytest.raises(SystemExit) as end:
+            main()
+        return Run(end.value.code or 0, *capfd.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(text.encode())
+        return path
+
+    return write_file

@@ -33,7 +33,7 @@ SuiteName = Annotated[
         TEST_SET,
         "NAME",
         "In place of --ref: discomt, winomt, winomt-oracle, winobias, geneval, bawden, lopes"
- " or contrapro.",
+        " or contrapro.",
     ),
 ]
 Limit = Annotated[

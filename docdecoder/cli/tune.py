@@ -46,7 +46,7 @@ def tune(
             SCORE,
             "SCORE",
             "Tune the document features for this column of ablate, such as apt or accuracy."
- " Without it, tune a --system's weights for BLEU.",
+            " Without it, tune a --system's weights for BLEU.",
             "--for",
         ),
     ] = None,

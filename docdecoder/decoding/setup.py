@@ -161,9 +161,7 @@ class Setup:
             weights = {name: weight for name, weight in weights.items() if name not in discourse}
         # A system's weights have no fixed scale, so a nat is taken to be one of its word model's.
         nat = self.system.nat(self.profile.weights)
-        scaled = {
-            n: w if n in (*own, "seed") else w * nat for n, w in weights.items()
-        }
+        scaled = {n: w if n in (*own, "seed") else w * nat for n, w in weights.items()}
         return {**own, **scaled}
 
     def _word_models(self) -> dict[str, WordModel]:

@@ -4,10 +4,9 @@ import tomllib
 from dataclasses import dataclass
 
 from docdecoder.decoding.options import LANGUAGES
+from docdecoder.discourse.transformer import converted_cache_name, fetch_coreference_model
 from docdecoder.models.downloads import (
-    fetch_hub_model,
     fetch_spacy_pipeline,
-    is_hub_model_cached,
     spacy_cache_name,
 )
 from docdecoder.models.locations import cache_root, shipped
@@ -18,7 +17,7 @@ from docdecoder.seeds.nmt import default_model
 @dataclass(frozen=True)
 class Download:
     name: str
-    kind: str  # "spacy", "nmt" or "encoder"
+    kind: str  # "spacy", "nmt" or "coreference"
     language: str  # "en" for what every pair needs
     megabytes: int
     purpose: str
@@ -26,7 +25,9 @@ class Download:
     def is_cached(self) -> bool:
         if self.kind == "spacy":
             return (cache_root() / spacy_cache_name(self.language)).is_dir()
-        return is_converted(self.name) if self.kind == "nmt" else is_hub_model_cached(self.name)
+        if self.kind == "nmt":
+            return is_converted(self.name)
+        return (cache_root() / converted_cache_name()).is_dir()
 
     def fetch(self) -> None:
         if self.kind == "spacy":
@@ -34,7 +35,7 @@ class Download:
         elif self.kind == "nmt":
             converted_folder(self.name)
         else:
-            fetch_hub_model(self.name)
+            fetch_coreference_model()
 
 
 def catalogue() -> list[Download]:

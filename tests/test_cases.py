@@ -1,0 +1,46 @@
+"""Model-written inputs, each standing for a kind of fault, translated with the real t5-small."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+LINES = (Path(__file__).parent / "data" / "cases.jsonl").read_text(encoding="utf-8").splitlines()
+CASES = {f"{case['kind']}-{case['name']}": case for case in map(json.loads, LINES)}
+
+# What a case's `also` says in words.
+ALSO = {
+    "content-overlong-sentence": lambda text: all(str(n) in text for n in range(101, 401)),
+    "content-placeholders": lambda text: (
+        [text.count(item) for item in ("{{box.label}}", "%2$d", "{deadline}")] == [1, 1, 1]
+        and not re.search(r"[XZ]\d", text)
+    ),
+    "files-html": lambda text: all(
+        text.count(f"<{tag}") == text.count(f"</{tag}>") == 1 for tag in ("p", "em", "a")
+    ),
+    "files-sentence-across-cues": lambda text: len(re.findall(r"--> \S+\n\S", text)) == 2,
+}
+
+
+def check(name, cli, write, *extra):
+    case = CASES[name]
+    path = write(f"input.{case['extension']}", case["input"])
+    arguments = ["--to", case["to"], "--model", "google-t5/t5-small", *case.get("args", ())]
+    run = cli("translate", path, *arguments, *extra)
+    assert run.code == 0, run.err
+    for pattern in case["must"]:
+        assert re.search(pattern, run.out, re.DOTALL), run.out
+    for pattern in case.get("never", ()):
+        assert not re.search(pattern, run.out, re.DOTALL), run.out
+    assert "also" not in case or ALSO[name](run.out), run.out
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_case(name, cli, write):
+    check(name, cli, write)
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if name.startswith("content")])
+def test_the_seed_alone_loses_nothing(name, cli, write):
+    check(name, cli, write, "--steps", 0)

@@ -1,0 +1,55 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RUNNABLE = ["translating", "features", "ablation"]  # their examples need no outside files
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+
+
+@pytest.mark.parametrize("name", RUNNABLE)
+def test_the_examples_run(name, cli, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    page = ROOT / "docs" / f"{name}.md"
+    for line in "".join(blocks(page, "sh")).splitlines():
+        if line.startswith("docdecoder "):
+            run = cli(*shlex.split(line)[1:])
+            assert run.code == 0, run.err
+        else:
+            subprocess.run(line, shell=True, check=True)
+    for code in blocks(page, "python"):
+        exec(code, {})
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_command_has_the_flags_that_it_is_shown_with(page, cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    text = page.read_text().replace("\\\n", " ")
+    for command, rest in re.findall(
+        r"^\s*docdecoder ((?:eval manual |eval |train )?\w+)(.*)", text, re.MULTILINE
+    ):
+        if flags := re.findall(r" (--[\w-]+)", rest):
+            shown = cli(*command.split(), "--help").out
+            assert [flag for flag in flags if flag not in shown] == [], command
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_to_files(page):
+    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_example_script(capsys):
+    script = ROOT / "examples" / "translate.py"
+    exec(script.read_text(), {"__file__": str(script)})
+    assert "directrice" in capsys.readouterr().out
