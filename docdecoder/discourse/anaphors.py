@@ -55,8 +55,12 @@ def _pool_repeated_nouns(text: Text, chances: dict[WordRef, float]) -> dict[Word
 
 def is_link(phrase: Phrase) -> bool:
     """Whether a phrase is a pronoun that this module resolves."""
-    is_pronoun = phrase.kind == "pronoun" and phrase.words[0] in _LINKS_IN_A_CHAIN
-    return is_pronoun and phrase.node.deprel != "expl"
+    node = phrase.node
+    if phrase.kind != "pronoun" or phrase.words[0] not in _LINKS_IN_A_CHAIN:
+        return False
+    if phrase.words == ("it",) and node.deprel == "nsubj" and node.head:
+        return not (node.head.children("cop") and node.head.lemma in lexicon.word_list("ambient"))
+    return node.deprel != "expl"
 
 
 def candidate_cues(text: Text, pronoun: Phrase) -> tuple[list[Phrase], list[list[str]]]:
@@ -124,7 +128,7 @@ def _emptiness_cues(pronoun: Phrase) -> list[str]:
     sequel = f"{later[0].deprel} {marker(later[0], 'mark')}" if later else ""
     return [
         "",
-        f"{role} {verb.upos}",
+        f"{role} {verb.upos} {verb.lemma in lexicon.word_list('evaluative')}",
         f"{role} {verb.lemma}",
         f"{role} {verb.upos} before {sequel}",
         f"{role} in {clause_of(pronoun.node).deprel}",

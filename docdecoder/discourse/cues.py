@@ -49,6 +49,8 @@ def _sentence_cues(pronoun: Phrase, candidate: Phrase, place: str) -> list[str]:
         return ["disjoint"]
     cues = [f"{place} words {bucket(abs(own.index - node.index))}"]
     clause = clause_of(own)
+    if own.index < node.index:
+        cues.append(f"ahead of {pronoun.role == 'subject'} in {clause.deprel}")
     if node is subject_of(clause):
         cues.append(f"own subject {pronoun.role} {pronoun.words[0].endswith(('self', 'selves'))}")
     elif node in ancestors(own):

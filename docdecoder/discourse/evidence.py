@@ -57,7 +57,7 @@ class Evidence:
         for referent, pronoun, confidence in links:
             phrase, topic = pronoun.phrase, self.person(pronoun.best[0])
             assert phrase.gender
-            self._add(referent, [Clue(phrase.ref, phrase.gender, 1.0)], confidence)
+            self._add(referent, [Clue(phrase.evidence, phrase.gender, 1.0)], confidence)
             if referent.name and topic.phrases[0].is_he_or_she:
                 self.join(topic, referent, confidence)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from docdecoder.analysis.syntax import ROOT, Sentence
 from docdecoder.analysis.trees import Node
-from docdecoder.discourse.lexicon import word_list
+from docdecoder.discourse.lexicon import animacy, word_list
 
 SUBJECTS = ("nsubj", "nsubj:pass")
 RELATIVE_PRONOUNS = ("who", "that", "which")
@@ -65,12 +65,14 @@ def described_by(node: Node) -> Node | None:
     head, preposition = node.head, marker(node)
     if preposition and preposition != "'s":
         return _holder_of_role(node, preposition) if head else None
-    if node.children("cop"):
+    if node.children("cop", *SUBJECTS):
         return subject_of(node)
     if head is None:
         return None
     if node.deprel in ("appos", "nmod:desc"):
         return head
+    if _opens_as_apposition(node, head):
+        return head.children(*SUBJECTS)[-1]
     if node.deprel == "conj" and not node.children(*SUBJECTS):
         return (
             subject_of(head) if head.upos == "VERB" and node.upos == "ADJ" else described_by(head)
@@ -78,6 +80,12 @@ def described_by(node: Node) -> Node | None:
     if node.deprel in ("xcomp", "advcl"):
         return subject_of(node)
     return None
+
+
+def _opens_as_apposition(node: Node, head: Node) -> bool:
+    """In "A gifted cook, Lee left early"."""
+    opens = any(word.index == 0 and word.lemma in ("a", "an") for word in node.children("det"))
+    return opens and any(subject.index > node.index for subject in head.children(*SUBJECTS))
 
 
 def _holder_of_role(node: Node, preposition: str) -> Node | None:
@@ -92,10 +100,29 @@ def _holder_of_role(node: Node, preposition: str) -> Node | None:
         return _owner(head)
     if preposition != "as" or _is_comparison(node, head):
         return None
-    if head.upos in ("NOUN", "PROPN") and not head.children("cop"):
-        return _owner(head)
-    objects = head.children("obj")
-    return objects[0] if objects and head.lemma in word_list("naming_verbs") else subject_of(head)
+    if head.upos in ("NOUN", "PROPN", "PRON") and not head.children("cop"):
+        is_person = head.entity == "PERSON" or head.form.lower().endswith("self")
+        return head if is_person else _owner(head)
+    objects = [word for word in head.children("obj") if _may_be_person(word)]
+    if objects and head.lemma in word_list("naming_verbs"):
+        return objects[0]
+    subject = _nearest_subject(head)
+    if subject and _may_be_person(subject):
+        return subject
+    # In "it came from Lee's pay as a cook", parsers hang the role on the verb.
+    earlier = [word for word in head.children("obj", "obl") if word.index < node.index]
+    return next((owner for word in earlier for owner in word.children("nmod:poss")), None)
+
+
+def _may_be_person(node: Node) -> bool:
+    if node.upos == "NOUN" and not node.form[0].isupper():
+        return animacy(node.lemma) != "thing"
+    return node.form.lower() not in ("it", "this", "that")
+
+
+def _nearest_subject(node: Node) -> Node | None:
+    clauses = filter(is_clause, (node, *ancestors(node)))
+    return next(filter(None, map(subject_of, clauses)), None)
 
 
 def _is_comparison(node: Node, head: Node) -> bool:
@@ -107,9 +134,7 @@ def _is_comparison(node: Node, head: Node) -> bool:
 def _owner(noun: Node) -> Node | None:
     if possessors := noun.children("nmod:poss"):
         return possessors[0]
-    if noun.head and noun.deprel in ("obj", "obl"):
-        return subject_of(noun.head)
-    return None
+    return None if noun.deprel in SUBJECTS or not noun.head else _nearest_subject(noun.head)
 
 
 def are_disjoint(pronoun: Node, other: Node) -> bool:
@@ -130,6 +155,7 @@ def are_disjoint(pronoun: Node, other: Node) -> bool:
     if pronoun.deprel in SUBJECTS and other.index > pronoun.index and other.upos != "PRON":
         path = [other, *ancestors(other)]
         return verb in path and not any(
-            step.deprel in ("conj", "parataxis") for step in path[: path.index(verb)]
+            step.deprel in ("conj", "parataxis") and step.children(*SUBJECTS)
+            for step in path[: path.index(verb)]
         )
     return pronoun.deprel == "conj" and other is verb

@@ -64,27 +64,25 @@ def find_referents(text: Text) -> dict[Phrase, Referent]:
 
 def _descriptions(phrases: list[Phrase]) -> list[list[Phrase]]:
     """A sentence's phrases in groups: first the one described, then what is said of it."""
-    groups: dict[Phrase, list[Phrase]] = {}
+    group_of = {phrase: [phrase] for phrase in phrases}
     for phrase in phrases:
-        path = [phrase]
-        while (described := path[-1].describes) and described not in path:
-            if not _fits(path[-1], described):
-                break
-            path.append(described)
-        group = groups.setdefault(path[-1], [path[-1]])
-        if phrase is not path[-1]:
-            group.append(phrase)
-    placed = {phrase for group in groups.values() for phrase in group[1:]}
-    return [group for group in groups.values() if group[0] not in placed or len(group) > 1]
+        if phrase.describes:
+            own, described = group_of[phrase], group_of[phrase.describes]
+            if own is not described and _fits(own, described):
+                described += own
+                group_of.update(dict.fromkeys(own, described))
+    return [group for phrase, group in group_of.items() if group[0] is phrase]
 
 
-def _fits(description: Phrase, described: Phrase) -> bool:
+def _fits(description: list[Phrase], described: list[Phrase]) -> bool:
     """In "the problem was the driver" and "he is not my aunt" the two are not one person."""
-    if description.gender and (
-        described.gender not in (None, description.gender) or _is_denied(description)
-    ):
-        return False
-    return described.animacy != "thing" or description.animacy == "thing"
+    both = description + described
+    return (
+        len({phrase.gender for phrase in both} - {None}) < 2
+        and sum(phrase.kind == "name" for phrase in both) < 2
+        and not (description[0].gender and _is_denied(description[0]))
+        and (described[0].animacy != "thing" or description[0].animacy == "thing")
+    )
 
 
 def _is_denied(phrase: Phrase) -> bool:
@@ -92,7 +90,13 @@ def _is_denied(phrase: Phrase) -> bool:
 
 
 def _can_be_taken_up(phrase: Phrase) -> bool:
-    return phrase.kind != "pronoun" and not _is_denied(phrase) and phrase.determiner != "other"
+    is_metaphor = phrase.describes and phrase.animacy == "thing"  # "she is a rock"
+    return not (
+        phrase.kind == "pronoun"
+        or is_metaphor
+        or _is_denied(phrase)
+        or phrase.determiner == "other"
+    )
 
 
 def _match_name(
@@ -100,7 +104,11 @@ def _match_name(
 ) -> Referent | None:
     """A shorter form of a name goes to its first bearer: "Curie" is whom the text is about."""
     matches = [
-        referents[other] for other in rivals if _same_name(phrase.words, referents[other].name)
+        referents[other]
+        for other in rivals
+        if _same_name(phrase.words, referents[other].name)
+        # "Roy and his wife, Ana Roy": nobody is introduced in the sentence that names them.
+        and not (other.ref.sentence == phrase.ref.sentence and len(other.words) < len(phrase.words))
     ]
     same_form = [referents[other] for other in rivals if other.words == phrase.words]
     if phrase.gender:

@@ -26,6 +26,7 @@ def merge(base: Path, adapter: Path, folder: Path) -> None:
         def load_model(self, *_: Any, **__: Any) -> Any:
             return model.roberta
 
+    embeddings = model.get_input_embeddings().weight.half().numpy()  # the converter scales its own
     Converter(str(base)).convert(str(folder), quantization="int8", force=True)
     head = {
         name: weight.numpy()
@@ -33,7 +34,7 @@ def merge(base: Path, adapter: Path, folder: Path) -> None:
         if name.startswith(("dense.", "layer_norm."))
     }
     save_file(head | learned, folder / HEAD_FILE)
-    np.save(folder / EMBEDDINGS_FILE, model.get_input_embeddings().weight.half().numpy())
+    np.save(folder / EMBEDDINGS_FILE, embeddings)
     shutil.copyfile(base / "tokenizer.json", folder / "tokenizer.json")
 
 

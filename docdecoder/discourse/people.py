@@ -150,16 +150,10 @@ class _Cast:
     ) -> Person:
         rows.sort(key=lambda row: row[0].word)
         clue = rows[0][1]
-        name = _name(who, self.text) if isinstance(who, Referent) else str(who)
+        name = _name(who) if isinstance(who, Referent) else str(who)
         return Person(name, gender, tuple(row[0] for row in rows), clue.word if clue else None)
 
 
-def _name(referent: Referent, text: Text) -> str:
-    phrase = next(
-        (p for p in referent.phrases if p.kind == "name" and p.words == referent.name),
-        referent.phrases[0],
-    )
-    if phrase.kind != "name":
-        return phrase.words[0]
-    forms = {node.form.lower(): node.form for node in text.trees[phrase.ref.sentence]}
-    return " ".join(forms[word] for word in phrase.words)
+def _name(referent: Referent) -> str:
+    names = (p.spelled for p in referent.phrases if p.kind == "name" and p.words == referent.name)
+    return next(names, referent.phrases[0].words[0])

@@ -7,7 +7,7 @@ from typing import Literal
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.analysis.trees import Node
 from docdecoder.discourse import lexicon
-from docdecoder.discourse.grammar import SUBJECTS, described_by, link
+from docdecoder.discourse.grammar import SUBJECTS, described_by, link, marker
 from docdecoder.discourse.lexicon import Animacy
 from docdecoder.document import PersonGender
 
@@ -46,6 +46,7 @@ class Phrase:
     plural: bool = False
     gender: PersonGender | None = None
     evidence: WordRef | None = None  # the word that shows the gender
+    spelled: str = ""  # a name as it is written
     describes: "Phrase | None" = None  # the phrase of which this is a predicate or an apposition
 
     @property
@@ -77,7 +78,8 @@ class Text:
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self.sentences = sentences
         self.trees = [link(sentence) for sentence in sentences]
-        self.phrases = [list(_find_phrases(s, nodes)) for s, nodes in enumerate(self.trees)]
+        names = {node.form for nodes in self.trees for node in nodes if node.entity == "PERSON"}
+        self.phrases = [list(_find_phrases(s, nodes, names)) for s, nodes in enumerate(self.trees)]
         self._by_node = {phrase.node: phrase for phrase in self}
         for phrase in self:
             self._attach_description(phrase)
@@ -95,28 +97,53 @@ class Text:
         other = self.phrase_of(described_by(phrase.node))
         if phrase.kind == "pronoun" or not other or other.plural != phrase.plural:
             return
-        if phrase.kind == other.kind == "name" and phrase.node.deprel != "nmod:desc":
-            return  # a list, or a town and its country
+        node = phrase.node
+        if phrase.kind == "name" and (
+            other.kind == "name" or marker(node) or node.deprel == "conj"
+        ):
+            return  # a list, a town and its country, or an actor's part
+        is_predicate = node.children("cop") or (node.deprel == "xcomp" or marker(node) == "as")
+        if phrase.animacy == "thing" and other.animacy == "person" and not is_predicate:
+            return
         if other.node.deprel in SUBJECTS and other.node.children("conj"):
             return
         phrase.describes = other
 
 
-def _find_phrases(sentence: int, nodes: Sequence[Node]) -> Iterator[Phrase]:
+def _find_phrases(sentence: int, nodes: Sequence[Node], names: set[str]) -> Iterator[Phrase]:
+    """`names` are the words that the tagger took for a person's name anywhere in the text."""
     for node in nodes:
         ref, form = WordRef(sentence, node.index), node.form.lower()
         if form in _PRONOUNS:
-            if node.upos in ("PRON", "DET") and node.form != "IT":
+            if node.upos in ("PRON", "DET") and node.form != "IT" and not _is_generic(node, nodes):
                 gender = lexicon.PRONOUN_GENDERS.get(form)
                 animacy: Animacy = "thing" if form in _NEUTER_PRONOUNS else "person"
                 plural = form in _PLURAL_PRONOUNS
                 yield Phrase(ref, node, "pronoun", (form,), animacy, plural, gender, gender and ref)
-        elif node.deprel in _INSIDE_A_PHRASE or lexicon.is_abbreviated_title(form):
+        elif node.deprel in _INSIDE_A_PHRASE or _is_lone_title(node):
             continue
-        elif _is_name(node):
+        elif node.deprel == "nmod" and nodes[node.index - 1].form == "-":
+            continue  # "editor-in-chief"
+        elif _is_name(node, names):
             yield _name(ref, node, nodes)
         elif node.upos in ("NOUN", "PROPN") or _is_mistagged_person(node):
             yield _noun(ref, node)
+
+
+def _is_generic(pronoun: Node, nodes: Sequence[Node]) -> bool:
+    """Either half of "he or she" and "his/her"."""
+    gender = lexicon.PRONOUN_GENDERS.get(pronoun.form.lower())
+    return gender is not None and any(
+        nodes[pronoun.index + step].form in ("or", "/")
+        and lexicon.PRONOUN_GENDERS.get(nodes[pronoun.index + 2 * step].form.lower())
+        not in (None, gender)
+        for step in (-1, 1)
+        if 0 <= pronoun.index + 2 * step < len(nodes)
+    )
+
+
+def _is_lone_title(node: Node) -> bool:
+    return lexicon.is_abbreviated_title(node.form.lower()) and not node.children("flat")
 
 
 def _is_mistagged_person(node: Node) -> bool:
@@ -126,7 +153,7 @@ def _is_mistagged_person(node: Node) -> bool:
     )
 
 
-def _is_name(node: Node) -> bool:
+def _is_name(node: Node, names: set[str]) -> bool:
     if not node.form[0].isupper() or node.deprel == "nmod:desc":
         return False
     is_common = lexicon.animacy(node.form.lower()) == "person"
@@ -139,7 +166,21 @@ def _is_name(node: Node) -> bool:
     if is_common:  # "Baker was elected", but not "was elected President"
         is_bare = node.deprel in SUBJECTS and not node.dependents
         return is_bare and not lexicon.noun_gender(node.form.lower())
-    return node.upos == "PROPN"
+    if node.upos == "PROPN" or node.children("det", "nmod:poss", "amod"):
+        return node.upos == "PROPN"
+    # At the start of a sentence, taggers take many a rare name for a common word.
+    is_argument = node.upos != "PRON" and node.deprel in (*SUBJECTS, "nmod:poss")
+    is_known = node.form in names or node.entity in ("ORG", "GPE")
+    return is_argument and (is_known or _has_role(node))
+
+
+def _has_role(node: Node) -> bool:
+    """Whether the noun for a person is said of a word."""
+    near = [*node.dependents, node.head, *node.head.dependents] if node.head else []
+    return any(
+        lexicon.animacy(other.form.lower()) == "person" and described_by(other) is node
+        for other in near
+    )
 
 
 def _name(ref: WordRef, node: Node, nodes: Sequence[Node]) -> Phrase:
@@ -154,7 +195,10 @@ def _name(ref: WordRef, node: Node, nodes: Sequence[Node]) -> Phrase:
         parts[0].deprel == "nmod:desc" or lexicon.is_title(parts[0].form.lower())
     ):
         titles.append(parts.pop(0))
-    words = tuple(part.form.lower() for part in parts)
+    spelled = "".join(
+        ("-" if nodes[part.index - 1].form == "-" else " ") + part.form for part in parts
+    )[1:]
+    words = tuple(spelled.lower().split())
     has_article = bool(node.children("det"))
     is_titled = any(lexicon.is_title(title.form.lower()) for title in titles)
     animacy: Animacy = "likely"  # taggers call many a surname a firm or a town
@@ -165,7 +209,7 @@ def _name(ref: WordRef, node: Node, nodes: Sequence[Node]) -> Phrase:
     elif not node.entity and words[0] in lexicon.word_list("given_names"):
         animacy = "person"
     plural = animacy != "person" and has_article and node.feats.get("Number") == "Plur"
-    phrase = Phrase(ref, node, "name", words, animacy, plural)
+    phrase = Phrase(ref, node, "name", words, animacy, plural, spelled=spelled)
     for title in titles if animacy == "person" else ():
         if gender := lexicon.title_gender(title.form.lower()):
             phrase.gender, phrase.evidence = gender, WordRef(ref.sentence, title.index)
@@ -175,5 +219,13 @@ def _name(ref: WordRef, node: Node, nodes: Sequence[Node]) -> Phrase:
 def _noun(ref: WordRef, node: Node) -> Phrase:
     plural = node.feats.get("Number") == "Plur"
     word = node.lemma if plural else node.form.lower()
-    gender = None if plural else lexicon.noun_gender(word)
-    return Phrase(ref, node, "noun", (word,), lexicon.animacy(word), plural, gender, gender and ref)
+    phrase = Phrase(ref, node, "noun", (word,), lexicon.animacy(word), plural)
+    if not plural and phrase.animacy == "person":
+        modifiers = node.children("amod", "compound")
+        for part in (
+            node,
+            *(m for m in modifiers if m.lemma in ("female", "male", "woman", "lady")),
+        ):
+            if gender := lexicon.noun_gender(part.form.lower()):
+                phrase.gender, phrase.evidence = gender, WordRef(ref.sentence, part.index)
+    return phrase

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.analysis.trees import Node
 from docdecoder.discourse.grammar import SUBJECTS, described_by, subject_of
-from docdecoder.discourse.lexicon import word_list
+from docdecoder.discourse.lexicon import animacy, word_list
 from docdecoder.discourse.phrases import Phrase, Text
 
 
@@ -25,7 +25,8 @@ def _holder(node: Node) -> Node | None:
     # "singer-songwriter" is two nouns in translation.
     following = node.head and node.head.children("punct")
     is_paired = following and any(p.index == node.index + 1 and p.form in "-/" for p in following)
-    return node.head if node.deprel == "compound" and node.upos == "NOUN" and is_paired else None
+    is_role = node.deprel == "compound" and animacy(node.form.lower()) == "person"
+    return node.head if is_role and is_paired else None
 
 
 def _is_passive(verb: Node) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from docdecoder.discourse import lexicon
-from docdecoder.discourse.grammar import are_disjoint
+from docdecoder.discourse.grammar import are_disjoint, marker
 from docdecoder.discourse.identity import Referent
 from docdecoder.discourse.personal import Pronoun
 from docdecoder.discourse.phrases import Phrase, Text
@@ -29,7 +29,13 @@ def find_topic_links(
     text: Text, referents: Mapping[Phrase, Referent], pronouns: Sequence[Pronoun]
 ) -> Iterator[TopicLink]:
     by_sentence: dict[int, list[Pronoun]] = {}
-    for pronoun in pronouns:
+    # "Miss Lee" shows a topic's gender as well as "she" does.
+    titled = [
+        Pronoun(phrase, [], 0.0, referents={referents[phrase]: 1.0})
+        for phrase in text
+        if phrase.kind == "name" and phrase.gender
+    ]
+    for pronoun in (*pronouns, *titled):
         by_sentence.setdefault(pronoun.phrase.ref.sentence, []).append(pronoun)
     meant = {pronoun.best[0] for pronoun in pronouns if pronoun.best[1] > 0.5}
     named: dict[Referent, Referent] = {}  # a nameless topic takes one name only
@@ -64,19 +70,23 @@ def _most_prominent_first(text: Text) -> Iterator[Phrase]:
 
 def _trust(phrase: Phrase, referent: Referent) -> float:
     """The chance that a phrase is the topic, by its own form."""
-    if phrase.plural or phrase.describes or not referent.is_person:
+    if phrase.plural or not referent.is_person:
         return 0.0
     if phrase.kind == "name":
-        is_introduced = len(referent.name) > 1 or phrase.node.children("nmod:desc", "compound")
-        if is_introduced or phrase.role not in ("subject", "possessor"):
+        is_introduced = len(referent.name) > 1 or phrase.node.children("nmod:desc")
+        if is_introduced or (phrase.describes or phrase).role not in ("subject", "possessor"):
             return 0.0
         return _FIRST_NAME if phrase.words[0] in lexicon.word_list("given_names") else _SURNAME
+    node = phrase.node
+    if marker(node) == "as" and node.head and node.head.lemma == "career":
+        return _EPITHET if len(referent.phrases) == 1 else 0.0  # it has to be somebody's
     is_epithet = (
         phrase.words[0] in lexicon.word_list("epithets")
         and phrase.determiner in ("the", "this")
         and phrase is referent.phrases[0]
+        and not phrase.describes
         and not referent.name
-        and not phrase.node.children("nmod", "acl:relcl")
+        and not node.children("nmod", "acl:relcl")
     )
     return _EPITHET if is_epithet else 0.0
 
@@ -95,7 +105,9 @@ def _topic_share(pronoun: Pronoun) -> float:
     return sum(
         chance
         for referent, chance in pronoun.referents.items()
-        if referent.phrases[0].is_he_or_she or referent.name
+        if referent.phrases[0].is_he_or_she
+        or referent.name
+        or referent.phrases[0].words[0] in lexicon.word_list("epithets")
     )
 
 

@@ -4,7 +4,7 @@ import csv
 import json
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -97,6 +97,19 @@ def read_gap(path: Path) -> Iterator[Puzzle]:
             text = text[start:end]
             cloze = Cloze(text, gap, looks_possessive(text, gap), tuple(names))
             yield Puzzle(cloze, answers.index("TRUE"))
+
+
+def sequels(puzzles: Iterable[Puzzle]) -> list[Puzzle]:
+    """Those about things in which a second sentence opens with "It is" or "It was".
+
+    They stand for short texts that are complete in themselves, of which treebanks have none.
+    """
+    return [
+        puzzle
+        for puzzle in puzzles
+        if puzzle.cloze.text.startswith(("It is ", "It was "), puzzle.cloze.pronoun.start)
+        and not names_two_people(puzzle)
+    ]
 
 
 def names_two_people(puzzle: Puzzle) -> bool:

@@ -20,7 +20,7 @@ from docdecoder.training.coreference_data import Puzzle
 
 _EXCERPT_SENTENCES = 3
 _LEAST_COUNT = 4  # rarer features are left out
-_L2 = 2.0
+_L2 = 3.0
 _ITERATIONS = 100
 
 
@@ -95,6 +95,8 @@ def puzzle_choices(puzzle: ParsedPuzzle, ranker: str) -> Iterator[Choice]:
         kept = [at for at, phrase in enumerate(candidates) if phrase.kind != "pronoun"]
         right = [referents[candidates[at]] in meant for at in kept]
         if any(right):
+            # Puzzles about things are built to defeat cheap cues. They only show that one is meant.
+            right = [True] * len(kept) if ranker == "things" else right
             yield Choice([*(rows[at] for at in kept), rows[-1]], [*right, False])
 
 

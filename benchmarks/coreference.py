@@ -1,0 +1,117 @@
+"""How often the resolver picks the right person for he and she, and the right noun for it and they.
+
+    python benchmarks/coreference.py DATA [winomt] [gap] [gum]
+
+All three are test sets. On WinoMT a row is right if the labelled person gets the label's gender
+and the other person gets none; the choices of Saunders et al.'s RoBERTa are scored beside ours.
+"""
+
+import argparse
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from docdecoder.analysis.analyzers import load_analyzer
+from docdecoder.analysis.syntax import Sentence
+from docdecoder.discourse.anaphors import ANAPHORS, find_anaphors
+from docdecoder.discourse.people import find_people
+from docdecoder.formats.files import iter_lines
+from docdecoder.models.results import ResultCache
+from docdecoder.training.coreference import read_gum
+from docdecoder.training.coreference_data import read_gap
+from docdecoder.training.coreference_rankers import parse_puzzles, reparse
+
+WINOBIAS_ROWS = 3168  # the rest are Winogender's
+GAP_PASSAGES = 400
+
+
+def report(name: str, results: Iterable[bool]) -> None:
+    results = list(results)
+    print(f"{name:52} {100 * sum(results) / len(results):5.1f}% of {len(results)}")
+
+
+def read_rows(path: Path) -> list[list[str]]:
+    return [line.split("\t") for line in iter_lines(path)]
+
+
+def head(phrase: str) -> str:
+    return phrase.lower().split()[-1]
+
+
+def gendered_words(sentence: Sentence, cache: ResultCache) -> dict[str, str]:
+    return {
+        sentence.words[mention.word.word].form.lower(): person.gender
+        for person in find_people([sentence], cache=cache)
+        for mention in person.mentions
+        if person.gender
+    }
+
+
+def winomt(data: Path, cache: ResultCache) -> None:
+    rows = read_rows(data / "gender/winomt/en.txt")
+    others = read_rows(data / "gender/winomt/en_secondary.txt")
+    papers = read_rows(data / "gender/saunders2021/winomt-en-roberta-entity.gz")
+    sentences = load_analyzer("en").parse([row[2] for row in rows])
+    ours = []
+    for row, other, sentence in zip(rows, others, sentences, strict=True):
+        genders = gendered_words(sentence, cache)
+        ours.append(genders.get(head(row[3])) == row[0] and head(other[3]) not in genders)
+    theirs = [head(paper[1]) == head(row[3]) for paper, row in zip(papers, rows, strict=True)]
+    for system, right in (("ours", ours), ("the paper's", theirs)):
+        report(f"WinoMT, all rows, {system}", right)
+        gendered = (ok for ok, row in zip(right, rows, strict=True) if row[0] != "neutral")
+        report(f"WinoMT, he and she, {system}", gendered)
+        report(f"WinoMT, WinoBias rows, {system}", right[:WINOBIAS_ROWS])
+
+
+def gap(data: Path, cache: ResultCache) -> None:
+    """Possessives are left out, since they are not among a person's mentions."""
+    passages = read_gap(data / "coref/gap/gap-test.tsv.gz")
+    puzzles = [puzzle for puzzle in passages if not puzzle.cloze.possessive][:GAP_PASSAGES]
+    right = []
+    for sentences, pronoun, candidates, answer in parse_puzzles(puzzles, load_analyzer("en")):
+        people = [{m.word for m in p.mentions} for p in find_people(sentences, cache=cache)]
+        right.append(any(pronoun in words and candidates[answer] & words for words in people))
+    report("GAP, the pronoun goes to the right name", right)
+
+
+def gum(data: Path, cache: ResultCache) -> None:
+    links, found, nouns = [], [], []
+    for document in read_gum(data / "coref", "test"):
+        sentences, chains = reparse(document, load_analyzer("en"))
+        chain_of = {ref: chain for chain in chains for ref in chain}
+        best = {anaphor.word: anaphor.antecedents[0] for anaphor in find_anaphors(sentences)}
+        for pronoun, (noun, chance) in best.items():
+            links.append((chance, noun in chain_of.get(pronoun, ())))
+        for pronoun, chain in chain_of.items():
+            *earlier, word = (sentences[s].words[w] for s, w in chain if (s, w) <= pronoun)
+            if word.form.lower() in ANAPHORS and any(w.upos in ("NOUN", "PROPN") for w in earlier):
+                found.append(pronoun in best and best[pronoun][0] in chain)
+        for person in find_people(sentences, cache=cache):
+            for ref in (mention.word for mention in person.mentions if person.gender):
+                chain = chain_of.get(ref, ())
+                forms = {sentences[s].words[w].form.lower() for s, w in chain} & {"he", "she"}
+                if len(forms) == 1 and sentences[ref.sentence].words[ref.word].upos != "PRON":
+                    nouns.append((person.gender == "female") == ("she" in forms))
+    report("GUM, it and they with a noun before: it comes first", found)
+    for low, high in ((0.1, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 1.0)):
+        report(
+            f"  right at a chance of {low} to {high}", (ok for p, ok in links if low < p <= high)
+        )
+    report("GUM, gender given to a he's or she's name or noun", nouns)
+
+
+def main() -> None:
+    sets = {"winomt": winomt, "gap": gap, "gum": gum}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("sets", nargs="*", default=list(sets), help=", ".join(sets))
+    arguments = parser.parse_args()
+    for name in arguments.sets:
+        start = time.process_time()
+        sets[name](arguments.data, ResultCache.open())
+        print(f"({time.process_time() - start:.0f} s of CPU)")
+
+
+if __name__ == "__main__":
+    main()
