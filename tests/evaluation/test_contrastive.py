@@ -42,6 +42,13 @@ def test_ranking_needs_the_context_and_a_tie_is_wrong(write):
     assert suite.measure([["Elle est verte."], ["Il est verte."]])["accuracy"].score == 50
 
 
+def test_a_real_model_without_context_ranks_at_chance(write, scores):
+    examples = write("anaphora.json", json.dumps({"1": BLOCK}))
+    decoder = ("--to", "fr", "--model", "google-t5/t5-small", "--profile", "plain", "--threads", 1)
+    found = scores("contrastive", examples, *decoder)
+    assert (found["items"], found["accuracy"], found["signature"]["mode"]) == (2, 50, "rank")
+
+
 @pytest.mark.parametrize(
     ("translation", "accuracy", "rivals"),
     [("Elle est rouge ?", 100, 0), ("Est-il rouge ?", 0, 100), ("Quelle couleur ?", 0, 0)],
