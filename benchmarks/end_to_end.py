@@ -23,11 +23,15 @@ BARE = """
 import sys, ctranslate2, sentencepiece
 folder, language, threads, source, output = sys.argv[1:]
 pieces = sentencepiece.SentencePieceProcessor(folder + "/source/spiece.model")
-model = ctranslate2.Translator(folder, compute_type="int8", inter_threads=int(threads), intra_threads=1)
+model = ctranslate2.Translator(
+    folder, compute_type="int8", inter_threads=int(threads), intra_threads=1
+)
 lines = open(source, encoding="utf-8").read().splitlines()
-batch = [pieces.encode(f"translate English to {language}: {line}", out_type=str) + ["</s>"] for line in lines]
+prompts = [f"translate English to {language}: {line}" for line in lines]
+batch = [pieces.encode(prompt, out_type=str) + ["</s>"] for prompt in prompts]
 results = model.translate_batch(batch, beam_size=4, max_batch_size=32)
-open(output, "w", encoding="utf-8").writelines(pieces.decode(r.hypotheses[0]) + "\\n" for r in results)
+with open(output, "w", encoding="utf-8") as out:
+    out.writelines(pieces.decode(result.hypotheses[0]) + "\\n" for result in results)
 """
 
 
@@ -88,9 +92,8 @@ def main() -> None:
     seconds, steps = result["seconds"], sum(document["steps"] for document in result["documents"])
     print(f"{len(texts):,} segments, {options.threads} threads")
     print(f"bare CTranslate2: {bare}\ndocdecoder: {ours}")
-    print(
-        f"ratio: {ours.seconds / bare.seconds:.2f} in time, {ours.cpu_seconds / bare.cpu_seconds:.2f} in CPU time"
-    )
+    in_time, in_cpu_time = ours.seconds / bare.seconds, ours.cpu_seconds / bare.cpu_seconds
+    print(f"ratio: {in_time:.2f} in time, {in_cpu_time:.2f} in CPU time")
     print("seconds by step:", ", ".join(f"{step} {spent:.1f}" for step, spent in seconds.items()))
     if steps:
         print(f"search: {steps:,} steps, {steps / seconds['search']:,.0f} a second on one core")

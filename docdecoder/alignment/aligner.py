@@ -133,7 +133,7 @@ def _link_remaining_nouns(
 ) -> None:
     """Nouns are seldom left untranslated, so one without a link takes a less certain one."""
     target_nouns = np.array([word.upos in _NOUN_TAGS for word in target])
-    for row in np.flatnonzero(~links.any(axis=1)):
+    for row in np.flatnonzero(~links.any(axis=1)).tolist():
         if source[row].upos in _NOUN_TAGS:
             candidates = probabilities[row] * target_nouns
             column = candidates.argmax()

@@ -68,7 +68,7 @@ def translation(
     if links:
         if len(links) != len(systems) + 1:
             raise UsageError("give --links for the reference, the output and any --baseline")
-        files = zip([reference, *systems], links, strict=True)
+        files = zip([str(reference), *systems], links, strict=True)
         references, *linked = (read_linked(source, text, its_links) for text, its_links in files)
         measures = [measure_linked(pairs, references, to, wanted) for pairs in linked]
     else:

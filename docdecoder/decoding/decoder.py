@@ -29,7 +29,8 @@ class Decoder:
         """`previous` differs only in its weights or its search, and hands on its models."""
         self.stopwatch: Stopwatch = previous.stopwatch if previous else Stopwatch()
         with self.stopwatch.step("load"):
-            self.setup = Setup(options, given=given, previous=previous and previous.setup)
+            earlier = previous.setup if previous else None
+            self.setup: Setup = Setup(options, given=given, previous=earlier)
 
     def translate(
         self, tasks: Iterable[Task], progress: Progress = lambda _: None

@@ -54,9 +54,8 @@ class ParallelSet:
 
     def sample(self, limit: int | None) -> Self:
         """`limit` whole documents, evenly spread."""
-        sources, references = (
-            spread_sample(side, limit) for side in (self.sources, self.references)
-        )
+        sources = spread_sample(self.sources, limit)
+        references = spread_sample(self.references, limit)
         return replace(self, sources=sources, references=references)
 
     def documents(self) -> list[Document]:

@@ -80,7 +80,7 @@ def _restore(stored: dict[str, Any]) -> DocumentResult:
         PersonResult(**own | {"sentences": tuple(own["sentences"])}) for own in stored["people"]
     )
     search = stored["search"] | {"curve": list(map(tuple, stored["search"]["curve"]))}
-    parts = {
+    parts: dict[str, Any] = {
         "segments": tuple(segments),
         "sentences": tuple(sentences),
         "people": tuple(people),

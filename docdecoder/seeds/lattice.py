@@ -4,7 +4,6 @@ CTranslate2 has no hook for constraints, so this runs the same model in Transfor
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 import regex
 
@@ -35,9 +34,9 @@ def lattice(text: str, other_genders: Callable[[str], Sequence[str]]) -> list[li
 
 def allowed_pieces(slots: Sequence[Slot], prefix: Sequence[int], end: int) -> list[int]:
     """The pieces that can follow a prefix on some path through the lattice."""
-    states = {(0, ())}  # (slot, pieces written of it)
+    states: set[tuple[int, tuple[int, ...]]] = {(0, ())}  # (slot, pieces written of it)
     for piece in prefix:
-        following: set[tuple[int, Any]] = set()
+        following = set()
         for slot, written in states:
             written = (*written, piece)
             for spelling in slots[slot] if slot < len(slots) else ():
