@@ -11,7 +11,7 @@ from docdecoder.discourse.transformer import score_clozes
 from docdecoder.document import Span
 from docdecoder.models.results import ResultCache
 
-_REAL_CHANCE = 0.05
+_REAL_CHANCE = 0.02
 _SETTLED = 0.9  # a referent with such a pronoun needs no other
 _MOST_CANDIDATES = 4
 _SENTENCES_BACK = 2
@@ -42,7 +42,7 @@ def weigh_choices(
                 questions.append((pronoun, rivals, cloze))
     scores = score_clozes([cloze for _, _, cloze in questions], cache)
     for (pronoun, rivals, _), row in zip(questions, scores, strict=True):
-        before = [pronoun.referents[referent] for referent in rivals]
+        before = [pronoun.expected[referent] for referent in rivals]
         after = [
             chance**_RANKER_WEIGHT * math.exp(_TRANSFORMER_WEIGHT * (score - max(row)))
             for chance, score in zip(before, row, strict=True)
@@ -86,5 +86,16 @@ def make_cloze(text: Text, pronoun: Phrase, candidates: Sequence[Phrase]) -> Clo
         words = [text.sentences[phrase.ref.sentence].words[part.index] for part in parts]
         return Span(offset + min(w.start for w in words), offset + max(w.end for w in words))
 
-    window = " ".join(sentence.text for sentence in sentences)
-    return Cloze(window, span(pronoun), pronoun.role == "possessor", tuple(map(span, candidates)))
+    others = [
+        phrase
+        for phrases in text.phrases[first : pronoun.ref.sentence + 1]
+        for phrase in phrases
+        if phrase.is_he_or_she and phrase.gender != pronoun.gender
+    ]
+    return Cloze(
+        " ".join(sentence.text for sentence in sentences),
+        span(pronoun),
+        pronoun.role == "possessor",
+        tuple(map(span, candidates)),
+        tuple(map(span, others)),
+    )

@@ -1,7 +1,7 @@
 """A pronoun as a gap in its text, to be filled with one of the candidates.
 
-The text is blind to gender: the pronoun is masked and every other he or she becomes "they".
-"The nurse" is therefore no likelier for "she" than for "he".
+The text is blind to gender: the pronoun is masked and every other he or she becomes "they" or
+"someone". "The nurse" is therefore no likelier for "she" than for "he".
 """
 
 import re
@@ -29,6 +29,7 @@ class Cloze(NamedTuple):
     pronoun: Span
     possessive: bool
     candidates: tuple[Span, ...]  # each a head noun or a whole name
+    others: tuple[Span, ...] = ()  # pronouns that cannot stand for the one in the gap
 
 
 class EncodedCloze(NamedTuple):
@@ -51,6 +52,8 @@ def encode(cloze: Cloze, tokenizer: Tokenizer) -> EncodedCloze:
     article = "The " if text[cloze.pronoun.start].isupper() else "the "
     gap = (article if common_nouns else "") + _MASK + ("'s" if cloze.possessive else "")
     edits = {Span(*match.span()): _neutral(text, match) for match in _GENDERED.finditer(text)}
+    for other in cloze.others:
+        edits[other] = "someone's" if looks_possessive(text, other) else "someone"
     edits[cloze.pronoun] = gap
     for (start, end), replacement in sorted(edits.items(), reverse=True):
         text = text[:start] + replacement + text[end:]

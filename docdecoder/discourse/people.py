@@ -14,13 +14,13 @@ from docdecoder.discourse.personal import rank_pronouns, settle
 from docdecoder.discourse.phrases import Phrase, Text
 from docdecoder.discourse.predicates import find_predicates
 from docdecoder.discourse.ranker import shipped_ranker
-from docdecoder.discourse.speech import quoted_speakers
+from docdecoder.discourse.speech import addressees, quoted_speakers
 from docdecoder.discourse.stated import StatedGenders
 from docdecoder.discourse.topics import find_topic_links
 from docdecoder.document import PersonGender
 from docdecoder.models.results import ResultCache
 
-_DOUBTFUL_NOUN = 0.7  # "she is a luthier", but also "she is a mystery"
+_DOUBTFUL_NOUN = 0.7  # "she is a valkyrie", but also "she is a mystery"
 _UNATTRIBUTED_QUOTATION = 0.5  # that its "I" and "you" are the document's
 
 
@@ -61,6 +61,7 @@ class _Cast:
         self._speakers = speakers or [None] * len(sentences)
         self._stated = StatedGenders(given, self.text, self.referents, self._segments)
         self._quoted = quoted_speakers(self.text, self._segments)
+        self._addressees = list(addressees(self.text))
 
     def resolve(self, cache: ResultCache) -> None:
         text, referents, stated = self.text, self.referents, self._stated.of_referent
@@ -94,10 +95,15 @@ class _Cast:
                 phrase.role == "possessor" or phrase.words[0].endswith(("self", "hers", "his"))
             )
             if not phrase.plural and not is_silent:
-                is_doubtful = phrase.describes and phrase.animacy == "thing"
+                is_doubtful = phrase.animacy == "thing" and (
+                    phrase.describes or not self.referents[phrase].is_person
+                )
                 yield phrase, phrase.ref, _DOUBTFUL_NOUN if is_doubtful else 1.0
         for phrase, word in find_predicates(self.text):
-            if not phrase.plural:
+            # "The ship was old, but she was fast": the adjective follows the noun's own gender.
+            if not phrase.plural and (
+                phrase.animacy != "thing" or self.referents[phrase].is_person
+            ):
                 yield phrase, word, 1.0
 
     def _join_first_persons(self) -> None:
@@ -143,6 +149,9 @@ class _Cast:
         if stated and not quoted:
             confidence = _UNATTRIBUTED_QUOTATION if pronoun.ref in self._quoted else 1.0
             return speaker or name, Clue(None, stated, confidence)
+        addressee = self._addressees[word.sentence]
+        if addressee and not is_first and pronoun.ref not in self._quoted:
+            return self._identify(self.referents[addressee], word)
         return speaker or name, self.evidence.clue(referent, word)
 
     def _person(

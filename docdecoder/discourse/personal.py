@@ -35,6 +35,8 @@ class Pronoun:
     phrase: Phrase
     priors: list[tuple[Phrase, float]]  # they sum to 1 with `unbound`
     unbound: float  # the chance that no candidate is meant
+    # The ranker's chances by referent, before other pronouns have had their say.
+    expected: dict[Referent, float] = field(default_factory=dict)
     # What is known beyond the ranker, as a factor on each referent.
     factors: dict[Referent, float] = field(default_factory=dict)
     # The result. An unbound pronoun's own referent stands for someone whom the text has not named.
@@ -148,14 +150,19 @@ def settle(
         direct, inherited = _priors_by_referent(pronoun, by_phrase, referents)
         weights, fits = {}, {}
         for referent in direct | inherited:
-            factor = pronoun.factors.get(referent, 1.0) * (_DISJOINT if referent in disjoint else 1)
+            allowed = _DISJOINT if referent in disjoint else 1.0
+            pronoun.expected[referent] = allowed * (direct[referent] + inherited[referent])
+            factor = allowed * pronoun.factors.get(referent, 1.0)
             if given := stated(referent, phrase.ref.sentence):
-                fits[referent] = _STATED if given == phrase.gender else 0.0
+                fits[referent] = chain_fit = _STATED if given == phrase.gender else 0.0
             else:
                 odds = max(-_SUREST, min(_SUREST, sign * femininity[referent]))
                 fits[referent] = 2 / (1 + math.exp(-odds))  # 1 where nothing is known
+                chain_fit = 1.0  # the earlier pronoun's chances allow for gender already
             direct[referent] *= factor
-            weights[referent] = (direct[referent] + factor * inherited[referent]) * fits[referent]
+            weights[referent] = (
+                direct[referent] * fits[referent] + factor * inherited[referent] * chain_fit
+            )
         total = sum(weights.values())
         pronoun.referents = {r: w / total for r, w in weights.items() if w > _NEGLIGIBLE * total}
         # What comes through an earlier pronoun is no news about gender: that one has voted.

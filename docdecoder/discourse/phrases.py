@@ -78,6 +78,8 @@ class Text:
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self.sentences = sentences
         self.trees = [link(sentence) for sentence in sentences]
+        for nodes in self.trees:
+            _free_recipients(nodes)
         names = {node.form for nodes in self.trees for node in nodes if node.entity == "PERSON"}
         self.phrases = [list(_find_phrases(s, nodes, names)) for s, nodes in enumerate(self.trees)]
         self._by_node = {phrase.node: phrase for phrase in self}
@@ -108,6 +110,25 @@ class Text:
         if other.node.deprel in SUBJECTS and other.node.children("conj"):
             return
         phrase.describes = other
+
+
+def _free_recipients(nodes: Sequence[Node]) -> None:
+    """Make "cook" an object of its own in "owed the cook money"."""
+    for node in nodes:
+        gift = node.head
+        if node.deprel != "compound" or not gift or not gift.head or gift.deprel != "obj":
+            continue
+        if (
+            gift.head.lemma in lexicon.word_list("giving_verbs")
+            and not gift.head.children("iobj")
+            and (node.entity == "PERSON" or lexicon.animacy(node.lemma) == "person")
+            and gift.upos == "NOUN"
+            and lexicon.animacy(gift.lemma) == "thing"
+        ):
+            for word in gift.children():
+                if word.index < node.index:
+                    word.attach(node)
+            node.attach(gift.head, "iobj")
 
 
 def _find_phrases(sentence: int, nodes: Sequence[Node], names: set[str]) -> Iterator[Phrase]:
@@ -187,6 +208,7 @@ def _name(ref: WordRef, node: Node, nodes: Sequence[Node]) -> Phrase:
     parts = [node, *node.children("flat", "compound", "nmod:desc")]
     parts += [word for part in parts[1:] for word in part.children("compound", "flat")]
     parts = sorted((p for p in parts if p.form[0].isupper()), key=lambda part: part.index)
+    parts = [part for part in parts if part.form.lower() not in ("the", "dear")] or parts
     first = parts[0].index
     if first and lexicon.is_abbreviated_title(nodes[first - 1].form.lower()):
         parts.insert(0, nodes[first - 1])

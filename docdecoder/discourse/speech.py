@@ -1,4 +1,4 @@
-"""Quotations, and who speaks them."""
+"""Who speaks, and to whom: quotations and greetings."""
 
 from collections.abc import Iterator, Sequence
 
@@ -23,6 +23,19 @@ def quoted_speakers(text: Text, segments: Sequence[int]) -> dict[WordRef, Phrase
         previous_segment, previous = segments[first], speaker
         speakers.update(dict.fromkeys(quotation, speaker))
     return speakers
+
+
+def addressees(text: Text) -> Iterator[Phrase | None]:
+    """For each sentence, the one whom the latest "Dear ..." before it greets."""
+    addressee = None
+    for nodes, phrases in zip(text.trees, text.phrases, strict=True):
+        forms = [node.form.lower() for node in nodes]
+        if forms[:1] == ["dear"]:
+            end = next((at for at, form in enumerate(forms) if form in ",:!"), len(forms))
+            greeted = [phrase for phrase in phrases if phrase.ref.word < end]
+            is_one = len(greeted) == 1 and not {"and", "or", "/", "&"} & set(forms[:end])
+            addressee = greeted[0] if is_one and not greeted[0].plural else None
+        yield addressee
 
 
 def _quotations(text: Text, segments: Sequence[int]) -> Iterator[list[WordRef]]:

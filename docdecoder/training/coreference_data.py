@@ -124,7 +124,7 @@ def names_two_people(puzzle: Puzzle) -> bool:
 
 def with_roles(puzzle: Puzzle, roles: Sequence[str], seed: int) -> Puzzle:
     """Put "the <role>" for each name. The roles are random, so they cannot give the answer away."""
-    text, pronoun, possessive, candidates = puzzle.cloze
+    text, pronoun, possessive, candidates, _ = puzzle.cloze
     names = [text[start:end] for start, end in candidates]
     # Twin puzzles begin alike. With the same roles they still differ only in what decides them.
     role_of = dict(zip(names, random.Random(f"{seed}{text[:20]}").sample(roles, 2), strict=True))

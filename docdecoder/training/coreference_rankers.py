@@ -57,8 +57,9 @@ def parse_puzzles(puzzles: Sequence[Puzzle], analyzer: Analyzer) -> Iterator[Par
 
 
 def _words_within(span: Span, sentences: Sequence[Sentence], starts: Sequence[int]) -> set[WordRef]:
+    """A part of a name counts as its head."""
     return {
-        WordRef(number, index)
+        WordRef(number, word.head if word.deprel == "flat" else index)
         for number, (sentence, start) in enumerate(zip(sentences, starts, strict=True))
         for index, word in enumerate(sentence.words)
         if span.start < start + word.end and start + word.start < span.end

@@ -80,7 +80,7 @@ def test_the_transformer_sees_no_gender(tiny_roberta):
 def test_roles_take_the_place_of_names(tmp_path):
     (tmp_path / "dpr").write_text("Kim paid Jo since he owed Jo money.\nhe\nKim,Jo\nKim\n")
     (puzzle,) = read_dpr(tmp_path / "dpr")
-    (text, pronoun, _, candidates), answer = with_roles(puzzle, ["cook", "pilot"], seed=0)
+    (text, pronoun, _, candidates, _), answer = with_roles(puzzle, ["cook", "pilot"], seed=0)
     payer, payee = (text[start:end] for start, end in candidates)
     assert text == f"The {payer} paid the {payee} since he owed the {payee} money."
     assert (text[pronoun.start : pronoun.end], answer) == ("he", 0)
