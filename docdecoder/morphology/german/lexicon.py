@@ -85,7 +85,7 @@ class GermanLexicon(Lexicon):
 
     def _last_part(self, form: str) -> str:
         """What decides an unknown compound's grammar."""
-        if self.knows_noun(form) or form.endswith(("in", "innen")):
+        if self.knows_noun(form) or form.endswith(self.rules.affixes["suffixes"]):
             return form
         tails = (form[start:] for start in range(3, len(form) - _SHORTEST_PART + 1))
         return next(filter(self.knows_noun, tails), form)
@@ -111,9 +111,12 @@ class GermanLexicon(Lexicon):
     def kind(self, noun: Noun) -> Kind:
         if noun.gender is None:
             return Kind.PERSON
-        if noun.lemma in self.words["kin"]:
+        if self._is_kin(noun.lemma):
             return Kind.KIN
         return self.counterpart(noun.lemma, noun.gender)[1]
+
+    def _is_kin(self, lemma: str) -> bool:
+        return lemma in self.words["kin"] or lemma.endswith(self.rules.affixes["kin"])
 
     def _counterpart(self, lemma: str, gender: Gender) -> tuple[str | None, Kind]:
         """The lemma for a person of the other gender; the same, if only its article changes."""
@@ -124,7 +127,7 @@ class GermanLexicon(Lexicon):
                     return start + pairs.inflect(word, OPPOSITE[gender]), Kind.PERSON
         if last.endswith(("beamt", "beamtin")):
             return lemma + "in" if gender == "Masc" else lemma.removesuffix("in"), Kind.PERSON
-        if gender == "Neut" or last in self.words["fixed"]:
+        if gender == "Neut" or last in self.words["fixed"] or self._is_kin(last):
             return None, Kind.FIXED
         target = OPPOSITE[gender]
         other, attested = self.derive(last, target, lambda word: self._is_lemma(word, target))

@@ -79,6 +79,12 @@ class Phrases:
             return False
         if form in self.words["titles"]:
             return form not in ("dr.", "prof.")
+        if (
+            view.is_initial(index)
+            and form in self.lexicon.word_list
+            and not self.lexicon.knows_noun(form)
+        ):
+            return False
         nominal = view.upos(index) in ("NOUN", "PROPN")
         if not nominal and not (
             view.word(index).form.rpartition("-")[2][:1].isupper() and not view.is_initial(index)
@@ -86,7 +92,11 @@ class Phrases:
             return False
         if view.upos(index) == "ADJ" and view.upos(index + 1) in ("NOUN", "PROPN"):
             adjectival = self.lexicon.nouns(form)[0].adjectival and not view.is_initial(index)
-            return adjectival and view.upos(index + 1) == "PROPN"  # not "Berliner Zoo"
+            named = adjectival and view.upos(index + 1) == "PROPN"
+            return named or (
+                self._fits_determiner(index - 1, index)
+                and not self._fits_determiner(index - 1, index + 1)
+            )
         if view.form(index - 1) in self.words["titles"] and view.upos(index + 1) != "PROPN":
             return view.upos(index) == "NOUN" and view.word(index).entity not in ("PER", "PERSON")
         before = view.skip(index - 1, self.is_adjective, -1)
@@ -104,6 +114,15 @@ class Phrases:
             and view.upos(index + 1) != "PROPN"
             and view.relation(index) == "nsubj"
         )
+
+    def _fits_determiner(self, determiner: int, noun: int) -> bool:
+        """In "dem Berliner Zoo" both words do; in "dem Lehrer Blumen" only the first."""
+        if not self._is_determiner(determiner):
+            return False
+        cells = {
+            cell for analysis in self.lexicon.nouns(self.view.form(noun)) for cell in analysis.cells
+        }
+        return not cells.isdisjoint(self.determiner(determiner).cells)
 
     def is_name(self, index: int) -> bool:
         return (
@@ -285,12 +304,25 @@ class Phrases:
             score = cases[cell.case] + _AGREEMENT * fits + 2 * same_gender - rank / 100
             score += 2 * (shown == {endings[cell]})
             score -= 6 * (cell.case == "N" and number not in (None, cell.number))
+            if cell == Cell(None, "D") and not self._takes_dative(head, start):
+                score -= 2.5  # parsers take "den Studenten" for a plural far too often
             if determiner is None and self._bare_number(head, start) == cell.number:
                 score += 2
             options.append((score, noun, cell))
         _, noun, cell = max(options, key=lambda option: option[0])
         clashes = None not in (noun.gender, cell.gender) and noun.gender != cell.gender
         return Phrase(head, start, cell, None, noun, determiner, adjectives, clashes)
+
+    def _takes_dative(self, head: int, start: int) -> bool:
+        view = self.view
+        if preposition := self.preposition(start):
+            return (
+                preposition not in ("an", "auf", "über") and "D" in self.prepositions[preposition]
+            )
+        verbs = (view.form(at) for at in self.clause(head) if view.is_verb(at))
+        return any(
+            self.lexicon.word_list.lemma(verb) in self.words["dative_verbs"] for verb in verbs
+        )
 
     def _bare_number(self, head: int, start: int) -> str | None:
         """The likelier number of a noun without a determiner."""
@@ -359,7 +391,26 @@ class Phrases:
             evidence["A"] -= 2 * (view.form(start - 1) not in ("als", "wie"))
         elif any(self._is_nominative(at) for at in clause if not start <= at <= head):
             evidence["N"] -= 3
+        elif any(map(self._is_likely_subject, range(clause.start, start))):
+            evidence["N"] -= 2.5
         return evidence
+
+    def _is_likely_subject(self, index: int) -> bool:
+        """Of two people who could be, the first is the subject."""
+        phrase = self.at(index) if self.is_noun(index) else None
+        if (
+            phrase is None
+            or phrase.noun is None
+            or self.view.form(phrase.start - 1) in ("als", "wie")
+        ):
+            return False
+        person = self.lexicon.kind(phrase.noun) in (Kind.PERSON, Kind.KIN)
+        return (
+            person
+            and phrase.cell.case == "N"
+            and phrase.determiner is not None
+            and self.view.form(index + 1) not in ("und", "oder")
+        )
 
     def _is_nominative(self, index: int) -> bool:
         view = self.view

@@ -107,7 +107,7 @@ class RomanceGrammar(SentenceGrammar):
         before = view.skip(index - 1, self.phrases.is_adverb, -1)
         if view.form(before) in self.words["have"] or view.form(before).startswith("-"):
             return False
-        if self.role(before) is Role.DETERMINER:
+        if self.role(before) is Role.DETERMINER or view.form(before) == "sí":
             return True
         copula = view.form(before) in self.words["be"] and not self.phrases.is_finite(before)
         return copula or not any(self.role(at) in (Role.NOUN, Role.VERB) for at in range(len(view)))

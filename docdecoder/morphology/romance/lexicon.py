@@ -151,13 +151,10 @@ class RomanceLexicon(Lexicon):
             number = None
         singular = self._singular(form, "noun") if number == "Plur" else form
         gender, kind, counterpart = self._classify(singular)
-        return Noun(
-            singular,
-            gender,
-            number,
-            Kind.KIN if singular in self.words["kin"] else kind,
-            counterpart,
-        )
+        if singular in self.words["kin"]:
+            regular = singular.endswith(("o", "a")) or singular in self.rules.pairs["nouns"]
+            return Noun(singular, gender, number, Kind.KIN, counterpart if regular else None)
+        return Noun(singular, gender, number, kind, counterpart)
 
     def _is_listed(self, word: str) -> bool:
         lists = (
@@ -218,6 +215,8 @@ class RomanceLexicon(Lexicon):
     def _compound(self, form: str) -> Noun:
         """In "vice-président" the last part counts, in "auteur-compositeur" each does."""
         first, _, rest = form.partition("-")
+        if (last := self.noun(form.rpartition("-")[2])).kind is Kind.KIN:
+            return last._replace(singular=form, counterpart=None)
         if first in self.words["prefixes"] or self.word_class(first) == "ADJ":
             noun = self.noun(rest)
             counterpart = noun.counterpart and f"{first}-{noun.counterpart}"

@@ -172,9 +172,12 @@ class Phrases:
         # "le juge" is an article and a noun, unless it follows a subject or another pronoun.
         before = view.form(index - 1)
         after_pronoun = before in self.words["subjects"] or before in self.words["clitics"]
-        return after_pronoun or (
-            view.upos(index) == "PRON" and index > 0 and not self.is_governed(index)
+        if after_pronoun or view.form(index) not in self.lexicon.determiners:
+            return True
+        opens = index == 0 and (
+            self.lexicon.is_person(following) or not self.lexicon.drops_subjects
         )
+        return view.upos(index) == "PRON" and not opens and not self.is_governed(index)
 
     def _is_determiner(self, index: int) -> bool:
         """For the words that are pronouns too: "un", "este", "tous"."""
