@@ -19,6 +19,10 @@ from docdecoder.training.links import AlignedCorpus, read_links
 MAX_ALIGNED_TOKENS = 100
 MAX_LENGTH_RATIO = 9
 
+# Pseudo-counts of short jumps, in eflomal's format. Without them, the sampler on a small corpus
+# settles on monotone links and never finds a swap such as "red car", "voiture rouge".
+_JUMP_PRIORS = [f"{model}\t{jump}\t500" for model in ("HMMF", "HMMR") for jump in range(-2, 4)]
+
 _NEIGHBOURS = ((-1, 0), (0, -1), (1, 0), (0, 1), (-1, -1), (-1, 1), (1, -1), (1, 1))
 _FORWARD, _BACKWARD, _CHOSEN = 1, 2, 4  # bits of a cell in a sentence pair's grid
 
@@ -50,7 +54,11 @@ def align_words(source: Text, target: Text) -> AlignedCorpus:
         forward, backward = Path(scratch, "forward"), Path(scratch, "backward")
         try:
             eflomal.Aligner(n_samplers=1).align(
-                _lines(source, usable), _lines(target, usable), str(forward), str(backward)
+                _lines(source, usable),
+                _lines(target, usable),
+                str(forward),
+                str(backward),
+                priors_input=_JUMP_PRIORS,
             )
         except subprocess.CalledProcessError as error:
             raise ModelError(f"eflomal failed with status {error.returncode}") from error

@@ -56,7 +56,7 @@ def write_arpa(out: BinaryIO, model: EstimatedModel) -> None:
         for rows in chunks(len(estimates.positions)):
             backoffs = estimates.backoffs[rows]
             has_backoff = backoffs != 1
-            parts = [
+            parts: list[Column | str] = [
                 _log_column(estimates.probabilities[rows]),
                 "\t",
                 *speller.spell(estimates.positions[rows], order),
@@ -68,5 +68,5 @@ def write_arpa(out: BinaryIO, model: EstimatedModel) -> None:
     out.write(b"\n\\end\\\n")
 
 
-def _log_column(probabilities: NDArray[np.float64]) -> Column:
+def _log_column(probabilities: NDArray[np.floating]) -> Column:
     return Column.of_numbers(np.log10(np.maximum(probabilities, 10.0**_LOG_OF_ZERO)))

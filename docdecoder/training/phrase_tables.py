@@ -20,7 +20,7 @@ def write_tables(
     with table_output(phrase_path) as phrases, table_output(reordering_path) as reordering:
         for rows in chunks(len(table.examples)):
             examples = table.examples[rows]
-            pair = [
+            pair: list[Column | str] = [
                 *source.spell(examples["source_start"], examples["source_length"]),
                 " ||| ",
                 *target.spell(examples["target_start"], examples["target_length"]),

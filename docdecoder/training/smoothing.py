@@ -34,8 +34,8 @@ class Estimates:
     """The n-grams of one order that a model keeps. Probabilities are not logs."""
 
     positions: NDArray[np.int32]  # where each occurs in the model's text
-    probabilities: NDArray[np.float64]
-    backoffs: NDArray[np.float64]
+    probabilities: NDArray[np.floating]
+    backoffs: NDArray[np.floating]
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,11 @@ def estimate(text: Text, order: int, smoothing: Smoothing, max_ngrams: int) -> E
     cutoffs = choose_cutoffs([ngrams.counts for ngrams in levels], max_ngrams)
     kept = [ngrams.counts >= cutoff for ngrams, cutoff in zip(levels, cutoffs, strict=True)]
 
-    lower = np.array([1 / (len(marked.vocabulary) - 1)])  # <s> is never predicted
-    probabilities, backoffs = [], []
+    lower: NDArray[np.floating] = np.array(
+        [1 / (len(marked.vocabulary) - 1)]
+    )  # <s> is never predicted
+    probabilities: list[NDArray[np.floating]] = []
+    backoffs: list[NDArray[np.floating]] = []
     for index, ngrams in enumerate(levels):
         counts = ngrams.counts.copy()
         if smoothing is Smoothing.KNESER_NEY and index + 1 < len(levels):
@@ -70,7 +73,7 @@ def estimate(text: Text, order: int, smoothing: Smoothing, max_ngrams: int) -> E
 
         contexts = ngrams.prefixes[survivors]
         own = mass / totals[contexts]
-        left_over = 1 - np.bincount(contexts, own, len(lower))
+        left_over = 1.0 - np.bincount(contexts, own, len(lower))
         interpolated = own + left_over[contexts] * lower[ngrams.suffixes[survivors]]
         probabilities.append(interpolated)
         if index > 0:

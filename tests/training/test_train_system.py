@@ -69,12 +69,12 @@ def train(monkeypatch):
 
 
 def test_the_example_system_translates_new_sentences(trained):
-    sentences = ["The dog sleeps under the chair .", "Marie sells the white house ."]
+    sentences = ["Marie does not find the key .", "Paul buys a green car ."]
     space = load_system(trained).space([sentence.split() for sentence in sentences])
     translations = [space.translation(space.nbest(number, 1)[0]).words for number in range(2)]
     assert list(map(" ".join, translations)) == [
-        "Le chien dort sous la chaise .",
-        "Marie vend la maison blanche .",
+        "Marie ne trouve pas la clé .",
+        "Paul achète une voiture verte .",
     ]
 
 
