@@ -10,6 +10,7 @@ import numpy as np
 from docdecoder.jit import inlined, subroutine
 from docdecoder.search.chance import scramble
 from docdecoder.search.factor_arrays import GROUP, PAIR, UNSET, Factors
+from docdecoder.search.space import widen
 
 
 @inlined
@@ -117,7 +118,7 @@ def adopt(factors: Factors, option: int) -> float:
             site["is_touched"], site["old_mark"] = True, site["mark"]
             factors.touched[0] += 1
             factors.touched[factors.touched[0]] = number
-        gain += set_mark(factors, np.int64(mark))
+        gain += set_mark(factors, widen(mark))
     return gain
 
 
@@ -128,5 +129,5 @@ def settle(factors: Factors, is_accepted: bool) -> None:
         site = factors.sites[factors.touched[position]]
         site["is_touched"] = False
         if not is_accepted:
-            set_mark(factors, np.int64(site["old_mark"]))
+            set_mark(factors, widen(site["old_mark"]))
     factors.touched[0] = 0

@@ -11,7 +11,7 @@ from docdecoder.search.chance import Stream, below, uniform
 from docdecoder.search.drafts import Drafts, copy, draft_current, place
 from docdecoder.search.factor_arrays import GROUP, PAIR, Factors
 from docdecoder.search.factors import adopt, pair_score, set_mark
-from docdecoder.search.space import Space
+from docdecoder.search.space import Space, widen
 
 _MOST_CANDIDATES = 6  # options that a follower weighs
 _FOLLOWERS = 16  # sites that may be asked to follow, and
@@ -33,9 +33,9 @@ def _trial_gain(factors: Factors, option: int) -> float:
     gain = 0.0
     for mark in range(first, last):
         factors.marks[mark]["displaced"] = factors.sites[factors.marks[mark]["site"]]["mark"]
-        gain += set_mark(factors, np.int64(mark))
+        gain += set_mark(factors, widen(mark))
     for mark in range(last - 1, first - 1, -1):
-        set_mark(factors, np.int64(factors.marks[mark]["displaced"]))
+        set_mark(factors, widen(factors.marks[mark]["displaced"]))
     return gain
 
 
@@ -136,7 +136,7 @@ def _pass_on(
                 continue
         mark = _best_response(space, factors, link, position, leader["value"], pull)
         if mark >= 0:
-            gain += _draft_mark(space, drafts, factors, stream, np.int64(mark))
+            gain += _draft_mark(space, drafts, factors, stream, widen(mark))
     return gain, last - first
 
 
@@ -163,7 +163,7 @@ def change_group(
     mark = _draw_leader(space, factors, stream, index)
     if mark < 0:
         return 0.0
-    gain = _draft_mark(space, drafts, factors, stream, np.int64(mark))
+    gain = _draft_mark(space, drafts, factors, stream, widen(mark))
     pull = _STRONG_PULL * below(stream, 2)
     allowance = _FOLLOWERS
     first_leaders = factors.touched[0]  # only they move groups, or one would set off the next

@@ -27,6 +27,10 @@ _VISIT_STEPS_PER_CHOICE = 3.0
 _HEATS = (1.0, 0.5, 2.0)  # rounds take turns, which makes the scale of the weights matter less
 _CLIMBING_SHARE = 0.25  # of a visit
 _FINAL_HEAT = 0.25  # of the start temperature, when cooling ends
+# A long run of the paper's schedule stays with each sentence that it draws for a while. The shares
+# are the same, but a new sentence at every step would miss the CPU's cache in a long document.
+_LONGEST_STAY = 128
+_STAY_REFUSALS = 16  # in a row end a stay
 _MOST_REFUSALS = 200  # in a row; then the sentence has nothing to offer
 
 _CLOCK = np.dtype(
@@ -55,6 +59,7 @@ class Schedule(NamedTuple):
     temperature: float
     decay: float  # at each accepted step
     is_global: bool
+    stay: int  # mean proposals for a sentence that the paper's schedule has drawn
 
 
 def build_schedule(
@@ -100,6 +105,7 @@ def build_schedule(
         temperature=float(settings.temperature),
         decay=1.0 if settings.decay is None else float(settings.decay),
         is_global=is_global,
+        stay=min(1 + steps // max(len(sentences), 1), _LONGEST_STAY),
     )
 
 
@@ -139,12 +145,15 @@ def begin_phase(schedule: Schedule) -> bool:
 @inlined
 def draw_sentence(schedule: Schedule, drafts: Drafts, stream: Stream) -> int:
     """The visit's own sentence, or one of those that its changes have spread to."""
+    clock = schedule.clock[0]
     if schedule.is_global:
-        return schedule.sentences[below(stream, len(schedule.sentences))]
+        if clock["refusals"] >= _STAY_REFUSALS or below(stream, schedule.stay) == 0:
+            clock["sentence"] = schedule.sentences[below(stream, len(schedule.sentences))]
+        return clock["sentence"]
     dirty_count = drafts.counts[0]["dirty"]
     if dirty_count > 1:
         return drafts.dirty[below(stream, dirty_count)]
-    return schedule.clock[0]["sentence"]
+    return clock["sentence"]
 
 
 @inlined

@@ -4,7 +4,7 @@ An option's *regret* is how far the best monotone cover that uses it falls short
 best, by the options' scores out of context. Unlike scores, regrets compare across spans.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,9 @@ from docdecoder.search.chance import Stream, below
 from docdecoder.search.problem import Floats, Ints, Problem
 
 Records = NDArray[np.void]
+
+# For an int32 argument, numba would compile a subroutine a second time.
+widen: Any = np.int64
 
 NO_OPTION = -1
 NO_LIMIT = 1 << 30
@@ -55,8 +58,8 @@ def build_space(problem: Problem, estimates: Floats, informed: bool) -> Space:
     given = problem.options
     bases = np.zeros(len(problem.lengths) + 1, np.int32)
     np.cumsum(problem.lengths + 1, out=bases[1:])
-    starts = bases[given.sentence] + given.start.astype(np.int64)
-    ends = starts + (given.end - given.start)
+    starts = (bases[given.sentence] + given.start).astype(np.int64)
+    ends = (bases[given.sentence] + given.end).astype(np.int64)
     options = np.empty(len(starts), _OPTION)
     options["score"], options["start"], options["end"] = given.score, given.start, given.end
     regrets = np.empty(len(starts))

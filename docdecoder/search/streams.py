@@ -8,7 +8,7 @@ from docdecoder.jit import allocation_free, inlined
 from docdecoder.ngram.query import EMPTY_CONTEXT, Table, score_words, table_tuple
 from docdecoder.search.drafts import Drafts
 from docdecoder.search.problem import Floats, Ints, Problem
-from docdecoder.search.space import Records
+from docdecoder.search.space import Records, widen
 
 _CELL = np.dtype([("state", np.int64), ("score", np.float64)])
 _MEMO = np.dtype([("key", np.int64), ("score", np.float64), ("following", np.int64)])
@@ -60,9 +60,9 @@ def add_estimates(
     table: Table, weight: float, offsets: Ints, tokens: Ints, estimates: Floats
 ) -> None:
     """Add what a model makes of each option with no words before it."""
-    state = np.int64(EMPTY_CONTEXT)
+    state = widen(EMPTY_CONTEXT)
     for option in range(len(estimates)):
-        first, last = np.int64(offsets[option]), np.int64(offsets[option + 1])
+        first, last = widen(offsets[option]), widen(offsets[option + 1])
         estimates[option] += weight * score_words(table, state, tokens, first, last)[0]
 
 
@@ -72,8 +72,8 @@ def _score_option(streams: Streams, row: int, state: int, option: int) -> tuple[
     hashed = np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(40)
     memo = streams.memo[row, hashed & np.uint64(streams.memo.shape[1] - 1)]
     if memo["key"] != key:
-        first = np.int64(streams.offsets[row, option])
-        last = np.int64(streams.offsets[row, option + 1])
+        first = widen(streams.offsets[row, option])
+        last = widen(streams.offsets[row, option + 1])
         log_prob, following = score_words(streams.tables[row], state, streams.tokens, first, last)
         memo["key"], memo["following"] = key, following
         memo["score"] = streams.weights[row] * log_prob
