@@ -88,7 +88,7 @@ def chunks(rows: int) -> Iterator[slice]:
 @contextmanager
 def table_output(path: Path, compression: int = 1) -> Iterator[BinaryIO]:
     """`atomic_output`, through gzip at this level if the name ends in .gz."""
-    with atomic_output(path) as out:
+    with atomic_output(str(path)) as out:  # "-" is standard output
         if path.suffix.lower() == ".gz":
             # With no name and no time in the header, the same content gives the same file.
             with gzip.GzipFile("", "wb", compression, out, mtime=0) as packed:

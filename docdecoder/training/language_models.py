@@ -35,7 +35,7 @@ def train_language_model(
         raise UsageError(describe_unknown("smoothing", smoothing, map(str, Smoothing)))
     if not 2 <= order <= MAX_ORDER:
         raise UsageError(f"the order has to be from 2 to {MAX_ORDER}, not {order}")
-    if output.resolve() in [path.resolve() for path in paths]:
+    if str(output) != "-" and output.resolve() in [path.resolve() for path in paths]:
         raise InputError(output, None, "is an input too; name another output")
     with table_output(output, compression=6) as out:  # first, so that a bad name fails at once
         text = Text.from_sentences(iter_tokens(paths, language, tokenized))

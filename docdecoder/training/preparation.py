@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -64,13 +65,14 @@ def iter_tokens(paths: Sequence[Path], language: str, tokenized: bool) -> Iterat
     """Every line's tokens, escaped. Tokenised text may have Moses's escapes already."""
     done = 0
     for path in paths:
-        for number, line in enumerate(iter_lines(path), 1):
+        for number, line in enumerate(iter_lines(str(path)), 1):  # "-" is standard input
             if len(line) > MAX_SENTENCE_CHARACTERS:
                 cause = f"over {MAX_SENTENCE_CHARACTERS:,} characters; give one sentence a line"
                 raise InputError(path, number, cause)
-            yield escape(
-                unescape(line) if tokenized else " ".join(tokenize(line, language))
-            ).split()
+            if tokenized:
+                yield escape(unescape(unicodedata.normalize("NFC", line))).split()
+            else:
+                yield escape(" ".join(tokenize(line, language))).split()
             done += 1
             if done % _LINES_PER_REPORT == 0:
                 _log.info("tokenised %s lines", f"{done:,}")

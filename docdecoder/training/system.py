@@ -101,6 +101,7 @@ def train_system(
         work = partial(write_settings, folder, languages, **names)
         settings = folder / SETTINGS_FILE
         stages.run("settings", work, inputs=[], outputs=[settings], settings=(languages, names))
+    _log.info("the system is in %s", folder)
     return settings
 
 

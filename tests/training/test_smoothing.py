@@ -199,3 +199,13 @@ def test_refusals_leave_no_output(tmp_path, content, output, settings, error, me
     with pytest.raises(error, match=message):
         train_language_model([tmp_path / "text"], "fr", tmp_path / output, **SETTINGS | settings)
     assert [path.read_text() for path in tmp_path.iterdir()] == [content]
+
+
+def test_tokenised_text_may_be_escaped_or_decomposed(tmp_path):
+    models = []
+    for content in ("l' été\n", "l&apos; e\u0301te\u0301\n"):
+        (tmp_path / "text").write_text(content, encoding="utf-8")
+        train_language_model([tmp_path / "text"], "fr", tmp_path / "lm", tokenized=True, **SETTINGS)
+        models.append((tmp_path / "lm").read_text(encoding="utf-8"))
+    assert models[0] == models[1]
+    assert "l&apos; été" in models[0]
