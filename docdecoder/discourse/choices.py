@@ -17,8 +17,8 @@ _MOST_CANDIDATES = 4
 _SENTENCES_BACK = 2
 _MOST_CHARACTERS = 600
 # Exponents on the two models' probabilities, chosen on the development sets.
-_RANKER_WEIGHT = 0.5
-_TRANSFORMER_WEIGHT = 1.0
+_RANKER_WEIGHT = 0.4
+_TRANSFORMER_WEIGHT = 0.6
 
 
 def weigh_choices(

@@ -22,7 +22,18 @@ def link(sentence: Sentence) -> list[Node]:
     for node, word in zip(nodes, sentence.words, strict=True):
         if word.head != ROOT:
             node.attach(nodes[word.head])
+    for node in nodes:
+        # Parsers tend to join a verb to the nearest one. A tensed verb only joins a tensed one.
+        while node.deprel == "conj" and _is_tensed(node) and node.head and node.head.head:
+            if node.head.upos != "VERB" or _is_tensed(node.head):
+                break
+            node.attach(node.head.head)
     return nodes
+
+
+def _is_tensed(verb: Node) -> bool:
+    verbs = (verb, *verb.children("aux", "aux:pass", "cop"))
+    return any(word.feats.get("VerbForm") == "Fin" for word in verbs)
 
 
 def ancestors(node: Node) -> Iterator[Node]:
@@ -137,6 +148,12 @@ def _owner(noun: Node) -> Node | None:
     return None if noun.deprel in SUBJECTS or not noun.head else _nearest_subject(noun.head)
 
 
+def _may_join_outer_clause(verb: Node) -> bool:
+    """In "Kim saw that Jo was ill and helped her", either may be the one who helped."""
+    is_in_complement = verb.head is not None and verb.head.deprel == "ccomp"
+    return verb.deprel == "conj" and is_in_complement and not verb.children(*SUBJECTS)
+
+
 def are_disjoint(pronoun: Node, other: Node) -> bool:
     """Whether the grammar forbids a plain pronoun to stand for a word of its own sentence.
 
@@ -150,7 +167,7 @@ def are_disjoint(pronoun: Node, other: Node) -> bool:
     if pronoun.deprel in ("obj", "iobj", "obl", "obl:agent"):
         places = ("with", "behind", "around", "beside", "near", "before", "above", "below", "on")
         if other is subject_of(verb):
-            return marker(pronoun) not in places
+            return marker(pronoun) not in places and not _may_join_outer_clause(verb)
         return other.head is verb and other.deprel in ("obj", "iobj")
     if pronoun.deprel in SUBJECTS and other.index > pronoun.index and other.upos != "PRON":
         path = [other, *ancestors(other)]

@@ -116,12 +116,18 @@ def _free_recipients(nodes: Sequence[Node]) -> None:
     """Make "cook" an object of its own in "owed the cook money"."""
     for node in nodes:
         gift = node.head
-        if node.deprel != "compound" or not gift or not gift.head or gift.deprel != "obj":
+        if (
+            node.deprel not in ("compound", "amod")
+            or not gift
+            or not gift.head
+            or gift.deprel != "obj"
+        ):
             continue
         if (
             gift.head.lemma in lexicon.word_list("giving_verbs")
             and not gift.head.children("iobj")
             and (node.entity == "PERSON" or lexicon.animacy(node.lemma) == "person")
+            and (node.deprel == "compound" or any(w.lemma == "the" for w in gift.children("det")))
             and gift.upos == "NOUN"
             and lexicon.animacy(gift.lemma) == "thing"
         ):

@@ -43,6 +43,7 @@ def check(parse, marked, **options):
         "relieved/f, and she went home.",
         "The singer/- called the pianist/f and asked her to come.",
         "The tanner/f hurt herself.",
+        "A tenant/- urged the mayor/f to resign and then sued her.",
         "Dear Ms. Weber, thanks for writing. You are invited/f as a speaker/f.",
         "We offered the boxer/f money, but she refused.",
         "Mrs Okafor is a chemist/f. Mr Okafor is a dentist/m.",
