@@ -11,10 +11,8 @@ from docdecoder.training.tuning_bleu import Counts, bleu
 Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 
-_SMALLEST_GAIN = 1e-3  # BLEU points
+_SMALLEST_GAIN = 0.01  # BLEU points
 _NARROWEST_INTERVAL = 1e-7  # of steps; rounding could push the weights out of a narrower one
-_PAST_LAST_BEND = 0.01  # the step into an interval that has no other end
-_RESTART_SPREAD = 0.3  # how far a restart is from the start, whose weights' sizes sum to 1
 
 
 @dataclass(frozen=True)
@@ -28,46 +26,55 @@ class Candidates:
     def bleu(self, weights: Floats) -> float:
         """The BLEU of each list's best candidate."""
         scores = self.features @ weights
-        best, *_ = _envelopes(self.offsets, scores, np.zeros_like(scores))
+        best, *_ = _envelopes(self.offsets, scores, np.zeros_like(scores), 0.0)
         return float(bleu(self.counts[best].sum(axis=0)))
 
 
 def optimise(
-    candidates: Candidates, start: Floats, random: np.random.Generator, restarts: int = 3
+    candidates: Candidates,
+    start: Floats,
+    radius: float,
+    random: np.random.Generator,
+    restarts: int = 2,
 ) -> tuple[Floats, float]:
-    """The best weights found, scaled so that their sizes sum to 1, and their BLEU."""
-    start = _normalised(start)
-    shifts = [
-        _RESTART_SPREAD * _normalised(random.normal(size=len(start))) for _ in range(restarts)
-    ]
-    results = [_climb(candidates, start + shift, random) for shift in (0.0, *shifts)]
+    """The best weights found, scaled so that their sizes sum to 1, and their BLEU.
+
+    No weight moves by more than `radius` from the start's, on that scale: far from the weights
+    that made them, the lists say little about what decoding would give.
+    """
+    centre = _normalised(start)
+    shifts = random.uniform(-radius / 2, radius / 2, (restarts, len(centre)))
+    starts = [centre, *(centre + shifts)]
+    results = [_climb(candidates, weights, centre, radius, random) for weights in starts]
     return max(results, key=lambda result: result[1])
 
 
-def line_search(candidates: Candidates, scores: Floats, slopes: Floats) -> tuple[float, float]:
+def line_search(
+    candidates: Candidates, scores: Floats, slopes: Floats, lowest: float, highest: float
+) -> tuple[float, float]:
     """The step with the highest BLEU when candidates score `scores + step * slopes`, and that BLEU.
 
     It is exact: BLEU changes only where some list's best candidate does.
     """
-    leftmost, bends, losers, winners = _envelopes(candidates.offsets, scores, slopes)
+    leftmost, bends, losers, winners = _envelopes(
+        candidates.offsets, scores + lowest * slopes, slopes, highest - lowest
+    )
     order = bends.argsort(kind="stable")
     counts = candidates.counts
     changes = counts[winners[order]] - counts[losers[order]]
     values = bleu(np.vstack([counts[leftmost].sum(axis=0), changes]).cumsum(axis=0))
-    lows, highs = np.append(-np.inf, bends[order]), np.append(bends[order], np.inf)
-    values[highs - lows < _NARROWEST_INTERVAL] = -np.inf
-
-    best = np.flatnonzero(values == values.max())
-    nearest = best[np.maximum(lows[best], -highs[best]).argmin()]
-    low, high = lows[nearest], highs[nearest]
-    if np.isfinite(low) and np.isfinite(high):
-        return float(low + high) / 2, float(values[nearest])
-    step = np.clip(0.0, low + _PAST_LAST_BEND, high - _PAST_LAST_BEND)
-    return float(step), float(values[nearest])
+    edges = np.concatenate([[lowest], lowest + bends[order], [highest]])
+    values[np.diff(edges) < _NARROWEST_INTERVAL] = -np.inf
+    best = values.argmax()
+    return float(edges[best] + edges[best + 1]) / 2, float(values[best])
 
 
 def _climb(
-    candidates: Candidates, weights: Floats, random: np.random.Generator
+    candidates: Candidates,
+    weights: Floats,
+    centre: Floats,
+    radius: float,
+    random: np.random.Generator,
 ) -> tuple[Floats, float]:
     """Search along each axis and as many random directions (Cer et al., 2008) while that helps."""
     size = len(weights)
@@ -77,11 +84,14 @@ def _climb(
         directions = np.vstack([np.eye(size), random.normal(size=(size, size)) / size])
         scores = candidates.features @ weights
         for direction, slopes in zip(directions, directions @ candidates.features.T, strict=True):
-            step, reached = line_search(candidates, scores, slopes)
+            moving = direction != 0
+            middles = (centre - weights)[moving] / direction[moving]
+            reaches = radius / np.abs(direction[moving])
+            bounds = (middles - reaches).max(), (middles + reaches).min()
+            step, reached = line_search(candidates, scores, slopes, *bounds)
             if reached > value:
                 weights, scores, value = weights + step * direction, scores + step * slopes, reached
-        weights = _normalised(weights)
-    return weights, candidates.bleu(weights)
+    return _normalised(weights), candidates.bleu(weights)
 
 
 def _normalised(weights: Floats) -> Floats:
@@ -90,11 +100,11 @@ def _normalised(weights: Floats) -> Floats:
 
 @compiled
 def _envelopes(
-    offsets: Indices, scores: Floats, slopes: Floats
+    offsets: Indices, scores: Floats, slopes: Floats, reach: float
 ) -> tuple[Indices, Floats, Indices, Indices]:
-    """Walk each list's upper envelope from the left.
+    """Walk each list's upper envelope from step 0 to `reach`.
 
-    Returns each list's best candidate at minus infinity, and for every bend its step and the
+    Returns each list's best candidate at 0, and for every bend its step and the
     candidates that are best before and after it.
     """
     leftmost = np.empty(len(offsets) - 1, np.int64)
@@ -105,12 +115,12 @@ def _envelopes(
         first, last = offsets[sentence], offsets[sentence + 1]
         current = first
         for other in range(first + 1, last):
-            if (-slopes[other], scores[other]) > (-slopes[current], scores[current]):
+            if scores[other] > scores[current]:
                 current = other
         leftmost[sentence] = current
-        step = -np.inf
+        step = 0.0
         while True:
-            following, nearest = -1, np.inf
+            following, nearest = -1, reach
             for other in range(first, last):
                 rise, lead = slopes[other] - slopes[current], scores[current] - scores[other]
                 if rise > 0 and lead < nearest * rise:

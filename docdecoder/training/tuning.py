@@ -25,7 +25,8 @@ MAX_SENTENCE_TOKENS = 1000
 _NBEST = 100
 _WIDTH = BeamWidth(stack_size=50, expansions=400)
 _BATCH_SENTENCES = 50
-_SMALLEST_PROMISE = 0.03  # BLEU points that new weights must gain on the lists
+_RADII = (0.03, 0.2)  # how far a round may move a weight; the second only if the first is no use
+_SMALLEST_PROMISE = 0.05  # BLEU points that new weights must gain on the lists
 
 _log = logging.getLogger(__name__)
 
@@ -102,8 +103,10 @@ def tune(
             *map(np.concatenate, zip(*lists, strict=True)),
         )
         current = np.array([weights[name] for name in names])
-        tuned, promised = optimise(candidates, current, random)
-        if promised - candidates.bleu(current) < _SMALLEST_PROMISE:
+        needed = candidates.bleu(current) + _SMALLEST_PROMISE
+        results = (optimise(candidates, current, radius, random) for radius in _RADII)
+        tuned = next((found for found, promised in results if promised >= needed), None)
+        if tuned is None:
             return
         weights = weights | dict(zip(names, tuned.tolist(), strict=True))
 
@@ -131,7 +134,8 @@ def _decode(
 
 def _merge(earlier: _NbestList, latest: _NbestList) -> _NbestList:
     """Both lists, less the translations that MERT could not tell from another."""
-    features, counts = map(np.concatenate, zip(earlier, latest, strict=True))
+    features = np.concatenate([earlier.features, latest.features])
+    counts = np.concatenate([earlier.counts, latest.counts])
     bits = np.hstack([features.astype(np.float32).view(np.int32), counts])
     keys = row_keys(Ragged(np.arange(0, bits.size + 1, bits.shape[1]), bits.ravel()))
     _, kept = np.unique(keys, return_index=True)

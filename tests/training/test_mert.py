@@ -52,7 +52,7 @@ def test_the_line_search_is_exact(seed):
         best = [(rows @ (1, step)).argmax() for rows in features] + candidates.offsets[:-1]
         return bleu(candidates.counts[best].sum(axis=0))
 
-    step, value = line_search(candidates, *candidates.features.T.copy())
+    step, value = line_search(candidates, *candidates.features.T.copy(), -7.0, 7.0)
     assert value == pytest.approx(max(map(along, np.arange(-7, 7, 1 / 60) + 1e-3)))
     assert along(step) == pytest.approx(value)
 
@@ -64,6 +64,10 @@ def test_mert_finds_a_known_optimum():
     start = np.array([-1.0, 1, 1, 1])
     assert candidates.bleu(start) < 50
 
-    weights, value = optimise(candidates, start, random)
+    weights, value = optimise(candidates, start, 1.0, random)
     assert value == pytest.approx(100)
     assert weights == pytest.approx(truth, abs=0.05)
+
+    near, value = optimise(candidates, start, 0.01, random)
+    assert near == pytest.approx(start / 4, abs=0.025)
+    assert candidates.bleu(start) <= value < 100
