@@ -5,10 +5,12 @@ from docdecoder.morphology.reinflector import Reinflector
 from docdecoder.morphology.rewrite import Rewrite
 from docdecoder.morphology.romance.grammar import RomanceGrammar
 from docdecoder.morphology.romance.lexicon import RomanceLexicon, strip_hyphen
-from docdecoder.morphology.romance.phrases import Role
+from docdecoder.morphology.romance.roles import Role
 from docdecoder.morphology.view import View
 
 _VOWELS = tuple("aeiouàâäéèêëîïôöùûüœæh")
+_OF = ("de", "d'")
+_THAT = ("que", "qu'")
 _STRESSED = {"il": "lui", "ils": "eux"}
 _CONTRACTIONS = {"de": "du", "à": "au"}
 
@@ -25,90 +27,70 @@ class _FrenchGrammar(RomanceGrammar):
         return possessive and masculine and self._elides(self.view.form(determiner + 1))
 
     def is_impersonal(self, index: int) -> bool:
-        view, words = self.view, self.words
-        form = strip_hyphen(view.form(index))
-        if self.role(index) is Role.OBJECT:  # "je le sais", "elle l'est"
-            verb = view.skip(index + 1, lambda at: view.form(at) in words["clitics"])
-            verb = view.skip(
-                verb, lambda at: view.form(at) in words["have"] or self.phrases.is_adverb(at)
-            )
-            return form in ("le", "l'") and (
-                view.form(verb) in words["be"] or view.word(verb).lemma == "savoir"
-            )
+        form = strip_hyphen(self.view.form(index))
+        if self.role(index) is Role.OBJECT:
+            return form in ("le", "l'") and self._stands_for_clause(index)
         if form != "il":
             return False
-        inverted = view.form(index) != form
-        verb = index - 1 if inverted else view.skip(index + 1, self._is_filler)
-        clitics = {
-            view.form(at) for at in (range(verb - 2, verb) if inverted else range(index, verb))
-        }
-        if (
-            view.form(verb) in words["have"]
-            and "y" in clitics
-            and self.role(view.skip(verb + 1, self._is_filler)) is not Role.ADJECTIVE
-        ):
-            return True
-        chain = []
+        view = self.view
+        verb = view.skip(index + 1, self._is_filler) if view.form(index) == form else index - 1
+        chain = []  # the verbs and adjectives in a row: "a été décidé"
         while self.role(verb) in (Role.VERB, Role.ADJECTIVE) or view.form(verb) == "temps":
             chain.append(verb)
-            clitics |= {view.form(verb - 1), view.form(verb - 2)}
             verb = view.skip(verb + 1, self._is_filler)
-        return bool(chain) and self._is_impersonal_chain(chain, verb, clitics)
+        if not chain:
+            return False
+        return self._is_impersonal_verb(chain, verb) or self._is_impersonal_predicate(chain, verb)
+
+    def _stands_for_clause(self, pronoun: int) -> bool:
+        """As in "je le sais" and "elle l'est"."""
+        view, words = self.view, self.words
+        verb = view.skip(
+            pronoun + 1, lambda at: view.form(at) in words["have"] or self._is_filler(at)
+        )
+        return view.form(verb) in words["be"] or view.word(verb).lemma == "savoir"
 
     def _is_filler(self, index: int) -> bool:
-        form = self.view.form(index)
-        return (
-            form in self.words["clitics"]
-            or form.startswith("-")
-            or self.phrases.is_adverb(index)
-            or self.role(index) is Role.OBJECT
-        )
+        return self.view.form(index).startswith("-") or self.phrases.is_preverbal(index)
 
-    def _is_impersonal_chain(self, chain: list[int], following: int, clitics: set[str]) -> bool:
-        view, words = self.view, self.words
-        forms = [view.form(at) for at in chain]
-        lemmas = {
-            lemma
-            for at in chain
-            for lemma in (view.word(at).lemma, self.lexicon.word_list.lemma(view.form(at)))
-        }
+    def _lemmas(self, chain: list[int]) -> set[str]:
+        listed = {self.lexicon.word_list.lemma(self.view.form(at)) for at in chain}
+        return listed | {self.view.word(at).lemma for at in chain}
+
+    def _is_impersonal_verb(self, chain: list[int], following: int) -> bool:
+        view, words, lemmas = self.view, self.words, self._lemmas(chain)
+        last, complement = view.form(chain[-1]), view.form(following)
+        clitics = {view.form(at - back) for at in chain for back in (1, 2)}
         if lemmas & words["impersonal_verbs"] or ("agir" in lemmas and "s'" in clitics):
             return True
-        if "y" in clitics and forms[-1] in ("avoir", "eu"):
+        if "y" in clitics and (last == "eu" or last in words["have"]):
             return True
-        if "faire" in lemmas and {forms[-1], view.form(following)} & words["weather"]:
+        if "faire" in lemmas and {last, complement} & words["weather"]:
             return True
-        if view.form(following) in ("que", "qu'") and lemmas & words["impersonal_with_clause"]:
-            return True
-        if lemmas & words["existential_verbs"] and view.form(following) in (
-            "un",
-            "une",
-            "des",
-            "de",
-            "d'",
-            "plusieurs",
-        ):
-            return (
-                view.form(following) not in ("un", "une")
-                or not self.clauses.group(chain[0] - 1).nouns
-            )
-        if not set(forms) & words["be"] and not lemmas & words["copulas"]:
+        if complement in _THAT:
+            return bool(lemmas & words["impersonal_with_clause"])
+        if lemmas & words["existential_verbs"] and complement in words["indefinites"]:
+            return not self.groups.of(chain[0] - 1).nouns  # but "il reste un ami"
+        return False
+
+    def _is_impersonal_predicate(self, chain: list[int], following: int) -> bool:
+        view, words = self.view, self.words
+        forms = {view.form(at) for at in chain}
+        if not forms & words["be"] and not self._lemmas(chain) & words["copulas"]:
             return False
-        if (
-            view.form(following + 1) in ("heure", "heures")
-            or {forms[-1], view.form(following)} & words["times"]
-        ):
+        hour = view.form(following + 1) in ("heure", "heures")
+        if hour or {view.form(chain[-1]), view.form(following)} & words["times"]:
             return True
         if view.form(following) == "pour":  # "il est difficile pour lui de partir"
-            following = next(view.find({"de", "d'"}, following, following + 6), following)
-        after = view.skip(following + 1, self._is_filler)
-        has_clause = view.form(following) in ("que", "qu'") or (
-            view.form(following) in ("de", "d'") and view.is_verb(after)
+            following = next(view.find(_OF, following, following + 6), following)
+        infinitive = view.form(following) in _OF and view.is_verb(
+            view.skip(following + 1, self._is_filler)
         )
-        return has_clause and bool(set(forms) & words["impersonal_predicates"])
+        has_clause = infinitive or view.form(following) in _THAT
+        return has_clause and bool(forms & words["impersonal_predicates"])
 
     def inflect_closed_word(self, index: int, role: Role, gender: Gender) -> str:
-        """ "Elle" is "il" as a subject, and "lui" anywhere else."""
+        """The masculine of "elle" is "il" before a verb, and "lui" anywhere else."""
         form = super().inflect_closed_word(index, role, gender)
         if form not in _STRESSED or form == self.view.form(index):
             return form
@@ -119,9 +101,8 @@ class _FrenchGrammar(RomanceGrammar):
         return _STRESSED[form] if stressed else form
 
     def _elides(self, word: str) -> bool:
-        return word.startswith(_VOWELS) and not word.startswith(
-            self.lexicon.rules.affixes["aspirated"]
-        )
+        aspirated = self.lexicon.rules.affixes["aspirated"]
+        return word.startswith(_VOWELS) and not word.startswith(aspirated)
 
     def spell(self, rewrite: Rewrite) -> None:
         view = self.view

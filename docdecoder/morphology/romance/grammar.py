@@ -1,16 +1,19 @@
 """Reading and changing gender in one French or Spanish sentence."""
 
 from abc import abstractmethod
-from collections.abc import Iterable
 
 from docdecoder.morphology.forms import Gender, Number, Reading
 from docdecoder.morphology.lexicon import Kind
 from docdecoder.morphology.reinflector import Forms, SentenceGrammar
-from docdecoder.morphology.rewrite import Rewrite, match_capitals
-from docdecoder.morphology.romance.clauses import Clauses, Group
-from docdecoder.morphology.romance.lexicon import RomanceLexicon, is_fixed, strip_hyphen
-from docdecoder.morphology.romance.phrases import Members, Phrase, Phrases, Role
-from docdecoder.morphology.view import View, normalize
+from docdecoder.morphology.rewrite import Rewrite, capitalize
+from docdecoder.morphology.romance.attachments import partitive
+from docdecoder.morphology.romance.groups import Groups
+from docdecoder.morphology.romance.lexicon import RomanceLexicon, strip_hyphen
+from docdecoder.morphology.romance.phrases import Phrases
+from docdecoder.morphology.romance.predicates import Group
+from docdecoder.morphology.romance.roles import Members, Role
+from docdecoder.morphology.romance.terms import Term
+from docdecoder.morphology.view import View
 
 
 class RomanceGrammar(SentenceGrammar):
@@ -19,7 +22,7 @@ class RomanceGrammar(SentenceGrammar):
         self.lexicon = lexicon
         self.words = lexicon.words
         self.phrases = Phrases(view, lexicon)
-        self.clauses = Clauses(self.phrases)
+        self.groups = Groups(self.phrases)
         self.role = self.phrases.role
 
     @abstractmethod
@@ -31,61 +34,63 @@ class RomanceGrammar(SentenceGrammar):
         """Whether a masculine form may stand here for the feminine: "son amie", "el agua"."""
 
     def read(self, index: int) -> Reading:
-        view, role = self.view, self.role(index)
-        word = view.word(index)
-        reading = Reading(word.form, word.lemma, word.upos, None, None)
-        unexplained = role is Role.OTHER and word.upos == "NOUN" and word.form[:1].isalpha()
-        if role is Role.NOUN or (
-            unexplained and self.lexicon.word_class(view.form(index)) == "NOUN"
-        ):
-            return self._read_noun(index)
-        if role is Role.OTHER or self.is_impersonal(index):
-            return reading
-        if role is Role.VERB and not self.clauses.drops_subject(index):
-            return reading
-        if role is Role.DETERMINER and view.form(index) in self.words["possessives"]:
-            return reading  # it shows the gender of what is owned
-        gender, number = self.phrases.grammar(index, role)
-        if role in (Role.PRONOUN, Role.OBJECT):
-            reading = reading._replace(upos="PRON")
+        role, word = self.role(index), self.view.word(index)
         if role is Role.ADJECTIVE:
-            owner = next(self.clauses.controllers(index), None)
-            if owner is None and not self._is_free_predicate(index):
-                if word.upos == "NOUN":
-                    return self._read_noun(index)
-                return reading._replace(number=number)  # as after "avoir"
-            reading = reading._replace(fixed=owner is not None and self._has_fixed_head(owner))
-        elif gender is None and role is not Role.DETERMINER:
-            group = self.clauses.group(index)
+            return self._read_adjective(index)
+        listed_noun = word.upos == self.lexicon.word_class(self.view.form(index)) == "NOUN"
+        if role is Role.NOUN or (role is Role.OTHER and listed_noun):
+            return self._read_noun(index)
+        if not self._may_show_gender(index) or self.is_impersonal(index):
+            return Reading(word.form, word.lemma, word.upos, None, None)
+        gender, number = self.phrases.grammar(index, role)
+        if gender is None and role is not Role.DETERMINER:
+            group = self.groups.of(index)
             gender, number = self._shown_gender(group.members | group.nouns), group.number
-        return reading._replace(gender=gender, number=number)
+        upos = "PRON" if role in (Role.PRONOUN, Role.OBJECT) else word.upos
+        return Reading(word.form, word.lemma, upos, gender, number)
+
+    def _may_show_gender(self, index: int) -> bool:
+        role = self.role(index)
+        if role is Role.DETERMINER:  # a possessive shows the gender of what is owned
+            return self.view.form(index) not in self.words["possessives"]
+        return self.groups.drops_subject(index) if role is Role.VERB else role is not Role.OTHER
+
+    def _read_adjective(self, index: int) -> Reading:
+        word = self.view.word(index)
+        gender, number = self.phrases.grammar(index, Role.ADJECTIVE)
+        owner = next(self.groups.holding(index), None)
+        if owner is None and not self._is_free_predicate(index):
+            if word.upos == "NOUN":
+                return self._read_noun(index)
+            gender = None  # it agrees with nothing, as after "avoir"
+        fixed = owner is not None and self._kind(owner.head) is Kind.FIXED
+        return Reading(word.form, word.lemma, word.upos, gender, number, fixed)
 
     def _read_noun(self, index: int) -> Reading:
-        noun = self.lexicon.noun(self.view.form(index))
-        phrase = self.phrases.around(index)
-        before = {
-            at: role for at, role in phrase.members.items() if at < index and role is not Role.NOUN
-        }
-        shown = self._genders(before)
-        own = noun.gender if noun.counterpart != noun.singular or not shown else None
-        if shown and is_fixed(noun) and self.lexicon.is_homonym(noun.singular):
-            own = None
-        genders = shown | {own} if own else shown
-        gender = genders.pop() if len(genders) == 1 else None
-        if not own and not shown:
-            groups = [self.clauses.group(index), *self.clauses.controllers(index)]
-            gender = self._shown_gender(phrase.members) or self._shown_gender(
-                {at: role for group in groups for at, role in (group.members | group.nouns).items()}
-            )
-        return Reading("", noun.singular, "NOUN", gender, phrase.number, is_fixed(noun))
+        form = self.view.form(index)
+        noun, phrase = self.lexicon.noun(form), self.phrases.around(index)
+        fixed = noun.kind is Kind.FIXED
+        before: Members = {at: role for at, role in phrase.members.items() if at < index}
+        genders = self._genders(_without_nouns(before))
+        either = noun.counterpart == noun.singular or (
+            fixed and self.lexicon.is_homonym(noun.singular)
+        )
+        if noun.gender and not (either and genders):
+            genders.add(noun.gender)
+        if genders:
+            gender = genders.pop() if len(genders) == 1 else None
+        else:
+            agreeing: Members = {}
+            for group in (self.groups.of(index), *self.groups.holding(index)):
+                agreeing |= group.members | group.nouns
+            gender = self._shown_gender(phrase.members) or self._shown_gender(agreeing)
+        return Reading(form, noun.singular, "NOUN", gender, phrase.number, fixed)
 
     def _genders(self, members: Members) -> set[Gender]:
-        genders = (
-            self.phrases.grammar(index, role)[0]
-            for index, role in members.items()
-            if not (role is Role.DETERMINER and self.hides_gender(index))
-        )
-        return {gender for gender in genders if gender}
+        hidden = {
+            at for at, role in members.items() if role is Role.DETERMINER and self.hides_gender(at)
+        }
+        return self.phrases.genders({at: members[at] for at in members.keys() - hidden})
 
     def _shown_gender(self, members: Members) -> Gender | None:
         if self.view.neutral & members.keys():
@@ -93,16 +98,13 @@ class RomanceGrammar(SentenceGrammar):
         genders = self._genders(members)
         return genders.pop() if len(genders) == 1 else None
 
-    def _kinds(self, members: Members) -> Iterable[tuple[int, Kind]]:
-        for index, role in members.items():
-            if role is Role.NOUN:
-                yield index, self.lexicon.noun(self.view.form(index)).kind
-
-    def _has_fixed_head(self, group: Group) -> bool:
-        return dict(self._kinds(group.members)).get(group.head) is Kind.FIXED
+    def _kind(self, index: int) -> Kind | None:
+        return (
+            self.lexicon.noun(self.view.form(index)).kind if self.role(index) is Role.NOUN else None
+        )
 
     def _is_free_predicate(self, index: int) -> bool:
-        """An adjective whose subject is not in the sentence: "Fatigué ?", "Bienvenido"."""
+        """An adjective that needs no noun in its sentence: "le premier", "Fatigué ?"."""
         view = self.view
         before = view.skip(index - 1, self.phrases.is_adverb, -1)
         if view.form(before) in self.words["have"] or view.form(before).startswith("-"):
@@ -113,63 +115,47 @@ class RomanceGrammar(SentenceGrammar):
         return copula or not any(self.role(at) in (Role.NOUN, Role.VERB) for at in range(len(view)))
 
     def person_forms(self, index: int, gender: Gender) -> Forms | None:
-        role = self.role(index)
-        if role is Role.DETERMINER:
+        if not self._may_show_gender(index) or self._kind(index) is Kind.FIXED:
+            return None
+        if self.role(index) is Role.DETERMINER:
             phrase = self.phrases.starting_at(index)
-            if phrase is None or self.view.form(index) in self.words["possessives"]:
-                return None
-            return self.person_forms(phrase.head, gender)
-        if role is Role.OTHER or (role is Role.VERB and not self.clauses.drops_subject(index)):
-            return None
-        if role is Role.NOUN and is_fixed(self.lexicon.noun(self.view.form(index))):
-            return None
-        groups = list(self.clauses.controllers(index))
-        if role is Role.ADJECTIVE and (groups or not self._is_free_predicate(index)):
-            if not groups or any(map(self._has_fixed_head, groups)):
-                return None
-        else:
-            groups = [group for group in groups if not self._has_fixed_head(group)]
-            groups.append(self.clauses.group(index))
+            return self.person_forms(phrase.head, gender) if phrase else None
         forms: Forms = {}
-        for group in groups:
-            if self.is_impersonal(group.head):
-                if role is Role.NOUN:
-                    continue
-                return None
-            members = (
-                group.members
-                | group.nouns
-                | self._partitive_members(group)
-                | self._shared(group, gender)
-            )
-            if any(
-                self._contradicts(at, kind, gender)
-                for at, kind in self._kinds(members)
-                if at != index
-            ):
-                return None
+        for group in self._groups_of_person(index):
+            members = group.members | group.nouns | self._shared(group, gender)
+            members |= self._partitive_members(group)
+            kin = {at: Role.NOUN for at in members if at != index and self._kind(at) is Kind.KIN}
             inflected = self._inflect(members, gender, group.number)
-            if inflected is None:
+            if inflected is None or self.phrases.genders(kin) - {gender}:
                 return None
             forms |= inflected
-        return forms
+        return forms or (
+            None if self.is_impersonal(index) or self.role(index) is Role.ADJECTIVE else {}
+        )
 
-    def _contradicts(self, index: int, kind: Kind, gender: Gender) -> bool:
-        return kind is Kind.KIN and self.lexicon.noun(self.view.form(index)).gender != gender
+    def _groups_of_person(self, index: int) -> list[Group]:
+        def is_person(group: Group) -> bool:
+            return self._kind(group.head) is not Kind.FIXED and not self.is_impersonal(group.head)
+
+        groups = list(self.groups.holding(index))
+        if self.role(index) is Role.ADJECTIVE and (groups or not self._is_free_predicate(index)):
+            return groups if all(map(is_person, groups)) else []
+        return list(filter(is_person, [*groups, self.groups.of(index)]))
 
     def _partitive_members(self, group: Group) -> Members:
         """Both halves of "l'un des joueurs" change together."""
+        phrases = self.phrases
         if self.role(group.head) is Role.VERB:
             return {}
-        phrase = self.phrases.around(group.head)
-        if whole := self.clauses.partitive(phrase):
+        phrase = phrases.around(group.head)
+        if whole := partitive(phrases, phrase):
             return whole.members
-        for index in range(max(phrase.start - 2, 0), phrase.start):
+        for index in (phrase.start - 2, phrase.start - 1):
             if (
                 self.role(index) is Role.PRONOUN
-                and self.clauses.partitive(self.phrases.around(index)) is phrase
+                and partitive(phrases, phrases.around(index)) is phrase
             ):
-                one = self.clauses.group(index)
+                one = self.groups.of(index)
                 return one.members | one.nouns
         return {}
 
@@ -180,52 +166,43 @@ class RomanceGrammar(SentenceGrammar):
 
     def pronoun_forms(self, index: int, gender: Gender) -> Forms | None:
         role = self.role(index)
-        if gender == "Neut":
+        if gender == "Neut" or self.is_impersonal(index):
             return None
+        owners = [group.head for group in self.groups.holding(index) if index in group.members]
         if role is Role.ADJECTIVE:
-            owners = [
-                group.head for group in self.clauses.controllers(index) if index in group.members
-            ]
             return self.pronoun_forms(owners[0], gender) if owners else None
-        if role not in (Role.PRONOUN, Role.OBJECT) and not self.clauses.drops_subject(index):
+        if role not in (Role.PRONOUN, Role.OBJECT) and not self.groups.drops_subject(index):
             return None
-        if self.is_impersonal(index):
-            return None
-        if any(
-            self.role(group.head) is Role.NOUN and index in group.members
-            for group in self.clauses.controllers(index)
-        ):
+        if any(self.role(owner) is Role.NOUN for owner in owners):
             return None  # "la porte est-elle": its noun decides
-        group = self.clauses.group(index)
+        group = self.groups.of(index)
         return self._inflect(group.members | self._shared(group, gender), gender, group.number)
 
     def _inflect(self, members: Members, gender: Gender, number: Number | None) -> Forms | None:
         forms = {}
         for index, role in members.items():
-            form: str | None = self.view.form(index)
-            if role is Role.NOUN:
-                form = self.lexicon.inflect_noun(self.view.form(index), gender, number)
-            elif role is Role.ADJECTIVE:
-                own = self.lexicon.adjective(self.view.form(index))[1]
-                perfect = (
-                    self.view.form(self.view.skip(index - 1, self.phrases.is_adverb, -1))
-                    in self.words["have"]
-                )
-                form = self.lexicon.inflect_adjective(
-                    self.view.form(index), gender, number if perfect else own or number
-                )
-            elif role is not Role.NAME:
-                form = self.inflect_closed_word(index, role, gender)
+            form = self._inflect_word(index, role, gender, number)
             if form is None:
                 return None
             forms[index] = form
         return forms
 
+    def _inflect_word(
+        self, index: int, role: Role, gender: Gender, number: Number | None
+    ) -> str | None:
+        view, form = self.view, self.view.form(index)
+        if role is Role.NOUN:
+            return self.lexicon.inflect_noun(form, gender, number)
+        if role is Role.ADJECTIVE:
+            # A participle after "avoir" may lack even its number.
+            before = view.form(view.skip(index - 1, self.phrases.is_adverb, -1))
+            own = None if before in self.words["have"] else self.lexicon.adjective(form)[1]
+            return self.lexicon.inflect_adjective(form, gender, own or number)
+        return form if role is Role.NAME else self.inflect_closed_word(index, role, gender)
+
     def inflect_closed_word(self, index: int, role: Role, gender: Gender) -> str:
         form = self.view.form(index)
-        word = strip_hyphen(form)
-        if role is Role.OBJECT and word not in self.lexicon.objects:
-            word = (self.lexicon.split_enclitic(form) or (word, word))[1]
+        word = (role is Role.OBJECT and self.lexicon.enclitic(form)) or strip_hyphen(form)
         pairs = self.phrases.closed_word(index, role).pairs
         full = word if word in pairs else self.lexicon.variants[word]
         return form.removesuffix(word) + pairs.inflect(full, gender)
@@ -234,81 +211,37 @@ class RomanceGrammar(SentenceGrammar):
         view = self.view
         if self.role(index) is not Role.NOUN and view.upos(index) not in ("NOUN", "PROPN"):
             return None
-        phrase = self.phrases.around(index)
-        words = term.split()
-        head = self._term_head(words)
-        noun = self.lexicon.noun(normalize(words[head]))
-        old = self._read_noun(index).gender or self.clauses.group(index).gender
-        gender = noun.gender or old or "Masc"
-        number = noun.number if noun.number == "Plur" else phrase.number
-        if number == "Plur" and phrase.number != "Plur" and self._needs_number(phrase):
-            return None  # the verb would have to change too
-        if number == "Plur" and noun.number != "Plur":
-            words = self._plural_term(words, head, gender)
-
-        group = self.clauses.group(index)
-        agreeing = {
-            at: role
-            for at, role in (group.members | self._shared(group, gender)).items()
-            if role is not Role.NOUN
-        }
-        agreeing |= {
-            at: role for at, role in self._partitive_members(group).items() if at < phrase.start
-        }
-        agreeing.pop(index, None)
-        rewrite = Rewrite(view, self._inflect(agreeing, gender, number) or {})
-        first, last = rewrite.extent(index, words, head)
-        if (
-            view.is_capitalized(index)
-            and self.role(index) is Role.NOUN
-            and not view.word(index).form.isupper()
+        if self.role(index) not in (Role.NOUN, Role.NAME, Role.ADJECTIVE):
+            return None  # a number or a function word, mistagged
+        new, phrase, group = (
+            Term(term, self.lexicon),
+            self.phrases.around(index),
+            self.groups.of(index),
+        )
+        gender = new.noun.gender or self._read_noun(index).gender or group.gender or "Masc"
+        words = new.words
+        if new.noun.number != "Plur":
+            words = new.plural() if phrase.number == "Plur" else words
+        elif phrase.number != "Plur" and (
+            len(phrase.members) > 1 or view.relation(index) == "nsubj"
         ):
-            words[head] = (
-                words[head][:1].upper() + words[head][1:]
-                if not view.is_initial(index)
-                else words[head]
-            )
-        rewrite.put_term(first, last, " ".join(words))
+            return None  # the verb would have to change too
+        if (
+            view.word(index).form.istitle()
+            and self.role(index) is Role.NOUN
+            and not view.is_initial(index)
+        ):
+            words[new.head] = capitalize(words[new.head])
+
+        agreeing = group.members | self._shared(group, gender)
+        agreeing |= {at: role for at, role in self._partitive_members(group).items() if at < index}
+        agreeing.pop(index)
+        rewrite = Rewrite(
+            view, self._inflect(_without_nouns(agreeing), gender, phrase.number) or {}
+        )
+        rewrite.put_term(*rewrite.extent(index, words, new.head), " ".join(words))
         return rewrite
 
-    def _needs_number(self, phrase: Phrase) -> bool:
-        return len(phrase.members) > 1 or self.view.relation(phrase.head) == "nsubj"
 
-    def _term_head(self, words: list[str]) -> int:
-        for place, (word, following) in enumerate(zip(words, words[1:], strict=False)):
-            masculine = self.lexicon.inflect_adjective(normalize(word), "Masc", "Sing")
-            if (
-                masculine not in self.words["prenominal"]
-                or self.lexicon.word_class(normalize(following)) != "NOUN"
-            ):
-                return place
-        return len(words) - 1
-
-    def _plural_term(self, words: list[str], head: int, gender: Gender) -> list[str]:
-        """The noun and its adjectives take the plural; a complement does not."""
-        plural = list(words)
-        for place, word in enumerate(words):
-            form = normalize(word)
-            if place > head and (
-                self.lexicon.word_class(form) == "ADP"
-                or "'" in form
-                or form in self.words["contractions"]
-            ):
-                break
-            if word.isupper() or not form[-1].isalpha() or (place > head and word[0].isupper()):
-                continue
-            if place == head:
-                plural[place] = match_capitals(word, self.lexicon.plural_noun(form))
-            elif place < head or self._is_term_adjective(form, gender):
-                full = self.lexicon.variants.get(form, form)
-                plural[place] = match_capitals(word, self.lexicon.plural(full))
-        return plural
-
-    def _is_term_adjective(self, form: str, gender: Gender) -> bool:
-        if form in self.words["invariable"] or form in self.words["conjunctions"]:
-            return False
-        if self.lexicon.word_class(form) == "ADJ":
-            return True
-        return self.lexicon.knows(self.lexicon.plural(form)) and self.lexicon.adjective(form)[
-            0
-        ] in (None, gender)
+def _without_nouns(members: Members) -> Members:
+    return {index: role for index, role in members.items() if role is not Role.NOUN}

@@ -11,7 +11,7 @@ from docdecoder.morphology.wordlist import CACHED_WORDS
 
 _GENDERS: dict[str, Gender] = {"M": "Masc", "F": "Fem"}
 _NUMBERS: dict[str, Number] = {"S": "Sing", "P": "Plur"}
-_ENCLITIC = re.compile(r"(.+(?:[aeiáéí]r|[áé]ndo)|.*[áéíóú].*[aen])(?:me|te|se|nos)?(l[oa]s?)")
+_ENCLITIC = re.compile(r"(?:.+(?:[aeiáéí]r|[áé]ndo)|.*[áéíóú].*[aen])(?:me|te|se|nos)?(l[oa]s?)")
 
 
 class Noun(NamedTuple):
@@ -85,7 +85,9 @@ class RomanceLexicon(Lexicon):
         upos = self.word_class(form)
         if upos == "NOUN":
             noun = self.noun(form)
-            return Reading(form, noun.singular, upos, noun.gender, noun.number, is_fixed(noun))
+            return Reading(
+                form, noun.singular, upos, noun.gender, noun.number, noun.kind is Kind.FIXED
+            )
         if upos == "ADJ":
             lemma = self.inflect_adjective(form, "Masc", "Sing")
             return Reading(form, lemma, upos, *self.adjective(form))
@@ -108,12 +110,10 @@ class RomanceLexicon(Lexicon):
                 found.append(self.inflect_adjective(form, gender, None))
         return [other for other in dict.fromkeys(found) if other != form]
 
-    def split_enclitic(self, form: str) -> tuple[str, str] | None:
-        """A Spanish verb and the object pronoun written onto it: "vender", "lo"."""
-        match = _ENCLITIC.fullmatch(form)
-        if match and match[2] in self.objects and self.word_class(form) != "ADJ":
-            return form.removesuffix(match[2]), match[2]
-        return None
+    def enclitic(self, form: str) -> str | None:
+        """The object pronoun written onto a Spanish verb: the "lo" of "venderlo"."""
+        match = _ENCLITIC.fullmatch(form) if self.drops_subjects else None
+        return match[1] if match and self.word_class(form) != "ADJ" else None
 
     def plural(self, singular: str) -> str:
         for ending, plural in self.rules.maps["plurals"].items():
@@ -157,21 +157,23 @@ class RomanceLexicon(Lexicon):
         return Noun(singular, gender, number, kind, counterpart)
 
     def _is_listed(self, word: str) -> bool:
-        lists = (
-            self.words[name] for name in ("kin", "epicene", "fixed_masculine", "fixed_feminine")
-        )
-        return any(word in words for words in (*lists, self.user.pairs, self.rules.pairs["nouns"]))
+        lists = ("kin", "epicene", "fixed_masculine", "fixed_feminine")
+        paired = word in self.user.pairs or word in self.rules.pairs["nouns"]
+        return paired or any(word in self.words[name] for name in lists)
 
     def _classify(self, word: str) -> tuple[Gender | None, Kind, str | None]:
         for pairs in (self.user.pairs, self.rules.pairs["nouns"]):
             if word in pairs:
                 gender = pairs.gender(word)
-                counterpart = pairs.inflect(word, OPPOSITE[gender or "Masc"])
-                return None if word in self.words["epicene"] else gender, Kind.PERSON, counterpart
+                other = pairs.inflect(word, OPPOSITE[gender or "Masc"])
+                return None if word in self.words["epicene"] else gender, Kind.PERSON, other
         if word in self.words["fixed_masculine"]:
             return "Masc", Kind.FIXED, None
         if word in self.words["fixed_feminine"]:
             return "Fem", Kind.FIXED, None
+        return self._classify_by_rule(word)
+
+    def _classify_by_rule(self, word: str) -> tuple[Gender | None, Kind, str | None]:
         label = self.trees["noun"].predict(word)
         by_ending = word.endswith(self.rules.affixes["epicene"]) and label[0] != "F"
         if by_ending or word in self.words["epicene"]:
@@ -252,6 +254,9 @@ class RomanceLexicon(Lexicon):
         plural = (noun.number or number) == "Plur"
         return self.plural_noun(noun.counterpart) if plural else noun.counterpart
 
+    def is_prenominal(self, form: str) -> bool:
+        return self.inflect_adjective(form, "Masc", "Sing") in self.words["prenominal"]
+
     def is_participle(self, form: str) -> bool:
         return form.endswith(self.rules.affixes["participles"])
 
@@ -290,10 +295,6 @@ class RomanceLexicon(Lexicon):
             last, gender, lambda other: self._is_attested(other, gender, "adjective")
         )
         return prefix + hyphen + (counterpart or last)
-
-
-def is_fixed(noun: Noun) -> bool:
-    return noun.kind is Kind.FIXED
 
 
 def strip_hyphen(form: str) -> str:

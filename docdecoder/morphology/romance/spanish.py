@@ -4,7 +4,7 @@ from docdecoder.morphology.reinflector import Reinflector
 from docdecoder.morphology.rewrite import Rewrite
 from docdecoder.morphology.romance.grammar import RomanceGrammar
 from docdecoder.morphology.romance.lexicon import RomanceLexicon
-from docdecoder.morphology.romance.phrases import Role
+from docdecoder.morphology.romance.roles import Role
 from docdecoder.morphology.view import View
 
 _CONTRACTIONS = {"de": "del", "a": "al"}
@@ -44,7 +44,7 @@ class _SpanishGrammar(RomanceGrammar):
         return any(
             view.form(at) in self.words["impersonal_predicates"]
             and (view.form(at + 1) in ("que", "para") or view.feature(at + 1, "VerbForm") == "Inf")
-            for at in self.clauses.group(index).members
+            for at in self.groups.of(index).members
         )
 
     def spell(self, rewrite: Rewrite) -> None:
