@@ -76,7 +76,6 @@ def train_from_corpora(
     check_language(language)
     if form not in _RECIPES:
         raise UsageError(describe_unknown("form", form, _RECIPES))
-    known_form = cast(Form, form)
     start = load_network(links_from) if links_from else None
     if links_from and start and start.form != form:
         raise InputError(links_from, None, f"its links are those of the {start.form} form")
@@ -84,15 +83,13 @@ def train_from_corpora(
         examples = make_examples(
             read_passages(corpora, extras, language),
             language,
-            known_form,
+            form,
             load_analyzer("en"),
             load_aligner(language),
             load_morphology(language).read_alone,
         )
         _log.info("training on %d pronouns", len(examples))
-        write_network(
-            train_network(examples, language, known_form, links_from=start, seed=seed), out
-        )
+        write_network(train_network(examples, language, form, links_from=start, seed=seed), out)
 
 
 def train_network(
@@ -133,7 +130,7 @@ def train_network(
 
 def _split(examples: Sequence[Example], random: np.random.Generator) -> tuple[Indices, Indices]:
     """Hold out whole documents, so that their nouns are new, unless one is too much."""
-    main = np.flatnonzero([not example.extra for example in examples])
+    main = [index for index, example in enumerate(examples) if not example.extra]
     if len(main) < MIN_EXAMPLES:
         raise UsageError(
             f"the corpus has {len(main)} usable examples of it, they and them; "
@@ -141,7 +138,7 @@ def _split(examples: Sequence[Example], random: np.random.Generator) -> tuple[In
         )
     documents = list(dict.fromkeys(examples[index].document for index in main))
     turn = dict(zip(documents, random.permutation(len(documents)), strict=True))
-    shuffled = main[np.argsort([turn[examples[index].document] for index in main], kind="stable")]
+    shuffled = np.array(sorted(main, key=lambda index: turn[examples[index].document]))
     validation = shuffled[: round(len(main) * _VALIDATION_SHARE)]
     return np.setdiff1d(np.arange(len(examples)), validation), validation
 
