@@ -3,7 +3,8 @@
     python benchmarks/coreference.py DATA [winomt] [gap] [gum]
 
 All three are test sets. On WinoMT a row is right if the labelled person gets the label's gender
-and the other person gets none; the choices of Saunders et al.'s RoBERTa are scored beside ours.
+and the other person gets none. Its neutral rows have "they", and are right if the labelled person
+is the likeliest antecedent. The choices of Saunders et al.'s RoBERTa are scored beside ours.
 """
 
 import argparse
@@ -54,8 +55,12 @@ def winomt(data: Path, cache: ResultCache) -> None:
     sentences = load_analyzer("en").parse([row[2] for row in rows])
     ours = []
     for row, other, sentence in zip(rows, others, sentences, strict=True):
-        genders = gendered_words(sentence, cache)
-        ours.append(genders.get(head(row[3])) == row[0] and head(other[3]) not in genders)
+        if row[0] == "neutral":
+            nouns = [anaphor.antecedents[0][0] for anaphor in find_anaphors([sentence])]
+            ours.append({sentence.words[n.word].form.lower() for n in nouns} == {head(row[3])})
+        else:
+            genders = gendered_words(sentence, cache)
+            ours.append(genders.get(head(row[3])) == row[0] and head(other[3]) not in genders)
     theirs = [head(paper[1]) == head(row[3]) for paper, row in zip(papers, rows, strict=True)]
     for system, right in (("ours", ours), ("the paper's", theirs)):
         report(f"WinoMT, all rows, {system}", right)
