@@ -16,10 +16,11 @@ import conllu
 
 from docdecoder.analysis.analyzers import load_analyzer
 from docdecoder.analysis.syntax import Sentence, Word
-from docdecoder.morphology.forms import Edit, Gender, Morphology, apply_edit
+from docdecoder.morphology.forms import Edit, Gender, Morphology, Replacement, apply_edit
 from docdecoder.morphology.languages import LANGUAGES, load_morphology
 
 _MENTIONS = ("NOUN", "PRON", "ADJ", "VERB")
+_COUNTERFACTUALS = "gender/mt-geneval/sentences/geneval-sentences-{0}-dev.en_{1}.{1}"
 Change = tuple[int, int, str]
 
 
@@ -82,7 +83,7 @@ def noun_genders(data: Path, language: str, limit: int) -> None:
 
 
 def differences(sentence: Sentence, other: Sentence) -> list[Change]:
-    """The runs of words that differ, as offsets into the first sentence and the other's text."""
+    """The runs of words that differ: their places in the first sentence, and the other's text."""
     forms, others = ([word.form for word in each.words] for each in (sentence, other))
     changes = []
     for tag, start, end, first, last in SequenceMatcher(None, forms, others, False).get_opcodes():
@@ -115,7 +116,7 @@ def judge(sentence: Sentence, edit: Edit | None, other: Sentence) -> str:
 
 
 def merge(edits: Iterable[Edit | None]) -> Edit:
-    merged: list = []
+    merged: list[Replacement] = []
     for replacement in sorted({replacement for edit in edits for replacement in edit or ()}):
         if not merged or replacement.start >= merged[-1].end:
             merged.append(replacement)
@@ -128,10 +129,7 @@ def counterfactuals(
     """MT-GenEval's sentences, each with the gender and the text of its other version."""
     versions = []
     for name in ("masculine", "feminine"):
-        path = (
-            data
-            / f"gender/mt-geneval/sentences/geneval-sentences-{name}-dev.en_{language}.{language}"
-        )
+        path = data / _COUNTERFACTUALS.format(name, language)
         versions.append(load_analyzer(language).parse(path.read_text("utf-8").splitlines()[:limit]))
     for masculine, feminine in zip(*versions, strict=True):
         yield masculine, "Fem", feminine
@@ -149,7 +147,7 @@ def person_changes(
 def agreement_found(
     morphology: Morphology, pairs: Iterable[tuple[Sentence, Gender, Sentence]]
 ) -> Iterator[str]:
-    """Given only nouns, names and pronouns, whether each article, adjective and participle follows."""
+    """Given only nouns, names and pronouns, whether each agreeing word follows."""
     for sentence, gender, other in pairs:
         words = sentence.words
         changed = [

@@ -3,7 +3,6 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from os.path import commonprefix
 from pathlib import Path
 
 import numpy as np
@@ -58,9 +57,15 @@ class EndingTree:
         return self.labels[""]
 
 
+def shared_length(first: str, second: str) -> int:
+    """The length of the beginning that two words have in common."""
+    pairs = enumerate(zip(first, second, strict=False))
+    return next((place for place, (a, b) in pairs if a != b), min(len(first), len(second)))
+
+
 def describe_change(word: str, changed: str) -> str:
     """A label that carries over to other words: "1en" drops one letter and adds "en"."""
-    shared = len(commonprefix([word, changed]))
+    shared = shared_length(word, changed)
     return f"{len(word) - shared}{changed[shared:]}"
 
 

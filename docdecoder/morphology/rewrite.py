@@ -1,8 +1,8 @@
 """From new word forms to an edit that keeps the text's capitals, apostrophes and spacing."""
 
 import re
-from os.path import commonprefix
 
+from docdecoder.morphology.endings import shared_length
 from docdecoder.morphology.forms import Edit, Replacement
 from docdecoder.morphology.view import View, normalize
 
@@ -15,7 +15,7 @@ def match_capitals(model: str, form: str) -> str:
         return "-".join(map(match_capitals, model.split("-"), form.split("-")))
     if model.isupper() and sum(map(str.isalpha, model)) > 1:
         return form.upper()
-    shared = len(commonprefix([model.lower(), form]))
+    shared = shared_length(model.lower(), form)
     if shared:
         return model[:shared] + form[shared:]
     return capitalize(form) if model[:1].isupper() else form

@@ -42,10 +42,11 @@ class Clauses:
 
     def controllers(self, index: int) -> Iterator[Group]:
         """The groups that hold a phrase, other than its own."""
-        for head in range(len(self.view)):
-            if head != index and (self.phrases.at(head) or self.is_genderless(head)):
-                if index in self.group(head).phrases:
-                    yield self.group(head)
+        heads = (
+            at for at in range(len(self.view)) if self.phrases.at(at) or self.is_genderless(at)
+        )
+        groups = (self.group(head) for head in heads if head != index)
+        return (group for group in groups if index in group.phrases)
 
     def _group(self, head: int) -> Group:
         view = self.view
@@ -130,10 +131,7 @@ class Clauses:
             )
             for other in linked:
                 phrase = self.phrases.at(other)
-                if phrase and "," in (
-                    view.form(phrase.start - 1) * (other > index),
-                    view.form(run[0] - 1) * (other < index),
-                ):
+                if phrase and view.form(max(phrase.start, run[0]) - 1) == ",":
                     yield other
 
     def _add_predicates(self, group: Group, run: range, phrase: Phrase | None) -> None:
@@ -159,7 +157,7 @@ class Clauses:
             self._read_clause(group, range(run.stop, self.phrases.clause(run[0]).stop), "A")
         elif (
             case == "N"
-            and view.form((phrase.start if phrase else run[0]) - 1) not in ("wie",)
+            and view.form((phrase.start if phrase else run[0]) - 1) != "wie"
             and not self._is_role(phrase)
         ):
             for clause in self._clauses_of_subject(run):
@@ -229,8 +227,6 @@ class Clauses:
                     and self._may_be_nominative(phrase)
                 )
                 named &= view.form(phrase.start - 1) not in ("und", "oder")
-            if named and phrase.paradigm and not view.form(index).startswith("ein"):
-                continue
             if named and phrase.paradigm:
                 self._add_partitive(group, phrase)
             elif named:
@@ -240,7 +236,7 @@ class Clauses:
         return phrase.cell.case == "N" or (phrase.determiner is None and not phrase.adjectives)
 
     def _is_role_of(self, phrase: Phrase, clause: range, case: str) -> bool:
-        """ "Als Lehrer" is the nearest object's role, or else the subject's; not so "älter als"."""
+        """The role in "als Lehrer" is the nearest object's, or else the subject's."""
         view = self.view
         before = range(clause.start, phrase.start - 1)
         compares = any(
@@ -271,7 +267,7 @@ class Clauses:
 
     def whole_of(self, one: Phrase) -> Phrase | None:
         """The people in "einer der besten Spieler"."""
-        if not one.paradigm or not self.view.form(one.head).startswith("ein"):
+        if one.paradigm is not self.phrases.paradigms.one:
             return None
         index = self.view.skip(one.head + 1, lambda at: not self.phrases.is_noun(at))
         return self.phrases.at(index) if self._is_person(index) else None

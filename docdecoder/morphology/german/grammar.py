@@ -1,17 +1,18 @@
 """Reading and changing gender in one German sentence."""
 
 from docdecoder.morphology.forms import Gender, Reading
-from docdecoder.morphology.german.clauses import Clauses, Group
+from docdecoder.morphology.german.clauses import Clauses
 from docdecoder.morphology.german.lexicon import GermanLexicon, Noun
-from docdecoder.morphology.german.paradigms import Cell, Paradigm, cells_of, split_adjective
+from docdecoder.morphology.german.paradigms import Cell, cells_of, split_adjective
 from docdecoder.morphology.german.phrases import Phrase, Phrases
+from docdecoder.morphology.german.terms import Term
 from docdecoder.morphology.lexicon import Kind
 from docdecoder.morphology.reinflector import Forms, Reinflector, SentenceGrammar
-from docdecoder.morphology.rewrite import Rewrite, match_capitals
-from docdecoder.morphology.view import View, normalize
+from docdecoder.morphology.rewrite import Rewrite
+from docdecoder.morphology.view import View
 
 _POSSESSIVES: dict[Gender, str] = {"Masc": "sein", "Fem": "ihr", "Neut": "sein"}
-_OPTIONAL_CONTRACTIONS = ("aufs", "durchs", "fürs", "ans")  # too casual to bring in
+_CASUAL_CONTRACTIONS = ("aufs", "durchs", "fürs", "ans")  # never brought in
 
 
 class German(Reinflector[GermanLexicon]):
@@ -208,15 +209,10 @@ class _GermanGrammar(SentenceGrammar):
             )
         return forms
 
-    def _endings(self, phrase: Phrase) -> Paradigm:
-        if phrase.determiner is None:
-            return self.paradigms.strong
-        return self.phrases.determiner(phrase.determiner).adjectives
-
     def _noun_form(self, phrase: Phrase, noun: Noun, gender: Gender) -> str:
         cell = _with_gender(phrase.cell, gender)
         if self.lexicon.declines_as_adjective(noun):
-            return noun.lemma + self._endings(phrase)[cell]
+            return noun.lemma + self.phrases.endings(phrase.determiner)[cell]
         lemma = noun.lemma
         if lemma in ("herr", "mann") and self.view.form(phrase.head).startswith("frau"):
             titled = self.phrases.is_name(phrase.head + 1) or self.phrases.is_noun(phrase.head + 1)
@@ -226,11 +222,11 @@ class _GermanGrammar(SentenceGrammar):
         return self.lexicon.decline(lemma, gender, cell)
 
     def _agreeing_forms(self, phrase: Phrase, gender: Gender) -> Forms | None:
-        """A pronoun, or the words before a noun. None if their endings make no sense as they are."""
+        """A pronoun, or the words before a noun. None if their endings make no sense."""
         view, cell = self.view, _with_gender(phrase.cell, gender)
         if phrase.paradigm:
             return {phrase.head: phrase.paradigm[cell]}
-        endings, forms = self._endings(phrase), {}
+        endings, forms = self.phrases.endings(phrase.determiner), {}
         for index in phrase.adjectives:
             stem, ending = split_adjective(view.form(index)) or ("", "")
             if phrase.determiner is None and ending != endings[phrase.cell] and cell != phrase.cell:
@@ -262,52 +258,21 @@ class _GermanGrammar(SentenceGrammar):
         phrase = self.phrases.at(index)
         if phrase is None or phrase.noun is None:
             return None
-        words = term.split()
-        head = self._term_head(words)
-        noun = self._term_noun(normalize(words[head]))
-        gender = noun.gender or phrase.cell.gender or "Masc"
-        plural_term = not any(cell.gender for cell in noun.cells)
-        if plural_term and phrase.cell.gender:
-            return None  # the verb might have to change too
+        new = Term(term, self.lexicon)
+        gender = new.noun.gender or phrase.cell.gender or "Masc"
         forms = self._agreeing_forms(phrase, gender)
-        if forms is None:
-            return None
-        for pronoun in self.clauses.relatives(index):
-            forms |= self._agreeing_forms(self.clauses.group(index).phrases[pronoun], gender) or {}
-        if (one := self.phrases.at(phrase.start - 1)) and self.view.form(one.head).startswith(
-            "ein"
-        ):
-            forms |= self._agreeing_forms(one, gender) or {}
-
-        ending = self._endings(phrase)[_with_gender(phrase.cell, gender)]
-        for place in range(head):
-            if parts := split_adjective(normalize(words[place])):
-                if words[place].islower() or self.lexicon.is_adjective(normalize(words[place])):
-                    words[place] = match_capitals(words[place], parts[0] + ending)
-        if not words[head].isupper():
-            if plural_term:
-                noun = noun._replace(
-                    lemma=noun.lemma
-                    if self.lexicon.decline(noun.lemma, gender, Cell(None, "N"))
-                    == normalize(words[head])
-                    else normalize(words[head])
-                )
-            words[head] = match_capitals(words[head], self._noun_form(phrase, noun, gender))
+        if forms is None or (new.is_plural and phrase.cell.number == "Sing"):
+            return None  # the verb might have to change too
+        pronouns = [self.clauses.group(index).phrases[at] for at in self.clauses.relatives(index)]
+        if (one := self.phrases.at(phrase.start - 1)) and one.paradigm is self.paradigms.one:
+            pronouns.append(one)
+        for pronoun in pronouns:
+            forms |= self._agreeing_forms(pronoun, gender) or {}
+        ending = self.phrases.endings(phrase.determiner)[_with_gender(phrase.cell, gender)]
+        words = new.with_forms(ending, self._noun_form(phrase, new.noun, gender))
         rewrite = Rewrite(self.view, forms)
-        first, last = rewrite.extent(index, words, head)
-        rewrite.put_term(first, last, " ".join(words))
+        rewrite.put_term(*rewrite.extent(index, words, new.head), " ".join(words))
         return rewrite
-
-    def _term_head(self, words: list[str]) -> int:
-        for place, word in enumerate(words[:-1]):
-            before_noun = words[place + 1][0].isupper()
-            if word[0].isupper() and not before_noun:
-                return place
-        return len(words) - 1
-
-    def _term_noun(self, form: str) -> Noun:
-        nouns = self.lexicon.nouns(form)
-        return next((noun for noun in nouns if noun.lemma == form), nouns[0])
 
     def spell(self, rewrite: Rewrite) -> None:
         """Contract a preposition with an article that has changed: "von der" becomes "vom"."""
@@ -315,7 +280,7 @@ class _GermanGrammar(SentenceGrammar):
         for index, form in list(rewrite.forms.items()):
             short = self.paradigms.contractions.get(f"{view.form(index - 1)} {form}")
             changed = form != view.form(index) and not self.phrases.is_relative(index)
-            if short and changed and short not in _OPTIONAL_CONTRACTIONS:
+            if short and changed and short not in _CASUAL_CONTRACTIONS:
                 rewrite.join(index - 1, index, short)
 
 

@@ -67,9 +67,11 @@ class GermanLexicon(Lexicon):
             return (Noun(parts[0], None, CELLS),)
         if parts and parts[0].endswith("beamt"):  # an adjective in the masculine only
             return (Noun(parts[0], "Masc", CELLS[:4] + CELLS[12:]),)
-        if form.endswith("er") and self.is_adjective(form) and not self.knows_noun(form + "in"):
-            if form[:-2].endswith(self.rules.affixes["adjective_endings"]):
-                return (Noun(form[:-2], None, CELLS),)
+        derived = form.endswith("er") and form[:-2].endswith(
+            self.rules.affixes["adjective_endings"]
+        )
+        if derived and self.is_adjective(form) and not self.knows_noun(form + "in"):
+            return (Noun(form[:-2], None, CELLS),)
         nouns = []
         for label in self.trees["noun"].predict(self._last_part(form)).split():
             if label != "adjectival":
@@ -132,11 +134,11 @@ class GermanLexicon(Lexicon):
         target = OPPOSITE[gender]
         other, attested = self.derive(last, target, lambda word: self._is_lemma(word, target))
         if not attested:
-            for start in range(2, len(last) - _SHORTEST_PART + 1):
-                if self._is_lemma(last[start:], gender):
-                    tail, kind = self.counterpart(last[start:], gender)
-                    if tail and kind is Kind.PERSON and last[start:] not in self.words["kin"]:
-                        return prefix + hyphen + last[:start] + tail, kind
+            for part in (last[cut:] for cut in range(2, len(last) - _SHORTEST_PART + 1)):
+                if self._is_lemma(part, gender) and part not in self.words["kin"]:
+                    tail, kind = self.counterpart(part, gender)
+                    if tail and kind is Kind.PERSON:
+                        return lemma.removesuffix(part) + tail, kind
         if other:
             certain = attested and (gender == "Masc" or self._is_lemma(last, "Fem"))
             return prefix + hyphen + other, Kind.PERSON if certain else Kind.GUESS
@@ -150,7 +152,7 @@ class GermanLexicon(Lexicon):
         )
 
     def is_foreign(self, form: str) -> bool:
-        """Whether neither a noun nor the last part of it is known, so that its gender is a guess."""
+        """Whether neither a noun nor its last part is known, so that its gender is a guess."""
         last = form.rpartition("-")[2]
         starts = range(max(len(last) - _SHORTEST_PART, 0) + 1)
         return not any(self.knows_noun(last[start:]) for start in starts)
@@ -158,7 +160,7 @@ class GermanLexicon(Lexicon):
     def read_pronoun(self, form: str, cells: tuple[Cell, ...], upos: str = "PRON") -> Reading:
         genders = list(dict.fromkeys(cell.gender for cell in cells))
         gender = genders[0]
-        also = "Neut" if gender == "Masc" and "Neut" in genders else None
+        also: Gender | None = "Neut" if gender == "Masc" and "Neut" in genders else None
         return Reading(form, form, upos, gender, cells[0].number, also=also)
 
     def read(self, form: str, capitalized: bool) -> Reading:

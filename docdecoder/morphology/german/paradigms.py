@@ -41,6 +41,7 @@ class Paradigms:
 
         self.article, self.relative = table("article"), table("relative")
         self.personal = table("personal")
+        self.one = {cell: "ein" + table("like_dieser")[cell] for cell in CELLS if cell.gender}
         self.strong, self.mixed, self.weak = table("strong"), table("mixed"), table("weak")
         self.determiners: dict[str, Determiner] = {}
         self._add(self.article, self.weak)

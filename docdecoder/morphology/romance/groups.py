@@ -95,7 +95,8 @@ class Groups:
                 if coordinated or not phrases.is_finite(first):
                     self._follow_verb(group, first, seen)
             elif relation == "advcl" and predicates.fits(child):
-                if view.form(view.skip(child - 1, phrases.is_adverb, -1)) in ("", ","):
+                before = view.skip(child - 1, phrases.is_adverb, -1)
+                if view.form(before) in ("", ","):
                     predicates.add(child)
         following = phrases.next_finite(verb + 1)
         for reflexive in view.find({"sí"}, verb, following):  # "se culpa a sí misma"

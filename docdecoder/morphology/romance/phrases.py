@@ -38,7 +38,8 @@ class Phrases(Roles):
         view, role = self.view, self.role(head)
         phrase = Phrase(head, head, head + 1, self.grammar(head, role)[1], {head: role})
         if role is Role.PRONOUN:
-            if view.form(head - 1) in ("l'", "el", "la", "los", "las"):  # "l'un", "la cual"
+            article = view.form(head - 1) in ("l'", "el", "la", "los", "las")  # "l'un", "la cual"
+            if article and view.form(head - 1) in self.lexicon.determiners:
                 self._prepend(phrase, head - 1, Role.DETERMINER)
             if view.form(head + 1) in self.words["emphatic"]:  # "ella misma"
                 phrase.members[head + 1] = Role.ADJECTIVE

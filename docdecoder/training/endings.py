@@ -1,6 +1,5 @@
-"""Train the ending trees that endings.md describes: python models/train_endings.py DATA"""
+"""Training the trees that tell a word's gender, number and declension from its ending."""
 
-import argparse
 import gzip
 import re
 from collections import Counter, defaultdict
@@ -12,14 +11,14 @@ from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
 from docdecoder.morphology.endings import EndingTree, describe_change, save_trees
 
-CORPORA = ["newstest200[89]", "newstest201[01]", "tatoeba-*", "ted-train*", "europarl-200[07]*"]
-LINES_PER_CORPUS = 40_000
-ARTICLES = {
+_CORPORA = ["newstest200[89]", "newstest201[01]", "tatoeba-*", "ted-train*", "europarl-200[07]*"]
+_LINES_PER_CORPUS = 40_000
+_ARTICLES = {
     "fr": {"le", "la", "les", "l'", "un", "une", "des", "du", "au", "aux", "ces", "cette", "son"},
     "es": {"el", "la", "los", "las", "un", "una", "del", "al", "su", "sus", "este", "esta"},
 }
 # The cells, as case, number and gender, that each German article speaks for.
-GERMAN_ARTICLES = {
+_GERMAN_ARTICLES = {
     "der": "NSM GP.",
     "die": "NSF ASF NP. AP.",
     "das": "NSN ASN",
@@ -30,29 +29,29 @@ GERMAN_ARTICLES = {
     "eine": "NSF ASF",
     "einen": "ASM",
 }
-FRENCH_PARTICIPLE = re.compile(r"(.*(?:é|i|u|is|it|int|ert|ort))es")
+_FRENCH_PARTICIPLE = re.compile(r"(.*(?:é|i|u|is|it|int|ert|ort))es")
 
 Neighbours = dict[str, Counter[str]]  # word -> the words just before it
 Cells = set[str]  # such as "NSM": nominative singular masculine
 
 
-def read_rows(path: Path) -> Iterator[list[str]]:
+def _read_rows(path: Path) -> Iterator[list[str]]:
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         yield from (line.split() for line in lines)
 
 
-def count_neighbours(data: Path, language: str) -> Neighbours:
+def _count_neighbours(data: Path, language: str) -> Neighbours:
     before: Neighbours = defaultdict(Counter)
-    for pattern in CORPORA:
+    for pattern in _CORPORA:
         for path in sorted(data.glob(f"parallel/en-{language}/{pattern}.{language}.gz")):
-            for row in islice(read_rows(path), LINES_PER_CORPUS):
+            for row in islice(_read_rows(path), _LINES_PER_CORPUS):
                 words = re.findall(r"[\w-]+'?|\S", " ".join(row).replace("’", "'"))
                 for previous, word in pairwise(words):
                     before[word][previous.lower()] += 1
     return before
 
 
-def noun_labels(rows: list[list[str]], gendered: set[str]) -> dict[str, str]:
+def _noun_labels(rows: list[list[str]], gendered: set[str]) -> dict[str, str]:
     """Gender (M, F or C for both), number (S, P or N for both), and + if it has a counterpart."""
     genders_of_lemma, entries = defaultdict(set), defaultdict(list)
     # Lefff has a few masculines, such as "conducteur", tagged as their feminine is.
@@ -76,7 +75,7 @@ def noun_labels(rows: list[list[str]], gendered: set[str]) -> dict[str, str]:
     return labels
 
 
-def gendered_pairs(folder: Path) -> set[str]:
+def _gendered_pairs(folder: Path) -> set[str]:
     """The words for men and women that differ by an ending alone."""
     male, female = (
         set((folder / f"genbit-{name}.txt").read_text("utf-8").split())
@@ -86,7 +85,7 @@ def gendered_pairs(folder: Path) -> set[str]:
     return {word for pair in pairs if pair[1] in female for word in pair}
 
 
-def settle_homonyms(nouns: dict[str, str], before: Neighbours) -> None:
+def _settle_homonyms(nouns: dict[str, str], before: Neighbours) -> None:
     """A noun listed with both genders that the corpus has only as a feminine names a thing."""
     for word, label in nouns.items():
         if label[0] == "C" and word in before:
@@ -100,7 +99,7 @@ def settle_homonyms(nouns: dict[str, str], before: Neighbours) -> None:
                     nouns[word + "s"] = "F" + nouns[word + "s"][1]
 
 
-def adjective_labels(rows: list[list[str]]) -> dict[str, str]:
+def _adjective_labels(rows: list[list[str]]) -> dict[str, str]:
     tags = defaultdict(set)
     for form, _, tag in rows:
         tags[form].add(tag[3:5])
@@ -114,13 +113,13 @@ def _only(values: set[str], otherwise: str) -> str:
     return next(iter(values)) if len(values) == 1 else otherwise
 
 
-def french_participles() -> dict[str, str]:
+def _french_participles() -> dict[str, str]:
     """The lexicon has no verbs, so participles come from the word list."""
     lemmas = DefaultDictionaryFactory().get_dictionary("fr")
     regular = {verb[:-2] + "ées" for verb in lemmas.values() if verb.endswith("er")}
-    labels = {}
+    labels: dict[str, str] = {}
     for form in sorted({*lemmas, *regular}):
-        match = FRENCH_PARTICIPLE.fullmatch(form)
+        match = _FRENCH_PARTICIPLE.fullmatch(form)
         if not match or (stem := match[1]) not in lemmas:
             continue
         verbs = {lemmas.get(stem + ending, "") for ending in ("", "e", "s", "es")}
@@ -134,7 +133,7 @@ def french_participles() -> dict[str, str]:
     return labels
 
 
-def class_labels(
+def _class_labels(
     nouns: dict[str, str], adjectives: dict[str, str], before: Neighbours, language: str
 ) -> dict[str, str]:
     """The likeliest part of speech: an ambiguous word is a noun if it often follows an article."""
@@ -146,7 +145,7 @@ def class_labels(
         articles = sum(
             count
             for other, count in neighbours.items()
-            if other in ARTICLES[language] or other.isdigit()
+            if other in _ARTICLES[language] or other.isdigit()
         )
         share = articles / neighbours.total()
         if word in adjectives:
@@ -159,17 +158,17 @@ def class_labels(
     return labels
 
 
-def train_romance(data: Path, language: str) -> dict[str, EndingTree]:
+def _train_romance(data: Path, language: str) -> dict[str, EndingTree]:
     def lexicon(kind: str) -> list[list[str]]:
         (path,) = data.glob(f"lexicons/{language}/freeling-*.{kind}.gz")
-        return [row for row in read_rows(path) if len(row) == 3 and row[0].islower()]
+        return [row for row in _read_rows(path) if len(row) == 3 and row[0].islower()]
 
-    before = count_neighbours(data, language)
-    nouns = noun_labels(lexicon("nom"), gendered_pairs(data / "lexicons" / language))
-    settle_homonyms(nouns, before)
-    adjectives = french_participles() if language == "fr" else {}
-    adjectives |= adjective_labels(lexicon("adj"))
-    classes = class_labels(nouns, adjectives, before, language)
+    before = _count_neighbours(data, language)
+    nouns = _noun_labels(lexicon("nom"), _gendered_pairs(data / "lexicons" / language))
+    _settle_homonyms(nouns, before)
+    adjectives = _french_participles() if language == "fr" else {}
+    adjectives |= _adjective_labels(lexicon("adj"))
+    classes = _class_labels(nouns, adjectives, before, language)
     examples = {"noun": nouns, "adjective": adjectives, "class": classes}
     return {name: EndingTree.fit(labels) for name, labels in examples.items()}
 
@@ -177,7 +176,7 @@ def train_romance(data: Path, language: str) -> dict[str, EndingTree]:
 def _support(cells: Cells, neighbours: Counter[str]) -> int:
     return sum(
         neighbours[article]
-        for article, patterns in GERMAN_ARTICLES.items()
+        for article, patterns in _GERMAN_ARTICLES.items()
         if neighbours[article] and any(re.search(p, " ".join(cells)) for p in patterns.split())
     )
 
@@ -194,7 +193,7 @@ def _analysis_label(form: str, lemma: str, gender: str, cells: Cells) -> str:
     return ",".join([describe_change(form.lower(), lemma.lower()), gender, *cases])
 
 
-def declension_labels(analyses: dict[str, dict[tuple[str, str], Cells]]) -> dict[str, str]:
+def _declension_labels(analyses: dict[str, dict[tuple[str, str], Cells]]) -> dict[str, str]:
     """From a lemma and its gender to its accusative, genitive and plural."""
     paradigms: dict[tuple[str, str], dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for form, readings in analyses.items():
@@ -217,16 +216,16 @@ def declension_labels(analyses: dict[str, dict[tuple[str, str], Cells]]) -> dict
     return labels
 
 
-def train_german(data: Path) -> dict[str, EndingTree]:
-    before = count_neighbours(data, "de")
+def _train_german(data: Path) -> dict[str, EndingTree]:
+    before = _count_neighbours(data, "de")
     listed = defaultdict(list)
-    for row in read_rows(data / "lexicons/de/wiktionary-noun-gender.tsv.gz"):
+    for row in _read_rows(data / "lexicons/de/wiktionary-noun-gender.tsv.gz"):
         if len(row) == 2 and row[0].isalpha():
             listed[row[0]].append(row[1].upper())
 
     analyses: dict[str, dict[tuple[str, str], Cells]] = defaultdict(lambda: defaultdict(set))
     adjectival = set()
-    for form, lemma, *tags in read_rows(data / "lexicons/de/morphy-nouns.tsv.gz"):
+    for form, lemma, *tags in _read_rows(data / "lexicons/de/morphy-nouns.tsv.gz"):
         for tag in tags if form.isalpha() and form[0] in (lemma[0], "Ä", "Ö", "Ü") else ():
             case, number, gender, kind, *_ = [*tag.split(":"), "", "", ""]
             # Any adjective or infinitive can serve as a noun. Keep those that do.
@@ -258,20 +257,11 @@ def train_german(data: Path) -> dict[str, EndingTree]:
                 nouns[word.lower()] = " ".join(map("0,{},{},".format, genders, cases))
     return {
         "noun": EndingTree.fit(nouns),
-        "declension": EndingTree.fit(declension_labels(analyses)),
+        "declension": EndingTree.fit(_declension_labels(analyses)),
     }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--languages", nargs="+", default=["fr", "de", "es"])
-    arguments = parser.parse_args()
-    for language in arguments.languages:
-        data = arguments.data
-        trees = train_german(data) if language == "de" else train_romance(data, language)
-        save_trees(Path(__file__).with_name(f"endings-{language}.safetensors"), trees)
-
-
-if __name__ == "__main__":
-    main()
+def train_endings(data: Path, language: str, output: Path) -> None:
+    """`data` holds the lexicons and corpora that models/endings.md names."""
+    trees = _train_german(data) if language == "de" else _train_romance(data, language)
+    save_trees(output, trees)
