@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from functools import cached_property
 
 from docdecoder.alignment.aligner import Aligner
-from docdecoder.analysis.syntax import ROOT, Analyzer, Sentence
+from docdecoder.analysis.syntax import ROOT, Analyzer, Sentence, Word
 from docdecoder.document import Span
 from docdecoder.morphology.forms import Morphology, Reading
 
@@ -21,6 +21,23 @@ _COUNTERPARTS = {
     "ADJ": ("ADJ", "NOUN", "VERB"),
     "VERB": ("VERB", "ADJ", "NOUN"),
 }
+_REFLEXIVES = ("se", "s'", "s’", "sich")
+_PERSONAL_SUBJECTS = (
+    "il",
+    "elle",
+    "ils",
+    "elles",
+    "er",
+    "sie",
+    "es",
+    "él",
+    "ella",
+    "ellos",
+    "ellas",
+)
+_FARTHEST_PRONOUN = 4  # words, from where the diagonal puts it
+_OBJECTS = ("obj", "iobj", "obl")
+_SAME_FUNCTION = {"nsubj": ("nsubj",), "obj": _OBJECTS, "iobj": _OBJECTS, "obl": _OBJECTS}
 
 
 def counterpart(source_upos: str, target_upos: Sequence[str]) -> int:
@@ -102,6 +119,11 @@ class Candidate:
         """The target word that stands for a source word."""
         own, targets = self.source.words[word], self.sentence.words
         linked = self._linked.get(word, [])
+        if own.upos in ("NOUN", "PRON") and not any(self._may_stand_for(word, t) for t in linked):
+            found = self._in_the_same_place(word)
+            if found is not None:
+                return found
+            linked = [t for t in linked if targets[t].form.lower() not in _REFLEXIVES]
         if own.upos == "PRON" and not any(targets[t].upos in _COUNTERPARTS["PRON"] for t in linked):
             predicate = self._subjectless_predicate(word)
             if predicate is not None:
@@ -119,6 +141,36 @@ class Candidate:
             )
         return self._readings[word]
 
+    def _may_stand_for(self, word: int, target: int) -> bool:
+        own, other = self.source.words[word], self.sentence.words[target]
+        if own.upos == "NOUN":
+            return other.upos in ("NOUN", "PROPN", "ADJ")
+        if own.deprel.endswith("poss"):
+            return other.upos in ("DET", "PRON")
+        reflexive = other.form.lower() in _REFLEXIVES and "Reflex" not in own.feats
+        return other.upos in _COUNTERPARTS["PRON"] and not reflexive
+
+    def _in_the_same_place(self, word: int) -> int | None:
+        """A free target word with the same function. Aligners miss rare nouns, and "she"-"er"."""
+        own, targets = self.source.words[word], self.sentence.words
+        determiners = self.source.children(word, "det")
+        nearby = [targets[t].head for s in determiners for t in self._linked.get(s, [])]
+        relations = _SAME_FUNCTION.get(own.deprel.partition(":")[0], ())
+        if own.deprel.endswith("poss"):
+            relations = ("det",) if own.upos == "PRON" else ("nmod",)
+        for head in self._linked.get(own.head, []):
+            auxiliary = targets[head].deprel.startswith(("aux", "cop"))
+            children = self.sentence.children(targets[head].head if auxiliary else head)
+            nearby += [t for t in children if targets[t].deprel.startswith(relations)]
+        if own.upos == "PRON" and own.feats.get("Person") == "3" and own.deprel.startswith("nsubj"):
+            subjects = [t for t, other in enumerate(targets) if _is_personal_subject(other)]
+            place = word * len(targets) / len(self.source.words)
+            near = (t for t in subjects if abs(t - place) <= _FARTHEST_PRONOUN)
+            nearby += sorted(near, key=lambda t: abs(t - place))
+        taken = {t for s, t in self.links if self.source.words[s].upos in ("NOUN", "PROPN", "PRON")}
+        free = (t for t in nearby if t != ROOT and t not in taken)
+        return next((t for t in free if self._may_stand_for(word, t)), None)
+
     def _subjectless_predicate(self, pronoun: int) -> int | None:
         """Where Spanish drops a subject, the predicate is what shows its gender."""
         own = self.source.words[pronoun]
@@ -128,6 +180,10 @@ class Candidate:
         if predicate is None or self.sentence.children(predicate, "nsubj", "nsubj:pass"):
             return None
         return predicate if self.sentence.words[predicate].upos in ("ADJ", "VERB") else None
+
+
+def _is_personal_subject(word: Word) -> bool:
+    return word.deprel.startswith("nsubj") and word.form.lower() in _PERSONAL_SUBJECTS
 
 
 def _word_links(source: Sentence, target: Sentence, spans: Iterable[tuple[Span, Span]]) -> Links:
