@@ -109,13 +109,6 @@ class Reinflector(ABC, Generic[AnyLexicon]):
             if masculine and (not self.lexicon.knows(form) or index + 1 in view.neutral):
                 view.forms[index] = masculine
                 view.neutral.add(index)
-        # Beside such words, an adjective is neutral even if it is spelt like a verb form: "alte".
-        for index, form in enumerate(view.forms if view.neutral else ()):
-            if view.upos(index) == "ADJ" and self.lexicon.word_list.lemma(form) != form:
-                masculines = (word for word, _ in self.lexicon.user.masculines_of(form))
-                if masculine := next(filter(self.lexicon.knows, masculines), None):
-                    view.forms[index] = masculine
-                    view.neutral.add(index)
 
     def _neutral_forms(self, grammar: SentenceGrammar, index: int) -> Forms | None:
         masculine = grammar.person_forms(index, "Masc")

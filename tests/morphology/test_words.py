@@ -141,7 +141,7 @@ def test_any_parse_gives_edits_in_order_without_overlaps(language, rows):
         (
             "es",
             "el,la,le\n-o,-a,-e\n-or,-ora,-ore\n",
-            "El *escritor es alto. | La *escritora es alta. | Le *escritore es alte.",
+            "El *escritor es rubio. | La *escritora es rubia. | Le *escritore es rubie.",
         ),
         (
             "de",
