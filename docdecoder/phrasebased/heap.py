@@ -43,7 +43,7 @@ def heapify(heap: Array, size: int) -> None:
 def drop_top(heap: Array, size: int) -> int:
     """Returns the new size, as does `push`."""
     heap[0] = heap[size - 1]
-    sink(heap, size - 1, np.int64(0))
+    sink(heap, size - 1, 0)
     return size - 1
 
 

@@ -104,7 +104,7 @@ def fill_stacks(
     """Build the search graph. Returns its numbers of nodes and arcs."""
     nodes, arcs, heap = room.nodes, room.arcs, room.heap
     length = len(spans.first_rank)
-    node_count = arc_count = np.int64(1)
+    node_count = arc_count = 1
     for count in range(1, length + 1):
         waiting = _gather_ways(count, scoring, spans, room)
         oldest = node_count
@@ -118,7 +118,7 @@ def fill_stacks(
             if rank + 1 < spans.end_rank[start, end - start]:
                 loss = spans.estimates[rank] - spans.estimates[rank + 1]
                 put(heap, 0, estimate - loss, tail, rank + 1)
-                sink(heap, waiting, np.int64(0))
+                sink(heap, waiting, 0)
             else:
                 waiting = drop_top(heap, waiting)
 
@@ -141,13 +141,13 @@ def fill_stacks(
 @allocation_free
 def _gather_ways(count: int, scoring: Scoring, spans: Spans, room: Workspace) -> int:
     """Fill the heap with (estimated total, node, rank) for each way to cover `count` words."""
-    waiting = np.int64(0)
+    waiting = 0
     length, longest = spans.first_rank.shape[0], spans.first_rank.shape[1] - 1
     limit = scoring.distortion_limit
     for size in range(1, min(count, longest) + 1):
         for index in range(room.sizes[count - size]):
             tail = room.stacks[count - size, index]
-            gap, covered = np.int64(room.nodes[tail]["gap"]), room.nodes[tail]["covered"]
+            gap, covered = room.nodes[tail]["gap"], room.nodes[tail]["covered"]
             arc = room.arcs[room.nodes[tail]["best_arc"]]
             position = 0 if arc["option"] == NONE else scoring.end[arc["option"]]
             # Moses's rule: a phrase away from the gap must end within a jump of it.
@@ -247,13 +247,13 @@ def _extend(
 ) -> None:
     """Score the arc that leaves `tail` after the arc `before`, and put in `new` where it leads."""
     option = arc["option"]
-    start, end = np.int64(scoring.start[option]), np.int64(scoring.end[option])
-    gap, covered = _cover(np.int64(tail["gap"]), tail["covered"], start, end)
+    start, end = scoring.start[option], scoring.end[option]
+    gap, covered = _cover(tail["gap"], tail["covered"], start, end)
     score = before["score"] + scoring.score[option] + _transition(scoring, before["option"], option)
     key = extend_key(extend_key(EMPTY_KEY, np.uint64(covered)), np.uint64(end))
     for stream in range(len(scoring.weights)):
         low, high = scoring.token_offsets[option, stream], scoring.token_offsets[option + 1, stream]
-        state = np.int64(tail["states"][stream])
+        state = tail["states"][stream]
         log_prob, state = score_words(tables[stream], state, scoring.tokens, low, high)
         if gap == length:
             log_prob += score_word(tables[stream], state, scoring.end_words[stream])[0]
@@ -274,7 +274,7 @@ def _extend(
 def _recombine(nodes: Array, slots: Array, oldest: int, new: int) -> int:
     """The node from `oldest` on that has the new one's key; failing that, the new one."""
     key = nodes[new]["key"]
-    slot = np.int64((key >> np.uint64(32)) * np.uint64(len(slots)) >> np.uint64(32))
+    slot = int(np.int64(key >> np.uint64(32))) * len(slots) >> 32
     while slots[slot] >= oldest:  # a slot of an earlier stack is free again
         if nodes[slots[slot]]["key"] == key:
             return slots[slot]

@@ -27,7 +27,6 @@ from docdecoder.phrasebased.table import Table, file_identity
 from docdecoder.phrasebased.tokens import escape
 from docdecoder.phrasebased.values import PairValues
 
-_COMMON_ESCAPES = ("&quot;", "&apos;", "&apos;s", "l&apos;")
 _LARGEST_WEIGHT = 1e30  # so that no score overflows
 
 
@@ -52,7 +51,6 @@ class PhraseSystem:
         self._table = Table(table.files["path"], table.columns)
         self._reordering = reordering and Table(reordering.files["path"], 6, scores_only=True)
         self._has_placeholders = bool(self._table.knows(word_keys(list(PRONOUNS))).any())
-        self._is_escaped = bool(self._table.knows(word_keys(_COMMON_ESCAPES)).any())
         self._models = {
             feature.name: _load_model(feature)
             for feature in settings.features
@@ -68,7 +66,7 @@ class PhraseSystem:
         """Plain tokens as the table writes them, or would if it had them."""
         escaped = [escape(word) for word in words]
         has_escaped, has_plain = (self._table.knows(word_keys(own)) for own in (escaped, words))
-        is_escaped = has_escaped | (~has_plain & self._is_escaped)
+        is_escaped = has_escaped | (~has_plain & self._table.is_escaped)
         return [escaped[at] if is_escaped[at] else word for at, word in enumerate(words)]
 
     def space(

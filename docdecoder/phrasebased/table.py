@@ -5,6 +5,7 @@ import json
 import logging
 import shutil
 from contextlib import ExitStack
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -76,6 +77,11 @@ class Table:
         """Whether each word occurs in the table, on either side."""
         known = self._vocabulary_keys
         return known.searchsorted(keys) < known.searchsorted(keys, "right")
+
+    @cached_property
+    def is_escaped(self) -> bool:
+        spellings = self._spellings.values.tobytes()
+        return b"&apos;" in spellings or b"&quot;" in spellings
 
     def spell(self, numbers: Array) -> list[str]:
         return self._spellings.take(numbers).values.tobytes().decode().split("\n")[:-1]
