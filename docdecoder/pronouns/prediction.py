@@ -57,7 +57,7 @@ class Evidence(NamedTuple):
 
 
 # Fitted on the DiscoMT development set by `benchmarks/pronoun_prediction.py`.
-EVIDENCE_WEIGHTS = np.array([1.0, 0.4, 1.0, 0.0])
+EVIDENCE_WEIGHTS = np.array([0.83, 0.25, 0.71, -1.26])
 
 
 class Predictor:

@@ -40,7 +40,7 @@ _VALIDATION_SHARE = 0.1
 _BATCH_SIZE = 256
 _MIN_STEPS_PER_EPOCH = 30  # a small corpus gets smaller batches
 _AGREEMENT_WEIGHT = 2.0
-_BALANCE = 0.3  # the share of each class's log frequency that is taken out of its score
+_BALANCE = 0.5  # the share of each class's log frequency that is taken out of its score
 
 _log = logging.getLogger(__name__)
 
@@ -57,7 +57,7 @@ class _Recipe:
 
 
 _RECIPES: dict[Form, _Recipe] = {
-    "paper": _Recipe(torch.optim.RMSprop, 2e-3, (1e-6, 1e-5, 1e-4), 300, 8, 0.0, 0.0),
+    "paper": _Recipe(torch.optim.RMSprop, 2e-3, (1e-4, 1e-3, 1e-2), 300, 15, 0.0, 0.0),
     "default": _Recipe(torch.optim.AdamW, 4e-3, (0.1,), 40, 2, 0.3, 1.0),
 }
 

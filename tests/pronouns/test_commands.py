@@ -13,7 +13,8 @@ TASK = [
     "\t\tThe houses are new .\tLes maisons sont neuves .\t0-0 1-1 2-2 3-3 4-4",
     "\t\tThey were sold .\tREPLACE_0 ont été vendues .\t0-0 1-1 1-2 2-3 3-4",
     "\t\tIt 's a problem , and it seems that we lost .\t"
-    "REPLACE_0 est un problème , et REPLACE_6 semble que nous avons perdu .\t0-0 1-1 2-2 3-3 6-6 7-7",
+    "REPLACE_0 est un problème , et REPLACE_6 semble que nous avons perdu .\t"
+    "0-0 1-1 2-2 3-3 6-6 7-7",
     "\t\t\t\t",
 ]
 

@@ -15,7 +15,7 @@ from docdecoder.models.locations import shipped
 from docdecoder.morphology.forms import Reading
 from docdecoder.pronouns.classes import GENDERS
 
-CAR = ["I bought a car.", "It is very old and green."]
+CAR = ["The car has broken down.", "It needs a new engine."]
 IT = WordRef(1, 0)
 
 
@@ -82,7 +82,7 @@ def test_a_variant_is_asked_for_only_on_a_clash(pronoun, wishes):
 
 
 def test_the_papers_network_takes_a_resolvers_antecedent():
-    car = WordRef(0, 3)
+    car = WordRef(0, 1)
     paper = str(shipped("models/pronouns-fr-paper.safetensors"))
     anaphors = [Anaphor(IT, ((car, 1.0),))]
     context = context_of(CAR, "fr", anaphors, antecedents="resolver", pronoun_network=paper)
