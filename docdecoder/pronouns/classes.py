@@ -36,8 +36,10 @@ _PERSONAL_PRONOUNS: dict[str, dict[Gender, tuple[str, str]]] = {  # singular, pl
     "de": {"Masc": ("er", "sie"), "Fem": ("sie", "sie"), "Neut": ("es", "sie")},
 }
 _GENDERED_FORMS: dict[str, dict[str, Gender]] = {
-    "fr": dict.fromkeys(("il", "ils", "eux", "celui-ci", "ceux-ci"), "Masc")
-    | dict.fromkeys(("elle", "elles", "celle-ci", "celles-ci"), "Fem"),
+    "fr": {
+        **dict.fromkeys(("il", "ils", "eux", "celui-ci", "ceux-ci"), "Masc"),
+        **dict.fromkeys(("elle", "elles", "celle-ci", "celles-ci"), "Fem"),
+    },
     "de": {"er": "Masc", "ihn": "Masc", "sie": "Fem", "es": "Neut"},
 }
 _GENDERED_OBJECTS: dict[str, dict[str, Gender]] = {
