@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from docdecoder.decoding.results import DocumentResult
 
 _SECONDS_BETWEEN_LINES = 30  # of progress, where there is no terminal to draw a bar on
+_SHARE_TO_TELL = 0.002  # until this much is done, an estimate would only reflect loading
 
 
 def say(message: str) -> None:
@@ -53,7 +54,7 @@ def _progress_lines(description: str, total: float) -> Progress:
         nonlocal done, last
         done += amount
         now = time.monotonic()
-        if now - last >= _SECONDS_BETWEEN_LINES and 0 < done < total:
+        if now - last >= _SECONDS_BETWEEN_LINES and _SHARE_TO_TELL * total < done < total:
             last = now
             left = timedelta(seconds=round((now - began) * (total - done) / done))
             say(f"{description}: {done / total:.0%}, about {left} left")

@@ -66,4 +66,7 @@ class Annealer:
 
     def keep_last(self) -> None:
         """Put the last search on the curve. One that went by estimates is left off it."""
-        self.log.curve += self._last_curve
+        curve = self.log.curve
+        for step, gain in self._last_curve:
+            if not curve or gain > curve[-1][1]:
+                curve.append((step, gain))

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
 from docdecoder.decoding.annealing import Annealer
 from docdecoder.decoding.candidates import Candidate
 from docdecoder.decoding.job import DocumentJob
 from docdecoder.decoding.options import DecoderOptions
 from docdecoder.decoding.passage import Passage, split_segments, whole_segments
+from docdecoder.decoding.phrases import search_phrases, spell_as_table
 from docdecoder.decoding.results import DocumentResult
 from docdecoder.decoding.seeding import seed_passages
 from docdecoder.decoding.setup import Setup
@@ -55,6 +57,8 @@ class Decoder:
             progress(amount)
 
         jobs = self._seeded_jobs(tasks, lambda share: report(share * segments * _SEEDING_SHARE))
+        with self.stopwatch.step("analyse"):
+            setup.target.analyse([candidate for job in jobs for candidate in job.to_be_read()])
         results = []
         for job in jobs:
             # Reinflection would cut across the phrases that --segmentation marks.
@@ -64,11 +68,11 @@ class Decoder:
                 results.append(job.result())
             report(len(job.task.document.segments) * (1 - _SEEDING_SHARE))
         progress(segments - reported)
-        return (
-            [tokenize_result(result, setup.language) for result in results]
-            if retokenize
-            else results
-        )
+        if retokenize:
+            return [tokenize_result(result, setup.language) for result in results]
+        if setup.system and setup.options.tokenized and not setup.options.segmentation:
+            return [spell_as_table(result, setup.system) for result in results]
+        return results
 
     def score_variants(self, document: Document, variants: Sequence[str]) -> list[float]:
         """The document's score with each translation of its last segment.
@@ -78,23 +82,17 @@ class Decoder:
         setup = self.setup
         if setup.system is not None:
             raise UsageError("a --system cannot score given translations; use an NMT --model")
-        last = replace(document.segments[-1], draft=variants[0], locked=True)
-        task = Task(replace(document, segments=(*document.segments[:-1], last)))
-        job = self._job(
-            task, whole_segments(task.document, setup.english, tokenized=setup.works_on_tokens)
-        )
-        job.take_seeds(seed_passages(setup, [task], [job.passage], lambda _: None)[0])
-        *context, seed = job.scorer.seeds
-        source = job.passage.units[-1].source
-        candidates = (
-            Candidate(
-                seed.source,
-                setup.target,
-                text,
-                setup.model.score(source, text) if setup.model else 0.0,
-            )
-            for text in variants
-        )
+        model = setup.model
+        (passage,) = whole_segments([document], setup.english, tokenized=setup.works_on_tokens)
+        source = passage.units[-1].source
+        scores = [model.score(source, text) if model else 0.0 for text in variants]
+        # Some features compare with the seed, so the variants' order must not decide which that is.
+        _, favourite = max(zip(scores, variants, strict=True))
+        last = replace(passage.units[-1], draft=favourite, locked=True)
+        job = self._job(Task(document), replace(passage, units=(*passage.units[:-1], last)))
+        job.take_seeds(seed_passages(setup, [job.task], [job.passage], lambda _: None)[0])
+        *context, _ = job.scorer.seeds
+        candidates = map(partial(Candidate, source.sentence, setup.target), variants, scores)
         return [job.scorer.total(job.scorer.values([*context, one])) for one in candidates]
 
     def _seeded_jobs(self, tasks: Sequence[Task], progress: Progress) -> list[DocumentJob]:
@@ -102,10 +100,8 @@ class Decoder:
         with self.stopwatch.step("load"):
             _ = setup.model  # a model that cannot be had is reported before any work is done
         with self.stopwatch.step("analyse"):
-            jobs = [self._job(task, self._passage(task)) for task in tasks]
+            jobs = list(map(self._job, tasks, self._passages(tasks)))
         if setup.system is not None:
-            from docdecoder.decoding.phrases import search_phrases
-
             search_phrases(setup, setup.system, jobs, self.stopwatch, progress)
             return jobs
         with self.stopwatch.step("seed"):
@@ -114,12 +110,16 @@ class Decoder:
             job.take_seeds(hypotheses)
         return jobs
 
-    def _passage(self, task: Task) -> Passage:
-        setup = self.setup
-        english = task.annotations.analyzer(setup.english) if task.annotations else setup.english
-        if task.nbest is not None or setup.options.nbest_size or setup.works_on_tokens:
-            return whole_segments(task.document, english, tokenized=setup.works_on_tokens)
-        return split_segments(task.document, english, setup.target.analyzer)
+    def _passages(self, tasks: Sequence[Task]) -> list[Passage]:
+        """The tasks of a batch come from one input, so they are cut alike and parsed together."""
+        setup, first = self.setup, tasks[0]
+        if first.annotations and len(tasks) > 1:
+            return [passage for task in tasks for passage in self._passages([task])]
+        english = first.annotations.analyzer(setup.english) if first.annotations else setup.english
+        documents = [task.document for task in tasks]
+        if first.nbest is not None or setup.options.nbest_size or setup.works_on_tokens:
+            return whole_segments(documents, english, tokenized=setup.works_on_tokens)
+        return split_segments(documents, english, setup.target.analyzer)
 
     def _job(self, task: Task, passage: Passage) -> DocumentJob:
         annealer = Annealer(self.setup.options, self.setup.search, task.document)

@@ -7,7 +7,7 @@ from docdecoder.analysis.chains import Chain
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.decoding.annealing import Annealer
 from docdecoder.decoding.candidates import Candidate
-from docdecoder.decoding.measures import MEASURES
+from docdecoder.decoding.measures import puts_all_at_stake
 from docdecoder.decoding.passage import Passage
 from docdecoder.decoding.pool import PoolTranslations, SentencePool
 from docdecoder.decoding.results import DocumentResult, PersonResult, SentenceResult
@@ -24,9 +24,6 @@ from docdecoder.features.factors import words_of
 from docdecoder.morphology.forms import Reading
 from docdecoder.progress import Stopwatch
 from docdecoder.seeds.hypothesis import Hypothesis
-
-# Features that the user turns on for the whole text, not for places where something is wrong.
-_EVERYWHERE = {"lm", *MEASURES}
 
 
 class DocumentJob:
@@ -63,16 +60,18 @@ class DocumentJob:
     @cached_property
     def scorer(self) -> Scorer:
         setup = self._setup
-        with self._stopwatch.step("analyse"):
-            factors = {
-                feature.name: list(feature.factors(self.context)) for feature in setup.features
-            }
-            for word in (w for own in factors.values() for factor in own for w in words_of(factor)):
-                self.pools[word.sentence].watched.add(word.word)
-            setup.target.analyse(pool.current for pool in self.pools if pool.watched)
+        factors = {feature.name: list(feature.factors(self.context)) for feature in setup.features}
+        for word in (w for own in factors.values() for factor in own for w in words_of(factor)):
+            self.pools[word.sentence].watched.add(word.word)
         # A system has the user's n-gram model among its own features.
         word_models = {} if setup.system else setup.word_models
         return Scorer(setup.weights, factors, word_models, [pool.seed for pool in self.pools])
+
+    def to_be_read(self) -> list[Candidate]:
+        """The translations that will have to be parsed in any case."""
+        _ = self.scorer
+        pools = (pool for pool in self.pools if pool.watched or self.task.aligned)
+        return [one for pool in pools for one in dict.fromkeys((pool.seed, pool.current))]
 
     def search(self) -> None:
         setup = self._setup
@@ -85,7 +84,7 @@ class DocumentJob:
             self.annealer,
             self._stopwatch,
         )
-        search.run(everything_at_stake=not _EVERYWHERE.isdisjoint(setup.weights))
+        search.run(everything_at_stake=puts_all_at_stake(setup.weights))
 
     def result(self) -> DocumentResult:
         scorer = self.scorer

@@ -1,6 +1,6 @@
 """Features of single sentences, for seeds that are not phrase tables."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -17,7 +17,7 @@ def _word_penalty(candidate: Candidate, seed: Candidate) -> float:
 
 
 def _phrase_penalty(candidate: Candidate, seed: Candidate) -> float:
-    return 1 + len(differences(seed.text, candidate.text))
+    return len(differences(seed.text, candidate.text))
 
 
 def _distortion(candidate: Candidate, seed: Candidate) -> float:
@@ -32,6 +32,12 @@ MEASURES: dict[str, Measure] = {
     "phrase-penalty": _phrase_penalty,
     "distortion": _distortion,
 }
+
+
+def puts_all_at_stake(weights: Mapping[str, float]) -> bool:
+    """Whether a feature is on that can prefer another hypothesis where nothing is wrong."""
+    anywhere = any(weights.get(name) for name in ("lm", "word-penalty", "distortion"))
+    return anywhere or weights.get("phrase-penalty", 0) > 0  # below 0 it only favours the seed
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """A document as a list of sentences to translate, and the way back to its segments."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from docdecoder.alignment.sentences import align_sentences
@@ -57,29 +57,40 @@ def _moved(span: Span, by: int) -> Span:
     return Span(span.start + by, span.end + by)
 
 
-def whole_segments(document: Document, analyzer: Analyzer, *, tokenized: bool) -> Passage:
+def whole_segments(
+    documents: Sequence[Document], english: Analyzer, *, tokenized: bool
+) -> list[Passage]:
     """One unit for each segment, as n-best lists and tokenised text have it."""
-    texts = [segment.text for segment in document.segments]
-    sentences = analyzer.parse(texts, tokenized=tokenized)
-    units = (
-        _whole(index, segment, sentence)
-        for index, (segment, sentence) in enumerate(zip(document.segments, sentences, strict=True))
-    )
-    return Passage(document, tuple(units))
+    parsed = iter(english.parse(_texts(documents), tokenized=tokenized))
+    return [
+        Passage(
+            one, tuple(_whole(i, segment, next(parsed)) for i, segment in enumerate(one.segments))
+        )
+        for one in documents
+    ]
 
 
-def split_segments(document: Document, english: Analyzer, target: Analyzer) -> Passage:
+def split_segments(
+    documents: Sequence[Document], english: Analyzer, target: Analyzer
+) -> list[Passage]:
     """One unit for each sentence. A segment's draft is shared out among its sentences."""
-    units: list[Unit] = []
-    split = english.split([segment.text for segment in document.segments])
-    for index, (segment, sentences) in enumerate(zip(document.segments, split, strict=True)):
-        if segment.draft is None:
-            units += _sentence_units(index, segment, sentences)
-        elif len(sentences) == 1:
-            units.append(_whole(index, segment, sentences[0]))
-        else:
-            units += _draft_units(index, segment, sentences, english, target)
-    return Passage(document, tuple(units))
+    split = iter(english.split(_texts(documents)))
+
+    def units(document: Document) -> Iterator[Unit]:
+        for index, segment in enumerate(document.segments):
+            sentences = next(split)
+            if segment.draft is None:
+                yield from _sentence_units(index, segment, sentences)
+            elif len(sentences) == 1:
+                yield _whole(index, segment, sentences[0])
+            else:
+                yield from _draft_units(index, segment, sentences, english, target)
+
+    return [Passage(document, tuple(units(document))) for document in documents]
+
+
+def _texts(documents: Sequence[Document]) -> list[str]:
+    return [segment.text for document in documents for segment in document.segments]
 
 
 def _whole(index: int, segment: Segment, sentence: Sentence) -> Unit:

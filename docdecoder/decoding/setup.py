@@ -154,7 +154,8 @@ class Setup:
                 weights.pop(name, None)
         if self.system is None:
             return weights
-        weights.pop("fluency", None)  # a system has its own word model
+        for name in ("fluency", "phrase-penalty"):  # a system has its own
+            weights.pop(name, None)
         discourse = [name for name in weights if name not in (*SENTENCE_FEATURES, *own)]
         if discourse and (self.source_language != "en" or self.language not in LANGUAGES):
             _log.warning("the document features are off: they need English and --to fr, de or es")

@@ -1,15 +1,15 @@
 """The `agreement` feature: it and they take the gender of their antecedent's translation."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import PairFactor
 from docdecoder.morphology.forms import Gender, Reading
 
-_LIKELY_ENOUGH = 0.1  # a weaker link cannot outweigh the seed
-_WORTH_A_VARIANT = 0.3
+_LIKELY_ENOUGH = 0.2  # a weaker link cannot outweigh the seed
+_WORTH_A_VARIANT = 0.35
+_ANYBODY = ("people", "persons")
 
 
 def wish_for_pronoun(word: WordRef, gender: Gender) -> Wish:
@@ -21,38 +21,48 @@ def wish_for_pronoun(word: WordRef, gender: Gender) -> Wish:
 def _links(context: FeatureContext, least: float) -> Iterator[tuple[WordRef, WordRef, float]]:
     for anaphor in context.anaphors:
         for antecedent, probability in anaphor.antecedents:
-            # A coordination's gender is not its first noun's.
-            coordinated = context.sentences[antecedent.sentence].children(antecedent.word, "conj")
-            if probability >= least and not coordinated:
+            if probability >= least and _passes_on_gender(context, antecedent, anaphor.word):
                 yield anaphor.word, antecedent, probability
 
 
-def _clash(pronoun: Reading | None, noun: Reading | None) -> bool:
+def _passes_on_gender(context: FeatureContext, noun: WordRef, pronoun: WordRef) -> bool:
+    if context.sentences[noun.sentence].children(noun.word, "conj"):
+        return False  # a coordination's gender is not its first noun's
+    # Once their sentence is over, "les personnes" are "ils".
+    return noun.sentence == pronoun.sentence or context.word(noun).form.lower() not in _ANYBODY
+
+
+def _agree(pronoun: Reading | None, noun: Reading | None) -> bool | None:
+    """None if the question does not arise, as with "ça" or with no pronoun at all."""
     if pronoun is None or noun is None or pronoun.gender is None or noun.gender is None:
-        return False
+        return None
     if pronoun.number and noun.number and pronoun.number != noun.number:
-        return False  # "the government ... they" agrees by sense
-    return not pronoun.allows(noun.gender)
+        return None  # "the government ... they" agrees by sense
+    return pronoun.allows(noun.gender)
 
 
-def _score(probability: float, pronoun: Reading | None, noun: Reading | None) -> float:
-    if _clash(pronoun, noun):
-        return -probability
-    agrees = pronoun and noun and noun.gender and pronoun.allows(noun.gender)
-    # Dodging the choice, with "ça" or with no pronoun, lies between the two.
-    return 0.0 if agrees else -probability / 2
+def _factor(
+    context: FeatureContext, pronoun: WordRef, noun: WordRef, probability: float
+) -> PairFactor:
+    def score(own: Reading | None, other: Reading | None) -> float:
+        agrees = _agree(own, other)
+        if agrees is None:
+            # The seed may avoid the choice, but rewording it away repairs nothing.
+            agrees = _agree(context.read_seed(pronoun), context.read_seed(noun)) is None
+        # Squared, because the seed is usually right where the link is in doubt.
+        return 0.0 if agrees else -(probability**2)
+
+    return PairFactor(pronoun, noun, score, reason="{word} agrees with {other}")
 
 
 def _factors(context: FeatureContext) -> Iterator[PairFactor]:
-    for pronoun, antecedent, probability in _links(context, _LIKELY_ENOUGH):
-        score = partial(_score, probability)
-        yield PairFactor(pronoun, antecedent, score, reason="{word} agrees with {other}")
+    return (_factor(context, *link) for link in _links(context, _LIKELY_ENOUGH))
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
     for pronoun, antecedent, _ in _links(context, _WORTH_A_VARIANT):
         for noun in translations.available(antecedent):
-            if noun and noun.gender and _clash(translations.current(pronoun), noun):
+            if noun and noun.gender and _agree(translations.current(pronoun), noun) is False:
                 yield wish_for_pronoun(pronoun, noun.gender)
 
 

@@ -62,15 +62,16 @@ def _wish(word: WordRef, gender: Gender, person: Person) -> Wish:
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
     for person, mention, gender in _mentions(context):
         reading = translations.current(mention.word)
-        if reading is None or reading.fixed or reading.allows(gender):
+        if reading is None or reading.fixed:
             continue
         # A noun with no clear gender may clash with its article.
-        if reading.gender is not None or reading.upos == "NOUN":
+        unclear = reading.gender is None and reading.upos == "NOUN"
+        if unclear or not reading.allows(gender):
             yield _wish(mention.word, gender, person)
 
 
 def _has_gender(gender: Gender, reading: Reading | None) -> float:
-    return float(reading is not None and reading.allows(gender))
+    return float(reading is not None and reading.gender is not None and reading.allows(gender))
 
 
 def _rerank_factors(context: FeatureContext) -> Iterator[WordFactor]:

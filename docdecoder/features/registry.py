@@ -13,7 +13,7 @@ SENTENCE_FEATURES = {
     "lm": "the n-gram model that --lm names; it puts every sentence at stake",
     "fluency": "the shipped n-gram model; it only helps to choose where something is at stake",
     "word-penalty": "minus the number of target words",
-    "phrase-penalty": "the number of phrases: one, and one more for each difference from the seed",
+    "phrase-penalty": "the number of places where a sentence differs from the seed",
     "distortion": "minus the jumps between source words, taken in the translation's order",
 }
 
