@@ -44,7 +44,7 @@ def link_object_pronouns(
         keys = [table_form(word.form) for word in target]
         if any(
             target[column].upos == "PRON" or keys[column] in objects.pronouns
-            for column in np.flatnonzero(links[row])
+            for column in np.flatnonzero(links[row]).tolist()
         ):
             continue
         verbs = np.flatnonzero(links[verb]).tolist()
@@ -84,7 +84,7 @@ def _verb_of(words: Sequence[Word], index: int) -> int | None:
 def _is_free_pronoun(
     links: NDArray[np.bool_], source: Sequence[Word], target: Sequence[Word], column: int, verb: int
 ) -> bool:
-    owners = [source[row] for row in np.flatnonzero(links[:, column])]
+    owners = [source[row] for row in np.flatnonzero(links[:, column]).tolist()]
     if any(owner.upos == "PRON" or (owner.upos == "X" and column != verb - 1) for owner in owners):
         return False
     if target[column].upos == "PRON" or target[column].form.startswith("-"):

@@ -1,11 +1,12 @@
 """What `ablate` and `tune` share: a test set, named on the command line, and a way to run it."""
 
 import sys
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager, redirect_stdout
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, TextIO, cast
 
 import typer
 
@@ -55,10 +56,19 @@ def open_runner(ray: str | None, options: DecoderOptions, *, given: bool) -> Ite
     from docdecoder.running.cluster import ClusterRunner
 
     cluster = ClusterRunner(ray, given=given, threads=options.threads)
-    try:
+    with redirect_stdout(cast(TextIO, _MainThreadOutput(sys.stdout))), closing(cluster):
         yield cluster
-    finally:
-        cluster.close()
+
+
+class _MainThreadOutput:
+    """Ray prints a worker's death to standard output from a thread, amid the translation."""
+
+    def __init__(self, output: TextIO) -> None:
+        self._output = output
+
+    def __getattr__(self, name: str) -> Any:
+        is_main = threading.current_thread() is threading.main_thread()
+        return getattr(self._output if is_main else sys.stderr, name)
 
 
 def _keep_torch_out_of_spacy() -> None:

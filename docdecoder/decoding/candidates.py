@@ -65,6 +65,10 @@ class TargetLanguage:
     def morphology(self) -> Morphology:
         return self.load_morphology()
 
+    def load(self) -> None:
+        """Load the tools now, while there is time to spare."""
+        _ = self.aligner, self.morphology, self.analyzer.parse(["."])
+
     def analyse(self, candidates: Iterable["Candidate"]) -> None:
         """Parse many candidates in one batch, which is faster than when each is first read."""
         waiting = [candidate for candidate in candidates if candidate.parsed is None]
@@ -101,8 +105,14 @@ class Candidate:
             return _word_links(self.source, self.sentence, self.given_links)
         if self.parent is not None:
             # An aligner may know "médico" and not "médica"; the parent's links hold for both.
-            return _carried_links(self.parent, self.sentence)
+            return [(s, moved) for s, t in self.parent.links for moved in self._moves[t]]
         return self.language.aligner.align(self.source, self.sentence)
+
+    @cached_property
+    def _moves(self) -> dict[int, Sequence[int]]:
+        """What each of the parent's words has become."""
+        assert self.parent is not None
+        return _follow_words(self.parent.sentence, self.sentence)
 
     @cached_property
     def _linked(self) -> dict[int, list[int]]:
@@ -117,6 +127,9 @@ class Candidate:
 
     def anchor(self, word: int) -> int | None:
         """The target word that stands for a source word."""
+        inherited = None if self.parent is None else self.parent.anchor(word)
+        if inherited is not None and len(self._moves[inherited]) == 1:
+            return self._moves[inherited][0]
         own, targets = self.source.words[word], self.sentence.words
         linked = self._linked.get(word, [])
         if own.upos in ("NOUN", "PRON") and not any(self._may_stand_for(word, t) for t in linked):
@@ -130,7 +143,9 @@ class Candidate:
                 return predicate
         if not linked:
             return None
-        return linked[counterpart(own.upos, [targets[t].upos for t in linked])]
+        return self._head_of_compound(
+            word, linked[counterpart(own.upos, [targets[t].upos for t in linked])]
+        )
 
     def reading(self, word: int) -> Reading | None:
         if word not in self._readings:
@@ -140,6 +155,14 @@ class Candidate:
                 None if anchor is None else morphology.read(self.sentence, anchor)
             )
         return self._readings[word]
+
+    def _head_of_compound(self, word: int, target: int) -> int:
+        """Aligners keep the English order in "credit card", "carte de crédit"."""
+        own, modifiers = self.sentence.words[target], self.source.children(word, "compound")
+        crossed = own.deprel == "nmod" and any(
+            own.head in self._linked.get(modifier, ()) for modifier in modifiers
+        )
+        return own.head if crossed and self.sentence.words[own.head].upos == "NOUN" else target
 
     def _may_stand_for(self, word: int, target: int) -> bool:
         own, other = self.source.words[word], self.sentence.words[target]
@@ -167,7 +190,7 @@ class Candidate:
             place = word * len(targets) / len(self.source.words)
             near = (t for t in subjects if abs(t - place) <= _FARTHEST_PRONOUN)
             nearby += sorted(near, key=lambda t: abs(t - place))
-        taken = {t for s, t in self.links if self.source.words[s].upos in ("NOUN", "PROPN", "PRON")}
+        taken = {t for s, t in self.links if _claims(self.source.words[s], targets[t])}
         free = (t for t in nearby if t != ROOT and t not in taken)
         return next((t for t in free if self._may_stand_for(word, t)), None)
 
@@ -180,6 +203,12 @@ class Candidate:
         if predicate is None or self.sentence.children(predicate, "nsubj", "nsubj:pass"):
             return None
         return predicate if self.sentence.words[predicate].upos in ("ADJ", "VERB") else None
+
+
+def _claims(source: Word, target: Word) -> bool:
+    """Whether a link rules a target word out for others. A dropped "I" lands on any pronoun."""
+    persons = {word.feats.get("Person") for word in (source, target)} - {None}
+    return source.upos in ("NOUN", "PROPN", "PRON") and len(persons) < 2
 
 
 def _is_personal_subject(word: Word) -> bool:
@@ -196,8 +225,8 @@ def _word_links(source: Sentence, target: Sentence, spans: Iterable[tuple[Span, 
     )
 
 
-def _carried_links(parent: Candidate, sentence: Sentence) -> Links:
-    old, new = ([word.form for word in side.words] for side in (parent.sentence, sentence))
+def _follow_words(before: Sentence, after: Sentence) -> dict[int, Sequence[int]]:
+    old, new = ([word.form for word in side.words] for side in (before, after))
     becomes: dict[int, Sequence[int]] = {}
     for _, start, end, new_start, new_end in SequenceMatcher(None, old, new, False).get_opcodes():
         same_length = end - start == new_end - new_start
@@ -205,4 +234,4 @@ def _carried_links(parent: Candidate, sentence: Sentence) -> Links:
             becomes[index] = (
                 [new_start + index - start] if same_length else range(new_start, new_end)
             )
-    return [(source, moved) for source, target in parent.links for moved in becomes[target]]
+    return becomes

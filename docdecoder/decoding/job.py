@@ -20,19 +20,17 @@ from docdecoder.discourse.entities import Person
 from docdecoder.discourse.people import find_people
 from docdecoder.document import TranslatedSegment
 from docdecoder.features.context import FeatureContext
-from docdecoder.features.factors import words_of
+from docdecoder.features.factors import Factor, words_of
 from docdecoder.morphology.forms import Reading
 from docdecoder.progress import Stopwatch
 from docdecoder.seeds.hypothesis import Hypothesis
 
 
 class DocumentJob:
-    def __init__(
-        self, setup: Setup, task: Task, passage: Passage, annealer: Annealer, stopwatch: Stopwatch
-    ) -> None:
+    def __init__(self, setup: Setup, task: Task, passage: Passage, stopwatch: Stopwatch) -> None:
         self.task = task
         self.passage = passage
-        self.annealer = annealer
+        self.annealer = Annealer(setup.options, setup.search, task.document)
         self.pools: list[SentencePool] = []
         self.system_features: dict[str, float] = {}
         self.nbest: list[list[str]] = []
@@ -58,9 +56,13 @@ class DocumentJob:
         ]
 
     @cached_property
+    def factors(self) -> dict[str, list[Factor]]:
+        """By feature. They follow from the English alone, so they need not wait for the seeds."""
+        return {one.name: list(one.factors(self.context)) for one in self._setup.features}
+
+    @cached_property
     def scorer(self) -> Scorer:
-        setup = self._setup
-        factors = {feature.name: list(feature.factors(self.context)) for feature in setup.features}
+        setup, factors = self._setup, self.factors
         for word in (w for own in factors.values() for factor in own for w in words_of(factor)):
             self.pools[word.sentence].watched.add(word.word)
         # A system has the user's n-gram model among its own features.

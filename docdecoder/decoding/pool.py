@@ -111,8 +111,9 @@ class SentencePool:
 def _with_deletions(edit: Edit, base: Candidate, anchor: int, wish: Wish) -> Edit:
     """Also take out what translates only the covered words, with its prepositions and articles."""
     sentence, words = base.sentence, base.sentence.words
-    needed = {t for s, t in base.links if s not in (*wish.covers, wish.word.word)} | {anchor}
-    linked = {t for s, t in base.links if s in wish.covers} - needed
+    term = (*wish.covers, wish.word.word)
+    needed = {t for s, t in base.links if s not in term} | {anchor}
+    linked = {t for s, t in base.links if s in term} - needed
     content = {index for index in linked if words[index].upos not in ("DET", "ADP", "PUNCT")}
     gone = content.union(*(sentence.children(i, "case", "det") for i in content if i > anchor))
     deletions = [

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 
 from docdecoder.analysis.syntax import WordRef
+from docdecoder.discourse.lexicon import animacy
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import Factor, GroupFactor, WordFactor
 from docdecoder.morphology.forms import Reading
@@ -36,9 +37,11 @@ def _repeated_terms(context: FeatureContext) -> dict[Term, list[WordRef]]:
     return {term: words for term, words in places.items() if len(words) > 1}
 
 
-def _lemma(reading: Reading | None) -> str | None:
+def _lemma(term: Term, reading: Reading | None) -> str | None:
+    if reading is None or reading.upos != "NOUN":
+        return None
     # Nouns for people are left to `gender`: one term has a form for each.
-    return reading.lemma if reading and reading.upos == "NOUN" and reading.fixed else None
+    return reading.lemma if reading.fixed or animacy(term[-1]) == "thing" else None
 
 
 def _shared(occurrences: int, count: int) -> float:
@@ -52,13 +55,13 @@ def _owners(context: FeatureContext, terms: dict[Term, list[WordRef]]) -> dict[s
         (lemma, term)
         for term, words in terms.items()
         for word in words
-        if (lemma := _lemma(context.read_seed(word)))
+        if (lemma := _lemma(term, context.read_seed(word)))
     )
     return {lemma: term for (lemma, term), count in reversed(counts.most_common()) if count > 1}
 
 
 def _apart(owners: Callable[[], dict[str, Term]], term: Term, reading: Reading | None) -> float:
-    owner = owners().get(_lemma(reading) or "", term)
+    owner = owners().get(_lemma(term, reading) or "", term)
     return -_MERGING if owner[-1] != term[-1] else 0.0
 
 
@@ -68,15 +71,17 @@ def _factors(context: FeatureContext) -> Iterator[Factor]:
     for term, words in terms.items():
         name = " ".join(term)
         reason = f'{{word}} is how "{name}" is translated elsewhere'
-        yield GroupFactor(tuple(words), _lemma, partial(_shared, len(words)), reason)
+        yield GroupFactor(tuple(words), partial(_lemma, term), partial(_shared, len(words)), reason)
         for word in words:
             reason = f'{{word}} keeps "{name}" apart from another term'
             yield WordFactor(word, partial(_apart, owners, term), reason)
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
-    for words in _repeated_terms(context).values():
-        lemmas = {word: lemma for word in words if (lemma := _lemma(translations.current(word)))}
+    for term, words in _repeated_terms(context).items():
+        lemmas = {
+            word: lemma for word in words if (lemma := _lemma(term, translations.current(word)))
+        }
         counts = Counter(lemmas.values()).most_common(_RIVALS)
         for rival, count in counts:
             if 2 * count > counts[0][1]:  # a rare translation cannot win the others over

@@ -84,7 +84,7 @@ def _ask_source(key: int, state: int, word: int) -> tuple[float, int]:
     return MEMO_SOURCES[key](state, word)
 
 
-@numba.njit(_nrt=True, forceinline=False)  # type: ignore[call-overload]
+@numba.njit(_nrt=True, forceinline=False)
 def _ask_with_gil(key: int, state: int, word: int) -> tuple[float, int]:
     with numba.objmode(log_prob="float64", following="int64"):
         log_prob, following = _ask_source(key, state, word)

@@ -4,7 +4,7 @@ import json
 import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -25,7 +25,7 @@ class HtmlReport:
             lstrip_blocks=True,
         )
         environment.globals |= {"changed_runs": changed_runs, "plot": _plot, "quote": shlex.quote}
-        self._parts: Any = environment.get_template("report.html").module
+        self._parts = cast(Any, environment.get_template("report.html").module)
         self._out = out
         self._signature = signature
         self._documents = 0

@@ -2,8 +2,10 @@
 
 import logging
 import os
+import sys
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -66,7 +68,8 @@ class ClusterRunner:
         return dict(self._seconds)
 
     def close(self) -> None:
-        self._ray.shutdown()
+        with redirect_stdout(sys.stderr):  # Ray prints the messages that it held back
+            self._ray.shutdown()
 
     def signature(self, options: DecoderOptions) -> dict[str, Any]:
         return dict(self._get(self._workers[0].signature.remote(self._portable(options))))

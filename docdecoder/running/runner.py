@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from typing import Any, Protocol
 
+from docdecoder.decoding.batch import BatchJob
 from docdecoder.decoding.decoder import Decoder
 from docdecoder.decoding.options import DecoderOptions
 from docdecoder.decoding.results import DocumentResult, SearchLog
@@ -52,21 +54,25 @@ class LocalRunner:
     def run(
         self, options: DecoderOptions, batches: Iterable[Batch], progress: Progress
     ) -> Iterator[list[DocumentResult]]:
-        for batch in batches:
-            yield self.run_batch(options, batch, progress)
+        with closing(self._decoder_for(options).jobs(batches, progress)) as jobs:
+            for job in jobs:
+                yield self._finish(options, job)
 
-    def run_batch(
-        self, options: DecoderOptions, batch: Batch, progress: Progress = lambda _: None
-    ) -> list[DocumentResult]:
+    def run_batch(self, options: DecoderOptions, batch: Batch) -> list[DocumentResult]:
+        (results,) = self.run(options, [batch], lambda _: None)
+        return results
+
+    def _finish(self, options: DecoderOptions, job: BatchJob) -> list[DocumentResult]:
         try:
-            return self._decoder_for(options).translate_batch(batch, progress)
+            return job.finish()
         except (DocdecoderError, MemoryError):
             raise
         except Exception as error:  # a fault of ours or a library's must not cost the whole job
             _log.debug("a batch failed", exc_info=True)
-            if len(batch) == 1:
-                return [_untranslated(batch[0], f"{type(error).__name__}: {first_line(error)}")]
-        return [result for task in batch for result in self.run_batch(options, [task])]
+            if len(job.tasks) == 1:
+                cause = f"{type(error).__name__}: {first_line(error)}"
+                return [_untranslated(job.tasks[0], cause)]
+        return [result for task in job.tasks for result in self.run_batch(options, [task])]
 
     def _decoder_for(self, options: DecoderOptions) -> Decoder:
         if self._decoder is None or self._decoder.setup.options != options:

@@ -50,7 +50,7 @@ class Engine:
                 str(self._folder),
                 device=self._device,
                 compute_type="int8",
-                inter_threads=self._threads,
+                inter_threads=self._threads + 1,  # scoring does not queue behind translating
                 intra_threads=1,
             )
         except (RuntimeError, ValueError) as error:
@@ -63,7 +63,7 @@ class Engine:
     ) -> list[list[Output]]:
         """The beam's hypotheses for each text, best first by log probability per piece."""
         sources = {text: self.family.source_pieces(text) for text in texts}
-        batches = list(_batches(sources))
+        batches = list(_batches(sources))[::-1]  # the slowest first, so that threads end together
         keys = [[self.family.target_prefix, [sources[text] for text in batch]] for batch in batches]
 
         def work(missing: list[Any]) -> Iterator[list[list[Output]]]:

@@ -42,7 +42,7 @@ class _TokenizerPieces:
 
     def encode(self, text: str) -> list[str]:
         pieces = self._model.encode(text, add_special_tokens=False).ids
-        return [self._model.id_to_token(piece) for piece in pieces]
+        return [self._model.id_to_token(piece) or UNKNOWN for piece in pieces]
 
 
 def decode(pieces: list[str]) -> str:

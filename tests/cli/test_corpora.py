@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from docdecoder.decoding import tasks
-from docdecoder.decoding.decoder import Decoder
+from docdecoder.decoding.batch import BatchJob
 from docdecoder.running import inputs
 from docdecoder.running.cluster import ClusterRunner
 
@@ -27,15 +27,15 @@ def documents(report):
 def test_a_stopped_job_resumes_with_the_same_output(changed, redone, cli, job, monkeypatch):
     arguments = ("translate", *job(5), "--no-cache")
     cli(*arguments, *changed, "-o", "whole.fr", "--report", "whole.json")
-    calls, translate_batch = [], Decoder.translate_batch
+    calls, finish = [], BatchJob.finish
 
-    def counted(self, batch, progress):
-        calls.append(batch)
+    def counted(self):
+        calls.append(self)
         if len(calls) == 4:
             raise KeyboardInterrupt
-        return translate_batch(self, batch, progress)
+        return finish(self)
 
-    monkeypatch.setattr(Decoder, "translate_batch", counted)
+    monkeypatch.setattr(BatchJob, "finish", counted)
     monkeypatch.setattr(os, "_exit", exit)
     assert cli(*arguments, "-o", "out.fr").code == 130
     assert not Path("out.fr").exists()

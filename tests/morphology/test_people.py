@@ -116,6 +116,14 @@ def test_a_change_is_complete_both_ways(parse_marked, language, masculine, femin
         assert morphology.read(sentence, index).gender == own
 
 
+def test_a_made_up_feminine_gets_its_umlaut(parse_marked):
+    morphology = load_morphology("de")
+    sentence, index = parse_marked("de", "Die *Anwaltin lacht.")
+    assert morphology.read(sentence, index).gender is None
+    edit = morphology.regender_person(sentence, index, "Fem")
+    assert apply_edit(sentence.text, edit) == "Die Anwältin lacht."
+
+
 @pytest.mark.parametrize(
     ("language", "marked"),
     [

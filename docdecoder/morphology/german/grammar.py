@@ -61,7 +61,7 @@ class _GermanGrammar(SentenceGrammar):
         if phrase.noun is None or phrase.noun.adjectival or self._is_loan(phrase):
             shown = phrase.determiner is not None or phrase.noun is None or phrase.noun.adjectival
             return phrase.cell.gender if shown else None
-        return None if phrase.clashes else phrase.noun.gender
+        return None if phrase.clashes or self.lexicon.respelt(phrase.noun) else phrase.noun.gender
 
     def _is_loan(self, phrase: Phrase) -> bool:
         """A word such as "CEO", whose article alone can change."""
@@ -200,6 +200,8 @@ class _GermanGrammar(SentenceGrammar):
             if lemma is None and not self._is_loan(phrase):
                 return None
             noun = Noun(lemma or noun.lemma, gender, ())
+        elif noun is not None and (lemma := self.lexicon.respelt(noun)):
+            noun = Noun(lemma, gender, ())
         forms = self._agreeing_forms(phrase, gender)
         if noun is not None and forms is not None:
             same = noun is phrase.noun and not phrase.clashes and not noun.adjectival

@@ -144,6 +144,13 @@ class GermanLexicon(Lexicon):
             return prefix + hyphen + other, Kind.PERSON if certain else Kind.GUESS
         return None, Kind.FIXED
 
+    def respelt(self, noun: Noun) -> str | None:
+        """The real feminine for one that a model made up: "köchin" for "kochin"."""
+        if noun.gender != "Fem" or not noun.lemma.endswith("in") or self.knows_noun(noun.lemma):
+            return None
+        feminine, kind = self.counterpart(noun.lemma.removesuffix("in"), "Masc")
+        return feminine if kind is Kind.PERSON and feminine != noun.lemma else None
+
     def _is_lemma(self, word: str, gender: Gender) -> bool:
         if gender == "Fem" and word.endswith("in") and not self.knows_noun(word + "nen"):
             return False  # "Termin", and surnames
