@@ -1,50 +1,15 @@
 """Candidate translations, and what they make of each source word."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
 
 from docdecoder.alignment.aligner import Aligner
-from docdecoder.analysis.syntax import ROOT, Analyzer, Sentence, Word
+from docdecoder.analysis.syntax import Analyzer, Sentence
+from docdecoder.decoding.anchors import Anchors, Links
 from docdecoder.document import Span
 from docdecoder.morphology.forms import Morphology, Reading
-
-Links = list[tuple[int, int]]  # (source word, target word)
-
-# Of the words linked to a source word, the one that stands for it, by part of speech, best first.
-_COUNTERPARTS = {
-    "NOUN": ("NOUN", "PROPN", "ADJ", "VERB", "PRON"),
-    "PROPN": ("PROPN", "NOUN", "ADJ"),
-    "PRON": ("PRON", "DET"),
-    "ADJ": ("ADJ", "NOUN", "VERB"),
-    "VERB": ("VERB", "ADJ", "NOUN"),
-}
-_REFLEXIVES = ("se", "s'", "s’", "sich")
-_PERSONAL_SUBJECTS = (
-    "il",
-    "elle",
-    "ils",
-    "elles",
-    "er",
-    "sie",
-    "es",
-    "él",
-    "ella",
-    "ellos",
-    "ellas",
-)
-_FARTHEST_PRONOUN = 4  # words, from where the diagonal puts it
-_OBJECTS = ("obj", "iobj", "obl")
-_SAME_FUNCTION = {"nsubj": ("nsubj",), "obj": _OBJECTS, "iobj": _OBJECTS, "obl": _OBJECTS}
-
-
-def counterpart(source_upos: str, target_upos: Sequence[str]) -> int:
-    """Which of some linked words stands for a source word."""
-    order = _COUNTERPARTS.get(source_upos, ())
-    ranks = [order.index(upos) if upos in order else len(order) for upos in target_upos]
-    return ranks.index(min(ranks))
 
 
 @dataclass
@@ -115,11 +80,8 @@ class Candidate:
         return _follow_words(self.parent.sentence, self.sentence)
 
     @cached_property
-    def _linked(self) -> dict[int, list[int]]:
-        linked = defaultdict(list)
-        for source, target in sorted(self.links):
-            linked[source].append(target)
-        return dict(linked)
+    def _anchors(self) -> Anchors:
+        return Anchors(self.source, self.sentence, self.links, self.language.code)
 
     def character_links(self) -> tuple[tuple[Span, Span], ...]:
         pairs = ((self.source.words[s], self.sentence.words[t]) for s, t in self.links)
@@ -130,22 +92,7 @@ class Candidate:
         inherited = None if self.parent is None else self.parent.anchor(word)
         if inherited is not None and len(self._moves[inherited]) == 1:
             return self._moves[inherited][0]
-        own, targets = self.source.words[word], self.sentence.words
-        linked = self._linked.get(word, [])
-        if own.upos in ("NOUN", "PRON") and not any(self._may_stand_for(word, t) for t in linked):
-            found = self._in_the_same_place(word)
-            if found is not None:
-                return found
-            linked = [t for t in linked if targets[t].form.lower() not in _REFLEXIVES]
-        if own.upos == "PRON" and not any(targets[t].upos in _COUNTERPARTS["PRON"] for t in linked):
-            predicate = self._subjectless_predicate(word)
-            if predicate is not None:
-                return predicate
-        if not linked:
-            return None
-        return self._head_of_compound(
-            word, linked[counterpart(own.upos, [targets[t].upos for t in linked])]
-        )
+        return self._anchors.of(word)
 
     def reading(self, word: int) -> Reading | None:
         if word not in self._readings:
@@ -155,64 +102,6 @@ class Candidate:
                 None if anchor is None else morphology.read(self.sentence, anchor)
             )
         return self._readings[word]
-
-    def _head_of_compound(self, word: int, target: int) -> int:
-        """Aligners keep the English order in "credit card", "carte de crédit"."""
-        own, modifiers = self.sentence.words[target], self.source.children(word, "compound")
-        crossed = own.deprel == "nmod" and any(
-            own.head in self._linked.get(modifier, ()) for modifier in modifiers
-        )
-        return own.head if crossed and self.sentence.words[own.head].upos == "NOUN" else target
-
-    def _may_stand_for(self, word: int, target: int) -> bool:
-        own, other = self.source.words[word], self.sentence.words[target]
-        if own.upos == "NOUN":
-            return other.upos in ("NOUN", "PROPN", "ADJ")
-        if own.deprel.endswith("poss"):
-            return other.upos in ("DET", "PRON")
-        reflexive = other.form.lower() in _REFLEXIVES and "Reflex" not in own.feats
-        return other.upos in _COUNTERPARTS["PRON"] and not reflexive
-
-    def _in_the_same_place(self, word: int) -> int | None:
-        """A free target word with the same function. Aligners miss rare nouns, and "she"-"er"."""
-        own, targets = self.source.words[word], self.sentence.words
-        determiners = self.source.children(word, "det")
-        nearby = [targets[t].head for s in determiners for t in self._linked.get(s, [])]
-        relations = _SAME_FUNCTION.get(own.deprel.partition(":")[0], ())
-        if own.deprel.endswith("poss"):
-            relations = ("det",) if own.upos == "PRON" else ("nmod",)
-        for head in self._linked.get(own.head, []):
-            auxiliary = targets[head].deprel.startswith(("aux", "cop"))
-            children = self.sentence.children(targets[head].head if auxiliary else head)
-            nearby += [t for t in children if targets[t].deprel.startswith(relations)]
-        if own.upos == "PRON" and own.feats.get("Person") == "3" and own.deprel.startswith("nsubj"):
-            subjects = [t for t, other in enumerate(targets) if _is_personal_subject(other)]
-            place = word * len(targets) / len(self.source.words)
-            near = (t for t in subjects if abs(t - place) <= _FARTHEST_PRONOUN)
-            nearby += sorted(near, key=lambda t: abs(t - place))
-        taken = {t for s, t in self.links if _claims(self.source.words[s], targets[t])}
-        free = (t for t in nearby if t != ROOT and t not in taken)
-        return next((t for t in free if self._may_stand_for(word, t)), None)
-
-    def _subjectless_predicate(self, pronoun: int) -> int | None:
-        """Where Spanish drops a subject, the predicate is what shows its gender."""
-        own = self.source.words[pronoun]
-        if self.language.code != "es" or not own.deprel.startswith("nsubj") or own.head == ROOT:
-            return None
-        predicate = self.anchor(own.head)
-        if predicate is None or self.sentence.children(predicate, "nsubj", "nsubj:pass"):
-            return None
-        return predicate if self.sentence.words[predicate].upos in ("ADJ", "VERB") else None
-
-
-def _claims(source: Word, target: Word) -> bool:
-    """Whether a link rules a target word out for others. A dropped "I" lands on any pronoun."""
-    persons = {word.feats.get("Person") for word in (source, target)} - {None}
-    return source.upos in ("NOUN", "PROPN", "PRON") and len(persons) < 2
-
-
-def _is_personal_subject(word: Word) -> bool:
-    return word.deprel.startswith("nsubj") and word.form.lower() in _PERSONAL_SUBJECTS
 
 
 def _word_links(source: Sentence, target: Sentence, spans: Iterable[tuple[Span, Span]]) -> Links:

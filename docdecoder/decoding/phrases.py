@@ -13,7 +13,7 @@ from functools import cache, cached_property
 import numpy as np
 
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.decoding.candidates import counterpart
+from docdecoder.decoding.anchors import counterpart
 from docdecoder.decoding.compiling import add_factors
 from docdecoder.decoding.job import DocumentJob
 from docdecoder.decoding.passage import Unit

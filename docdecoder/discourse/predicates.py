@@ -1,4 +1,4 @@
-"""The adjectives and participles that are said of a phrase, and may agree with it."""
+"""The adjectives and verbs that are said of a phrase, and may show its gender once translated."""
 
 from collections.abc import Iterator
 
@@ -20,7 +20,9 @@ def find_predicates(text: Text) -> Iterator[tuple[Phrase, WordRef]]:
 def _holder(node: Node) -> Node | None:
     if node.upos == "ADJ":
         return node.head if node.deprel == "acl" else described_by(node)
-    if node.upos == "VERB" and (_is_passive(node) or _is_past_change(node)):
+    if node.upos == "VERB" and (
+        _is_passive(node) or _is_past_change(node) or _shares_subject(node)
+    ):
         return subject_of(node)
     # "singer-songwriter" is two nouns in translation.
     following = node.head and node.head.children("punct")
@@ -44,6 +46,16 @@ def _is_past_change(verb: Node) -> bool:
         verb.lemma in word_list("verbs_of_change")
         and verb.feats.get("Tense") == "Past"
         and (not verb.children("obj"))
+    )
+
+
+def _shares_subject(verb: Node) -> bool:
+    """In "After leaving, Lee taught", a translation may give either verb a pronoun."""
+    return any(
+        clause.deprel == "advcl"
+        and not clause.children(*SUBJECTS)
+        and clause.feats.get("VerbForm") != "Inf"
+        for clause in (verb, *verb.children("advcl"))
     )
 
 

@@ -117,6 +117,12 @@ def test_a_locked_segment_is_context_and_never_changes():
             "Wir dankten dem alten Richter. Sie lächelte.",
             "Wir dankten der alten Richterin. Sie lächelte.",
         ),
+        (
+            "de",
+            "Mrs Lee retired in May. After leaving the school, Lee wrote a book.",
+            "Frau Lee ging im Mai. Nachdem er die Schule verlassen hatte, schrieb Lee ein Buch.",
+            "Frau Lee ging im Mai. Nachdem sie die Schule verlassen hatte, schrieb Lee ein Buch.",
+        ),
         ("fr", "The judge is tired.", "Le juge est fatigué.", "Le juge est fatigué."),
     ],
 )
