@@ -56,6 +56,7 @@ class Candidate:
     given_links: tuple[tuple[Span, Span], ...] | None = None
     parent: "Candidate | None" = None  # what it was made from, by changing a few words
     parsed: Sentence | None = None
+    context: float = 0.0  # the `context` feature's value, once it is verified
     _readings: dict[int, Reading | None] = field(default_factory=dict)
 
     @property

@@ -19,6 +19,8 @@ from docdecoder.decoding.tasks import Task, batches
 from docdecoder.document import Document
 from docdecoder.errors import UsageError
 from docdecoder.progress import Progress, Stopwatch
+from docdecoder.seeds.hypothesis import Hypothesis
+from docdecoder.seeds.nmt import Question
 
 
 class Decoder:
@@ -90,5 +92,10 @@ class Decoder:
         )
         job.take_seeds(seed_passages(setup, [job.task], [job.passage], lambda _: None)[0])
         *context, _ = job.scorer.seeds
-        candidates = map(partial(Candidate, source.sentence, setup.target), variants, scores)
+        candidates = list(map(partial(Candidate, source.sentence, setup.target), variants, scores))
+        if model and job.pools[-1].in_context:
+            before = (passage.units[-2].source, context[-1].text)
+            questions = [Question(source, Hypothesis(favourite), text, before) for text in variants]
+            for candidate, verdict in zip(candidates, model.judge(questions), strict=True):
+                candidate.context = verdict.context if verdict else 0.0
         return [job.scorer.total(job.scorer.values([*context, one])) for one in candidates]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from docdecoder.analysis.chains import Chain
 from docdecoder.analysis.syntax import WordRef
@@ -24,6 +25,7 @@ from docdecoder.features.factors import Factor, words_of
 from docdecoder.morphology.forms import Reading
 from docdecoder.progress import Stopwatch
 from docdecoder.seeds.hypothesis import Hypothesis
+from docdecoder.seeds.nmt import fit_together
 
 
 class DocumentJob:
@@ -49,10 +51,16 @@ class DocumentJob:
         )
 
     def take_seeds(self, hypotheses: Sequence[Sequence[Hypothesis]]) -> None:
-        setup = self._setup
+        setup, units = self._setup, self.passage.units
+        in_context = [False] + [
+            "context" in setup.weights and fit_together(before.source, unit.source)
+            for before, unit in pairwise(units)
+        ]
         self.pools = [
-            SentencePool(unit, own, setup.target, judged=setup.uses_model)
-            for unit, own in zip(self.passage.units, hypotheses, strict=True)
+            SentencePool(
+                unit, own, setup.target, judged=setup.uses_model, in_context=in_context[at]
+            )
+            for at, (unit, own) in enumerate(zip(units, hypotheses, strict=True))
         ]
 
     @cached_property

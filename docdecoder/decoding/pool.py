@@ -26,10 +26,15 @@ class SentencePool:
         language: TargetLanguage,
         *,
         judged: bool,
+        in_context: bool = False,
     ) -> None:
-        """`judged` says that a model will score whatever is not yet verified."""
+        """`judged` says that a model will score whatever is not yet verified.
+
+        `in_context` says that it will also do so with the previous sentence in view.
+        """
         self.unit = unit
         self.judged = judged
+        self.in_context = in_context
         self._language = language
         self.seed, *self._others = map(self._candidate, hypotheses)
         self.current = self.seed
@@ -55,6 +60,7 @@ class SentencePool:
             traits = candidate.text if to_all else self._traits(candidate)
             if traits not in seen and candidate.text not in self.candidates:
                 seen.add(traits)
+                candidate.verified &= not self.in_context
                 self.candidates[candidate.text] = candidate
                 self.from_beam.append(candidate)
 

@@ -19,7 +19,7 @@ from docdecoder.morphology.forms import Reading
 from docdecoder.progress import Stopwatch
 from docdecoder.search.problem import NgramStream, Options, Problem
 from docdecoder.seeds.hypothesis import Hypothesis
-from docdecoder.seeds.nmt import NmtModel
+from docdecoder.seeds.nmt import NmtModel, Question
 
 _UNSCORABLE = -1e6
 
@@ -154,19 +154,23 @@ class DocumentSearch:
 
     def _verify(self, chosen: Sequence[Candidate]) -> bool:
         """Replace estimates by the model's scores. False if there were none."""
-        waiting = [(p, c) for p, c in zip(self._pools, chosen, strict=True) if not c.verified]
+        waiting = [index for index, candidate in enumerate(chosen) if not candidate.verified]
         if self._judge is None or not waiting:
             return False
-        requests = [
-            (pool.unit.source, Hypothesis(pool.seed.text, pool.seed.score), candidate.text)
-            for pool, candidate in waiting
-        ]
         with self._stopwatch.step("verify"):
-            scores = self._judge.compare(requests)
-        for (_, candidate), score in zip(waiting, scores, strict=True):
-            candidate.score = _UNSCORABLE if score is None else score
-            candidate.verified = True
+            verdicts = self._judge.judge([self._question(chosen, index) for index in waiting])
+        for index, verdict in zip(waiting, verdicts, strict=True):
+            chosen[index].score, chosen[index].context = verdict or (_UNSCORABLE, 0.0)
+            chosen[index].verified = True
         return True
+
+    def _question(self, chosen: Sequence[Candidate], index: int) -> Question:
+        pool = self._pools[index]
+        before = (self._pools[index - 1].unit.source, chosen[index - 1].text)
+        seed = Hypothesis(pool.seed.text, pool.seed.score)
+        return Question(
+            pool.unit.source, seed, chosen[index].text, before if pool.in_context else None
+        )
 
 
 def _put_together(

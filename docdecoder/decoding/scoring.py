@@ -33,7 +33,7 @@ class Scorer:
     seeds: Sequence[Candidate]
 
     def __post_init__(self) -> None:
-        self._sentence_values = cache(self._measure)
+        self._lasting_values = cache(self._measure)
         # By sentence, each with its feature's name.
         self._touching: dict[int, list[tuple[str, SiteFactor]]] = defaultdict(list)
         self._whole: dict[int, list[tuple[str, SentenceFactor]]] = defaultdict(list)
@@ -52,7 +52,7 @@ class Scorer:
 
     def option_score(self, sentence: int, candidate: Candidate) -> float:
         """What the kernel takes as one number for an option: all but n-grams and site factors."""
-        values = self._sentence_values(sentence, candidate, candidate.score)
+        values = self._sentence_values(sentence, candidate)
         return sum(
             self.weights[n] * value for n, value in values.items() if n not in self.word_models
         )
@@ -61,7 +61,7 @@ class Scorer:
         """Each feature's unweighted value."""
         totals = defaultdict(float, dict.fromkeys(self.factors, 0.0))
         for sentence, candidate in enumerate(chosen):
-            for name, value in self._sentence_values(sentence, candidate, candidate.score).items():
+            for name, value in self._sentence_values(sentence, candidate).items():
                 totals[name] += value
         read = _reader(chosen)
         for name, factor in self._site_factors:
@@ -74,7 +74,7 @@ class Scorer:
     def gains(self, chosen: Sequence[Candidate], sentence: int) -> dict[str, float]:
         """By feature, what the document would lose if one sentence went back to its seed."""
         both = (chosen[sentence], self.seeds[sentence])
-        new, old = (self._sentence_values(sentence, one, one.score) for one in both)
+        new, old = (self._sentence_values(sentence, one) for one in both)
         gains = {name: self.weights[name] * (new[name] - old[name]) for name in new}
         for name, _, gain in self._site_gains(chosen, sentence):
             gains[name] = gains.get(name, 0.0) + gain
@@ -111,11 +111,15 @@ class Scorer:
             change = evaluate(factor, read) - evaluate(factor, read_undone)
             yield name, factor, self.weights[name] * change
 
-    def _measure(self, sentence: int, candidate: Candidate, score: float) -> dict[str, float]:
-        """`score` is an argument because verifying changes it, and the result is cached."""
+    def _sentence_values(self, sentence: int, candidate: Candidate) -> dict[str, float]:
+        judged = {"seed": candidate.score, "context": candidate.context}
+        values = {name: value for name, value in judged.items() if name in self.weights}
+        return values | self._lasting_values(sentence, candidate)
+
+    def _measure(self, sentence: int, candidate: Candidate) -> dict[str, float]:
+        """The values that verifying leaves as they are."""
         seed = self.seeds[sentence]
-        values = {"seed": score}
-        values |= {
+        values = {
             name: MEASURES[name](candidate, seed) for name in MEASURES if name in self.weights
         }
         values |= {name: model.score(candidate.text) for name, model in self.word_models.items()}

@@ -152,6 +152,8 @@ class Setup:
         for name, path in (("lm", self.options.lm), ("glossary", self.options.glossary)):
             if path is None:
                 weights.pop(name, None)
+        if not self.uses_model:
+            weights.pop("context", None)
         if self.system is None:
             return weights
         for name in ("fluency", "phrase-penalty"):  # a system has its own

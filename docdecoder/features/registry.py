@@ -10,6 +10,7 @@ ENTRY_POINT_GROUP = "docdecoder.features"
 
 SENTENCE_FEATURES = {
     "seed": "the score that the seed's model, system or n-best list gives a sentence",
+    "context": "what a change gains once the NMT model also reads the sentence before",
     "lm": "the n-gram model that --lm names; it puts every sentence at stake",
     "fluency": "the shipped n-gram model; it only helps to choose where something is at stake",
     "word-penalty": "minus the number of target words",

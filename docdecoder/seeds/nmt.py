@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from docdecoder.errors import ModelError
 from docdecoder.progress import Progress
@@ -25,6 +26,25 @@ _LENGTH_RATIOS = (0.6, 2.2)
 _LENGTH_SLACK = 20
 _SHORTEST_TO_HALVE = 6  # words
 _LONGEST_TO_MASK = 40  # words; what a longer sentence loses is usually its end
+_LONGEST_PAIR = 40  # words; a model trained on sentences can read two only if they are short
+
+
+class Question(NamedTuple):
+    """How does a text compare with its sentence's seed?"""
+
+    source: Source
+    seed: Hypothesis
+    text: str
+    before: tuple[Source, str] | None = None  # the previous sentence and its translation
+
+
+class Verdict(NamedTuple):
+    score: float  # on the seed's scale
+    context: float  # nats that the text gains on the seed once the model sees the sentence before
+
+
+def fit_together(before: Source, source: Source) -> bool:
+    return len(before.sentence.words) + len(source.sentence.words) <= _LONGEST_PAIR
 
 
 def opus_model(language: str) -> str:
@@ -73,18 +93,26 @@ class NmtModel:
         (output,) = self.engine.score([(mask.text, mask.hide(text))])
         return output.log_probability if output else 0.0
 
-    def compare(self, requests: Sequence[tuple[Source, Hypothesis, str]]) -> list[float | None]:
-        """Score texts on the scale of their sentence's seed; None if one is too long."""
-        pairs = []
-        for source, seed, text in requests:
-            mask = self.mask(source)
-            pairs += [(mask.text, mask.hide(seed.text)), (mask.text, mask.hide(text))]
-        outputs = self.engine.score(pairs)
-        # The seed is scored again because the beam's int8 arithmetic differs a little.
+    def judge(self, questions: Sequence[Question]) -> list[Verdict | None]:
+        """A verdict on each text, or None if it is too long for the model."""
+        groups = [self._pairs(question) for question in questions]
+        scored = iter(self.engine.score([pair for group in groups for pair in group]))
         return [
-            seed.score + _on_scale(new, old.pieces) - old.log_probability if old and new else None
-            for (_, seed, _), old, new in zip(requests, outputs[::2], outputs[1::2], strict=True)
+            _verdict(question.seed, [next(scored) for _ in group])
+            for question, group in zip(questions, groups, strict=True)
         ]
+
+    def _pairs(self, question: Question) -> list[tuple[str, str]]:
+        """The seed and the text, alone and then after the sentence before."""
+        mask = self.mask(question.source)
+        # The seed is scored again because the beam's int8 arithmetic differs a little.
+        alone = [(mask.text, mask.hide(text)) for text in (question.seed.text, question.text)]
+        if question.before is None:
+            return alone
+        source, translation = question.before
+        before = self.mask(source)
+        prefix = before.hide(translation)
+        return alone + [(f"{before.text} {own}", f"{prefix} {text}") for own, text in alone]
 
     def _attempt(
         self,
@@ -151,6 +179,18 @@ class NmtModel:
                 return " ".join([text, *dict.fromkeys(lost)])
         _log.warning("the model gave no usable translation, so this is copied: %.80s", source.text)
         return source.text
+
+
+def _verdict(seed: Hypothesis, outputs: Sequence[Output | None]) -> Verdict | None:
+    old, new, *together = outputs
+    if old is None or new is None:
+        return None
+    score = seed.score + _on_scale(new, old.pieces) - old.log_probability
+    old_together, new_together = together or (None, None)
+    if old_together is None or new_together is None:
+        return Verdict(score, 0.0)
+    lead = new.log_probability - old.log_probability
+    return Verdict(score, new_together.log_probability - old_together.log_probability - lead)
 
 
 def _on_scale(output: Output, pieces: int) -> float:
