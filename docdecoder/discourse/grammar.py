@@ -10,6 +10,7 @@ SUBJECTS = ("nsubj", "nsubj:pass")
 RELATIVE_PRONOUNS = ("who", "that", "which")
 
 _OFFICES = frozenset(["job", "office", "position", "post", "rank", "role", "title"])
+_VERBS_OF_APPOINTMENT = frozenset(["appoint", "elect", "make", "name", "ordain", "vote"])
 _VERBS_OF_PROMOTION = frozenset(["promote", "rise", "elevate", "demote"])
 
 
@@ -88,8 +89,9 @@ def described_by(node: Node) -> Node | None:
         return (
             subject_of(head) if head.upos == "VERB" and node.upos == "ADJ" else described_by(head)
         )
-    if node.deprel in ("xcomp", "advcl"):
-        return subject_of(node)
+    is_appointed = node.deprel == "obj" and head.lemma in _VERBS_OF_APPOINTMENT
+    if node.deprel in ("xcomp", "advcl") or (is_appointed and head.children("aux:pass")):
+        return subject_of(head if is_appointed else node)
     return None
 
 

@@ -39,6 +39,8 @@ M. *Martin est satisfait. | Mme *Martin est satisfaite.
 Je pars s'*il est prêt. | Je pars si *elle est prête.
 Nous parlons de *lui. | Nous parlons d'*elle.
 l' *avocat est parti avec le juge . | l' *avocate est partie avec le juge .
+Le *créateur est connu. | La *créatrice est connue.
+Il parle en tant qu'*étudiant. | Elle parle en tant qu'*étudiante.
 Le *blogueur est connu. | La *blogueuse est connue.
 L'*homme d'affaires est arrivé. | La *femme d'affaires est arrivée.
 """,

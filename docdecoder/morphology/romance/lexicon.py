@@ -180,6 +180,8 @@ class RomanceLexicon(Lexicon):
             return None, Kind.PERSON, word
 
         gender, known = _GENDERS.get(label[0]), self.knows(word)
+        if gender == "Fem" and self._has_feminine(word):
+            gender = None
         target = OPPOSITE[gender or "Masc"]
         counterpart, attested = self.derive(
             word, target, lambda other: self._is_attested(other, target, "noun")
@@ -198,6 +200,13 @@ class RomanceLexicon(Lexicon):
         if self.word_class(word) == "ADJ" and self.adjective(word)[0] is None:
             return None, Kind.PERSON, word
         return (gender, Kind.FIXED, None) if known else (gender, Kind.GUESS, word)
+
+    def _has_feminine(self, word: str) -> bool:
+        """The dictionary behind the trees calls "créateur" feminine, as "couleur" is."""
+        feminine, attested = self.derive(word, "Fem", lambda w: self._is_attested(w, "Fem", "noun"))
+        if not (attested and feminine and word.endswith(self.rules.affixes["agents"])):
+            return False
+        return self.word_list.lemma(feminine) == word or feminine.endswith(("trice", "ère", "ne"))
 
     def _may_be_pair(self, masculine: str, feminine: str) -> bool:
         """Whether one noun looks like the other's feminine, as "porte" beside "port" does not."""

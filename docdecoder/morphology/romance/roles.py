@@ -77,6 +77,8 @@ class Roles:
         if upos in ("NOUN", "PROPN"):
             adjective = word_class == "ADJ" and self._may_be_adjective(index)
             return Role.ADJECTIVE if adjective else Role.NOUN
+        if upos in ("ADJ", "VERB") and self._names_occupation(index):
+            return Role.NOUN
         if upos == "ADJ" and (word_class == "NOUN" or person):
             before = view.form(index - 1)
             described = self.role(index - 1) is Role.ADJECTIVE and lexicon.is_prenominal(before)
@@ -84,6 +86,24 @@ class Roles:
             if introduced or (described and word_class == "NOUN"):
                 return Role.NOUN
         return None
+
+    def _names_occupation(self, index: int) -> bool:
+        """Taggers miss a noun with no article: "en tant qu'étudiant", "médecin et enseignant"."""
+        view, lexicon, form = self.view, self.lexicon, self.view.form(index)
+        if not form.endswith(lexicon.rules.affixes["agents"]) or not lexicon.noun(form).counterpart:
+            return False
+        if view.form(index - 1) in self.words["as"] or view.form(index - 2) == "tant":
+            return True
+        if not self.is_link(index - 1) or view.feature(index, "VerbForm") == "Inf":
+            return False
+        if not form.endswith("ant"):
+            return view.is_verb(index)
+        is_bare = self.role(index - 3) is not Role.DETERMINER
+        return (
+            is_bare
+            and self.role(index - 2) is Role.NOUN
+            and lexicon.is_person(view.form(index - 2))
+        )
 
     def _other_role(self, index: int, word_class: str) -> Role:
         view = self.view
