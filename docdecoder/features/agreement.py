@@ -21,13 +21,15 @@ def wish_for_pronoun(word: WordRef, gender: Gender) -> Wish:
 def _links(context: FeatureContext, least: float) -> Iterator[tuple[WordRef, WordRef, float]]:
     for anaphor in context.anaphors:
         for antecedent, probability in anaphor.antecedents:
-            if probability >= least and _passes_on_gender(context, antecedent, anaphor.word):
+            if probability >= least and passes_on_gender(context, antecedent, anaphor.word):
                 yield anaphor.word, antecedent, probability
 
 
-def _passes_on_gender(context: FeatureContext, noun: WordRef, pronoun: WordRef) -> bool:
-    if context.sentences[noun.sentence].children(noun.word, "conj"):
-        return False  # a coordination's gender is not its first noun's
+def passes_on_gender(context: FeatureContext, noun: WordRef, pronoun: WordRef) -> bool:
+    opens_list = context.sentences[noun.sentence].children(noun.word, "conj")
+    is_plural = context.word(pronoun).form.lower() != "it"
+    if opens_list or (is_plural and context.word(noun).deprel == "conj"):
+        return False  # a coordination's gender is not that of any one of its nouns
     # Once their sentence is over, "les personnes" are "ils".
     return noun.sentence == pronoun.sentence or context.word(noun).form.lower() not in _ANYBODY
 

@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.features.agreement import wish_for_pronoun
+from docdecoder.features.agreement import passes_on_gender, wish_for_pronoun
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import AntecedentFactor
 from docdecoder.morphology.forms import Reading
@@ -41,6 +41,11 @@ def pronoun_factors(context: FeatureContext) -> Iterator[AntecedentFactor]:
         if not shows_gender(context.language, occurrence.plural):
             continue
         links = latent_links(network, occurrence) if is_latent else resolved.get(word, ())
+        if network.form == "default":
+            links = [
+                (noun if noun and passes_on_gender(context, noun, word) else None, weight)
+                for noun, weight in links
+            ]
         is_object = not is_subject(context.word(word))
         if factor := make_factor(network, occurrence, links, is_object=is_object):
             yield factor

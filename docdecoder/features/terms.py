@@ -12,6 +12,7 @@ from docdecoder.morphology.forms import Reading
 
 Term = tuple[str, ...]  # the lemmas of a noun's modifying nouns, then its own
 
+_NO_TERMS = ("compound", "obl:unmarked")  # part of a term; a set phrase such as "all day"
 _RIVALS = 2  # of a term's translations, the most frequent are offered to all its occurrences
 _MERGING = 0.5  # the price of taking another term's translation
 # A word can have two senses, and with no model nothing would notice, so the price is high.
@@ -30,7 +31,7 @@ def _repeated_terms(context: FeatureContext) -> dict[Term, list[WordRef]]:
     places = defaultdict(list)
     for number, sentence in enumerate(context.sentences):
         for index, word in enumerate(sentence.words):
-            if word.upos == "NOUN" and word.deprel != "compound" and word.form.isalpha():
+            if word.upos == "NOUN" and word.deprel not in _NO_TERMS and word.form.isalpha():
                 parts = [*sentence.children(index, "compound"), index]
                 term = tuple(sentence.words[part].lemma.lower() for part in parts)
                 places[term].append(WordRef(number, index))

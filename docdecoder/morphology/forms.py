@@ -19,6 +19,7 @@ class Reading(NamedTuple):
     number: Number | None
     fixed: bool = False  # a noun whose gender says nothing of a person's: "la personne"
     also: Gender | None = None  # a second gender with the same form: "ihm" is Masc, also Neut
+    clashes: bool = False  # a noun whose article has another gender: "la desarrollador"
 
     def allows(self, gender: Gender) -> bool:
         return self.gender is None or gender in (self.gender, self.also)
@@ -49,10 +50,13 @@ class Morphology(Protocol):
     def read_alone(self, form: str) -> Reading:
         """A word's likeliest grammar with no sentence around it, as in a phrase table."""
 
-    def regender_person(self, sentence: Sentence, index: int, gender: Gender) -> Edit | None:
+    def regender_person(
+        self, sentence: Sentence, index: int, gender: Gender, *, singular: bool = False
+    ) -> Edit | None:
         """Give a gender to the person whom a noun, name, pronoun or predicate stands for.
 
         The edit is empty if all agrees already. "Neut" asks for the user's neutral forms.
+        `singular` says that the word means one person, though "die Lehrer" reads as a plural.
         """
 
     def regender_pronoun(self, sentence: Sentence, index: int, gender: Gender) -> Edit | None:

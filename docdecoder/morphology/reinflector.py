@@ -58,9 +58,15 @@ class Reinflector(ABC, Generic[AnyLexicon]):
     def read_alone(self, form: str) -> Reading:
         return self._read_alone(form)
 
-    def regender_person(self, sentence: Sentence, index: int, gender: Gender) -> Edit | None:
+    def regender_person(
+        self, sentence: Sentence, index: int, gender: Gender, *, singular: bool = False
+    ) -> Edit | None:
         grammar = self._grammar(sentence)
         place = grammar.view.locate(index)
+        if singular and grammar.read(place).number == "Plur":
+            view = self._view(sentence)
+            view.singular.add(place)
+            grammar = self._analyze(view)
         if gender == "Neut":
             return _finish(grammar, self._neutral_forms(grammar, place))
         return _finish(grammar, grammar.person_forms(place, gender))
@@ -96,12 +102,12 @@ class Reinflector(ABC, Generic[AnyLexicon]):
     def _grammar(self, sentence: Sentence) -> SentenceGrammar:
         last = self._last
         if last is None or last[0] is not sentence:
-            view = View(sentence)
-            self._mark_neutral_words(view)
-            last = self._last = sentence, self._analyze(view)
+            last = self._last = sentence, self._analyze(self._view(sentence))
         return last[1]
 
-    def _mark_neutral_words(self, view: View) -> None:
+    def _view(self, sentence: Sentence) -> View:
+        """With the user's neutral words read as their masculines."""
+        view = View(sentence)
         for index in reversed(range(len(view))):
             form = view.forms[index]
             masculine = self.lexicon.masculine_of_neutral(form)
@@ -109,6 +115,7 @@ class Reinflector(ABC, Generic[AnyLexicon]):
             if masculine and (not self.lexicon.knows(form) or index + 1 in view.neutral):
                 view.forms[index] = masculine
                 view.neutral.add(index)
+        return view
 
     def _neutral_forms(self, grammar: SentenceGrammar, index: int) -> Forms | None:
         masculine = grammar.person_forms(index, "Masc")

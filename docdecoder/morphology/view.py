@@ -37,6 +37,7 @@ class View:
         self.words = [self._join(pieces, run, run_of) for run in runs]
         self.forms = [normalize(word.form) for word in self.words]
         self.neutral: set[int] = set()  # words in a user's neutral form; `forms` has the masculine
+        self.singular: set[int] = set()  # nouns known to mean one person
         self._children: dict[int, list[int]] = defaultdict(list)
         for index, word in enumerate(self.words):
             self._children[word.head].append(index)

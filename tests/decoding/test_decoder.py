@@ -123,6 +123,18 @@ def test_a_locked_segment_is_context_and_never_changes():
             "Frau Lee ging im Mai. Nachdem er die Schule verlassen hatte, schrieb Lee ein Buch.",
             "Frau Lee ging im Mai. Nachdem sie die Schule verlassen hatte, schrieb Lee ein Buch.",
         ),
+        (
+            "de",
+            "The painter thanked my aunt.",
+            "Die Maler dankte meiner Tante.",
+            "Der Maler dankte meiner Tante.",
+        ),
+        (
+            "es",
+            "The painter thanked my aunt.",
+            "La pintor agradeció a mi tía.",
+            "El pintor agradeció a mi tía.",
+        ),
         ("fr", "The judge is tired.", "Le juge est fatigué.", "Le juge est fatigué."),
     ],
 )

@@ -42,9 +42,9 @@ class _GermanGrammar(SentenceGrammar):
         phrase = self.phrases.at(index)
         if phrase and phrase.noun:
             lemma, fixed = self.lexicon.written_lemma(phrase.noun), self._kind(phrase) is Kind.FIXED
-            return Reading(
-                word.form, lemma, "NOUN", self._gender(phrase), phrase.cell.number, fixed
-            )
+            gender, number = self._gender(phrase), phrase.cell.number
+            clashes = phrase.clashes and gender is None
+            return Reading(word.form, lemma, "NOUN", gender, number, fixed, clashes=clashes)
         if phrase and phrase.paradigm and not self._is_impersonal(index):
             cells = cells_of(phrase.paradigm, self.view.form(index))
             same = [cell for cell in cells if cell.case == phrase.cell.case and cell.gender]

@@ -94,7 +94,11 @@ class Phrases(Roles):
                 - 2.5 * (cell == Cell(None, "D") and not self._takes_dative(head, start))
             )
 
-        noun, cell = max(self._options(head, determiner), key=evidence)
+        options = list(self._options(head, determiner))
+        noun, cell = max(options, key=evidence)
+        if head in view.singular and (cell.case, number) != ("N", "Plur"):  # verbs stay as they are
+            singulars = (option for option in options if option[1].number == "Sing")
+            noun, cell = max(singulars, key=evidence, default=(noun, cell))
         clashes = None not in (noun.gender, cell.gender) and noun.gender != cell.gender
         return Phrase(head, start, cell, None, noun, determiner, adjectives, clashes)
 

@@ -77,14 +77,15 @@ class RomanceGrammar(SentenceGrammar):
         )
         if noun.gender and not (either and genders):
             genders.add(noun.gender)
+        clashes = len(genders) > 1
         if genders:
-            gender = genders.pop() if len(genders) == 1 else None
+            gender = None if clashes else genders.pop()
         else:
             agreeing: Members = {}
             for group in (self.groups.of(index), *self.groups.holding(index)):
                 agreeing |= group.members | group.nouns
             gender = self._shown_gender(phrase.members) or self._shown_gender(agreeing)
-        return Reading(form, noun.singular, "NOUN", gender, phrase.number, fixed)
+        return Reading(form, noun.singular, "NOUN", gender, phrase.number, fixed, clashes=clashes)
 
     def _genders(self, members: Members) -> set[Gender]:
         hidden = {
