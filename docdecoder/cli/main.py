@@ -63,6 +63,8 @@ def _program(
 def main() -> None:
     # The decoder has its own threads; those of BLAS would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if not sys.stderr.isatty():
+        os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     display.show_log()
     try:
         app()

@@ -101,7 +101,9 @@ class _ProfileFile:
             raise InputError(path, int(line[1]) if line else None, f"not TOML: {error}") from None
         version = self.table.get("version", PROFILE_VERSION)
         if version != PROFILE_VERSION:
-            cause = f"profile version {version} is not {PROFILE_VERSION}; upgrade docdecoder"
+            cause = (
+                f"profile version {version!r} is not {PROFILE_VERSION}, which this release reads"
+            )
             raise self.error("version", cause)
         for key in self.table:
             if key not in _KEYS:

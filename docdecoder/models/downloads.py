@@ -65,6 +65,7 @@ def fetch_hub_model(name: str) -> Path:
 
     if is_hub_model_cached(name):
         return Path(_hub_record(name).read_text(encoding="utf-8"))
+    _log.info("downloading %s", name)
     try:
         for weights in _WEIGHT_FILES:
             folder = Path(snapshot_download(name, allow_patterns=[*_SMALL_HUB_FILES, weights]))

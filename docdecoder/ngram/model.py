@@ -103,7 +103,7 @@ def load_ngram_model(path: str | PathLike[str]) -> NgramModel:
 
 
 def _compile(path: Path, folder: Path) -> None:
-    _logger.info("Compiling the n-gram model %s (once)", path)
+    _logger.info("compiling %s; this happens once", path)
     arrays = read_arpa(path)
     np.save(folder / "table.npy", arrays.table)
     np.save(folder / "vocabulary.npy", arrays.vocabulary)

@@ -107,7 +107,7 @@ def _compile(path: Path, columns: int, scores_only: bool, folder: Path) -> None:
     """Write the arrays as the lines stream by; only the runs and the vocabulary are held."""
     from docdecoder.phrasebased.parsing import parse_table
 
-    _log.info("compiling %s, which is needed only once", path)
+    _log.info("compiling %s; this happens once", path)
     sizes = dict.fromkeys(_TYPES, 0)
     vocabulary: list[str] = []
     run_keys, run_starts = [], []

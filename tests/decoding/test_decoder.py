@@ -11,7 +11,9 @@ from docdecoder.decoding.decoder import Decoder
 from docdecoder.decoding.options import DecoderOptions
 from docdecoder.decoding.tasks import Task
 from docdecoder.document import Document, Segment
+from docdecoder.running.runner import LocalRunner
 from docdecoder.seeds.essentials import Source
+from docdecoder.seeds.nmt import NmtModel
 
 T5 = "google-t5/t5-small"
 LETTER = Path(__file__).parents[2] / "examples" / "letter.txt"
@@ -205,6 +207,42 @@ def test_the_thread_count_changes_nothing(cli):
         reports.append((run.out, json.loads(Path("r.json").read_text())["documents"]))
     assert reports[0] == reports[1]
     assert reports[0][1][0]["changes"]
+
+
+def test_overlapping_batches_change_nothing_and_keep_a_fault_to_its_document(monkeypatch):
+    texts = [CAR, "The teacher lost her keys.", "It is broken.", "We have a table. It is green."]
+    work = [[Task(Document(str(n), (Segment(text),)))] for n, text in enumerate(texts)]
+    translate = NmtModel.translate
+
+    def fragile(self, sources, *arguments):
+        if "broken" in sources[0].text:
+            raise ZeroDivisionError
+        return translate(self, sources, *arguments)
+
+    monkeypatch.setattr(NmtModel, "translate", fragile)
+    runs = []
+    for threads in (1, 2):
+        options, done = DecoderOptions(to="fr", model=T5, threads=threads, cache=False), []
+        results = [one for (one,) in LocalRunner(given=False).run(options, work, done.append)]
+        assert [bool(one.error) for one in results] == [False, False, True, False]
+        assert sum(done) == pytest.approx(3)
+        runs.append([(one.id, one.segments, one.score) for one in results])
+    assert runs[0] == runs[1]
+
+
+@pytest.mark.parametrize(
+    ("before", "fitting"), [("J'ai acheté une voiture.", 0), ("J'ai acheté un véhicule.", 1)]
+)
+def test_context_alone_prefers_the_pronoun_that_fits_the_sentence_before(before, fitting):
+    context = Segment("I bought a car.", draft=before, locked=True)
+    document = Document("1", (context, Segment("It is green.")))
+    variants = ["Elle est verte.", "Il est vert."]
+    leads = []
+    for weight in (0, 1):
+        options = DecoderOptions(to="fr", model=T5, profile="plain", weights={"context": weight})
+        scores = Decoder(options).score_variants(document, variants)
+        leads.append(scores[fitting] - scores[1 - fitting])
+    assert leads[1] > leads[0]
 
 
 def test_a_registered_feature_is_used(cli, write, monkeypatch, tmp_path):
