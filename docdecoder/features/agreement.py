@@ -9,12 +9,15 @@ from docdecoder.morphology.forms import Gender, Reading
 
 _LIKELY_ENOUGH = 0.2  # a weaker link cannot outweigh the seed
 _WORTH_A_VARIANT = 0.35
+_UNCHECKED_RISK = 3.0  # nats; with no model to object, a link has to be likelier than not
 _ANYBODY = ("people", "persons")
 
 
 def wish_for_pronoun(word: WordRef, gender: Gender) -> Wish:
     return Wish(
-        word, lambda morphology, target, index: morphology.regender_pronoun(target, index, gender)
+        word,
+        lambda morphology, target, index: morphology.regender_pronoun(target, index, gender),
+        risk=_UNCHECKED_RISK,
     )
 
 

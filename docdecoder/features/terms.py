@@ -1,7 +1,7 @@
 """The `terms` feature: one translation for one repeated noun, and different ones for different."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 
 from docdecoder.analysis.syntax import WordRef
@@ -15,15 +15,18 @@ Term = tuple[str, ...]  # the lemmas of a noun's modifying nouns, then its own
 _NO_TERMS = ("compound", "obl:unmarked")  # part of a term; a set phrase such as "all day"
 _RIVALS = 2  # of a term's translations, the most frequent are offered to all its occurrences
 _MERGING = 0.5  # the price of taking another term's translation
-# A word can have two senses, and with no model nothing would notice, so the price is high.
-_UNCHECKED_RISK = 1.0
+# A word can have two senses, and with no model nothing would notice. Only a translation that is
+# repeated, and used close by, then vouches for the sense. The prices are in nats.
+_VOUCHED_RISK, _UNCHECKED_RISK = 2.5, 6.0
+_CLOSE_BY = 2  # sentences
 
 
-def _wish(word: WordRef, term: str) -> Wish:
+def _wish(word: WordRef, term: str, uses: Sequence[WordRef]) -> Wish:
+    is_near = any(abs(use.sentence - word.sentence) <= _CLOSE_BY for use in uses)
     return Wish(
         word,
         lambda morphology, target, index: morphology.replace_noun(target, index, term),
-        risk=_UNCHECKED_RISK,
+        risk=_VOUCHED_RISK if is_near and len(uses) > 1 else _UNCHECKED_RISK,
     )
 
 
@@ -86,9 +89,8 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
         counts = Counter(lemmas.values()).most_common(_RIVALS)
         for rival, count in counts:
             if 2 * count > counts[0][1]:  # a rare translation cannot win the others over
-                for word, lemma in lemmas.items():
-                    if lemma != rival:
-                        yield _wish(word, rival)
+                uses = [word for word, lemma in lemmas.items() if lemma == rival]
+                yield from (_wish(word, rival, uses) for word in lemmas if lemmas[word] != rival)
 
 
 TERMS = Feature("terms", "a repeated noun has one translation, and its own", _factors, _wishes)
