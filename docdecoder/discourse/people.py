@@ -94,7 +94,11 @@ class _Cast:
             is_silent = phrase.kind == "pronoun" and (
                 phrase.role == "possessor" or phrase.words[0].endswith(("self", "hers", "his"))
             )
-            if not phrase.plural and not is_silent:
+            # One mistagged mention of a firm must not make a person of all the others.
+            is_firm = (
+                phrase.kind == "name" and phrase.animacy == "thing" and phrase.node.entity == "ORG"
+            )
+            if not (phrase.plural or is_silent or is_firm):
                 is_doubtful = phrase.animacy == "thing" and (
                     phrase.describes or not self.referents[phrase].is_person
                 )

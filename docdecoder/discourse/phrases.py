@@ -230,7 +230,9 @@ def _name(ref: WordRef, node: Node, nodes: Sequence[Node]) -> Phrase:
     has_article = bool(node.children("det"))
     is_titled = any(lexicon.is_title(title.form.lower()) for title in titles)
     animacy: Animacy = "likely"  # taggers call many a surname a firm or a town
-    if node.entity == "PERSON" or (is_titled and not has_article):
+    if node.entity == "ORG" and spelled.isupper() and not is_titled:
+        animacy = "thing"
+    elif node.entity == "PERSON" or (is_titled and not has_article):
         animacy = "person"
     elif has_article or node.entity in _NEVER_PEOPLE:
         animacy = "thing"

@@ -41,6 +41,8 @@ def _agree(pronoun: Reading | None, noun: Reading | None) -> bool | None:
     """None if the question does not arise, as with "ça" or with no pronoun at all."""
     if pronoun is None or noun is None or pronoun.gender is None or noun.gender is None:
         return None
+    if pronoun.form.lower().startswith("dies"):
+        return None  # the translator chose it to point at another noun than a plain pronoun would
     if pronoun.number and noun.number and pronoun.number != noun.number:
         return None  # "the government ... they" agrees by sense
     return pronoun.allows(noun.gender)

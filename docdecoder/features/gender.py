@@ -5,6 +5,7 @@ from functools import partial
 
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.discourse.entities import Mention, Person
+from docdecoder.discourse.lexicon import animacy
 from docdecoder.document import PersonGender
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import WordFactor
@@ -12,6 +13,8 @@ from docdecoder.morphology.forms import Edit, Gender, Morphology, Reading
 
 _GRAMMATICAL: dict[PersonGender, Gender] = {"female": "Fem", "male": "Masc", "neutral": "Neut"}
 _KEEP_SEED = 0.25  # the price of changing someone of whom nothing is known; a sure mention's is 1
+# By the seed's gender. Systems fall back on the masculine, so a feminine is seldom an accident.
+_TO_OVERRULE: dict[Gender, float] = {"Masc": 0.6, "Fem": 0.95}
 
 
 def _mentions(context: FeatureContext) -> Iterator[tuple[Person, Mention, Gender]]:
@@ -34,15 +37,43 @@ def _is_broken(source: Word, reading: Reading | None) -> bool:
     """A model that changes an article and not its noun leaves a clash, or in German a plural."""
     if reading is None or reading.fixed or (source.upos, reading.upos) != ("NOUN", "NOUN"):
         return False
-    return reading.clashes or reading.number == "Plur"
+    return reading.clashes or (reading.number == "Plur" and reading.form == reading.lemma)
+
+
+def _is_beside_the_point(source: Word, reading: Reading) -> bool:
+    """Whether a word's gender says nothing of the person's. "Es" for "he" is a stray link."""
+    return reading.fixed or (source.upos == "PRON" and reading.form.lower() == "es")
 
 
 def _score(source: Word, gender: Gender, confidence: float, reading: Reading | None) -> float:
-    if reading is not None and not reading.fixed and not reading.allows(gender):
+    # Showing no gender is better than the wrong one, but no way around the right one.
+    if reading is None or reading.gender is None or _is_beside_the_point(source, reading):
+        return -confidence / 2
+    if not reading.allows(gender):
         return -confidence
-    if reading is None or reading.fixed or reading.gender is None or _is_broken(source, reading):
-        return -confidence / 2  # better than the wrong gender, but no way around the right one
-    return 0.0
+    return -confidence / 2 if _is_broken(source, reading) else 0.0
+
+
+def _seed_knows_better(context: FeatureContext, person: Person, mention: Mention) -> bool:
+    """The seed has read a full name too, so doubtful evidence does not overrule it."""
+    if " " not in person.name or person.evidence is None:
+        return False
+    seed = context.read_seed(mention.word)
+    if seed is None or seed.gender is None or seed.clashes:
+        return False
+    return mention.confidence < _TO_OVERRULE.get(seed.gender, 0.0)
+
+
+def _score_mention(
+    context: FeatureContext,
+    person: Person,
+    mention: Mention,
+    gender: Gender,
+    reading: Reading | None,
+) -> float:
+    if _seed_knows_better(context, person, mention):
+        return _keep_seed(context, mention.word, reading)
+    return _score(context.word(mention.word), gender, mention.confidence, reading)
 
 
 def _reason(context: FeatureContext, person: Person) -> str:
@@ -58,7 +89,7 @@ def _keep_seed(context: FeatureContext, word: WordRef, reading: Reading | None) 
 
 def _factors(context: FeatureContext) -> Iterator[WordFactor]:
     for person, mention, gender in _mentions(context):
-        score = partial(_score, context.word(mention.word), gender, mention.confidence)
+        score = partial(_score_mention, context, person, mention, gender)
         yield WordFactor(mention.word, score, _reason(context, person), person.evidence)
     # Models like to give one gender to everybody in a sentence.
     for word in _strangers(context):
@@ -66,24 +97,39 @@ def _factors(context: FeatureContext) -> Iterator[WordFactor]:
 
 
 def _regender(
-    gender: Gender | None, morphology: Morphology, target: Sentence, index: int
+    gender: Gender | None, names: set[str], morphology: Morphology, target: Sentence, index: int
 ) -> Edit | None:
     """Without a gender, the noun keeps its own and the words around it follow."""
     gender = gender or morphology.read_alone(target.words[index].form).gender
-    return gender and morphology.regender_person(target, index, gender, singular=True)
+    edit = gender and morphology.regender_person(target, index, gender, singular=True)
+    return edit and tuple(one for one in edit if target.text[one.start : one.end] not in names)
+
+
+def _wish(
+    context: FeatureContext, word: WordRef, gender: Gender | None, together: int | None = None
+) -> Wish:
+    """Names stay as they are, though "Meder" looks like a German noun for a man."""
+    names = {
+        other.form
+        for other in context.sentences[word.sentence].words
+        if other.upos == "PROPN" and animacy(other.form.lower()) != "person"
+    }
+    return Wish(word, partial(_regender, gender, names), together)
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
     for person, mention, gender in _mentions(context):
-        reading = translations.current(mention.word)
-        if reading is None or reading.fixed:
+        source, reading = context.word(mention.word), translations.current(mention.word)
+        if reading is None or _is_beside_the_point(source, reading):
+            continue
+        if _seed_knows_better(context, person, mention):
             continue
         unclear = reading.gender is None and reading.upos == "NOUN"
-        if unclear or not reading.allows(gender) or _is_broken(context.word(mention.word), reading):
-            yield Wish(mention.word, partial(_regender, gender), together=id(person))
+        if unclear or not reading.allows(gender) or _is_broken(source, reading):
+            yield _wish(context, mention.word, gender, together=id(person))
     for word in _strangers(context):
         if _is_broken(context.word(word), translations.current(word)):
-            yield Wish(word, partial(_regender, None))
+            yield _wish(context, word, None)
 
 
 def _has_gender(gender: Gender, reading: Reading | None) -> float:

@@ -137,6 +137,12 @@ def test_a_locked_segment_is_context_and_never_changes():
             "La pintor agradeció a mi tía.",
             "El pintor agradeció a mi tía.",
         ),
+        (
+            "de",
+            "Iris Meder is here. She smiled. Meder left.",
+            "Iris Meder ist hier. Sie lächelte. Meder ging.",
+            "Iris Meder ist hier. Sie lächelte. Meder ging.",
+        ),
         ("fr", "The judge is tired.", "Le juge est fatigué.", "Le juge est fatigué."),
     ],
 )
