@@ -19,6 +19,7 @@ _COUNTERPARTS = {
 _REFLEXIVES = ("se", "s'", "s’", "sich")
 _HE_OR_SHE = ("il", "elle", "er", "sie", "él", "ella")
 _PERSONAL_SUBJECTS = (*_HE_OR_SHE, "ils", "elles", "es", "ellos", "ellas")
+_OBJECT_PRONOUNS = ("it", "them", "him", "her")
 _HIS_OR_HER = re.compile(r"(sein|ihr)(e[mnrs]?)?")
 _FARTHEST_PRONOUN = 4  # words, from where the diagonal puts it
 _OBJECTS = ("obj", "iobj", "obl")
@@ -38,6 +39,7 @@ class Anchors:
         self.target = target
         self.language = language
         self._linked: dict[int, list[int]] = defaultdict(list)
+        links = [(s, t) for s, t in links if not _is_polite_for_third(source.words[s], target, t)]
         for own, other in sorted(links):
             self._linked[own].append(other)
         self._taken = {t for s, t in links if _claims(source.words[s], target.words[t])}
@@ -94,7 +96,11 @@ class Anchors:
             place = word * len(targets) / len(self.source.words)
             near = (t for t in subjects if abs(t - place) <= _FARTHEST_PRONOUN)
             nearby += sorted(near, key=lambda t: abs(t - place))
-        free = (t for t in nearby if t != ROOT and t not in self._taken)
+        free = (
+            t
+            for t in nearby
+            if t != ROOT and t not in self._taken and not _is_polite_for_third(own, self.target, t)
+        )
         return next((t for t in free if self._may_stand_for(word, t)), None)
 
     def _added_pronoun(self, predicate: int, target: int) -> int | None:
@@ -123,6 +129,16 @@ class Anchors:
         if predicate is None or self.target.children(predicate, "nsubj", "nsubj:pass"):
             return None
         return predicate if self.target.words[predicate].upos in ("ADJ", "VERB") else None
+
+
+def _is_polite_for_third(source: Word, target: Sentence, index: int) -> bool:
+    """A German imperative has a "Sie" with no English word, and "it" is soon linked to that."""
+    is_polite = target.words[index].form in ("Sie", "Ihnen") and index > 0
+    return (
+        is_polite
+        and source.form.lower() in _OBJECT_PRONOUNS
+        and target.words[index - 1].form.isalpha()
+    )
 
 
 def _claims(source: Word, target: Word) -> bool:

@@ -55,6 +55,7 @@ class Candidate:
     verified: bool = True  # False while `score` is an estimate
     given_links: tuple[tuple[Span, Span], ...] | None = None
     parent: "Candidate | None" = None  # what it was made from, by changing a few words
+    parts: tuple["Candidate", ...] = ()  # those whose pieces it was put together from
     parsed: Sentence | None = None
     context: float = 0.0  # the `context` feature's value, once it is verified
     _readings: dict[int, Reading | None] = field(default_factory=dict)

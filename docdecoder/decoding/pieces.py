@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from docdecoder.decoding.candidates import Candidate
 from docdecoder.decoding.pool import SentencePool
+from docdecoder.morphology.forms import Gender
 
 
 class Difference(NamedTuple):
@@ -50,6 +51,11 @@ def differences(seed: str, other: str) -> list[Difference]:
             start, _, new_start, _ = found.pop()
         found.append(Difference(start, end, new_start, new_end))
     return found
+
+
+def _gender(candidate: Candidate, word: int) -> Gender | None:
+    reading = candidate.reading(word)
+    return reading.gender if reading else None
 
 
 class SentencePieces:
@@ -111,13 +117,15 @@ class SentencePieces:
             yield self._whole(candidate)
             return
         chunks = _chunks(candidate.text)
-        reread = (w for w in pool.watched if candidate.reading(w) != pool.seed.reading(w))
+        reread = [w for w in pool.watched if candidate.reading(w) != pool.seed.reading(w)]
         needed = [self._chunk_of(word) for word in reread]
         start = min([found[0].start, *needed])
         end = max([found[-1].end, *(chunk + 1 for chunk in needed)])
         text = "".join(chunks[start : len(chunks) - (len(self._seed_chunks) - end)])
         yield Piece(start, end, text, candidate, 1.0)
-        if candidate in pool.from_beam and len(found) > 1:
+        # A change of gender reaches other words: "elle" must not be had without "lourde".
+        regenders = any(_gender(candidate, word) != _gender(pool.seed, word) for word in reread)
+        if candidate in pool.from_beam and len(found) > 1 and not regenders:
             for start, end, new_start, new_end in found:
                 text = "".join(chunks[new_start:new_end])
                 yield Piece(start, end, text, candidate, 1 / len(found))

@@ -22,6 +22,7 @@ from docdecoder.seeds.hypothesis import Hypothesis
 from docdecoder.seeds.nmt import NmtModel, Question
 
 _UNSCORABLE = -1e6
+_DEAR = 3.0  # nats below the seed; a mix that costs less has no part that is much to blame
 
 
 class DocumentSearch:
@@ -154,23 +155,33 @@ class DocumentSearch:
 
     def _verify(self, chosen: Sequence[Candidate]) -> bool:
         """Replace estimates by the model's scores. False if there were none."""
-        waiting = [index for index, candidate in enumerate(chosen) if not candidate.verified]
+        waiting = [
+            (index, candidate)
+            for index, pick in enumerate(chosen)
+            for candidate in _in_doubt(pick, self._pools[index].seed)
+        ]
         if self._judge is None or not waiting:
             return False
         with self._stopwatch.step("verify"):
-            verdicts = self._judge.judge([self._question(chosen, index) for index in waiting])
-        for index, verdict in zip(waiting, verdicts, strict=True):
-            chosen[index].score, chosen[index].context = verdict or (_UNSCORABLE, 0.0)
-            chosen[index].verified = True
+            verdicts = self._judge.judge([self._question(chosen, *one) for one in waiting])
+        for (_, candidate), verdict in zip(waiting, verdicts, strict=True):
+            candidate.score, candidate.context = verdict or (_UNSCORABLE, 0.0)
+            candidate.verified = True
         return True
 
-    def _question(self, chosen: Sequence[Candidate], index: int) -> Question:
+    def _question(self, chosen: Sequence[Candidate], index: int, candidate: Candidate) -> Question:
         pool = self._pools[index]
         before = (self._pools[index - 1].unit.source, chosen[index - 1].text)
         seed = Hypothesis(pool.seed.text, pool.seed.score)
-        return Question(
-            pool.unit.source, seed, chosen[index].text, before if pool.in_context else None
-        )
+        return Question(pool.unit.source, seed, candidate.text, before if pool.in_context else None)
+
+
+def _in_doubt(pick: Candidate, seed: Candidate) -> list[Candidate]:
+    """A dear mix is picked again and again until its parts have their true scores too."""
+    if not pick.verified:
+        return [pick]
+    is_dear = pick.score < seed.score - _DEAR
+    return [part for part in pick.parts if is_dear and not part.verified]
 
 
 def _put_together(
@@ -180,7 +191,9 @@ def _put_together(
         sentence.gain(piece, lambda one: one.score) for piece in changed
     )
     by_rule = all(piece.candidate.parent is pool.seed for piece in changed)
-    return pool.add(sentence.spell(numbers), estimate, pool.seed if by_rule else None) or pool.seed
+    mix = pool.add(sentence.spell(numbers), estimate, pool.seed if by_rule else None) or pool.seed
+    mix.parts = tuple(dict.fromkeys(piece.candidate for piece in changed))
+    return mix
 
 
 def _stream(words: WordModel, weight: float, texts: Sequence[str]) -> NgramStream:

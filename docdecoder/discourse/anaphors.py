@@ -17,6 +17,7 @@ _LINKS_IN_A_CHAIN = (*ANAPHORS, "its", "itself", "their", "themselves")
 _SENTENCES_BACK = 4
 _MOST_CANDIDATES = 30
 _NEGLIGIBLE = 0.02
+_IT_FOR_PERSON = 0.15  # a factor on the odds; "it" is seldom a baby, or a firm called "the owner"
 
 
 def find_anaphors(
@@ -33,7 +34,12 @@ def resolve_anaphors(text: Text, ranker: Ranker) -> list[Anaphor]:
     for pronoun in filter(is_link, text):
         candidates, rows = candidate_cues(text, pronoun)
         chances: dict[WordRef, float] = defaultdict(float)
-        for candidate, prior in zip(candidates, probabilities(ranker, rows), strict=False):
+        odds = [
+            _IT_FOR_PERSON if not pronoun.plural and one.animacy == "person" else 1.0
+            for one in candidates
+        ]
+        priors = probabilities(ranker, rows, [*odds, 1.0])
+        for candidate, prior in zip(candidates, priors, strict=False):
             for noun, chance in nouns.get(candidate, {candidate.ref: 1.0}).items():
                 chances[noun] += prior * chance
         nouns[pronoun] = _pool_repeated_nouns(text, chances)

@@ -24,6 +24,9 @@ _ROUNDS = 3
 _NEGLIGIBLE = 0.002
 _SUREST = 3.5  # log odds; a text can still use one description for two people
 _DISJOINT = 0.02  # the parser's share of mistakes
+# A factor on the odds that a pronoun means nobody, where the text has brought in just one person.
+# The ranker learnt from crowded texts, in which a person two sentences back is soon forgotten.
+_NOT_THE_ONLY_PERSON = 0.15
 _STATED = 30.0  # the user names the people that the text is about
 
 # The gender that the user gives a referent in a sentence.
@@ -129,7 +132,13 @@ def rank_pronouns(
     for phrase in text:
         if phrase.is_he_or_she:
             candidates, rows = candidate_cues(text, referents, phrase)
-            *chances, unbound = probabilities(ranker, rows)
+            people = {
+                referents[one]
+                for one in candidates
+                if one.ref < phrase.ref and referents[one].is_person
+            }
+            odds = [1.0] * len(candidates) + [_NOT_THE_ONLY_PERSON if len(people) == 1 else 1.0]
+            *chances, unbound = probabilities(ranker, rows, odds)
             pronouns.append(Pronoun(phrase, list(zip(candidates, chances, strict=True)), unbound))
     return pronouns
 

@@ -19,10 +19,13 @@ _VERSION = 1
 Ranker = Mapping[str, float]  # each feature's weight
 
 
-def probabilities(ranker: Ranker, candidates: Sequence[Sequence[str]]) -> list[float]:
+def probabilities(
+    ranker: Ranker, candidates: Sequence[Sequence[str]], odds: Sequence[float]
+) -> list[float]:
+    """`odds` holds a factor for each candidate, for what the training data hardly shows."""
     scores = [sum(ranker.get(name, 0.0) for name in features) for features in candidates]
     best = max(scores)
-    weights = [math.exp(score - best) for score in scores]
+    weights = [factor * math.exp(score - best) for score, factor in zip(scores, odds, strict=True)]
     total = sum(weights)
     return [weight / total for weight in weights]
 

@@ -50,6 +50,7 @@ class EndingTree:
         return cls(labels)
 
     def predict(self, word: str) -> str:
+        word = word.replace("œ", "oe")  # few French training words have the ligature
         marked = (_WORD_START + word)[-self._depth :]
         for start in range(len(marked)):
             if (label := self.labels.get(marked[start:])) is not None:

@@ -10,6 +10,7 @@ import regex
 from num2words import num2words
 
 from docdecoder.analysis.syntax import Sentence
+from docdecoder.discourse.lexicon import is_title
 from docdecoder.document import Span
 
 EMOJI = r"(?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\uFE0F?\u20E3)\X)+"
@@ -70,6 +71,9 @@ class Source:
         ]
         if named and not any(named[1:2]):
             named[0] = False
+        for index, word in enumerate(words[:-1]):
+            if is_title(word.form.lower()) and words[index + 1].upos == "PROPN":
+                named[index] = False  # "Mrs" and "Uncle" are there to be translated
         spans = (
             Span(word.start, word.end)
             for word, is_name in zip(words, named, strict=True)

@@ -45,6 +45,16 @@ def test_only_what_is_at_stake_changes_and_it_has_its_true_score():
     assert result.features["seed"] == pytest.approx(sum(scores), abs=1)
 
 
+def test_a_pronoun_is_not_taken_from_another_hypothesis_without_its_adjective():
+    _, result = decode("Yesterday we received the machine. It is heavy, but it is very fast.")
+    assert result.sentences[1].result == "Elle est lourde, mais elle est très rapide."
+
+
+def test_a_title_is_translated_and_its_name_is_kept():
+    _, result = decode("He wants to see the engineer, Mrs Okafor.")
+    assert "Mme Okafor" in result.sentences[0].result
+
+
 @pytest.mark.parametrize("options", [{"steps": 0}, {"profile": "plain"}])
 def test_the_seed_stands(options):
     _, result = decode(CAR, **options)
@@ -63,7 +73,7 @@ def test_the_budget_of_steps_holds():
 
 @pytest.mark.parametrize(
     ("weight", "expected"),
-    [("word-penalty=2", "Chat noir."), ("word-penalty=-2", "Un très beau chat noir.")],
+    [("word-penalty=4", "Chat noir."), ("word-penalty=-4", "Un très beau chat noir.")],
 )
 def test_a_penalty_puts_every_sentence_at_stake(weight, expected, cli, write):
     texts = ("Un chat noir.", "Chat noir.", "Un très beau chat noir.")
@@ -142,6 +152,18 @@ def test_a_locked_segment_is_context_and_never_changes():
             "Iris Meder is here. She smiled. Meder left.",
             "Iris Meder ist hier. Sie lächelte. Meder ging.",
             "Iris Meder ist hier. Sie lächelte. Meder ging.",
+        ),
+        (
+            "fr",
+            "I have two sisters. They are tired.",
+            "J'ai deux sœurs. Ils sont fatigués.",
+            "J'ai deux sœurs. Elles sont fatiguées.",
+        ),
+        (
+            "de",
+            "Here is the bill. Please pay it by Friday.",
+            "Hier ist die Rechnung. Bitte zahlen Sie es bis Freitag.",
+            "Hier ist die Rechnung. Bitte zahlen Sie sie bis Freitag.",
         ),
         ("fr", "The judge is tired.", "Le juge est fatigué.", "Le juge est fatigué."),
     ],

@@ -22,6 +22,7 @@ def likeliest(sentences):
         ("I bought a table. It was too small, so I sold it.", ["table", "table"]),
         ("The houses on the hill are new. They were sold last week.", ["houses"]),
         ("I found the keys and hid them.", ["keys"]),
+        ("The woman stood by the wall. It was green.", ["wall"]),
         ("I parked the car. It is raining.", []),
         ("I read the letter. It is clear that you were right.", []),
         ("I fixed the roof. It seems that we were lucky.", []),

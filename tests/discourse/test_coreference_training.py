@@ -91,7 +91,7 @@ def test_the_ranker_recovers_the_odds_of_its_data():
     choices = [Choice(rows, [True, False])] * 30 + [Choice(rows, [False, True])] * 10
     ranker = fit_ranker(choices, l2=0)
     assert ranker["near"] - ranker["far"] == pytest.approx(math.log(3), abs=1e-3)
-    assert probabilities(ranker, rows) == pytest.approx([0.75, 0.25], abs=1e-3)
+    assert probabilities(ranker, rows, [1, 1]) == pytest.approx([0.75, 0.25], abs=1e-3)
 
 
 def test_newer_weights_are_refused(tmp_path):
