@@ -12,6 +12,7 @@ RELATIVE_PRONOUNS = ("who", "that", "which")
 _OFFICES = frozenset(["job", "office", "position", "post", "rank", "role", "title"])
 _VERBS_OF_APPOINTMENT = frozenset(["appoint", "elect", "make", "name", "ordain", "vote"])
 _VERBS_OF_PROMOTION = frozenset(["promote", "rise", "elevate", "demote"])
+_BESIDE = frozenset(["like", "unlike", "with", "without", "alongside", "after", "under", "besides"])
 
 
 def link(sentence: Sentence) -> list[Node]:
@@ -76,6 +77,8 @@ def described_by(node: Node) -> Node | None:
     """The word for the one whom a noun or adjective describes, as predicate or apposition."""
     head, preposition = node.head, marker(node)
     if preposition and preposition != "'s":
+        if preposition == "as" and node.children("cop"):  # "her first job was as a clerk"
+            return next(filter(None, map(_owner, node.children(*SUBJECTS))), None)
         return _holder_of_role(node, preposition) if head else None
     if node.children("cop", *SUBJECTS):
         return subject_of(node)
@@ -124,6 +127,8 @@ def _holder_of_role(node: Node, preposition: str) -> Node | None:
         return subject
     # In "it came from Lee's pay as a cook", parsers hang the role on the verb.
     earlier = [word for word in head.children("obj", "obl") if word.index < node.index]
+    if subject and node.index < subject.index:  # "As a cook, her methods were odd"
+        earlier.append(subject)
     return next((owner for word in earlier for owner in word.children("nmod:poss")), None)
 
 
@@ -177,4 +182,6 @@ def are_disjoint(pronoun: Node, other: Node) -> bool:
             step.deprel in ("conj", "parataxis") and step.children(*SUBJECTS)
             for step in path[: path.index(verb)]
         )
+    if pronoun.deprel in SUBJECTS and other.head is verb and other.deprel == "obl":
+        return marker(other) in _BESIDE  # "Like Kim, she was late"
     return pronoun.deprel == "conj" and other is verb

@@ -43,6 +43,8 @@ def check(parse, marked, **options):
         "relieved/f, and she went home.",
         "The singer/- called the pianist/f and asked her to come.",
         "The tanner/f hurt herself.",
+        "Like the judge/-, she was late/f.",
+        "As a teacher/f, her methods were unusual/-. Her first job/- was as a clerk/f.",
         "The judge/f came at noon. It was raining. The streets were empty. She was wet/f.",
         "Our pilot/m is away. The office is closed. Please write to him next week.",
         "A tenant/- urged the mayor/f to resign and then sued her.",

@@ -11,6 +11,7 @@ BOTH_WAYS = {
 Le *boulanger a ouvert le magasin. | La *boulangère a ouvert le magasin.
 Le nouveau *directeur est arrivé hier. | La nouvelle *directrice est arrivée hier.
 J'ai parlé au *chanteur italien. | J'ai parlé à la *chanteuse italienne.
+Cet *enfant est heureux. | Cette *enfant est heureuse.
 Voici le sac du *vendeur. | Voici le sac de la *vendeuse.
 Cet *étudiant est sérieux et très actif. | Cette *étudiante est sérieuse et très active.
 Un vieil *ami est venu. | Une vieille *amie est venue.

@@ -13,6 +13,9 @@ GENDERS = ("Masc", "Fem", "Neut")
     [
         ("fr", "*Il est très vieux et vert. | *Elle est très vieille et verte."),
         ("fr", "*Ils ont été vendus hier. | *Elles ont été vendues hier."),
+        ("fr", "*Ils sont tous prêts. | *Elles sont toutes prêtes."),
+        ("fr", "*Ils sont tous fatigués. | *Elles sont toutes fatiguées."),
+        ("es", "*Ellos están todos listos. | *Ellas están todas listas."),
         ("fr", "*Il a cassé la vitre. | *Elle a cassé la vitre."),
         ("fr", "*Il peut être réparé. | *Elle peut être réparée."),
         ("fr", "*Il est tombé et s'est cassé. | *Elle est tombée et s'est cassée."),

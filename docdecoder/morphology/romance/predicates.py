@@ -48,6 +48,8 @@ class Predicates:
                 self.group.members[index] = Role.PRONOUN
             elif self._is_between_verbs(index) or self.phrases.is_preverbal(index):
                 reflexive |= form in words["reflexives"]
+                if (linked or not clitics) and self._is_all_of_them(index):
+                    self.group.members[index] = Role.PRONOUN
             elif form == "," and (closing := self._end_of_aside(index)):
                 index = closing
             elif form in words["be"]:
@@ -81,6 +83,12 @@ class Predicates:
             form in self.words["predeterminers"] and self.role(index + 1) is not Role.DETERMINER
         )
         return floating or form.startswith("-") or self.phrases.is_adverb(index)
+
+    def _is_all_of_them(self, index: int) -> bool:
+        """The "toutes" of "elles sont toutes prêtes"."""
+        form = self.view.form(index)
+        is_plural = self.group.number == "Plur" and form.endswith("s")
+        return is_plural and form in self.words["predeterminers"]
 
     def _end_of_aside(self, comma: int) -> int | None:
         """The comma that closes a short insertion, as in "est, bien sûr, prête"."""

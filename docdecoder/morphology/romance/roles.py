@@ -81,6 +81,8 @@ class Roles:
             return Role.NOUN
         if upos == "ADJ" and (word_class == "NOUN" or person):
             before = view.form(index - 1)
+            if before in self.words["be"] and form in self.words["epicene"]:
+                return Role.NOUN
             described = self.role(index - 1) is Role.ADJECTIVE and lexicon.is_prenominal(before)
             introduced = before in self.words["as"] or before in self.words["prepositions"]
             if introduced or (described and word_class == "NOUN"):
@@ -123,6 +125,8 @@ class Roles:
         before = self.view.form(index - 1)
         if self.role(index - 1) is Role.NOUN or before in self.words["adverbs"]:
             return True
+        if before in self.words["predeterminers"]:
+            return self.view.form(index - 2) in self.words["be"]
         return before in self.words["be"] and not self.lexicon.is_person(self.view.form(index))
 
     def is_prenominal(self, index: int) -> bool:
@@ -171,6 +175,12 @@ class Roles:
             return False
         if following in self.words["partitives"] or self.lexicon.is_auxiliary(following):
             return False
+        floats = (
+            view.form(index) in self.words["predeterminers"]
+            and following not in self.lexicon.determiners
+        )
+        if floats and self.lexicon.is_auxiliary(view.form(index - 1)):
+            return False  # "ils sont tous prêts"
         nominal = view.upos(index + 1) in ("NOUN", "ADJ", "PROPN", "DET", "NUM")
         return nominal or view.upos(index) == "DET"
 
