@@ -2,7 +2,7 @@
 
 Both run as processes, on the same lines with the same model and threads.
 
-    python benchmarks/end_to_end.py INPUT --to fr [--threads 2] [-- MORE FLAGS FOR TRANSLATE]
+    python benchmarks/end_to_end.py INPUT --to fr [--threads 2] [--lattice 20] [--keep FOLDER]
 """
 
 import argparse
@@ -55,48 +55,61 @@ def measure(*arguments: object) -> Cost:
     )
 
 
+def time_bare(source: Path, language: str, threads: int, folder: Path) -> Cost:
+    documents = open_source(source).documents()
+    lines = folder / "source.lines"
+    lines.write_text(
+        "".join(f"{one.text}\n" for document in documents for one in document.segments),
+        encoding="utf-8",
+    )
+    name = {"fr": "French", "de": "German"}[language]
+    return measure("-c", BARE, converted_folder(MODEL), name, threads, lines, folder / "bare.lines")
+
+
+def time_ours(source: Path, language: str, threads: int, output: Path, *flags: object) -> Cost:
+    return measure(
+        *("-m", "docdecoder", "translate", source, "--to", language, "--model", MODEL),
+        *("--threads", threads, "--no-cache", "-o", output.with_suffix(source.suffix), *flags),
+    )
+
+
+def print_ratio(name: str, cost: Cost, other: Cost) -> None:
+    in_time, in_cpu_time = cost.seconds / other.seconds, cost.cpu_seconds / other.cpu_seconds
+    print(f"{name}: {in_time:.2f} in time, {in_cpu_time:.2f} in CPU time")
+
+
+def print_steps(report: Path) -> None:
+    result = json.loads(report.read_text(encoding="utf-8"))
+    seconds, steps = result["seconds"], sum(document["steps"] for document in result["documents"])
+    print("seconds by step:", ", ".join(f"{step} {spent:.1f}" for step, spent in seconds.items()))
+    if steps:
+        print(f"search: {steps:,} steps, {steps / seconds['search']:,.0f} a second on one core")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("input", type=Path)
     parser.add_argument("--to", choices=("fr", "de"), default="fr")
     parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--keep", type=Path, help="a folder for both outputs")
-    options, flags = parser.parse_known_args()
-    texts = [
-        one.text for document in open_source(options.input).documents() for one in document.segments
-    ]
+    parser.add_argument("--lattice", type=int, metavar="BEAM", help="also time saunders2021")
+    parser.add_argument("--keep", type=Path, help="a folder for the outputs")
+    options = parser.parse_args()
+    job = (options.input, options.to, options.threads)
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
-        lines, report = folder / "source.lines", folder / "report.json"
-        lines.write_text("".join(f"{text}\n" for text in texts), encoding="utf-8")
-        language = {"fr": "French", "de": "German"}[options.to]
-        bare = measure(
-            "-c",
-            BARE,
-            converted_folder(MODEL),
-            language,
-            options.threads,
-            lines,
-            folder / "bare.lines",
-        )
-        ours = measure(
-            *("-m", "docdecoder", "translate", options.input, "--to", options.to, "--model", MODEL),
-            *("--threads", options.threads, "--no-cache", "--report", report),
-            *(
-                "-o",
-                folder / f"output{options.input.suffix}",
-                *(flag for flag in flags if flag != "--"),
-            ),
-        )
-        result = json.loads(report.read_text(encoding="utf-8"))
-    seconds, steps = result["seconds"], sum(document["steps"] for document in result["documents"])
-    print(f"{len(texts):,} segments, {options.threads} threads")
-    print(f"bare CTranslate2: {bare}\ndocdecoder: {ours}")
-    in_time, in_cpu_time = ours.seconds / bare.seconds, ours.cpu_seconds / bare.cpu_seconds
-    print(f"ratio: {in_time:.2f} in time, {in_cpu_time:.2f} in CPU time")
-    print("seconds by step:", ", ".join(f"{step} {spent:.1f}" for step, spent in seconds.items()))
-    if steps:
-        print(f"search: {steps:,} steps, {steps / seconds['search']:,.0f} a second on one core")
+        report, profile = folder / "report.json", folder / "lattice.toml"
+        bare = time_bare(*job, folder)
+        ours = time_ours(*job, folder / "default", "--report", report)
+        print(f"bare CTranslate2: {bare}\ndocdecoder: {ours}")
+        print_ratio("docdecoder over bare", ours, bare)
+        print_steps(report)
+        if options.lattice:
+            profile.write_text(
+                f'version = 1\nextends = "saunders2021"\n[method]\nbeam = {options.lattice}\n'
+            )
+            lattice = time_ours(*job, folder / "lattice", "--profile", profile)
+            print(f"lattice search: {lattice}")
+            print_ratio("lattice search over docdecoder", lattice, ours)
 
 
 if __name__ == "__main__":

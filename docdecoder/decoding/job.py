@@ -84,12 +84,17 @@ class DocumentJob:
         return [one for pool in pools for one in dict.fromkeys((pool.seed, pool.current))]
 
     def search(self) -> None:
-        setup = self._setup
+        setup, scorer = self._setup, self.scorer
+        with self._stopwatch.step("analyse"):
+            # Read in a run, a sentence's words share one analysis of its grammar.
+            for pool in self.pools:
+                for word in pool.watched:
+                    pool.seed.reading(word)
         search = DocumentSearch(
             self.pools,
             self.context,
             setup.features,
-            self.scorer,
+            scorer,
             setup.model,
             self.annealer,
             self._stopwatch,

@@ -1,9 +1,9 @@
 """What a feature is, and what it may know of a document."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Protocol
+from typing import Any, Protocol, TypeVar
 
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.discourse.entities import Anaphor, Person
@@ -11,6 +11,8 @@ from docdecoder.features.factors import Factor
 from docdecoder.features.profiles import Method
 from docdecoder.formats.glossary import GlossaryEntry
 from docdecoder.morphology.forms import Edit, Morphology, Reading
+
+_Value = TypeVar("_Value")
 
 
 @dataclass
@@ -24,6 +26,14 @@ class FeatureContext:
     find_people: Callable[[], Sequence[Person]]
     find_anaphors: Callable[[], Sequence[Anaphor]]
     read_seed: Callable[[WordRef], Reading | None]  # how the seed translates a word
+    _known: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
+
+    def once(self, find: Callable[["FeatureContext"], _Value]) -> _Value:
+        """What follows from the English alone need not be found again in each round."""
+        if find not in self._known:
+            self._known[find] = find(self)
+        value: _Value = self._known[find]
+        return value
 
     @cached_property
     def people(self) -> Sequence[Person]:

@@ -30,12 +30,15 @@ _WORTH_A_VARIANT = 0.4  # nats by which another gender must lead
 Link = tuple[WordRef | None, float]  # None is no antecedent
 
 
-def pronoun_factors(context: FeatureContext) -> Iterator[AntecedentFactor]:
-    if context.language not in GENDERS:
-        return
+def pronoun_factors(context: FeatureContext) -> list[AntecedentFactor]:
+    return context.once(_find_factors) if context.language in GENDERS else []
+
+
+def _find_factors(context: FeatureContext) -> list[AntecedentFactor]:
     network = find_network(context.language, context.method.pronoun_network)
     is_latent = context.method.antecedents == "latent"
     resolved = {} if is_latent else {one.word: one.antecedents for one in context.anaphors}
+    factors = []
     for word in find_pronouns(context.sentences):
         occurrence = describe(context.sentences, word, network.form)
         if not shows_gender(context.language, occurrence.plural):
@@ -48,7 +51,8 @@ def pronoun_factors(context: FeatureContext) -> Iterator[AntecedentFactor]:
             ]
         is_object = not is_subject(context.word(word))
         if factor := make_factor(network, occurrence, links, is_object=is_object):
-            yield factor
+            factors.append(factor)
+    return factors
 
 
 def pronoun_wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:

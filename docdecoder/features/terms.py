@@ -70,7 +70,7 @@ def _apart(owners: Callable[[], dict[str, Term]], term: Term, reading: Reading |
 
 
 def _factors(context: FeatureContext) -> Iterator[Factor]:
-    terms = _repeated_terms(context)
+    terms = context.once(_repeated_terms)
     owners = cache(partial(_owners, context, terms))  # asked for once the seed has been parsed
     for term, words in terms.items():
         name = " ".join(term)
@@ -82,7 +82,7 @@ def _factors(context: FeatureContext) -> Iterator[Factor]:
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
-    for term, words in _repeated_terms(context).items():
+    for term, words in context.once(_repeated_terms).items():
         lemmas = {
             word: lemma for word in words if (lemma := _lemma(term, translations.current(word)))
         }
