@@ -15,6 +15,8 @@ from docdecoder.formats.files import atomic_output
 _FORMATS = (".png", ".svg", ".pdf")
 _MOST_MEASURES = 4
 _PANEL_INCHES = (3.4, 2.8)
+_COLOURS = 10  # in Matplotlib's cycle
+_LINE_STYLES = ("-", "--", ":")
 
 
 def check_plot_name(path: Path) -> None:
@@ -64,13 +66,15 @@ def _draw_differences(axes: Axes, rows: Sequence[Row], measure: str, *, labels: 
         axes.plot(delta, height, "o", color="C0")
     axes.axvline(0, color="grey", linestyle=":")
     axes.set_yticks(range(len(compared)), [row.setting.name * labels for row in compared])
+    axes.locator_params("x", nbins=4)
     axes.set_xlabel(f"{heading(measure)} against full")
 
 
 def _draw_search(axes: Axes, rows: Sequence[Row]) -> None:
     searched = [row for row in rows if row.outcome.curve[-1][0]]
-    for row in searched:
-        axes.plot(*zip(*row.outcome.curve, strict=True), label=row.setting.name)
+    for number, row in enumerate(searched):
+        style = _LINE_STYLES[number // _COLOURS % len(_LINE_STYLES)]
+        axes.plot(*zip(*row.outcome.curve, strict=True), style, label=row.setting.name)
     axes.set(xlabel="steps per document", ylabel="score gained over the seed")
     if searched:
         axes.legend(fontsize="small", loc="center left", bbox_to_anchor=(1, 0.5))
