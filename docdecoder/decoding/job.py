@@ -58,7 +58,12 @@ class DocumentJob:
         ]
         self.pools = [
             SentencePool(
-                unit, own, setup.target, judged=setup.uses_model, in_context=in_context[at]
+                unit,
+                own,
+                setup.target,
+                judged=setup.uses_model,
+                in_context=in_context[at],
+                nat=setup.nat,
             )
             for at, (unit, own) in enumerate(zip(units, hypotheses, strict=True))
         ]

@@ -27,14 +27,17 @@ class SentencePool:
         *,
         judged: bool,
         in_context: bool = False,
+        nat: float = 1.0,
     ) -> None:
         """`judged` says that a model will score whatever is not yet verified.
 
         `in_context` says that it will also do so with the previous sentence in view.
+        `nat` is one nat in units of the hypotheses' scores.
         """
         self.unit = unit
         self.judged = judged
         self.in_context = in_context
+        self._nat = nat
         self._language = language
         self.seed, *self._others = map(self._candidate, hypotheses)
         self.current = self.seed
@@ -74,7 +77,7 @@ class SentencePool:
             edit = _merge(self._edit(wish) for wish in group)
             if edit and not self.unit.locked and len(self.candidates) < _MOST_CANDIDATES:
                 cost = _HOPEFUL_COST if self.judged else max(wish.risk for wish in group)
-                self.add(apply_edit(base.text, edit), base.score - cost, parent=base)
+                self.add(apply_edit(base.text, edit), base.score - self._nat * cost, parent=base)
 
     def add(self, text: str, estimate: float, parent: Candidate | None = None) -> Candidate | None:
         """The candidate with a text, made if it is new. None if it loses what the seed keeps."""

@@ -162,10 +162,13 @@ class Setup:
         if discourse and (self.source_language != "en" or self.language not in LANGUAGES):
             _log.warning("the document features are off: they need English and --to fr, de or es")
             weights = {name: weight for name, weight in weights.items() if name not in discourse}
-        # A system's weights have no fixed scale, so a nat is taken to be one of its word model's.
-        nat = self.system.nat(self.profile.weights)
-        scaled = {n: w if n in (*own, "seed") else w * nat for n, w in weights.items()}
+        scaled = {n: w if n in (*own, "seed") else w * self.nat for n, w in weights.items()}
         return {**own, **scaled}
+
+    @property
+    def nat(self) -> float:
+        """In units of the seed's score. For a system, it is a nat of its word model."""
+        return 1.0 if self.system is None else self.system.nat(self.profile.weights)
 
     def _word_models(self) -> dict[str, WordModel]:
         paths = {"lm": self.options.lm, "fluency": shipped(f"models/lm-{self.language}.arpa.gz")}

@@ -120,6 +120,13 @@ def test_the_pronoun_network_fills_the_placeholder(translate, write):
     assert run.out.splitlines()[1] == "Elle |0-0| est |1-1| rouge |2-2| . |3-3|"
 
 
+@pytest.mark.parametrize("scale", [0.01, 1])
+def test_agreement_works_at_any_scale_of_the_systems_weights(translate, write, scale):
+    profile = write("own.toml", f"version = 1\n[weights]\nLM0 = {scale}\npronoun = 0\n")
+    run = translate("I bought a car.\nIt is red.\n", profile=profile)
+    assert run.out == "J'ai acheté une voiture.\nElle est rouge.\n"
+
+
 def test_the_papers_profile(translate, tmp_path):
     search = SearchSettings.from_table(load_profile("hardmeier2015").search)
     assert (search.steps, search.temperature, search.decay) == (2**25, 1, 0.99999)
