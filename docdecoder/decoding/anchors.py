@@ -49,6 +49,7 @@ class Anchors:
         linked = self._linked.get(word, [])
         if own.upos in ("NOUN", "PRON") and not any(self._may_stand_for(word, t) for t in linked):
             found = self._in_the_same_place(word)
+            found = self._whole_compound(word) if found is None else found
             if found is not None:
                 return found
             linked = [t for t in linked if targets[t].form.lower() not in _REFLEXIVES]
@@ -69,6 +70,12 @@ class Anchors:
             own.head in self._linked.get(modifier, ()) for modifier in modifiers
         )
         return own.head if crossed and self.target.words[own.head].upos == "NOUN" else target
+
+    def _whole_compound(self, word: int) -> int | None:
+        """German has one word for "bus driver", and the aligner may give it to "bus"."""
+        modifiers = self.source.children(word, "compound") if self.language == "de" else []
+        linked = (target for modifier in modifiers for target in self._linked.get(modifier, ()))
+        return next((t for t in linked if self.target.words[t].upos == "NOUN"), None)
 
     def _may_stand_for(self, word: int, target: int) -> bool:
         own, other = self.source.words[word], self.target.words[target]

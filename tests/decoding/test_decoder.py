@@ -172,6 +172,17 @@ def test_a_draft_is_mended_without_a_model(to, text, draft, mended):
     assert docdecoder.Translator(to).translate(text, draft=draft).text == mended
 
 
+def test_the_head_of_an_english_compound_is_read_in_the_german_one(cli, write):
+    source = write("in.txt", "I saw the construction worker waving and walked to her.\n")
+    texts = [
+        f"Ich sah {worker} winken und ging zu ihr."
+        for worker in ("den Bauarbeiter", "die Bauarbeiterin")
+    ]
+    nbest = write("in.nbest", f"0 ||| {texts[0]} ||| -1\n0 ||| {texts[1]} ||| -2\n")
+    run = cli("translate", source, "--to", "de", "--nbest", nbest, "--profile", "saunders2021")
+    assert run.out.strip() == texts[1]
+
+
 def test_an_nbest_list_is_reranked_by_the_papers_method(cli, write):
     source = write("in.txt", "The teacher lost her keys.\n")
     nbest = write(
