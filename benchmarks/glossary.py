@@ -1,9 +1,8 @@
-"""How often a glossary is obeyed, and what it does to chrF.
+"""How often a glossary is obeyed, and what it does to chrF, on the development talks.
 
-Its terms are the commonest nouns to which the development talks' references give one translation
-in at least SHARE of their occurrences. Uses are counted by spelling alone.
+The glossaries come from those talks' references. Uses are counted by spelling alone.
 
-    python benchmarks/glossary.py DATA [SHARE]
+    python benchmarks/glossary.py DATA
 """
 
 import re
@@ -22,20 +21,15 @@ from docdecoder.evaluation.bitext import analyse, link_translations
 from docdecoder.evaluation.overlap import chrf
 from docdecoder.evaluation.translation import ParallelSet
 
-TALKS = {"development": "IWSLT13.TED.tst2010.en-fr", "test": "DiscoMT2015.test.raw"}
+TALKS = "discomt/translation/IWSLT13.TED.tst2010.en-fr"
 TERMS = 50
+STEADY = 0.75  # the share of a noun's occurrences that have one translation in the references
 
 
-def read_talks(data: Path, name: str) -> tuple[ParallelSet, list[Sentence], list[str]]:
-    source, reference = (data / f"discomt/translation/{name}.{side}.xml" for side in ("en", "fr"))
-    talks = ParallelSet.read(source, reference, "fr")
-    english = analyse([one.text for talk in talks.sources for one in talk.segments], "en")
-    return talks, english, list(chain(*talks.references))
-
-
-def commonest_terms(
+def usual_translations(
     english: Sequence[Sentence], references: Sequence[str], share: float
 ) -> dict[str, str]:
+    """For the nouns that have one in at least this share of their occurrences, commonest first."""
     translations: dict[str, Counter[str]] = defaultdict(Counter)
     for pair in link_translations(english, references, "fr"):
         for own, other in pair.links:
@@ -43,13 +37,12 @@ def commonest_terms(
             if source.upos == target.upos == "NOUN" and source.lemma.isalpha():
                 translations[source.lemma.lower()][target.lemma.lower()] += 1
     counts = Counter(w.lemma.lower() for one in english for w in one.words if w.upos == "NOUN")
-    terms = [
-        (noun, term)
+    return {
+        noun: term
         for noun, count in counts.most_common()
         for term, uses in translations[noun].most_common(1)
-        if uses >= share * count
-    ]
-    return dict(terms[:TERMS])
+        if count > 1 and uses >= share * count
+    }
 
 
 def count_uses(
@@ -66,23 +59,41 @@ def count_uses(
     return used, total
 
 
-def main(data: Path, share: float = 0.75) -> None:
-    sets = {label: read_talks(data, name) for label, name in TALKS.items()}
-    terms = commonest_terms(*sets["development"][1:], share)
+def translate(talks: ParallelSet, terms: Mapping[str, str]) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
-        glossary = Path(scratch, "glossary.tsv")
-        glossary.write_text("".join(f"{a}\t{b}\n" for a, b in terms.items()), encoding="utf-8")
-        for label, (talks, english, references) in sets.items():
-            for path in (None, glossary):
-                options = DecoderOptions(to="fr", model="google-t5/t5-small", glossary=path)
-                results = Decoder(options).translate(make_tasks(talks.sources))
-                outputs = [one.text for result in results for one in result.segments]
-                used, total = count_uses(terms, english, outputs)
-                print(
-                    f"{label} talks, {'with' if path else 'no'} glossary: {100 * used / total:.1f}%"
-                    f" of {total:,} occurrences, chrF {chrf(outputs, references).score:.2f}"
-                )
+        path = Path(scratch, "glossary.tsv")
+        path.write_text("".join(f"{a}\t{b}\n" for a, b in terms.items()), encoding="utf-8")
+        options = DecoderOptions(
+            to="fr", model="google-t5/t5-small", glossary=path if terms else None
+        )
+        results = Decoder(options).translate(make_tasks(talks.sources))
+        return [one.text for result in results for one in result.segments]
+
+
+def main(data: Path) -> None:
+    talks = ParallelSet.read(data / f"{TALKS}.en.xml", data / f"{TALKS}.fr.xml", "fr")
+    english = analyse([one.text for talk in talks.sources for one in talk.segments], "en")
+    references, plain = list(chain(*talks.references)), translate(talks, {})
+    steady = usual_translations(english, references, STEADY).items()
+
+    def misses(entry: tuple[str, str]) -> int:
+        used, total = count_uses(dict([entry]), english, plain)
+        return total - used
+
+    glossaries = {
+        "steady nouns that are most often missed": sorted(steady, key=misses, reverse=True),
+        "commonest steady nouns": list(steady),
+        "commonest nouns": list(usual_translations(english, references, 0).items()),
+    }
+    for name, entries in glossaries.items():
+        terms = dict(entries[:TERMS])
+        for label, outputs in (("without", plain), ("with", translate(talks, terms))):
+            used, total = count_uses(terms, english, outputs)
+            print(
+                f"{name}, {label}: {100 * used / total:.1f}% of {total:,} occurrences,"
+                f" chrF {chrf(outputs, references).score:.2f}"
+            )
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), *map(float, sys.argv[2:]))
+    main(Path(sys.argv[1]))
