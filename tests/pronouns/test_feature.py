@@ -8,6 +8,7 @@ import pytest
 from docdecoder.analysis.analyzers import load_analyzer
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.discourse.entities import Anaphor
+from docdecoder.features.context import FeatureContext
 from docdecoder.features.factors import evaluate
 from docdecoder.features.profiles import Method
 from docdecoder.features.pronoun import gender_scores, pronoun_factors, pronoun_wishes
@@ -20,13 +21,14 @@ IT = WordRef(1, 0)
 
 
 def context_of(texts, language, anaphors=(), **method):
-    sentences = load_analyzer("en").parse(texts)
-    return SimpleNamespace(
-        language=language,
-        sentences=sentences,
-        method=Method(**method),
-        anaphors=anaphors,
-        word=lambda place: sentences[place.sentence].words[place.word],
+    return FeatureContext(
+        language,
+        load_analyzer("en").parse(texts),
+        Method(**method),
+        glossary=(),
+        find_people=tuple,
+        find_anaphors=lambda: anaphors,
+        read_seed=lambda word: None,
     )
 
 
