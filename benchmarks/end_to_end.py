@@ -3,6 +3,7 @@
 Both run as processes, on the same lines with the same model and threads.
 
     python benchmarks/end_to_end.py INPUT --to fr [--threads 2] [--lattice 20] [--keep FOLDER]
+        [-- MORE FLAGS FOR TRANSLATE]
 """
 
 import argparse
@@ -93,13 +94,14 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--lattice", type=int, metavar="BEAM", help="also time saunders2021")
     parser.add_argument("--keep", type=Path, help="a folder for the outputs")
-    options = parser.parse_args()
+    options, rest = parser.parse_known_args()
+    flags = [flag for flag in rest if flag != "--"]
     job = (options.input, options.to, options.threads)
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         report, profile = folder / "report.json", folder / "lattice.toml"
         bare = time_bare(*job, folder)
-        ours = time_ours(*job, folder / "default", "--report", report)
+        ours = time_ours(*job, folder / "output", "--report", report, *flags)
         print(f"bare CTranslate2: {bare}\ndocdecoder: {ours}")
         print_ratio("docdecoder over bare", ours, bare)
         print_steps(report)
