@@ -17,7 +17,7 @@ from docdecoder.analysis.syntax import Sentence
 from docdecoder.decoding.decoder import Decoder
 from docdecoder.decoding.options import DecoderOptions
 from docdecoder.decoding.tasks import make_tasks
-from docdecoder.evaluation.bitext import analyse, link_translations
+from docdecoder.evaluation.bitext import LinkedPair, analyse, link_translations
 from docdecoder.evaluation.overlap import chrf
 from docdecoder.evaluation.translation import ParallelSet
 
@@ -26,17 +26,15 @@ TERMS = 50
 STEADY = 0.75  # the share of a noun's occurrences that have one translation in the references
 
 
-def usual_translations(
-    english: Sequence[Sentence], references: Sequence[str], share: float
-) -> dict[str, str]:
+def usual_translations(pairs: Sequence[LinkedPair], share: float) -> dict[str, str]:
     """For the nouns that have one in at least this share of their occurrences, commonest first."""
     translations: dict[str, Counter[str]] = defaultdict(Counter)
-    for pair in link_translations(english, references, "fr"):
+    for pair in pairs:
         for own, other in pair.links:
             source, target = pair.source.words[own], pair.target.words[other]
             if source.upos == target.upos == "NOUN" and source.lemma.isalpha():
                 translations[source.lemma.lower()][target.lemma.lower()] += 1
-    counts = Counter(w.lemma.lower() for one in english for w in one.words if w.upos == "NOUN")
+    counts = Counter(w.lemma.lower() for one in pairs for w in one.source.words if w.upos == "NOUN")
     return {
         noun: term
         for noun, count in counts.most_common()
@@ -74,7 +72,8 @@ def main(data: Path) -> None:
     talks = ParallelSet.read(data / f"{TALKS}.en.xml", data / f"{TALKS}.fr.xml", "fr")
     english = analyse([one.text for talk in talks.sources for one in talk.segments], "en")
     references, plain = list(chain(*talks.references)), translate(talks, {})
-    steady = usual_translations(english, references, STEADY).items()
+    pairs = link_translations(english, references, "fr")
+    steady = usual_translations(pairs, STEADY).items()
 
     def misses(entry: tuple[str, str]) -> int:
         used, total = count_uses(dict([entry]), english, plain)
@@ -83,7 +82,7 @@ def main(data: Path) -> None:
     glossaries = {
         "steady nouns that are most often missed": sorted(steady, key=misses, reverse=True),
         "commonest steady nouns": list(steady),
-        "commonest nouns": list(usual_translations(english, references, 0).items()),
+        "commonest nouns": list(usual_translations(pairs, 0).items()),
     }
     for name, entries in glossaries.items():
         terms = dict(entries[:TERMS])

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from docdecoder.alignment.words import table_form
 from docdecoder.analysis.syntax import Word
 
-_ENGLISH = ("it", "them", "him", "her")
+ENGLISH_OBJECTS = ("it", "them", "him", "her")
 _SPANISH_ENCLITIC = re.compile(r".*([aeií]r|ndo|[áéíóú].*[aeiz])(se|me|te|nos)?l[oae]s?")
 
 
@@ -39,7 +39,7 @@ def link_object_pronouns(
         return
     objects = _OBJECTS[language]
     for row, word in enumerate(source):
-        if word.form.lower() not in _ENGLISH or (verb := _verb_of(source, row)) is None:
+        if word.form.lower() not in ENGLISH_OBJECTS or (verb := _verb_of(source, row)) is None:
             continue
         keys = [table_form(word.form) for word in target]
         if any(

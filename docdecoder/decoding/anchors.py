@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
+from docdecoder.alignment.objects import ENGLISH_OBJECTS
 from docdecoder.analysis.syntax import ROOT, Sentence, Word
 
 Links = list[tuple[int, int]]  # (source word, target word)
@@ -19,7 +20,6 @@ _COUNTERPARTS = {
 _REFLEXIVES = ("se", "s'", "s’", "sich")
 _HE_OR_SHE = ("il", "elle", "er", "sie", "él", "ella")
 _PERSONAL_SUBJECTS = (*_HE_OR_SHE, "ils", "elles", "es", "ellos", "ellas")
-_OBJECT_PRONOUNS = ("it", "them", "him", "her")
 _HIS_OR_HER = re.compile(r"(sein|ihr)(e[mnrs]?)?")
 _FARTHEST_PRONOUN = 4  # words, from where the diagonal puts it
 _OBJECTS = ("obj", "iobj", "obl")
@@ -143,7 +143,7 @@ def _is_polite_for_third(source: Word, target: Sentence, index: int) -> bool:
     is_polite = target.words[index].form in ("Sie", "Ihnen") and index > 0
     return (
         is_polite
-        and source.form.lower() in _OBJECT_PRONOUNS
+        and source.form.lower() in ENGLISH_OBJECTS
         and target.words[index - 1].form.isalpha()
     )
 

@@ -51,7 +51,7 @@ class DocumentJob:
         )
 
     def take_seeds(self, hypotheses: Sequence[Sequence[Hypothesis]]) -> None:
-        setup, units = self._setup, self.passage.units
+        setup, units, nat = self._setup, self.passage.units, self._setup.nat
         in_context = [False] + [
             "context" in setup.weights and fit_together(before.source, unit.source)
             for before, unit in pairwise(units)
@@ -63,7 +63,7 @@ class DocumentJob:
                 setup.target,
                 judged=setup.uses_model,
                 in_context=in_context[at],
-                nat=setup.nat,
+                nat=nat,
             )
             for at, (unit, own) in enumerate(zip(units, hypotheses, strict=True))
         ]

@@ -29,7 +29,7 @@ class FeatureContext:
     _known: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
 
     def once(self, find: Callable[["FeatureContext"], _Value]) -> _Value:
-        """What follows from the English alone need not be found again in each round."""
+        """What follows from the English and the seeds need not be found again in each round."""
         if find not in self._known:
             self._known[find] = find(self)
         value: _Value = self._known[find]

@@ -110,7 +110,7 @@ def _score(group: Sequence[_Occurrence], language: str, sentence: Sentence) -> f
 
 
 def _factors(context: FeatureContext) -> Iterator[SentenceFactor]:
-    for group in _grouped(context):
+    for group in context.once(_grouped):
         entry = group[0].entry
         reason = f'the glossary has "{entry.target}" for "{entry.source}"'
         yield SentenceFactor(group[0].head, partial(_score, group, context.language), reason)
@@ -125,7 +125,7 @@ def _put_term(term: str, morphology: Morphology, target: Sentence, index: int) -
 
 
 def _unmet(context: FeatureContext, translations: Translations) -> Iterator[list[_Occurrence]]:
-    for group in _grouped(context):
+    for group in context.once(_grouped):
         if _missing(group, context.language, translations.sentence(group[0].head.sentence)):
             yield group
 

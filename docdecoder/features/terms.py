@@ -1,8 +1,8 @@
 """The `terms` feature: one translation for one repeated noun, and different ones for different."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, partial
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.discourse.lexicon import animacy
@@ -53,32 +53,31 @@ def _shared(occurrences: int, count: int) -> float:
     return count * (count - 1) / 2 / (occurrences - 1)
 
 
-def _owners(context: FeatureContext, terms: dict[Term, list[WordRef]]) -> dict[str, Term]:
+def _owners(context: FeatureContext) -> dict[str, Term]:
     """For each target lemma that the seed repeats, the term that it mostly translates."""
     counts = Counter(
         (lemma, term)
-        for term, words in terms.items()
+        for term, words in context.once(_repeated_terms).items()
         for word in words
         if (lemma := _lemma(term, context.read_seed(word)))
     )
     return {lemma: term for (lemma, term), count in reversed(counts.most_common()) if count > 1}
 
 
-def _apart(owners: Callable[[], dict[str, Term]], term: Term, reading: Reading | None) -> float:
-    owner = owners().get(_lemma(term, reading) or "", term)
+def _apart(context: FeatureContext, term: Term, reading: Reading | None) -> float:
+    owners = context.once(_owners)  # not before now, as it needs the parsed seed
+    owner = owners.get(_lemma(term, reading) or "", term)
     return -_MERGING if owner[-1] != term[-1] else 0.0
 
 
 def _factors(context: FeatureContext) -> Iterator[Factor]:
-    terms = context.once(_repeated_terms)
-    owners = cache(partial(_owners, context, terms))  # asked for once the seed has been parsed
-    for term, words in terms.items():
+    for term, words in context.once(_repeated_terms).items():
         name = " ".join(term)
         reason = f'{{word}} is how "{name}" is translated elsewhere'
         yield GroupFactor(tuple(words), partial(_lemma, term), partial(_shared, len(words)), reason)
         for word in words:
             reason = f'{{word}} keeps "{name}" apart from another term'
-            yield WordFactor(word, partial(_apart, owners, term), reason)
+            yield WordFactor(word, partial(_apart, context, term), reason)
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
