@@ -13,6 +13,13 @@ class Span(NamedTuple):
     end: int
 
 
+class Location(NamedTuple):
+    """Where a person finds a segment's text in its file, from a character of that text on."""
+
+    offset: int
+    label: str  # such as "line 12", "cue 7" or "unit intro"
+
+
 @dataclass(frozen=True)
 class Segment:
     """A run of plain text that is translated as a unit: a paragraph, a line, an XLIFF segment.
@@ -25,6 +32,13 @@ class Segment:
     draft: str | None = None  # an existing translation
     locked: bool = False  # the draft is final and serves only as context
     speaker: str | None = None  # who "I" is
+    draft_protected: tuple[Span, ...] = ()  # of the draft, which no edit may touch
+    locations: tuple[Location, ...] = ()  # in order; of the draft if there is one, else of the text
+
+    def locate(self, offset: int) -> str:
+        """The label of the location that holds a character; empty if the format has none."""
+        labels = [location.label for location in self.locations if location.offset <= offset]
+        return labels[-1] if labels else ""
 
 
 @dataclass(frozen=True)
@@ -41,3 +55,4 @@ class TranslatedSegment:
 
     text: str
     links: tuple[tuple[Span, Span], ...] = ()  # (source word, target word)
+    notes: tuple[str, ...] = ()  # what was changed in its draft and why, for formats with notes

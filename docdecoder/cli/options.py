@@ -90,6 +90,22 @@ def _decoder_options(
     weight: Annotated[
         list[str] | None, flag(SCORE, "FEATURE=VALUE", "Override one weight. Can be repeated.")
     ] = None,
+    confidence: Annotated[
+        float | None,
+        flag(
+            SCORE,
+            "P",
+            "The least probability at which a change is made; 0 makes the suggestions too.",
+        ),
+    ] = None,
+    judge: Annotated[
+        str | None,
+        flag(
+            SCORE,
+            "NAME|DIR|none",
+            "The masked language model that judges changes. The default is XLM-RoBERTa.",
+        ),
+    ] = None,
     steps: Annotated[
         int | None, flag(SEARCH, "N", "Steps per document; 0 writes the seed.")
     ] = None,
@@ -116,6 +132,8 @@ def _decoder_options(
         lm=lm,
         profile=profile,
         weights=dict(map(_weight, weight or ())),
+        confidence=confidence,
+        judge=judge,
         steps=steps,
         start=start,
         seed=seed,

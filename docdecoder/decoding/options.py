@@ -27,6 +27,8 @@ class DecoderOptions:
     lm: str | PathLike[str] | None = None
     profile: str | PathLike[str] = "default"
     weights: Mapping[str, float] = field(default_factory=dict)
+    confidence: float | None = None  # None is the calibration's line for the kind of seed
+    judge: str | PathLike[str] | None = None  # a masked language model, or "none"
     disabled_operations: tuple[str, ...] = ()
     greedy: bool = False
     steps: int | None = None
@@ -47,6 +49,8 @@ class DecoderOptions:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise UsageError(describe_unknown(name, getattr(self, name), choices))
+        if self.confidence is not None and not 0 <= self.confidence <= 1:
+            raise UsageError(f"--confidence is a probability from 0 to 1, not {self.confidence}")
         for name, least in (("steps", 0), ("seed", 0), ("threads", 1)):
             value = getattr(self, name)
             if value is not None and not least <= value < 2**62:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from docdecoder.document import PersonGender, TranslatedSegment
 
@@ -13,6 +14,26 @@ class Reason:
     feature: str
     text: str
     gain: float  # weighted
+    evidence: int | None = None  # the sentence, counted from 1, that holds the evidence
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that looks wrong in a sentence, and the edit that would mend it, if any."""
+
+    id: str  # the same in every run, whatever else in the document changes
+    feature: str  # the one that found it
+    status: Literal["made", "suggested", "rejected"]  # only the user rejects
+    probability: float | None  # that the edit is an improvement; None if there is no edit
+    reason: str
+    place: str  # such as "line 12", "cue 7" or "unit intro"
+    sentence: int  # counted from 1 within the document
+    segment: int  # likewise
+    source: str  # the English sentence
+    before: str  # its translation without this edit
+    after: str | None  # and with it
+    words: str  # those that are wrong or missing; "…" parts words that are not neighbours
+    proposal: str | None  # those to put in their place
     evidence: int | None = None  # the sentence, counted from 1, that holds the evidence
 
 
@@ -58,6 +79,7 @@ class DocumentResult:
     search: SearchLog
     nbest: Sequence[Sequence[str]] = ()  # a system's lines for each segment, less their numbers
     warnings: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()  # in the document's order
     error: str | None = None  # why the document was left as it came
 
     @property

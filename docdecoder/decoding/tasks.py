@@ -1,7 +1,7 @@
 """A document with all that the user gave for it: the unit of work."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from os import PathLike
 
@@ -21,6 +21,7 @@ class Task:
     nbest: tuple[Sequence[NbestEntry], ...] | None = None  # for each segment
     annotations: Annotations | None = None  # another tool's parse or coreference
     aligned: bool = False  # the result needs word links, for inline markup
+    decisions: Mapping[str, bool] = field(default_factory=dict)  # by finding's id; True accepts
 
 
 def make_tasks(

@@ -97,7 +97,7 @@ class ClusterRunner:
         """Workers have another working directory."""
         paths: dict[str, Any] = {
             name: str(Path(path).resolve())
-            for name in ("model", "system", "glossary", "lm", "profile")
+            for name in ("model", "judge", "system", "glossary", "lm", "profile")
             if (path := getattr(options, name)) is not None and Path(path).exists()
         }
         return replace(options, threads=self._threads, **paths)
