@@ -35,6 +35,7 @@ _JUMPS = np.array([2, 2, 3, 4, 7, 14, 40, 80, 550, 130, 50, 20, 10, 6, 4]) / 100
 
 _MAX_CELLS = 500 * 500  # larger pairs are aligned in halves
 _MIN_COMPOUND_PART = 4  # letters
+_COMMON = 20  # occurrences
 _NOUN_TAGS = ("NOUN", "PROPN")
 
 
@@ -49,6 +50,24 @@ class Aligner:
     def align(self, source: Sentence, target: Sentence) -> list[tuple[int, int]]:
         """Sorted pairs of word indices. A word may have several links, or none."""
         return self._align_words(source.words, target.words)
+
+    def link_probabilities(self, source: Sentence, target: Sentence) -> NDArray[np.float64]:
+        """[source, target] how sure each link is. Of a pair too long to align whole, none is."""
+        rows, columns = len(source.words), len(target.words)
+        if not 0 < rows * columns <= _MAX_CELLS:
+            return np.zeros((rows, columns))
+        return self._link_probabilities(source.words, target.words)
+
+    def affinity(self, source: Word, target: Word) -> float:
+        """How many times likelier than chance two words are to translate each other."""
+        return float(self._weigh([source], [target])[0][0, 0])
+
+    def is_common(self, source: Word) -> bool:
+        """Whether the table has seen a word often enough to know its translations."""
+        if self._lexicon is None:
+            return False
+        known = self._lexicon.forms.source
+        return bool(known.occurrences[known.look_up([table_form(source.form)])[0]] >= _COMMON)
 
     def _align_words(self, source: Sequence[Word], target: Sequence[Word]) -> list[tuple[int, int]]:
         if not source or not target:

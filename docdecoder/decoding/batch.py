@@ -38,7 +38,7 @@ class BatchJob:
 
     def begin(self, background: Executor) -> None:
         """Set the model to work, and meanwhile do all that needs only the English."""
-        jobs = self._jobs
+        jobs = self.documents
         self._await_seeds = background.submit(self._seed).result
         with self._stopwatch.step("analyse"):
             factors = [factor for job in jobs for own in job.factors.values() for factor in own]
@@ -51,7 +51,7 @@ class BatchJob:
         self._abandoned = True
 
     def finish(self) -> list[DocumentResult]:
-        setup, jobs = self._setup, self._jobs
+        setup, jobs = self._setup, self.documents
         if setup.system is not None:
             search_phrases(setup, setup.system, jobs, self._stopwatch, self._report_seeding)
         else:
@@ -70,7 +70,7 @@ class BatchJob:
         return results
 
     @cached_property
-    def _jobs(self) -> list[DocumentJob]:
+    def documents(self) -> list[DocumentJob]:
         setup, tasks = self._setup, self.tasks
         with self._stopwatch.step("load"):
             _ = setup.model  # a model that cannot be had is reported before any work is done
@@ -83,7 +83,10 @@ class BatchJob:
             ]
 
     def _seed(self) -> Seeds:
-        tasks, passages = [job.task for job in self._jobs], [job.passage for job in self._jobs]
+        tasks, passages = (
+            [job.task for job in self.documents],
+            [job.passage for job in self.documents],
+        )
         return seed_passages(self._setup, tasks, passages, self._report_seeding)
 
     def _search(self, job: DocumentJob) -> DocumentResult:

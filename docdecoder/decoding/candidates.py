@@ -5,11 +5,19 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
 
+import numpy as np
+from numpy.typing import NDArray
+
 from docdecoder.alignment.aligner import Aligner
 from docdecoder.analysis.syntax import Analyzer, Sentence
 from docdecoder.decoding.anchors import Anchors, Links
+from docdecoder.decoding.proposals import Proposal
 from docdecoder.document import Span
+from docdecoder.features.context import WordLink
 from docdecoder.morphology.forms import Morphology, Reading
+
+_CONTENT = ("NOUN", "PROPN", "ADJ", "VERB")
+_ATTESTED = 20.0  # the least affinity of two words that the aligner's table has seen together
 
 
 @dataclass
@@ -58,6 +66,8 @@ class Candidate:
     parts: tuple["Candidate", ...] = ()  # those whose pieces it was put together from
     parsed: Sentence | None = None
     context: float = 0.0  # the `context` feature's value, once it is verified
+    proposals: tuple[Proposal, ...] = ()  # the repairs that it holds
+    is_reranked: bool = False  # it differs from the seed in more than those
     _readings: dict[int, Reading | None] = field(default_factory=dict)
 
     @property
@@ -95,6 +105,34 @@ class Candidate:
         if inherited is not None and len(self._moves[inherited]) == 1:
             return self._moves[inherited][0]
         return self._anchors.of(word)
+
+    def offset(self, word: int) -> int:
+        """The character at which a source word's translation starts; 0 if it has none."""
+        anchor = self.anchor(word)
+        return 0 if anchor is None else self.sentence.words[anchor].start
+
+    def link(self, word: int) -> WordLink:
+        anchor = self.anchor(word)
+        if anchor is None:
+            return WordLink()
+        words, aligner = self.source.words, self.language.aligner
+        affinity = aligner.affinity(words[word], self.sentence.words[anchor])
+        # Half of an English compound that has no link is most likely inside the other's word.
+        halves = self.source.children(word, "compound")
+        halves += [words[word].head] * (words[word].deprel == "compound")
+        shared = {s for s, t in self.links if t == anchor and words[s].upos in _CONTENT}
+        shared |= set(halves) - {s for s, _ in self.links}
+        return WordLink(
+            anchor,
+            float(self._link_probabilities[word, anchor]),
+            affinity,
+            affinity < _ATTESTED and aligner.is_common(words[word]),
+            frozenset(shared - {word}),
+        )
+
+    @cached_property
+    def _link_probabilities(self) -> NDArray[np.float64]:
+        return self.language.aligner.link_probabilities(self.source, self.sentence)
 
     def reading(self, word: int) -> Reading | None:
         if word not in self._readings:

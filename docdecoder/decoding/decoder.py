@@ -43,6 +43,13 @@ class Decoder:
             for job in jobs:
                 yield from job.finish()
 
+    def inspect(self, tasks: Iterable[Task], progress: Progress) -> Iterator[DocumentJob]:
+        """Like `translate`, for those who need each document's candidates and proposals."""
+        with closing(self.jobs(batches(tasks), progress)) as jobs:
+            for job in jobs:
+                job.finish()
+                yield from job.documents
+
     def jobs(
         self, task_batches: Iterable[Sequence[Task]], progress: Progress
     ) -> Generator[BatchJob, None, None]:

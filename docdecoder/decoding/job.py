@@ -1,6 +1,7 @@
 """One document on its way from hypotheses to a result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -8,8 +9,11 @@ from docdecoder.analysis.chains import Chain
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.decoding.annealing import Annealer
 from docdecoder.decoding.candidates import Candidate
+from docdecoder.decoding.differences import changed_words
+from docdecoder.decoding.findings import list_findings
+from docdecoder.decoding.gate import Gate
 from docdecoder.decoding.measures import puts_all_at_stake
-from docdecoder.decoding.passage import Passage
+from docdecoder.decoding.passage import Passage, Unit
 from docdecoder.decoding.pool import PoolTranslations, SentencePool
 from docdecoder.decoding.results import DocumentResult, PersonResult, SentenceResult
 from docdecoder.decoding.rounds import DocumentSearch
@@ -22,6 +26,7 @@ from docdecoder.discourse.people import find_people
 from docdecoder.document import TranslatedSegment
 from docdecoder.features.context import FeatureContext
 from docdecoder.features.factors import Factor, words_of
+from docdecoder.judges.calibration import SeedKind
 from docdecoder.morphology.forms import Reading
 from docdecoder.progress import Stopwatch
 from docdecoder.seeds.hypothesis import Hypothesis
@@ -62,11 +67,28 @@ class DocumentJob:
                 own,
                 setup.target,
                 judged=setup.uses_model,
+                seed_kind=self._seed_kind(unit),
                 in_context=in_context[at],
                 nat=nat,
             )
             for at, (unit, own) in enumerate(zip(units, hypotheses, strict=True))
         ]
+
+    def _seed_kind(self, unit: Unit) -> SeedKind:
+        if unit.draft and unit.draft.strip():
+            return "draft"
+        return "nbest" if self.task.nbest else "generated"
+
+    @cached_property
+    def gate(self) -> Gate:
+        setup = self._setup
+        return Gate(
+            self.pools,
+            setup.judges,
+            setup.calibration,
+            setup.options.confidence,
+            self.task.decisions,
+        )
 
     @cached_property
     def factors(self) -> dict[str, list[Factor]]:
@@ -100,6 +122,7 @@ class DocumentJob:
             self.context,
             setup.features,
             scorer,
+            self.gate,
             setup.model,
             self.annealer,
             self._stopwatch,
@@ -121,13 +144,21 @@ class DocumentJob:
             for one in chosen
         ]
         translations = [TranslatedSegment(text) for text in self.marked] or translations
+        made = [proposal for candidate in chosen for proposal in candidate.proposals]
+        findings = list_findings(self.passage, made, self.gate.unmade, self.gate.calibration.floor)
+        sentences = tuple(self._sentence_result(chosen, index) for index in range(len(chosen)))
+        translations = [
+            replace(translation, notes=_notes(sentence))
+            for translation, sentence in zip(translations, sentences, strict=True)
+        ]
         return DocumentResult(
             id=self.task.document.id,
             segments=tuple(self.passage.join(translations, self._setup.language)),
             seed_score=scorer.total(seed_values),
             score=scorer.total(values),
             features=values | self.system_features,
-            sentences=tuple(self._sentence_result(chosen, index) for index in range(len(chosen))),
+            sentences=sentences,
+            findings=tuple(sorted(findings, key=lambda finding: finding.sentence)),
             people=tuple(map(self._person_result, self._people)),
             search=self.annealer.log,
             nbest=self.nbest,
@@ -190,3 +221,10 @@ class DocumentJob:
 
     def _read_seed(self, word: WordRef) -> Reading | None:
         return self.pools[word.sentence].seed.reading(word.word)
+
+
+def _notes(sentence: SentenceResult) -> tuple[str, ...]:
+    if sentence.result == sentence.seed:
+        return ()
+    old, new = changed_words(sentence.seed, sentence.result)
+    return (f"{old} → {new}: {'; '.join(reason.text for reason in sentence.reasons)}",)

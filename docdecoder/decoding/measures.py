@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from docdecoder.decoding.candidates import Candidate
-from docdecoder.decoding.pieces import differences
+from docdecoder.decoding.differences import differences
 from docdecoder.ngram.model import NgramModel
 from docdecoder.phrasebased.tokens import escape
 

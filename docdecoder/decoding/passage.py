@@ -21,6 +21,14 @@ class Unit:
     locked: bool = False
     space_before: str = " "  # between its translation and the one before, within a segment
     continues: bool = False  # it is not the first part of its sentence
+    draft_offset: int = 0  # of its draft's first character in the segment's
+    draft_protected: tuple[Span, ...] = ()
+
+    @property
+    def untouchable(self) -> list[str]:
+        """What the file's format protects, in the source or in the draft."""
+        texts = (self.source.text, self.source.protected), (self.draft or "", self.draft_protected)
+        return [text[start:end] for text, spans in texts for start, end in spans]
 
 
 @dataclass(frozen=True)
@@ -38,19 +46,19 @@ class Passage:
         """Put the units' translations together into the segments'."""
         texts = [""] * len(self.document.segments)
         links: list[list[tuple[Span, Span]]] = [[] for _ in texts]
+        notes: list[tuple[str, ...]] = [() for _ in texts]
         for unit, translation in zip(self.units, translations, strict=True):
             text = translation.text
             if unit.continues:
                 text = match_case(unit.source.text, text, language)
             before = texts[unit.segment] + unit.space_before if texts[unit.segment] else ""
             texts[unit.segment] = before + text
+            notes[unit.segment] += translation.notes
             links[unit.segment] += [
                 (_moved(source, unit.offset), _moved(target, len(before)))
                 for source, target in translation.links
             ]
-        return [
-            TranslatedSegment(text, tuple(found)) for text, found in zip(texts, links, strict=True)
-        ]
+        return list(map(TranslatedSegment, texts, map(tuple, links), notes))
 
 
 def _moved(span: Span, by: int) -> Span:
@@ -95,7 +103,8 @@ def _texts(documents: Sequence[Document]) -> list[str]:
 
 def _whole(index: int, segment: Segment, sentence: Sentence) -> Unit:
     offset = max(0, segment.text.find(sentence.text))
-    return Unit(index, offset, _source(segment, offset, sentence), segment.draft, segment.locked)
+    source, protected = _source(segment, offset, sentence), segment.draft_protected
+    return Unit(index, offset, source, segment.draft, segment.locked, draft_protected=protected)
 
 
 def _source(segment: Segment, offset: int, sentence: Sentence) -> Source:
@@ -139,6 +148,9 @@ def _draft_units(
         draft_start, draft_end = draft_spans[theirs[0]].start, draft_spans[theirs[-1]].end
         source, text = _source(segment, offset, sentence), draft[draft_start:draft_end]
         space = draft[previous_end:draft_start]
-        units.append(Unit(index, offset, source, text, segment.locked, space))
+        protected = spans_within(segment.draft_protected, draft_start, draft_end)
+        units.append(
+            Unit(index, offset, source, text, segment.locked, space, False, draft_start, protected)
+        )
         previous_end = draft_end
     return units

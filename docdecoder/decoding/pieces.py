@@ -1,25 +1,14 @@
 """Candidates as phrase options: the places where they differ from the seed."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
 from itertools import accumulate, pairwise
-from typing import NamedTuple
 
 from docdecoder.decoding.candidates import Candidate
+from docdecoder.decoding.differences import chunks, differences
 from docdecoder.decoding.pool import SentencePool
 from docdecoder.morphology.forms import Gender
-
-
-class Difference(NamedTuple):
-    """A run of the seed's chunks, and the run that a candidate has in its place."""
-
-    start: int
-    end: int
-    new_start: int
-    new_end: int
 
 
 @dataclass(frozen=True)
@@ -29,28 +18,6 @@ class Piece:
     text: str  # with the space that follows it
     candidate: Candidate  # the one it is cut from
     share: float  # how much of the candidate's difference from the seed it stands for, 0 to 1
-
-
-def _chunks(text: str) -> list[str]:
-    return re.findall(r"\s*\S+\s+", text + " ") or [text]
-
-
-def differences(seed: str, other: str) -> list[Difference]:
-    """Where two texts differ, in chunks between spaces. No side of a difference is empty."""
-    old, new = _chunks(seed), _chunks(other)
-    found: list[Difference] = []
-    for tag, *bounds in SequenceMatcher(None, old, new, False).get_opcodes():
-        if tag == "equal":
-            continue
-        start, end, new_start, new_end = bounds
-        if tag != "replace":  # take in an unchanged neighbour
-            back = int(start > 0 and new_start > 0)
-            start, new_start = start - back, new_start - back
-            end, new_end = end + 1 - back, new_end + 1 - back
-        if found and start < found[-1].end:
-            start, _, new_start, _ = found.pop()
-        found.append(Difference(start, end, new_start, new_end))
-    return found
 
 
 def _gender(candidate: Candidate, word: int) -> Gender | None:
@@ -64,7 +31,7 @@ class SentencePieces:
     def __init__(self, pool: SentencePool, *, hopeful: bool, recombine: bool) -> None:
         """Only a `hopeful` search has unverified candidates, in pieces if it may `recombine`."""
         self._pool = pool
-        self._seed_chunks = _chunks(pool.seed.text)
+        self._seed_chunks = chunks(pool.seed.text)
         others = [c for c in pool.candidates.values() if c is not pool.seed]
         if hopeful and recombine:
             cut = [piece for candidate in others for piece in self._cut(candidate)]
@@ -116,18 +83,18 @@ class SentencePieces:
         if not found or not (pool.judged or candidate.parent is pool.seed):
             yield self._whole(candidate)
             return
-        chunks = _chunks(candidate.text)
+        own = chunks(candidate.text)
         reread = [w for w in pool.watched if candidate.reading(w) != pool.seed.reading(w)]
         needed = [self._chunk_of(word) for word in reread]
         start = min([found[0].start, *needed])
         end = max([found[-1].end, *(chunk + 1 for chunk in needed)])
-        text = "".join(chunks[start : len(chunks) - (len(self._seed_chunks) - end)])
+        text = "".join(own[start : len(own) - (len(self._seed_chunks) - end)])
         yield Piece(start, end, text, candidate, 1.0)
         # A change of gender reaches other words: "elle" must not be had without "lourde".
         regenders = any(_gender(candidate, word) != _gender(pool.seed, word) for word in reread)
         if candidate in pool.from_beam and len(found) > 1 and not regenders:
             for start, end, new_start, new_end in found:
-                text = "".join(chunks[new_start:new_end])
+                text = "".join(own[new_start:new_end])
                 yield Piece(start, end, text, candidate, 1 / len(found))
 
     def _chunk_of(self, word: int) -> int:

@@ -2,13 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from itertools import pairwise
 
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.decoding.candidates import Candidate, TargetLanguage
+from docdecoder.decoding.edits import borrowed_edit, edit_by_rule, merge_edits
 from docdecoder.decoding.passage import Unit
-from docdecoder.features.context import Wish
-from docdecoder.morphology.forms import Edit, Reading, Replacement, apply_edit
+from docdecoder.decoding.proposals import Proposal
+from docdecoder.features.context import Wish, WordLink
+from docdecoder.features.repairs import Repair
+from docdecoder.judges.calibration import SeedKind
+from docdecoder.morphology.forms import Edit, Reading, apply_edit
 from docdecoder.seeds.hypothesis import Hypothesis
 
 # A variant is first taken to cost almost nothing, so the search tries all that could help.
@@ -26,6 +29,7 @@ class SentencePool:
         language: TargetLanguage,
         *,
         judged: bool,
+        seed_kind: SeedKind = "generated",
         in_context: bool = False,
         nat: float = 1.0,
     ) -> None:
@@ -36,10 +40,13 @@ class SentencePool:
         """
         self.unit = unit
         self.judged = judged
+        self.seed_kind = seed_kind
         self.in_context = in_context
         self._nat = nat
         self._language = language
         self.seed, *self._others = map(self._candidate, hypotheses)
+        self.seed.is_reranked = False
+        self._is_open = False
         self.current = self.seed
         self.candidates = {self.seed.text: self.seed}
         self.from_beam: list[Candidate] = []  # the seed's other hypotheses that are in play
@@ -48,14 +55,15 @@ class SentencePool:
     def adopt(self, hypothesis: Hypothesis) -> None:
         """Go on from a translation that an earlier search found better than the seed."""
         candidate = self._candidate(hypothesis)
-        if not self._loses_more(candidate.text):
+        if self.allows(candidate.text):
             self.current = self.candidates[candidate.text] = candidate
 
     def open(self, *, to_all: bool) -> None:
         """Admit the seed's other hypotheses: all, or those that offer a watched word anew."""
-        if self.unit.locked or not self._others:
+        if self.unit.locked or self._is_open:
             return
-        others, self._others = self._others[:_MOST_CANDIDATES], []
+        self._is_open = True
+        others = self._others[:_MOST_CANDIDATES]
         if not to_all:
             self._language.analyse(others)
         seen = set() if to_all else {self._traits(self.seed)}
@@ -74,75 +82,75 @@ class SentencePool:
             groups[wish.together or id(wish)].append(wish)
         base = self.current
         for group in groups.values():
-            edit = _merge(self._edit(wish) for wish in group)
-            if edit and not self.unit.locked and len(self.candidates) < _MOST_CANDIDATES:
+            edits = (edit_by_rule(wish, base) for wish in group)
+            edit = merge_edits(one for one in edits if self.allows(apply_edit(base.text, one)))
+            if edit and len(self.candidates) < _MOST_CANDIDATES:
                 cost = _HOPEFUL_COST if self.judged else max(wish.risk for wish in group)
-                self.add(apply_edit(base.text, edit), base.score - self._nat * cost, parent=base)
+                text, estimate = apply_edit(base.text, edit), base.score - self._nat * cost
+                self.add(text, estimate, base, base.proposals, is_reranked=True)
 
-    def add(self, text: str, estimate: float, parent: Candidate | None = None) -> Candidate | None:
-        """The candidate with a text, made if it is new. None if it loses what the seed keeps."""
-        if text not in self.candidates:
-            if self._loses_more(text):
-                return None
+    def edit_for(self, repair: Repair) -> tuple[Edit, bool]:
+        """An edit of the current translation, and whether it is borrowed from a hypothesis."""
+        if self.unit.locked:
+            return (), False
+        word = repair.word.word
+        if edit := edit_by_rule(repair, self.current):
+            return edit, False
+        for other in self._others[:_MOST_CANDIDATES]:
+            edit = borrowed_edit(self.current, word, other.text)
+            if edit and repair.is_met(other.reading(word), other.sentence):
+                return edit, True
+        return (), False
+
+    def admit(self, proposal: Proposal) -> bool:
+        """Add the current translation with a proposal made in it. False if that is nothing new."""
+        base = self.current
+        if proposal.after in self.candidates or len(self.candidates) >= _MOST_CANDIDATES:
+            return False
+        estimate, proposals = base.score - self._nat * _HOPEFUL_COST, (*base.proposals, proposal)
+        return bool(
+            self.add(proposal.after, estimate, base, proposals, is_reranked=base.is_reranked)
+        )
+
+    def add(
+        self,
+        text: str,
+        estimate: float,
+        parent: Candidate | None,
+        proposals: tuple[Proposal, ...],
+        *,
+        is_reranked: bool,
+    ) -> Candidate | None:
+        """The candidate with a text, made if it is new. None if the text is not allowed."""
+        if text not in self.candidates and self.allows(text):
             self.candidates[text] = Candidate(
-                self.seed.source, self._language, text, estimate, not self.judged, parent=parent
+                self.seed.source,
+                self._language,
+                text,
+                estimate,
+                verified=not self.judged,
+                parent=parent,
+                proposals=proposals,
+                is_reranked=is_reranked,
             )
-        return self.candidates[text]
+        return self.candidates.get(text)
+
+    def allows(self, text: str) -> bool:
+        """Whether a text keeps all that the seed has kept of the source, and all protected text."""
+        source, seed, language = self.unit.source, self.seed.text, self._language.code
+        if self.unit.locked or any(text.count(t) < seed.count(t) for t in self.unit.untouchable):
+            return False
+        return len(source.losses(text, language)) <= len(source.losses(seed, language))
 
     def _candidate(self, own: Hypothesis) -> Candidate:
         source = self.unit.source.sentence
-        return Candidate(source, self._language, own.text, own.score, own.scored, own.links)
-
-    def _loses_more(self, text: str) -> bool:
-        source, language = self.unit.source, self._language.code
-        return len(source.losses(text, language)) > len(source.losses(self.seed.text, language))
-
-    def _edit(self, wish: Wish) -> Edit:
-        anchor = self.current.anchor(wish.word.word)
-        if wish.edit is None or anchor is None:
-            return ()
-        edit = wish.edit(self._language.morphology, self.current.sentence, anchor) or ()
-        if edit and wish.covers:
-            edit = _with_deletions(edit, self.current, anchor, wish)
-        protected = [self.unit.source.text[start:end] for start, end in self.unit.source.protected]
-        changed = apply_edit(self.current.text, edit)
-        return (
-            edit
-            if all(text in changed or text not in self.current.text for text in protected)
-            else ()
+        return Candidate(
+            source, self._language, own.text, own.score, own.scored, own.links, is_reranked=True
         )
 
     def _traits(self, candidate: Candidate) -> Hashable:
         readings = (candidate.reading(word) for word in sorted(self.watched))
         return tuple(reading and (reading.lemma, reading.gender) for reading in readings)
-
-
-def _with_deletions(edit: Edit, base: Candidate, anchor: int, wish: Wish) -> Edit:
-    """Also take out what translates only the covered words, with its prepositions and articles."""
-    sentence, words = base.sentence, base.sentence.words
-    term = (*wish.covers, wish.word.word)
-    needed = {t for s, t in base.links if s not in term} | {anchor}
-    linked = {t for s, t in base.links if s in term} - needed
-    content = {index for index in linked if words[index].upos not in ("DET", "ADP", "PUNCT")}
-    gone = content.union(*(sentence.children(i, "case", "det") for i in content if i > anchor))
-    deletions = [
-        Replacement(words[i - 1].end, words[i].end, "")
-        if i > anchor
-        else Replacement(words[i].start, words[i + 1].start, "")
-        for i in gone - {anchor}
-    ]
-    kept = (one for one in edit if all(one.end <= d.start or d.end <= one.start for d in deletions))
-    return tuple(sorted([*kept, *deletions]))
-
-
-def _merge(edits: Iterable[Edit]) -> Edit:
-    """Join edits. One that contradicts an earlier one is left out whole."""
-    merged: set[Replacement] = set()
-    for edit in edits:
-        joined = sorted(merged | set(edit))
-        if all(a.end <= b.start and a.start < b.start for a, b in pairwise(joined)):
-            merged = set(joined)
-    return tuple(sorted(merged))
 
 
 class PoolTranslations:
@@ -157,7 +165,5 @@ class PoolTranslations:
     def sentence(self, index: int) -> Sentence:
         return self._pools[index].current.sentence
 
-    def available(self, word: WordRef) -> list[Reading | None]:
-        pool = self._pools[word.sentence]
-        candidates = [pool.current, *pool.candidates.values()]
-        return list(dict.fromkeys(candidate.reading(word.word) for candidate in candidates))
+    def link(self, word: WordRef) -> WordLink:
+        return self._pools[word.sentence].current.link(word.word)

@@ -9,12 +9,14 @@ from docdecoder.analysis.syntax import WordRef
 from docdecoder.decoding.annealing import ROUNDS, Annealer
 from docdecoder.decoding.candidates import Candidate
 from docdecoder.decoding.compiling import add_factors
+from docdecoder.decoding.gate import Gate
 from docdecoder.decoding.greedy import rerank
 from docdecoder.decoding.measures import WordModel
 from docdecoder.decoding.pieces import Piece, SentencePieces
 from docdecoder.decoding.pool import PoolTranslations, SentencePool
 from docdecoder.decoding.scoring import Scorer
 from docdecoder.features.context import Feature, FeatureContext, Wish
+from docdecoder.features.repairs import Repair
 from docdecoder.morphology.forms import Reading
 from docdecoder.progress import Stopwatch
 from docdecoder.search.problem import NgramStream, Options, Problem
@@ -34,6 +36,7 @@ class DocumentSearch:
         context: FeatureContext,
         features: Sequence[Feature],
         scorer: Scorer,
+        gate: Gate,
         judge: NmtModel | None,
         annealer: Annealer,
         stopwatch: Stopwatch,
@@ -42,6 +45,7 @@ class DocumentSearch:
         self._context = context
         self._features = features
         self._scorer = scorer
+        self._gate = gate
         self._judge = judge
         self._annealer = annealer
         self._stopwatch = stopwatch
@@ -66,22 +70,29 @@ class DocumentSearch:
             for pool, candidate in zip(self._pools, chosen, strict=True):
                 learnt |= pool.current is not candidate
                 pool.current = candidate
+        self._expand()  # so that what is left unmade is told of the final document
 
     def _size(self) -> int:
         return sum(len(pool.candidates) for pool in self._pools)
 
     def _expand(self) -> None:
         translations = PoolTranslations(self._pools)
+        reinflect = self._context.method.reinflect
+        repairs = []
         with self._stopwatch.step("expand"):
-            # Feature by feature, so that pronouns can follow the nouns that were just offered.
             for feature in self._features:
                 wishes: dict[int, list[Wish]] = defaultdict(list)
                 for wish in feature.wishes(self._context, translations):
-                    wishes[wish.word.sentence].append(wish)
+                    if reinflect and isinstance(wish, Repair):
+                        repairs.append((feature.name, wish))
+                    else:
+                        wishes[wish.word.sentence].append(wish)
                 for sentence, own in wishes.items():
                     self._pools[sentence].open(to_all=False)
-                    if self._context.method.reinflect:
+                    if reinflect:
                         self._pools[sentence].grant(own)
+        with self._stopwatch.step("judge"):
+            self._gate.review(repairs)
 
     def _anneal(self, *, hopeful: bool) -> tuple[list[Candidate], bool]:
         """The best candidates, and whether the search knew their true scores.
@@ -190,9 +201,18 @@ def _put_together(
     estimate = pool.seed.score + sum(
         sentence.gain(piece, lambda one: one.score) for piece in changed
     )
-    by_rule = all(piece.candidate.parent is pool.seed for piece in changed)
-    mix = pool.add(sentence.spell(numbers), estimate, pool.seed if by_rule else None) or pool.seed
-    mix.parts = tuple(dict.fromkeys(piece.candidate for piece in changed))
+    parts = tuple(dict.fromkeys(piece.candidate for piece in changed))
+    proposals = {proposal.id: proposal for part in parts for proposal in part.proposals}
+    mix = pool.add(
+        sentence.spell(numbers),
+        estimate,
+        pool.seed if all(part.parent is pool.seed for part in parts) else None,
+        tuple(proposals.values()),
+        is_reranked=any(part.is_reranked for part in parts),
+    )
+    if mix is None:
+        return pool.seed
+    mix.parts = parts
     return mix
 
 

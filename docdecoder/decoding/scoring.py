@@ -75,14 +75,25 @@ class Scorer:
         """By feature, what the document would lose if one sentence went back to its seed."""
         both = (chosen[sentence], self.seeds[sentence])
         new, old = (self._sentence_values(sentence, one) for one in both)
-        gains = {name: self.weights[name] * (new[name] - old[name]) for name in new}
+        gains = {name: self.weights[name] * (new[name] - old.get(name, 0.0)) for name in new}
         for name, _, gain in self._site_gains(chosen, sentence):
             gains[name] = gains.get(name, 0.0) + gain
         return gains
 
     def reasons(self, chosen: Sequence[Candidate], sentence: int) -> list[Reason]:
-        """Why a sentence is not its seed, the weightiest reason first."""
+        """Why a sentence is not its seed: each repair's own reason, then the search's."""
         new, old = chosen[sentence], self.seeds[sentence]
+        own = [
+            Reason(
+                one.feature,
+                one.reason,
+                self.weights[one.feature] * one.worth,
+                one.evidence.sentence + 1 if one.evidence else None,
+            )
+            for one in new.proposals
+        ]
+        if not new.is_reranked:
+            return own
         found: list[tuple[str, Factor, float]] = [*self._site_gains(chosen, sentence)]
         for name, factor in self._whole[sentence]:
             change = factor.score(new.sentence) - factor.score(old.sentence)
@@ -90,12 +101,12 @@ class Scorer:
         reasons = [
             _reason(name, factor, gain, sentence, _reader(chosen))
             for name, factor, gain in found
-            if gain > _NOTICEABLE
+            if gain > _NOTICEABLE and all(one.feature != name for one in own)
         ]
-        if not reasons:
+        if not reasons and not own:
             name, gain = max(self.gains(chosen, sentence).items(), key=lambda item: item[1])
             return [Reason(name, f"the {name} feature scores it higher", gain)]
-        return sorted(reasons, key=lambda reason: -reason.gain)
+        return own + sorted(reasons, key=lambda reason: -reason.gain)
 
     def _site_gains(
         self, chosen: Sequence[Candidate], sentence: int
@@ -125,6 +136,8 @@ class Scorer:
         values |= {name: model.score(candidate.text) for name, model in self.word_models.items()}
         for name, factor in self._whole[sentence]:
             values[name] = values.get(name, 0.0) + factor.score(candidate.sentence)
+        for proposal in candidate.proposals:
+            values[proposal.feature] = values.get(proposal.feature, 0.0) + proposal.worth
         return values
 
 

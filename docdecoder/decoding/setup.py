@@ -24,6 +24,10 @@ from docdecoder.features.registry import (
     load_feature,
 )
 from docdecoder.formats.glossary import read_glossary
+from docdecoder.judges.base import Judge
+from docdecoder.judges.calibration import CONTEXT, MASKED, NMT, load_calibration
+from docdecoder.judges.masked import MaskedJudge
+from docdecoder.judges.nmt import NmtJudge
 from docdecoder.models.locations import shipped
 from docdecoder.models.results import ResultCache
 from docdecoder.morphology.languages import load_morphology
@@ -66,6 +70,11 @@ class Setup:
             raise UsageError("the lattice search needs an NMT model, not a --system")
         self.glossary = read_glossary(options.glossary, self.language) if options.glossary else []
         self.word_models = self._word_models()
+        self.calibration = load_calibration(self.profile.method.calibration)
+        is_same_judge = previous is not None and previous.options.judge == options.judge
+        self.masked_judge: MaskedJudge | None = (
+            previous.masked_judge if previous and is_same_judge else self._masked_judge()
+        )
 
     @cached_property
     def model(self) -> NmtModel | None:
@@ -81,6 +90,16 @@ class Setup:
             cache=self.cache,
         )
         return NmtModel(engine, self.language)
+
+    @cached_property
+    def judges(self) -> dict[str, Judge]:
+        """By the name of the signal that each gives."""
+        judges: dict[str, Judge] = {MASKED: self.masked_judge} if self.masked_judge else {}
+        if self.model:
+            judges[NMT] = NmtJudge(self.model, in_context=False)
+            if "context" in self.weights:
+                judges[CONTEXT] = NmtJudge(self.model, in_context=True)
+        return judges
 
     @cached_property
     def lattice_search(self) -> LatticeSearch:
@@ -120,6 +139,7 @@ class Setup:
             "models": {
                 "nmt": self.model and self.model.engine.name,
                 "analyzer": options.analyzer,
+                "judge": self.masked_judge and self.masked_judge.name,
                 **{name: path and _describe(Path(path)) for name, path in files.items()},
             },
             "device": options.device,
@@ -130,6 +150,7 @@ class Setup:
             },
             "profile": self.profile.name,
             "weights": self.weights,
+            "confidence": options.confidence,
             "method": asdict(self.profile.method),
             "search": asdict(self.search) | {"start": options.start},
             "seed": options.seed,
@@ -169,6 +190,13 @@ class Setup:
     def nat(self) -> float:
         """In units of the seed's score. For a system, it is a nat of its word model."""
         return 1.0 if self.system is None else self.system.nat(self.profile.weights)
+
+    def _masked_judge(self) -> MaskedJudge | None:
+        options = self.options
+        name = None if options.judge is None else os.fspath(options.judge)
+        if name == "none":
+            return None
+        return MaskedJudge(name, threads=options.thread_count, cache=self.cache)
 
     def _word_models(self) -> dict[str, WordModel]:
         paths = {"lm": self.options.lm, "fluency": shipped(f"models/lm-{self.language}.arpa.gz")}

@@ -2,9 +2,6 @@
 
 import hashlib
 import logging
-import math
-import subprocess
-import sys
 import threading
 from collections.abc import Sequence
 from functools import cache
@@ -15,8 +12,9 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from docdecoder.discourse.cloze import Cloze, encode
-from docdecoder.errors import ModelError
+from docdecoder.models.conversion import run_converter
 from docdecoder.models.downloads import fetch_hub_model
+from docdecoder.models.heads import predict_embedding
 from docdecoder.models.locations import cached_folder, shipped
 from docdecoder.models.results import ResultCache
 
@@ -27,7 +25,6 @@ ADAPTER_FILE = "coreference-adapter.safetensors"
 HEAD_FILE = "head.safetensors"
 EMBEDDINGS_FILE = "embeddings.npy"
 _MOST_TOKENS = 512  # RoBERTa's positions
-_LAYER_NORM_EPSILON = 1e-5
 _loading = threading.Lock()
 
 
@@ -58,14 +55,7 @@ def fetch_coreference_model() -> Path:
 
 def convert(base: Path, adapter: Path, folder: Path) -> None:
     _log.info("preparing the coreference model; this happens once")
-    # In its own process, so that the full-size weights do not stay in this one's memory.
-    command = [sys.executable, "-m", "docdecoder.discourse.merging", base, adapter, folder]
-    run = subprocess.run(
-        list(map(str, command)), capture_output=True, text=True, errors="replace", check=False
-    )
-    if run.returncode != 0:
-        cause = (run.stderr.strip().splitlines() or ["the converter was killed"])[-1]
-        raise ModelError(f"cannot prepare the coreference model: {cause[:200]}")
+    run_converter("the coreference model", "docdecoder.discourse.merging", base, adapter, folder)
 
 
 @cache
@@ -89,14 +79,8 @@ class ClozeScorer:
             return [0.0] * len(candidates)
         states = np.array(self._encoder.forward_batch([tokens]).last_hidden_state)[0]
         head = self._head
-        predicted = _gelu(head["dense.weight"] @ states[gap] + head["dense.bias"])
-        predicted = (predicted - predicted.mean()) / np.sqrt(predicted.var() + _LAYER_NORM_EPSILON)
-        predicted = predicted * head["layer_norm.weight"] + head["layer_norm.bias"]
+        predicted = predict_embedding(head, states[gap])
         logits = self._embeddings[tokens].astype(np.float32) @ predicted
         pointers = states @ (head["query"] @ states[gap] @ head["key"])
         scores = head["logit_scale"] * logits + pointers
         return [round(float(np.logaddexp.reduce(scores[span])), 3) for span in candidates]
-
-
-def _gelu(values: np.ndarray) -> np.ndarray:
-    return values * (1 + np.array([math.erf(value / math.sqrt(2)) for value in values])) / 2

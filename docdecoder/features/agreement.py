@@ -3,59 +3,22 @@
 from collections.abc import Iterator
 
 from docdecoder.analysis.syntax import WordRef
+from docdecoder.features.anaphora import agree, antecedents, clashing_links, pronoun_repair
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import PairFactor
-from docdecoder.morphology.forms import Gender, Reading
+from docdecoder.morphology.forms import Reading
 
-_LIKELY_ENOUGH = 0.2  # a weaker link cannot outweigh the seed
-_WORTH_A_VARIANT = 0.35
-_UNCHECKED_RISK = 3.0  # nats; with no model to object, a link has to be likelier than not
-_ANYBODY = ("people", "persons")
-
-
-def wish_for_pronoun(word: WordRef, gender: Gender) -> Wish:
-    return Wish(
-        word,
-        lambda morphology, target, index: morphology.regender_pronoun(target, index, gender),
-        risk=_UNCHECKED_RISK,
-    )
-
-
-def _links(context: FeatureContext, least: float) -> Iterator[tuple[WordRef, WordRef, float]]:
-    for anaphor in context.anaphors:
-        for antecedent, probability in anaphor.antecedents:
-            if probability >= least and passes_on_gender(context, antecedent, anaphor.word):
-                yield anaphor.word, antecedent, probability
-
-
-def passes_on_gender(context: FeatureContext, noun: WordRef, pronoun: WordRef) -> bool:
-    opens_list = context.sentences[noun.sentence].children(noun.word, "conj")
-    is_plural = context.word(pronoun).form.lower() != "it"
-    if opens_list or (is_plural and context.word(noun).deprel == "conj"):
-        return False  # a coordination's gender is not that of any one of its nouns
-    # Once their sentence is over, "les personnes" are "ils".
-    return noun.sentence == pronoun.sentence or context.word(noun).form.lower() not in _ANYBODY
-
-
-def _agree(pronoun: Reading | None, noun: Reading | None) -> bool | None:
-    """None if the question does not arise, as with "ça" or with no pronoun at all."""
-    if pronoun is None or noun is None or pronoun.gender is None or noun.gender is None:
-        return None
-    if pronoun.form.lower().startswith("dies"):
-        return None  # the translator chose it to point at another noun than a plain pronoun would
-    if pronoun.number and noun.number and pronoun.number != noun.number:
-        return None  # "the government ... they" agrees by sense
-    return pronoun.allows(noun.gender)
+_LIKELY_ENOUGH = 0.1  # a weaker link is not worth a judge's time
 
 
 def _factor(
     context: FeatureContext, pronoun: WordRef, noun: WordRef, probability: float
 ) -> PairFactor:
     def score(own: Reading | None, other: Reading | None) -> float:
-        agrees = _agree(own, other)
+        agrees = agree(own, other)
         if agrees is None:
             # The seed may avoid the choice, but rewording it away repairs nothing.
-            agrees = _agree(context.read_seed(pronoun), context.read_seed(noun)) is None
+            agrees = agree(context.read_seed(pronoun), context.read_seed(noun)) is None
         # Squared, because the seed is usually right where the link is in doubt.
         return 0.0 if agrees else -(probability**2)
 
@@ -63,14 +26,15 @@ def _factor(
 
 
 def _factors(context: FeatureContext) -> Iterator[PairFactor]:
-    return (_factor(context, *link) for link in _links(context, _LIKELY_ENOUGH))
+    for pronoun, links in context.once(antecedents).items():
+        yield from (_factor(context, pronoun, *link) for link in links if link[1] >= _LIKELY_ENOUGH)
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
-    for pronoun, antecedent, _ in _links(context, _WORTH_A_VARIANT):
-        for noun in translations.available(antecedent):
-            if noun and noun.gender and _agree(translations.current(pronoun), noun) is False:
-                yield wish_for_pronoun(pronoun, noun.gender)
+    for pronoun, links in context.once(antecedents).items():
+        likely = (link for link in links if link[1] >= _LIKELY_ENOUGH)
+        for (noun, _), *_ in clashing_links(translations, pronoun, likely).values():
+            yield pronoun_repair(context, translations, pronoun, noun, "{word} agrees with {other}")
 
 
 AGREEMENT = Feature(

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.discourse.entities import Anaphor, Person
@@ -51,6 +51,16 @@ class FeatureContext:
         return self.sentences[place.sentence].words[place.word]
 
 
+class WordLink(NamedTuple):
+    """How a source word is tied to the target word that stands for it."""
+
+    target: int | None = None
+    probability: float = 0.0  # by the aligner
+    affinity: float = 0.0  # of the two words, wherever they stand; 1 is chance
+    is_unexpected: bool = False  # the source word is common, and never seen translated so
+    shared: frozenset[int] = frozenset()  # other source words that the target word translates too
+
+
 class Translations(Protocol):
     """How the source words are translated so far. None stands for no translation."""
 
@@ -60,8 +70,8 @@ class Translations(Protocol):
     def sentence(self, index: int) -> Sentence:
         """A sentence of the best document found."""
 
-    def available(self, word: WordRef) -> Sequence[Reading | None]:
-        """In any hypothesis that the search can choose, the current one first."""
+    def link(self, word: WordRef) -> WordLink:
+        """In the best document found."""
 
 
 @dataclass(frozen=True)

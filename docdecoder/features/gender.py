@@ -1,20 +1,21 @@
 """The `gender` feature: each mention of a person takes the gender that the text gives them."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.discourse.entities import Mention, Person
-from docdecoder.discourse.lexicon import animacy
+from docdecoder.discourse.lexicon import PRONOUN_GENDERS, animacy
 from docdecoder.document import PersonGender
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import WordFactor
+from docdecoder.features.repairs import Repair, log_odds
 from docdecoder.morphology.forms import Edit, Gender, Morphology, Reading
 
 _GRAMMATICAL: dict[PersonGender, Gender] = {"female": "Fem", "male": "Masc", "neutral": "Neut"}
 _KEEP_SEED = 0.25  # the price of changing someone of whom nothing is known; a sure mention's is 1
-# By the seed's gender. Systems fall back on the masculine, so a feminine is seldom an accident.
-_TO_OVERRULE: dict[Gender, float] = {"Masc": 0.6, "Fem": 0.95}
+_CLEAR = 0.85  # the confidence from which evidence is beyond any judge
 
 
 def _mentions(context: FeatureContext) -> Iterator[tuple[Person, Mention, Gender]]:
@@ -54,28 +55,6 @@ def _score(source: Word, gender: Gender, confidence: float, reading: Reading | N
     return -confidence / 2 if _is_broken(source, reading) else 0.0
 
 
-def _seed_knows_better(context: FeatureContext, person: Person, mention: Mention) -> bool:
-    """The seed has read a full name too, so doubtful evidence does not overrule it."""
-    if " " not in person.name or person.evidence is None:
-        return False
-    seed = context.read_seed(mention.word)
-    if seed is None or seed.gender is None or seed.clashes:
-        return False
-    return mention.confidence < _TO_OVERRULE.get(seed.gender, 0.0)
-
-
-def _score_mention(
-    context: FeatureContext,
-    person: Person,
-    mention: Mention,
-    gender: Gender,
-    reading: Reading | None,
-) -> float:
-    if _seed_knows_better(context, person, mention):
-        return _keep_seed(context, mention.word, reading)
-    return _score(context.word(mention.word), gender, mention.confidence, reading)
-
-
 def _reason(context: FeatureContext, person: Person) -> str:
     evidence = f'"{context.word(person.evidence).form}"' if person.evidence else "your setting"
     return f"{{word}} refers to {person.name}, who is {person.gender} by {evidence}"
@@ -89,7 +68,7 @@ def _keep_seed(context: FeatureContext, word: WordRef, reading: Reading | None) 
 
 def _factors(context: FeatureContext) -> Iterator[WordFactor]:
     for person, mention, gender in _mentions(context):
-        score = partial(_score_mention, context, person, mention, gender)
+        score = partial(_score, context.word(mention.word), gender, mention.confidence)
         yield WordFactor(mention.word, score, _reason(context, person), person.evidence)
     # Models like to give one gender to everybody in a sentence.
     for word in _strangers(context):
@@ -105,31 +84,97 @@ def _regender(
     return edit and tuple(one for one in edit if target.text[one.start : one.end] not in names)
 
 
-def _wish(
-    context: FeatureContext, word: WordRef, gender: Gender | None, together: int | None = None
-) -> Wish:
+def _names(context: FeatureContext, word: WordRef) -> set[str]:
     """Names stay as they are, though "Meder" looks like a German noun for a man."""
-    names = {
+    return {
         other.form
         for other in context.sentences[word.sentence].words
         if other.upos == "PROPN" and animacy(other.form.lower()) != "person"
     }
-    return Wish(word, partial(_regender, gender, names), together)
+
+
+def _is_right(source: Word, gender: Gender | None, reading: Reading | None, _: Sentence) -> bool:
+    if reading is None or reading.gender is None or _is_broken(source, reading):
+        return False
+    return not _is_beside_the_point(source, reading) and reading.allows(gender or reading.gender)
+
+
+def _word_signals(source: Word, reading: Reading) -> dict[str, float]:
+    is_noun = source.upos == "NOUN"
+    return {
+        "person noun": is_noun and animacy(source.lemma.lower()) == "person",
+        "other noun": is_noun and animacy(source.lemma.lower()) == "thing",
+        "name": source.upos == "PROPN",
+        "he or she": source.form.lower() in PRONOUN_GENDERS,
+        "verb": source.upos == "VERB",
+        "other class": source.upos != reading.upos,
+        "plural": reading.number == "Plur",
+        "unmarked": reading.gender is None,
+        "clash": reading.clashes,
+    }
+
+
+def _person_repairs(
+    context: FeatureContext, translations: Translations, person: Person, gender: Gender
+) -> Iterator[Repair]:
+    readings = {
+        mention: reading
+        for mention in person.mentions
+        if (reading := translations.current(mention.word))
+        and not _is_beside_the_point(context.word(mention.word), reading)
+    }
+    # The sentences in which the translation shows each gender where the English shows none.
+    shown = {
+        (mention.word.sentence, reading.allows(gender))
+        for mention, reading in readings.items()
+        if reading.gender and context.word(mention.word).form.lower() not in PRONOUN_GENDERS
+    }
+    agreeing = sum(agrees for _, agrees in shown)
+    for mention, reading in readings.items():
+        word, source, evidence = mention.word, context.word(mention.word), person.evidence
+        unclear = reading.gender is None and reading.upos == "NOUN"
+        if not (unclear or not reading.allows(gender) or _is_broken(source, reading)):
+            continue
+        is_clear = evidence is None or mention.confidence >= _CLEAR
+        against = len(shown) - agreeing - ((word.sentence, False) in shown)
+        yield Repair(
+            word,
+            partial(_regender, gender, _names(context, word)),
+            together=id(person),
+            kind="gender",
+            reason=_reason(context, person),
+            is_met=partial(_is_right, source, gender),
+            signals={
+                **_word_signals(source, reading),
+                "stated": evidence is None,
+                "evidence": log_odds(mention.confidence),
+                "clear": is_clear,
+                "to feminine": gender != "Masc",
+                "same sentence": evidence is not None and evidence.sentence == word.sentence,
+                "full name": " " in person.name and not is_clear,
+                "agreeing": math.log1p(agreeing - ((word.sentence, True) in shown)),
+                "disagreeing": 0.0 if is_clear else math.log1p(against),
+            },
+            evidence=evidence,
+            judged=not is_clear,
+        )
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
-    for person, mention, gender in _mentions(context):
-        source, reading = context.word(mention.word), translations.current(mention.word)
-        if reading is None or _is_beside_the_point(source, reading):
-            continue
-        if _seed_knows_better(context, person, mention):
-            continue
-        unclear = reading.gender is None and reading.upos == "NOUN"
-        if unclear or not reading.allows(gender) or _is_broken(source, reading):
-            yield _wish(context, mention.word, gender, together=id(person))
+    for person in context.people:
+        if person.gender is not None:
+            yield from _person_repairs(context, translations, person, _GRAMMATICAL[person.gender])
     for word in _strangers(context):
-        if _is_broken(context.word(word), translations.current(word)):
-            yield _wish(context, word, None)
+        source, reading = context.word(word), translations.current(word)
+        if reading and _is_broken(source, reading):
+            yield Repair(
+                word,
+                partial(_regender, None, _names(context, word)),
+                kind="clash",
+                reason="{word} agrees with its noun",
+                is_met=partial(_is_right, source, None),
+                signals=_word_signals(source, reading),
+            )
 
 
 def _has_gender(source: Word, gender: Gender, reading: Reading | None) -> float:

@@ -10,6 +10,7 @@ import regex
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import SentenceFactor
+from docdecoder.features.repairs import Repair
 from docdecoder.formats.glossary import GlossaryEntry
 from docdecoder.morphology.forms import Edit, Morphology, Replacement
 
@@ -111,9 +112,12 @@ def _score(group: Sequence[_Occurrence], language: str, sentence: Sentence) -> f
 
 def _factors(context: FeatureContext) -> Iterator[SentenceFactor]:
     for group in context.once(_grouped):
-        entry = group[0].entry
-        reason = f'the glossary has "{entry.target}" for "{entry.source}"'
-        yield SentenceFactor(group[0].head, partial(_score, group, context.language), reason)
+        entry, head, _ = group[0]
+        yield SentenceFactor(head, partial(_score, group, context.language), _reason(entry))
+
+
+def _reason(entry: GlossaryEntry) -> str:
+    return f'the glossary has "{entry.target}" for "{entry.source}"'
 
 
 def _put_term(term: str, morphology: Morphology, target: Sentence, index: int) -> Edit | None:
@@ -133,7 +137,29 @@ def _unmet(context: FeatureContext, translations: Translations) -> Iterator[list
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
     for group in _unmet(context, translations):
         for entry, head, others in group:
-            yield Wish(head, partial(_put_term, entry.target), covers=others)
+            current, link = translations.sentence(head.sentence), translations.link(head)
+            if link.target is not None and _has_term(entry.target, current, link.target, context):
+                continue  # another of the group is the one that lacks it
+            # A word that translates more than the term would take the rest with it.
+            is_alone = link.shared <= set(others)
+            yield Repair(
+                head,
+                partial(_put_term, entry.target) if is_alone else None,
+                covers=others,
+                kind="glossary",
+                reason=_reason(entry),
+                is_met=partial(_is_met, group, context.language),
+                signals={"words": len(others), "name": context.word(head).upos == "PROPN"},
+                judged=False,
+            )
+
+
+def _has_term(term: str, sentence: Sentence, index: int, context: FeatureContext) -> bool:
+    return bool(count_uses(term, Sentence("", sentence.words[index : index + 1]), context.language))
+
+
+def _is_met(group: Sequence[_Occurrence], language: str, _: object, sentence: Sentence) -> bool:
+    return not _missing(group, language, sentence)
 
 
 def _warnings(context: FeatureContext, translations: Translations) -> Iterator[str]:

@@ -12,9 +12,10 @@ from functools import partial
 import numpy as np
 
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.features.agreement import passes_on_gender, wish_for_pronoun
+from docdecoder.features.anaphora import clashing_links, passes_on_gender, pronoun_repair
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import AntecedentFactor
+from docdecoder.features.repairs import log_odds
 from docdecoder.morphology.forms import Reading
 from docdecoder.pronouns.candidates import find_pronouns, is_subject
 from docdecoder.pronouns.classes import GENDERS, gender_of, shows_gender
@@ -25,7 +26,6 @@ from docdecoder.pronouns.storage import find_network
 _MAX_CANDIDATES = 3
 _LIKELY_ENOUGH = 0.08  # a weaker link only lets the search meddle with an unrelated noun
 _REFERS = 0.3  # with less on its candidates together, a pronoun is left alone
-_WORTH_A_VARIANT = 0.4  # nats by which another gender must lead
 
 Link = tuple[WordRef | None, float]  # None is no antecedent
 
@@ -62,9 +62,19 @@ def pronoun_wishes(context: FeatureContext, translations: Translations) -> Itera
         if current < 0:
             continue
         scores = gender_scores(factor, translations.current)
-        for gender, score in zip(GENDERS[context.language], scores, strict=True):
-            if score - scores[current] > _WORTH_A_VARIANT:
-                yield wish_for_pronoun(factor.word, gender)
+        leads = dict(zip(GENDERS[context.language], scores - scores[current], strict=True))
+        for gender, links in clashing_links(translations, factor.word, factor.candidates).items():
+            if leads.get(gender, 0.0) > 0:
+                yield pronoun_repair(
+                    context,
+                    translations,
+                    factor.word,
+                    links[0][0],
+                    factor.reason,
+                    network=1,
+                    network_lead=leads[gender],
+                    network_link=log_odds(sum(weight for _, weight in links)),
+                )
 
 
 def gender_scores(factor: AntecedentFactor, read: Callable[[WordRef], Reading | None]) -> Floats:

@@ -1,33 +1,22 @@
 """The `terms` feature: one translation for one repeated noun, and different ones for different."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.discourse.lexicon import animacy
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import Factor, GroupFactor, WordFactor
+from docdecoder.features.repairs import Repair, log_odds
 from docdecoder.morphology.forms import Reading
 
 Term = tuple[str, ...]  # the lemmas of a noun's modifying nouns, then its own
 
 _NO_TERMS = ("compound", "obl:unmarked")  # part of a term; a set phrase such as "all day"
-_RIVALS = 2  # of a term's translations, the most frequent are offered to all its occurrences
 _MERGING = 0.5  # the price of taking another term's translation
-# A word can have two senses, and with no model nothing would notice. Only a translation that is
-# repeated, and used close by, then vouches for the sense. The prices are in nats.
-_VOUCHED_RISK, _UNCHECKED_RISK = 2.5, 6.0
-_CLOSE_BY = 2  # sentences
-
-
-def _wish(word: WordRef, term: str, uses: Sequence[WordRef]) -> Wish:
-    is_near = any(abs(use.sentence - word.sentence) <= _CLOSE_BY for use in uses)
-    return Wish(
-        word,
-        lambda morphology, target, index: morphology.replace_noun(target, index, term),
-        risk=_VOUCHED_RISK if is_near and len(uses) > 1 else _UNCHECKED_RISK,
-    )
+_POINTING = ("the", "this", "that", "these", "those")
 
 
 def _repeated_terms(context: FeatureContext) -> dict[Term, list[WordRef]]:
@@ -80,16 +69,90 @@ def _factors(context: FeatureContext) -> Iterator[Factor]:
             yield WordFactor(word, partial(_apart, context, term), reason)
 
 
+def _sense(context: FeatureContext, word: WordRef) -> frozenset[str]:
+    """The words that narrow a noun down: "the bank of the river" is not "the bank"."""
+    sentence = context.sentences[word.sentence]
+    narrowing = sentence.children(word.word, "nmod", "amod", "acl")
+    return frozenset(sentence.words[index].lemma.lower() for index in narrowing)
+
+
+def _determiners(context: FeatureContext, word: WordRef) -> list[str]:
+    sentence = context.sentences[word.sentence]
+    found = sentence.children(word.word, "det", "nmod:poss", "nummod")
+    return [sentence.words[index].form.lower() for index in found]
+
+
+def _translates_it_alone(
+    context: FeatureContext, translations: Translations, word: WordRef
+) -> bool:
+    """Not so for half of a compound, a set phrase such as "in fact", or a change of number."""
+    source, reading = context.word(word), translations.current(word)
+    is_bare = source.feats.get("Number") != "Plur" and not _determiners(context, word)
+    own = context.sentences[word.sentence].children(word.word, "compound")
+    return (
+        not is_bare
+        and reading is not None
+        and reading.number == source.feats.get("Number")
+        and translations.link(word).shared <= set(own)
+    )
+
+
+def _repair(
+    context: FeatureContext,
+    translations: Translations,
+    term: Term,
+    word: WordRef,
+    rival: str,
+    lemmas: Mapping[WordRef, str],
+) -> Repair | None:
+    """None without a use of the rival that has the same sense."""
+    uses = [other for other, lemma in lemmas.items() if lemma == rival]
+    alike = [use for use in uses if _sense(context, use) == _sense(context, word)]
+    shorter, longer = sorted((rival.lower(), lemmas[word].lower()), key=len)
+    if not alike or shorter in longer:  # the longer is a compound that says more
+        return None
+    use = min(alike, key=lambda use: abs(use.sentence - word.sentence))
+    link = translations.link(use)
+    return Repair(
+        word,
+        lambda morphology, target, index: morphology.replace_noun(target, index, rival),
+        kind="term",
+        reason=f'{{word}} is how "{" ".join(term)}" is translated elsewhere',
+        is_met=lambda reading, _: _lemma(term, reading) == rival,
+        signals={
+            "uses": math.log(len(uses)),
+            "own uses": math.log(list(lemmas.values()).count(lemmas[word])),
+            "translations": math.log(len(set(lemmas.values())) - 1),
+            "distance": math.log1p(abs(use.sentence - word.sentence)),
+            "definite": any(one in _POINTING for one in _determiners(context, word)),
+            "compound": len(term) > 1,
+            "use aligned": log_odds(link.probability),
+            "use affinity": math.log1p(link.affinity) / 4,
+        },
+        evidence=use,
+    )
+
+
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
     for term, words in context.once(_repeated_terms).items():
         lemmas = {
             word: lemma for word in words if (lemma := _lemma(term, translations.current(word)))
         }
-        counts = Counter(lemmas.values()).most_common(_RIVALS)
-        for rival, count in counts:
-            if 2 * count > counts[0][1]:  # a rare translation cannot win the others over
-                uses = [word for word, lemma in lemmas.items() if lemma == rival]
-                yield from (_wish(word, rival, uses) for word in lemmas if lemmas[word] != rival)
+        if len(set(lemmas.values())) < 2:
+            continue
+        lemmas = {
+            word: lemma
+            for word, lemma in lemmas.items()
+            if _translates_it_alone(context, translations, word)
+        }
+        counts = Counter(lemmas.values())
+        for rival, count in counts.most_common(1):
+            for word, lemma in lemmas.items():
+                # Only a translation that is repeated, and the commoner, can win another over.
+                if counts[lemma] < count and (
+                    repair := _repair(context, translations, term, word, rival, lemmas)
+                ):
+                    yield repair
 
 
 TERMS = Feature("terms", "a repeated noun has one translation, and its own", _factors, _wishes)

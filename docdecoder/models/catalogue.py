@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from docdecoder.decoding.options import LANGUAGES
 from docdecoder.discourse.transformer import converted_cache_name, fetch_coreference_model
+from docdecoder.judges.masked import fetch_judge, judge_cache_name
 from docdecoder.models.downloads import (
     fetch_spacy_pipeline,
     spacy_cache_name,
@@ -17,7 +18,7 @@ from docdecoder.seeds.nmt import default_model
 @dataclass(frozen=True)
 class Download:
     name: str
-    kind: str  # "spacy", "nmt" or "coreference"
+    kind: str  # "spacy", "nmt", "judge" or "coreference"
     language: str  # "en" for what every pair needs
     megabytes: int
     purpose: str
@@ -27,6 +28,8 @@ class Download:
             return (cache_root() / spacy_cache_name(self.language)).is_dir()
         if self.kind == "nmt":
             return is_converted(self.name)
+        if self.kind == "judge":
+            return (cache_root() / judge_cache_name(self.name)).is_dir()
         return (cache_root() / converted_cache_name()).is_dir()
 
     def fetch(self) -> None:
@@ -34,6 +37,8 @@ class Download:
             fetch_spacy_pipeline(self.language)
         elif self.kind == "nmt":
             converted_folder(self.name)
+        elif self.kind == "judge":
+            fetch_judge(self.name)
         else:
             fetch_coreference_model()
 

@@ -65,5 +65,8 @@ class Morphology(Protocol):
     def replace_noun(self, sentence: Sentence, index: int, term: str) -> Edit | None:
         """Put a term, given in its dictionary form, in the place of a noun."""
 
+    def knows(self, form: str) -> bool:
+        """Whether the language's word list has a form."""
+
     def other_genders(self, form: str) -> tuple[str, ...]:
         """A word's forms in the other genders: its arcs in the inflection lattice."""

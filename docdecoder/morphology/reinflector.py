@@ -84,6 +84,9 @@ class Reinflector(ABC, Generic[AnyLexicon]):
         grammar.spell(rewrite)
         return rewrite.edit()
 
+    def knows(self, form: str) -> bool:
+        return self.lexicon.knows(normalize(form))
+
     def other_genders(self, form: str) -> tuple[str, ...]:
         written = normalize(form)
         word = self.lexicon.masculine_of_neutral(written) or written

@@ -1,7 +1,7 @@
 """CTranslate2 behind a cache, with results that do not depend on the number of threads."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from docdecoder.errors import ModelError
@@ -14,6 +14,7 @@ from docdecoder.threads import map_in_threads
 
 MAX_PIECES = 500  # Marian's position table ends at 512
 _BATCH_PIECES = 600  # source pieces in a batch; small batches waste little on padding
+_REMEMBERED_PAIRS = 4096
 
 
 class Output(NamedTuple):
@@ -36,6 +37,8 @@ class Engine:
         self._device = device
         self._threads = threads
         self._cache = cache
+        # A pair is asked for by each judge and again to verify it, with or without the disk cache.
+        self._score = lru_cache(_REMEMBERED_PAIRS)(self._score_pair)
         if device == "cuda":
             _ = self._translator  # fail before any work is done
 
@@ -86,8 +89,8 @@ class Engine:
         family = self.family
         keys = [
             (
-                family.source_pieces(source),
-                [*family.target_prefix, *family.target_subwords.encode(target)],
+                tuple(family.source_pieces(source)),
+                (*family.target_prefix, *family.target_subwords.encode(target)),
             )
             for source, target in pairs
         ]
@@ -128,10 +131,10 @@ class Engine:
             for result in results
         ]
 
-    def _score(self, source: list[str], target: list[str]) -> tuple[float, int] | None:
+    def _score_pair(self, source: Sequence[str], target: Sequence[str]) -> tuple[float, int] | None:
         if max(len(source), len(target)) > MAX_PIECES:
             return None
-        (result,) = self._translator.score_batch([source], [target], max_input_length=0)
+        (result,) = self._translator.score_batch([list(source)], [list(target)], max_input_length=0)
         log_probabilities = result.log_probs[len(self.family.target_prefix) :]
         return sum(log_probabilities), len(log_probabilities)
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 import regex
 
-from docdecoder.seeds.conversion import original_folder
+from docdecoder.models.conversion import original_folder
 from docdecoder.seeds.engine import Output
 from docdecoder.seeds.families import END, UNKNOWN, Family, decode
 

@@ -1,0 +1,130 @@
+"""A change of gender for it, they or them, with what speaks for and against it."""
+
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
+
+from docdecoder.analysis.syntax import Word, WordRef
+from docdecoder.discourse.lexicon import animacy
+from docdecoder.features.context import FeatureContext, Translations
+from docdecoder.features.repairs import Repair, log_odds
+from docdecoder.morphology.forms import Gender, Reading
+from docdecoder.pronouns.classes import IMPERSONAL_GENDER
+
+_ANYBODY = ("people", "persons")
+
+Link = tuple[WordRef, float]  # to an antecedent, with its probability
+
+
+def passes_on_gender(context: FeatureContext, noun: WordRef, pronoun: WordRef) -> bool:
+    opens_list = context.sentences[noun.sentence].children(noun.word, "conj")
+    is_plural = context.word(pronoun).form.lower() != "it"
+    if opens_list or (is_plural and context.word(noun).deprel == "conj"):
+        return False  # a coordination's gender is not that of any one of its nouns
+    # Once their sentence is over, "les personnes" are "ils".
+    return noun.sentence == pronoun.sentence or context.word(noun).form.lower() not in _ANYBODY
+
+
+def agree(pronoun: Reading | None, noun: Reading | None) -> bool | None:
+    """None if the question does not arise, as with "ça" or with no pronoun at all."""
+    if pronoun is None or noun is None or pronoun.gender is None or noun.gender is None:
+        return None
+    if pronoun.form.lower().startswith("dies"):
+        return None  # the translator chose it to point at another noun than a plain pronoun would
+    if pronoun.number and noun.number and pronoun.number != noun.number:
+        return None  # "the government ... they" agrees by sense
+    return pronoun.allows(noun.gender)
+
+
+def antecedents(context: FeatureContext) -> dict[WordRef, list[Link]]:
+    """Each pronoun's links to the nouns that would give it their gender, likeliest first."""
+    return {
+        anaphor.word: [
+            link for link in anaphor.antecedents if passes_on_gender(context, link[0], anaphor.word)
+        ]
+        for anaphor in context.anaphors
+    }
+
+
+def clashing_links(
+    translations: Translations, pronoun: WordRef, links: Iterable[Link]
+) -> dict[Gender, list[Link]]:
+    """The links to nouns that the pronoun does not agree with, by their gender."""
+    found: dict[Gender, list[Link]] = {}
+    for link in links:
+        noun = translations.current(link[0])
+        if noun and noun.gender and agree(translations.current(pronoun), noun) is False:
+            found.setdefault(noun.gender, []).append(link)
+    return found
+
+
+def pronoun_repair(
+    context: FeatureContext,
+    translations: Translations,
+    pronoun: WordRef,
+    antecedent: WordRef,
+    reason: str,
+    **signals: float,
+) -> Repair:
+    """Give a pronoun the gender that its antecedent's translation has now."""
+    noun, was = translations.current(antecedent), context.read_seed(antecedent)
+    assert noun is not None and noun.gender is not None
+    gender = noun.gender
+    if was and was.gender != gender:
+        signals["unaware"] = 1  # whoever chose the pronoun never saw this noun
+    return Repair(
+        pronoun,
+        lambda morphology, target, index: morphology.regender_pronoun(target, index, gender),
+        together=("pronoun", gender),
+        kind="pronoun",
+        reason=reason,
+        is_met=lambda reading, _: bool(agree(reading, noun)),
+        signals=signals | _signals(context, translations, pronoun, antecedent, gender),
+        other=antecedent,
+        evidence=antecedent,
+    )
+
+
+def _signals(
+    context: FeatureContext,
+    translations: Translations,
+    pronoun: WordRef,
+    antecedent: WordRef,
+    gender: Gender,
+) -> dict[str, float]:
+    own, english = translations.current(pronoun), context.word(pronoun)
+    assert own is not None
+    links = context.once(antecedents).get(pronoun, [])
+    new = sum(chance for _, chance in clashing_links(translations, pronoun, links).get(gender, ()))
+    old = sum(chance for noun, chance in links if agree(own, translations.current(noun)))
+    default = IMPERSONAL_GENDER.get(context.language, "Masc")
+    nothing = 1 - sum(chance for _, chance in links)
+    nouns = [noun.feats.get("Gender") for noun in _nouns_before(translations, pronoun, own)]
+    noun = context.word(antecedent)
+    return {
+        "link": log_odds(new),
+        "rival link": log_odds(old),
+        "no link": log_odds(nothing) if own.gender == default else 0.0,
+        "from default": own.gender == default,
+        "to default": gender == default,
+        "no rival": own.gender not in nouns,
+        "nearer rival": own.gender in takewhile(lambda other: other != gender, nouns),
+        "nouns": min(len(nouns), 8) / 4,
+        "plural": english.form.lower() != "it",
+        "object": not english.deprel.startswith("nsubj"),
+        "predicate": own.upos != "PRON",
+        "same sentence": antecedent.sentence == pronoun.sentence,
+        "far": pronoun.sentence - antecedent.sentence > 1,
+        "noun aligned": log_odds(translations.link(antecedent).probability),
+        "noun is name": noun.upos != "NOUN",
+        "noun is person": animacy(noun.lemma.lower()) != "thing",
+    }
+
+
+def _nouns_before(translations: Translations, pronoun: WordRef, own: Reading) -> Iterator[Word]:
+    """The translation's nouns of the pronoun's number, backwards through two sentences."""
+    for number in range(pronoun.sentence, max(pronoun.sentence - 2, -1), -1):
+        words = translations.sentence(number).words
+        end = translations.link(pronoun).target if number == pronoun.sentence else len(words)
+        for word in reversed(words[:end]):
+            if word.upos in ("NOUN", "PROPN") and own.number in (None, word.feats.get("Number")):
+                yield word

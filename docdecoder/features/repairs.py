@@ -1,0 +1,33 @@
+"""The wishes of the built-in features, which come with their reason and their evidence."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from docdecoder.analysis.syntax import Sentence, WordRef
+from docdecoder.features.context import Wish
+from docdecoder.morphology.forms import Reading
+
+_SUREST = 0.99
+
+
+@dataclass(frozen=True, kw_only=True)
+class Repair(Wish):
+    """A wish that is granted only if its edit is likely enough to be an improvement.
+
+    Those that are `together` are judged as one change, so that no wrong word vouches for another.
+    """
+
+    kind: str  # which of the calibration's models weighs it
+    reason: str  # {word} stands for the new translation, and {other} for that of `other`
+    is_met: Callable[[Reading | None, Sentence], bool]  # by another of the seed's hypotheses
+    signals: Mapping[str, float] = field(default_factory=dict)
+    other: WordRef | None = None  # a word whose translation it follows
+    evidence: WordRef | None = None
+    judged: bool = True  # False where a model's prejudice must have no say
+
+
+def log_odds(probability: float) -> float:
+    """Bounded, so that no one signal can decide alone."""
+    bounded = min(max(probability, 1 - _SUREST), _SUREST)
+    return math.log(bounded / (1 - bounded))
