@@ -41,6 +41,10 @@ def draw(rows: Sequence[Row], path: Path) -> None:
                 figure.add_subplot(grid[0, column]), rows, measure, labels=column == 0
             )
     _draw_search(figure.add_subplot(grid[-1, :]), rows)
+    save_figure(figure, path)
+
+
+def save_figure(figure: Figure, path: Path) -> None:
     with atomic_output(path) as out:
         figure.savefig(out, format=path.suffix[1:].lower(), dpi=90)
 

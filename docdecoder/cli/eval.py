@@ -9,6 +9,7 @@ import typer
 
 from docdecoder.cli import eval_manual
 from docdecoder.cli.display import progress_bar
+from docdecoder.cli.eval_mend import mend
 from docdecoder.cli.eval_output import (
     AsJson,
     Baseline,
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(no_args_is_help=True, help="Score translations and pronoun predictions.")
 app.add_typer(eval_manual.app, name="manual")
+app.command()(mend)
 
 _Language = Annotated[str, typer.Option(metavar="fr|de|es", help="The output's language.")]
 

@@ -50,7 +50,7 @@ def open_runner(ray: str | None, options: DecoderOptions, *, given: bool) -> Ite
     if ray is None:
         from docdecoder.running.runner import LocalRunner
 
-        _keep_torch_out_of_spacy()
+        keep_torch_out_of_spacy()
         yield LocalRunner(given=given)
         return
     from docdecoder.running.cluster import ClusterRunner
@@ -71,7 +71,7 @@ class _MainThreadOutput:
         return getattr(self._output if is_main else sys.stderr, name)
 
 
-def _keep_torch_out_of_spacy() -> None:
+def keep_torch_out_of_spacy() -> None:
     """spaCy imports torch if it can, at a cost of seconds, though our pipelines never use it."""
     if "torch" not in sys.modules:
         sys.modules["torch"] = None  # type: ignore[assignment]

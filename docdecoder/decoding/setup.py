@@ -70,7 +70,7 @@ class Setup:
             raise UsageError("the lattice search needs an NMT model, not a --system")
         self.glossary = read_glossary(options.glossary, self.language) if options.glossary else []
         self.word_models = self._word_models()
-        self.calibration = load_calibration(self.profile.method.calibration)
+        self.calibration = load_calibration()
         is_same_judge = previous is not None and previous.options.judge == options.judge
         self.masked_judge: MaskedJudge | None = (
             previous.masked_judge if previous and is_same_judge else self._masked_judge()

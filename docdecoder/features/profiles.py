@@ -32,7 +32,6 @@ class Method:
     antecedents: str = "latent"  # for the pronoun network
     pronoun_network: str = ""  # a weights file, in place of the shipped one
     forms: str = ""  # a file of the user's own gendered word forms
-    calibration: str = ""  # a file from `train calibration`, in place of the shipped one
 
 
 @dataclass(frozen=True)
@@ -137,7 +136,7 @@ class _ProfileFile:
             expected = type(getattr(base, key))
             if type(value) is not expected:
                 raise self.error(key, f"'{key}' must be of type {expected.__name__}")
-        for key in ("pronoun_network", "forms", "calibration"):
+        for key in ("pronoun_network", "forms"):
             if settings.get(key):
                 settings[key] = str((self.path.parent / settings[key]).resolve())
         method = replace(base, **settings)

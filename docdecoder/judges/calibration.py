@@ -5,11 +5,8 @@ import math
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cache
-from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 
-from docdecoder.errors import InputError
-from docdecoder.formats.files import read_text
 from docdecoder.models.locations import shipped
 
 CALIBRATION_VERSION = 1
@@ -43,20 +40,9 @@ class Calibration:
             json.dumps({"version": CALIBRATION_VERSION, **asdict(self)}, indent=1) + "\n"
         ).encode()
 
-    @classmethod
-    def read(cls, path: Path) -> Self:
-        try:
-            stored = json.loads(read_text(path))
-            if (version := stored.pop("version")) != CALIBRATION_VERSION:
-                cause = f"calibration version {version!r} is not {CALIBRATION_VERSION}"
-                raise InputError(path, None, f"{cause}, which this release reads")
-            return cls(**stored)
-        except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-            cause = "not a file that 'docdecoder train calibration' wrote"
-            raise InputError(path, getattr(error, "lineno", None), cause) from None
-
 
 @cache
-def load_calibration(path: str = "") -> Calibration:
-    """The user's, or else the shipped one."""
-    return Calibration.read(Path(path) if path else shipped("models/calibration.json"))
+def load_calibration() -> Calibration:
+    stored = json.loads(shipped("models/calibration.json").read_text(encoding="utf-8"))
+    del stored["version"]
+    return Calibration(**stored)

@@ -1,8 +1,8 @@
 """A multilingual masked language model as a judge, run by CTranslate2 in int8.
 
-It reads the English, then the translated context, then the sentence with the differing pieces
-masked. Both texts share that one input, so their margin is a difference of two logits, and the
-rest of the vocabulary is never scored.
+It reads the English sentence, then the translated context, then the translation with the differing
+pieces masked. Both texts share that one input, so their margin is a difference of two logits, and
+the rest of the vocabulary is never scored.
 """
 
 import logging
@@ -33,7 +33,7 @@ HEAD_FILE = "head.safetensors"
 MASK_FILE = "mask.txt"
 _BATCH = 8  # inputs; padding is skipped, so a margin does not depend on its batch
 _MOST_PIECES = 500  # the models have 512 positions
-_CONTEXT_CHARACTERS = 400  # of the English, beyond which only the last sentence is kept
+_CONTEXT_CHARACTERS = 400
 
 _Question = tuple[str, str, str, int]  # the English, the old and new text, and the focus
 
@@ -96,13 +96,11 @@ class MaskedJudge:
 
 
 def _question(comparison: Comparison) -> _Question:
-    context = comparison.context
-    while len(context) > 1 and sum(len(source.text) for source, _ in context) > _CONTEXT_CHARACTERS:
-        context = context[1:]
-    english = " ".join([*(source.text for source, _ in context), comparison.source.text])
-    # Context that was left in English is there already.
-    before = "".join(f"{text} " for source, text in context if text != source.text)
-    return english, before + comparison.old, before + comparison.new, len(before) + comparison.focus
+    source, old, new, focus, context = comparison
+    before = "".join(f"{text} " for _, text in context)
+    if len(before) > _CONTEXT_CHARACTERS:
+        before = before[-_CONTEXT_CHARACTERS:].partition(" ")[2]
+    return source.text, before + old, before + new, len(before) + focus
 
 
 class _Model:

@@ -1,0 +1,75 @@
+"""Whether an edit of a system's output moves towards the reference or away from it."""
+
+from typing import Literal
+
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.decoding.candidates import Candidate
+from docdecoder.decoding.job import DocumentJob
+from docdecoder.decoding.proposals import Proposal
+from docdecoder.features.anaphora import agree
+from docdecoder.morphology.forms import Reading
+from docdecoder.pronouns.classes import IMPERSONAL_GENDER
+
+Direction = Literal["towards", "away", "unclear"]
+
+_NEUTRAL_PRONOUNS = ("ça", "cela", "das", "dies", "esto", "eso", "ello")
+
+
+class Reference:
+    """The reference's readings of the words of a document that a system has translated too.
+
+    The two need not share a word, so only the word that the edit is about is compared.
+    """
+
+    def __init__(self, reference: DocumentJob, system: DocumentJob) -> None:
+        self._system = system
+        self._pools = reference.pools
+        # The two translations may cut a segment into other sentences.
+        self._words = {
+            (unit.segment, unit.offset + word.start): WordRef(number, index)
+            for number, unit in enumerate(reference.passage.units)
+            for index, word in enumerate(unit.source.sentence.words)
+        }
+
+    def direction(self, proposal: Proposal) -> Direction:
+        seed = self._system.pools[proposal.word.sentence].seed
+        before = Candidate(seed.source, seed.language, proposal.before, 0.0)
+        after = Candidate(seed.source, seed.language, proposal.after, 0.0, parent=before)
+        old, new = (candidate.reading(proposal.word.word) for candidate in (before, after))
+        place = self._place(proposal.word)
+        if old is None or new is None or place is None:
+            return "unclear"
+        right = self._read(proposal.word)
+        if proposal.kind in ("term", "glossary"):
+            text = self._pools[place.sentence].seed.text.lower()
+            has_old, has_new = (one.lemma.lower() in text for one in (old, new))
+            return "away" if has_old else "towards" if has_new else "unclear"
+        if proposal.kind == "pronoun":
+            return self._pronoun_direction(proposal, old, new, right)
+        if right is None or right.fixed or right.gender is None or new.gender is None:
+            return "unclear"
+        return "towards" if right.allows(new.gender) else "away"
+
+    def _pronoun_direction(
+        self, proposal: Proposal, old: Reading, new: Reading, right: Reading | None
+    ) -> Direction:
+        default = IMPERSONAL_GENDER.get(self._system.context.language, "Masc")
+        if right is None or right.gender is None:
+            # "Ça" or "das" shows that the translator saw no noun behind it.
+            is_neutral = right is not None and right.form.lower() in _NEUTRAL_PRONOUNS
+            return "away" if is_neutral and old.gender == default else "unclear"
+        noun = self._read(proposal.evidence) if proposal.evidence else None
+        if noun is None or noun.gender is None:
+            return "unclear"
+        # The reference may have a noun of another gender, so what counts is whether it agrees.
+        if not agree(right, noun):
+            return "away"
+        return "unclear" if noun.gender != new.gender and noun.gender == old.gender else "towards"
+
+    def _place(self, word: WordRef) -> WordRef | None:
+        unit = self._system.passage.units[word.sentence]
+        return self._words.get((unit.segment, unit.offset + self._system.context.word(word).start))
+
+    def _read(self, word: WordRef) -> Reading | None:
+        place = self._place(word)
+        return place and self._pools[place.sentence].seed.reading(place.word)

@@ -1,0 +1,35 @@
+"""Contrastive test sets as drafts: each item once with its right translation, once with a wrong."""
+
+from docdecoder.document import Document, Segment
+from docdecoder.evaluation.contrastive import ContrastiveSet
+from docdecoder.evaluation.geneval import GenEval, Item
+from docdecoder.formats.base import with_drafts
+
+Pair = tuple[Document, Document]  # right and wrong in the last segment; the others are locked
+
+
+def draft_pairs(suite: ContrastiveSet | GenEval) -> list[Pair]:
+    if isinstance(suite, GenEval):
+        rows = [(_geneval_document(item), item.reference, item.flipped) for item in suite.items]
+    else:
+        rows = [
+            (document, one.reference, one.variants[number % len(one.variants)])
+            for number, (document, one) in enumerate(
+                zip(suite.documents(), suite.examples, strict=True)
+            )
+        ]
+    return [
+        (_ending_in(document, right), _ending_in(document, wrong))
+        for document, right, wrong in rows
+        if right != wrong
+    ]
+
+
+def _geneval_document(item: Item) -> Document:
+    """The set has no translation of its context, so the English stands there."""
+    context = [Segment(item.context, draft=item.context, locked=True)] if item.context else []
+    return Document(str(item.line), (*context, Segment(item.sentence)))
+
+
+def _ending_in(document: Document, draft: str) -> Document:
+    return with_drafts(document, [draft] * len(document.segments))

@@ -1,0 +1,131 @@
+"""Edits with their signals, labelled by what they do to translations whose reference is known."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from docdecoder.decoding.decoder import Decoder
+from docdecoder.decoding.job import DocumentJob
+from docdecoder.decoding.options import DecoderOptions
+from docdecoder.decoding.proposals import Proposal
+from docdecoder.decoding.tasks import make_tasks
+from docdecoder.document import Document
+from docdecoder.evaluation.direction import Reference
+from docdecoder.evaluation.planting import PLANTED_SHARE, plant_errors
+from docdecoder.progress import Progress
+
+# The share of a draft's pronouns and people that are taken to have the wrong gender. A fall back
+# on the masculine, or on German "es", is the commoner slip.
+_ERROR_RATES = {True: 0.06, False: 0.02}
+_STEADY = 0.75  # the share of a noun's occurrences that a glossary's translation has
+
+
+@dataclass(frozen=True)
+class Example:
+    proposal: Proposal
+    improves: bool
+    weight: float
+    origin: str  # "right", "planted", "draft" or "generated"
+
+
+@dataclass
+class Examples:
+    """It makes no edit, so each is seen with the translation as it was given."""
+
+    options: DecoderOptions
+    progress: Progress
+    found: list[Example] = field(default_factory=list)
+    right_sentences: int = 0
+
+    def __post_init__(self) -> None:
+        self.options = replace(self.options, confidence=1.0)
+        self._given = Decoder(replace(self.options, model=None), given=True)
+
+    def add_planted(self, references: Sequence[Document]) -> None:
+        """Every edit of a reference does harm; those that undo a planted error do good."""
+        planted = []
+        for job in self._inspect(references):
+            self._add_right(job)
+            planted.append(plant_errors(job))
+        for own, job in zip(planted, self._inspect([one.document for one in planted]), strict=True):
+            for proposal in job.gate.unmade:
+                error = own.errors.get(proposal.word.sentence)
+                if error and error.wrong == proposal.before and proposal.kind != "term":
+                    weight = _ERROR_RATES[error.to_default] * error.places / PLANTED_SHARE
+                    self._add_wrong(proposal, error.right, weight)
+
+    def add_contrastive(self, pairs: Sequence[tuple[Document, Document]]) -> None:
+        """Each pair is right and wrong in its last segment."""
+        for job in self._inspect([right for right, _ in pairs]):
+            self._add_right(job)
+        for (right, _), job in zip(pairs, self._inspect([one for _, one in pairs]), strict=True):
+            for proposal in job.gate.unmade:
+                if proposal.before == job.task.document.segments[-1].draft:
+                    rate = _ERROR_RATES[bool(proposal.signals.get("to feminine"))]
+                    self._add_wrong(proposal, right.segments[-1].draft or "", rate)
+
+    def add_drafts(self, references: Sequence[Document], drafts: Sequence[Document]) -> None:
+        self._add_compared(list(self._inspect(references)), self._inspect(drafts), "draft")
+
+    def add_generated(self, references: Sequence[Document]) -> None:
+        """From the model's own translation, first by itself and then under a glossary."""
+        jobs = list(self._inspect(references))
+        sources = [
+            replace(one, segments=tuple(replace(segment, draft=None) for segment in one.segments))
+            for one in references
+        ]
+        model = Decoder(self.options)
+        self._add_compared(jobs, model.inspect(make_tasks(sources), self.progress), "generated")
+        with TemporaryDirectory() as folder:
+            glossary = Path(folder, "glossary.tsv")
+            glossary.write_text("".join(_glossary_rows(jobs)), encoding="utf-8")
+            alone = dict.fromkeys(("gender", "agreement", "pronoun", "terms"), 0.0)
+            model = Decoder(replace(self.options, glossary=glossary, weights=alone), previous=model)
+        self._add_compared(jobs, model.inspect(make_tasks(sources), self.progress), "generated")
+
+    def _inspect(self, documents: Sequence[Document]) -> Iterator[DocumentJob]:
+        return self._given.inspect(make_tasks(documents), self.progress)
+
+    def _add_right(self, job: DocumentJob) -> None:
+        self.right_sentences += sum(not pool.unit.locked for pool in job.pools)
+        self.found += [Example(proposal, False, 1.0, "right") for proposal in job.gate.unmade]
+
+    def _add_wrong(self, proposal: Proposal, right: str, weight: float) -> None:
+        before, after = (_distance(text, right) for text in (proposal.before, proposal.after))
+        self.found.append(Example(proposal, after < before, weight, "planted"))
+
+    def _add_compared(
+        self, references: Sequence[DocumentJob], systems: Iterator[DocumentJob], origin: str
+    ) -> None:
+        for own, system in zip(references, systems, strict=True):
+            reference = Reference(own, system)
+            for proposal in system.gate.unmade:
+                direction = reference.direction(proposal)
+                # A third word in the reference does not make one of two a better term.
+                if direction != "unclear" or proposal.kind == "term":
+                    self.found.append(Example(proposal, direction == "towards", 1.0, origin))
+
+
+def _distance(text: str, other: str) -> int:
+    """In words."""
+    changes = SequenceMatcher(None, text.split(), other.split(), False).get_opcodes()
+    return sum(max(j - i, n - m) for tag, i, j, m, n in changes if tag != "equal")
+
+
+def _glossary_rows(references: Sequence[DocumentJob]) -> Iterator[str]:
+    """The nouns that the references repeat and mostly translate in one way."""
+    translations: dict[str, Counter[str]] = defaultdict(Counter)
+    for job in references:
+        for place in job.context.places():
+            if (word := job.context.word(place)).upos == "NOUN" and word.form.isalpha():
+                reading = job.context.read_seed(place)
+                is_noun = reading is not None and reading.upos == "NOUN"
+                translations[word.lemma.lower()][reading.lemma if reading and is_noun else ""] += 1
+    yield "source\ttarget\n"
+    for noun, counts in translations.items():
+        ((term, count),) = counts.most_common(1)
+        if term and count > 1 and count >= _STEADY * counts.total():
+            yield f"{noun}\t{term}\n"
