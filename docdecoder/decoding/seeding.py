@@ -9,7 +9,7 @@ from docdecoder.decoding.tasks import Task
 from docdecoder.progress import Progress
 from docdecoder.seeds.engine import Output
 from docdecoder.seeds.essentials import Source
-from docdecoder.seeds.given import from_nbest, most_faithful
+from docdecoder.seeds.given import draft_first, from_nbest, most_faithful
 from docdecoder.seeds.hypothesis import Hypothesis
 from docdecoder.seeds.lattice import lattice
 from docdecoder.seeds.nmt import NmtModel
@@ -44,10 +44,9 @@ def given_hypotheses(task: Task, unit: Unit, language: str) -> list[Hypothesis]:
     if unit.locked:
         return [Hypothesis(unit.draft or unit.source.text)]
     given = from_nbest(unit.source, task.nbest[unit.segment]) if task.nbest else []
-    if unit.draft and unit.draft.strip():
-        best = given[0].score if given else 0.0
-        given = [Hypothesis(unit.draft, best), *(h for h in given if h.text != unit.draft)]
     given = [hypothesis for hypothesis in given if hypothesis.text.strip()]
+    if unit.draft and unit.draft.strip():
+        return draft_first(unit.source, unit.draft, given, language)
     return most_faithful(unit.source, given, language) if given else []
 
 

@@ -14,14 +14,21 @@ from docdecoder.discourse.lexicon import is_title
 from docdecoder.document import Span
 
 EMOJI = r"(?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\uFE0F?\u20E3)\X)+"
+WEB_ADDRESS = r"""\b(?:[a-z]{2,10}://|www\.)[^\s<>"]*[^\s<>"'.,;:!?)\]”’]"""
+MAIL_ADDRESS = r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+PLACEHOLDER = "|".join(
+    (
+        r"\$?\{\{[^{}]{0,200}\}\}|[$%]?\{[^{}\s]{0,200}\}|\{%[^{}]{0,200}%\}",
+        r"(?<!\d)%(?:\d+\$|\(\w+\))?[-+0#]?\d*(?:\.\d+)?l{0,2}[sdifuxg@](?![a-z])",
+        r"(?<!\w)%\d\b|%[A-Z_]{2,}%|\$[A-Z_]{2,}\b",
+    )
+)
 _VERBATIM = regex.compile(
     "|".join(
         (
-            r"""\b(?:[a-z]{2,10}://|www\.)[^\s<>"]*[^\s<>"'.,;:!?)\]”’]""",
-            r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+",
-            r"\$?\{\{[^{}]{0,200}\}\}|[$%]?\{[^{}\s]{0,200}\}|\{%[^{}]{0,200}%\}",
-            r"(?<!\d)%(?:\d+\$|\(\w+\))?[-+0#]?\d*(?:\.\d+)?l{0,2}[sdifuxg@](?![a-z])",
-            r"(?<!\w)%\d\b|%[A-Z_]{2,}%|\$[A-Z_]{2,}\b",
+            WEB_ADDRESS,
+            MAIL_ADDRESS,
+            PLACEHOLDER,
             r"</?[A-Za-z][^<>]{0,200}>|&#?\w{2,8};",
             r"(?<!\w)[@#][^\W\d]\w+",  # handles and hashtags
             r"(?<![\w/])(?:~|\.{0,2})(?:/[\w.-]*\w){2,}|\b[A-Z]:\\[^\s]*\w",  # file paths
@@ -94,7 +101,7 @@ class Source:
     def lost_numbers(self, translation: str, language: str) -> list[str]:
         if not self.numbers:
             return []
-        written = _digit_strings(translation)
+        written = digit_strings(translation)
         return [
             self.text[span.start : span.end]
             for span in self.numbers
@@ -143,7 +150,7 @@ def merge_spans(spans: list[Span]) -> list[Span]:
     return merged
 
 
-def _digit_strings(text: str) -> set[str]:
+def digit_strings(text: str) -> set[str]:
     """Every number that the text can be read to hold, whatever its separators."""
     found = {""}  # minutes of zero may go unsaid
     for match in _DIGIT_GROUPS.finditer(unicodedata.normalize("NFKC", text)):

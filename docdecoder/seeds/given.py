@@ -34,6 +34,17 @@ def _links(source: Source, entry: NbestEntry) -> tuple[tuple[Span, Span], ...] |
     return tuple((sources[s], targets[t]) for s, t in entry.links)
 
 
+def draft_first(
+    source: Source, draft: str, others: Sequence[Hypothesis], language: str
+) -> list[Hypothesis]:
+    """A draft as it stands, level with the best of the others, and those that lose no more."""
+    if not others:
+        return [Hypothesis(draft)]
+    lost = len(source.losses(draft, language))
+    rivals = (h for h in others if h.text != draft and len(source.losses(h.text, language)) <= lost)
+    return [Hypothesis(draft, others[0].score), *rivals]
+
+
 def most_faithful(
     source: Source, hypotheses: Sequence[Hypothesis], language: str
 ) -> list[Hypothesis]:

@@ -7,7 +7,7 @@ from docdecoder.document import Span
 from docdecoder.seeds.cutting import cut_to_size
 from docdecoder.seeds.essentials import Source
 from docdecoder.seeds.families import GAP
-from docdecoder.seeds.given import most_faithful
+from docdecoder.seeds.given import draft_first, most_faithful
 from docdecoder.seeds.hypothesis import Hypothesis
 from docdecoder.seeds.masking import Mask
 from docdecoder.seeds.spelling import Speller
@@ -111,3 +111,10 @@ def test_a_given_hypothesis_that_loses_something_cannot_win():
 def test_an_address_that_every_hypothesis_drops_is_appended():
     (kept,) = most_faithful(source("See https://example.org now."), [Hypothesis("Voyez.")], "fr")
     assert kept.text == "Voyez. https://example.org"
+
+
+def test_a_draft_stays_first_and_whole_whatever_it_drops():
+    english = source("See https://example.org at gate 4.")
+    better, worse = Hypothesis("Voyez https://example.org porte 4.", -2), Hypothesis("Voyez.", -3)
+    found = draft_first(english, "Voyez porte 4.", [better, worse], "fr")
+    assert found == [Hypothesis("Voyez porte 4.", -2), better]
