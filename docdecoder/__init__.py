@@ -10,7 +10,7 @@ from docdecoder.errors import DocdecoderError
 from docdecoder.version import __version__
 
 if TYPE_CHECKING:
-    from docdecoder.api import Change, Translation, Translator
+    from docdecoder.api import Change, Finding, Translation, Translator
     from docdecoder.features.context import Feature, Wish
     from docdecoder.features.factors import PairFactor, WordFactor
 
@@ -18,6 +18,7 @@ __all__ = [
     "Change",
     "DocdecoderError",
     "Feature",
+    "Finding",
     "PairFactor",
     "Translation",
     "Translator",
@@ -28,7 +29,7 @@ __all__ = [
 
 # Imported on first use, so that the command line starts without numba.
 _MODULES = {
-    **dict.fromkeys(("Change", "Translation", "Translator"), "api"),
+    **dict.fromkeys(("Change", "Finding", "Translation", "Translator"), "api"),
     **dict.fromkeys(("Feature", "Wish"), "features.context"),
     **dict.fromkeys(("PairFactor", "WordFactor"), "features.factors"),
 }

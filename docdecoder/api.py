@@ -1,16 +1,25 @@
 """The Python interface."""
 
 import io
-from collections.abc import Mapping
-from dataclasses import dataclass
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
 from os import PathLike
+from typing import Literal
 
 from docdecoder.decoding.decoder import Decoder
 from docdecoder.decoding.options import DecoderOptions
-from docdecoder.decoding.tasks import make_tasks
+from docdecoder.decoding.results import DocumentResult
+from docdecoder.decoding.tasks import attach_decisions, drafts_only, make_tasks, require_drafts
 from docdecoder.discourse.entities import GivenGender
 from docdecoder.document import PersonGender
+from docdecoder.errors import UsageError
+from docdecoder.formats.decisions import Decisions, load_decisions
 from docdecoder.formats.sources import source_from_text
+
+_log = logging.getLogger(__name__)
+
+_GivenDecisions = str | PathLike[str] | Mapping[str, str | bool | None] | None
 
 
 @dataclass(frozen=True)
@@ -23,11 +32,31 @@ class Change:
     reasons: tuple[str, ...]
 
 
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """Something that looks wrong. `proposal` and `probability` are None if no edit mends it."""
+
+    id: str  # for `decisions`
+    feature: str
+    status: Literal["made", "suggested", "rejected"]  # what `translate` does with the edit
+    place: str  # such as "line 12", "cue 7" or "unit intro"
+    words: str  # those that are wrong or missing
+    proposal: str | None
+    probability: float | None  # that the edit is an improvement
+    reason: str
+
+
 @dataclass(frozen=True)
 class Translation:
     text: str  # in the input's format
     changes: tuple[Change, ...]
     warnings: tuple[str, ...]  # such as glossary entries that could not be applied
+    findings: tuple[Finding, ...] = ()
+
+    @property
+    def suggestions(self) -> tuple[Finding, ...]:
+        """The findings that are left for a person to decide."""
+        return tuple(finding for finding in self.findings if finding.status == "suggested")
 
 
 class Translator:
@@ -48,6 +77,8 @@ class Translator:
         lm: str | PathLike[str] | None = None,
         profile: str | PathLike[str] = "default",
         weights: Mapping[str, float] | None = None,
+        confidence: float | None = None,
+        judge: str | PathLike[str] | None = None,
         steps: int | None = None,
         seed: int = 1,
         threads: int | None = None,
@@ -62,6 +93,8 @@ class Translator:
             lm=lm,
             profile=profile,
             weights=dict(weights or {}),
+            confidence=confidence,
+            judge=judge,
             steps=steps,
             seed=seed,
             threads=threads,
@@ -76,18 +109,20 @@ class Translator:
         format: str = "text",
         draft: str | None = None,
         genders: Mapping[str, PersonGender] | None = None,
+        decisions: _GivenDecisions = None,
     ) -> Translation:
-        """Translate a file's content, or mend a `draft` translation of it."""
-        given = draft is not None and self._options.model is None
-        if given not in self._decoders:
-            self._decoders[given] = Decoder(self._options, given=given)
-        decoder = self._decoders[given]
+        """Translate a file's content, or mend a `draft` translation of it.
+
+        `decisions` is a decisions file, or "accept" or "reject" by a finding's id.
+        """
+        decided = load_decisions(decisions)
+        decoder = self._decoder(has_draft=draft is not None)
         source = source_from_text(text, format)
         documents = source.documents()
         if draft is not None:
             documents = source_from_text(draft, format).as_draft_of(documents)
-        people = [GivenGender.checked(name, value) for name, value in (genders or {}).items()]
-        results = list(decoder.translate(make_tasks(documents, people, aligned=source.needs_links)))
+        tasks = make_tasks(documents, _people(genders), aligned=source.needs_links)
+        results = list(decoder.translate(attach_decisions(tasks, decided.accepts)))
         out = io.BytesIO()
         source.write((result.segments for result in results), out, decoder.setup.language)
         changes = (
@@ -95,5 +130,55 @@ class Translator:
             for result in results
             for one in result.changes
         )
-        warnings = (warning for result in results for warning in result.warnings)
-        return Translation(out.getvalue().decode(), tuple(changes), tuple(warnings))
+        warnings = _warnings(results, decided)
+        return Translation(out.getvalue().decode(), tuple(changes), warnings, _findings(results))
+
+    def check(
+        self,
+        text: str,
+        *,
+        format: str = "text",
+        draft: str | None = None,
+        genders: Mapping[str, PersonGender] | None = None,
+        decisions: _GivenDecisions = None,
+    ) -> tuple[Finding, ...]:
+        """The findings in a translation, less the rejected ones. Warnings are logged.
+
+        XLIFF with targets needs no `draft`. No NMT model runs unless `model` named one.
+        """
+        if self._options.system is not None:
+            raise UsageError("check takes no system; give its output as the draft")
+        decided = load_decisions(decisions)
+        source = source_from_text(text, format)
+        documents = source.documents()
+        if draft is not None:
+            documents = source_from_text(draft, format).as_draft_of(documents)
+        tasks = list(attach_decisions(make_tasks(documents, _people(genders)), decided.accepts))
+        require_drafts(tasks, source.path)
+        results = list(self._decoder(has_draft=True).translate(drafts_only(tasks)))
+        for warning in _warnings(results, decided):
+            _log.warning("%s", warning)
+        return tuple(finding for finding in _findings(results) if finding.status != "rejected")
+
+    def _decoder(self, *, has_draft: bool) -> Decoder:
+        given = has_draft and self._options.model is None
+        if given not in self._decoders:
+            self._decoders[given] = Decoder(self._options, given=given)
+        return self._decoders[given]
+
+
+def _people(genders: Mapping[str, PersonGender] | None) -> list[GivenGender]:
+    return [GivenGender.checked(name, value) for name, value in (genders or {}).items()]
+
+
+def _findings(results: Sequence[DocumentResult]) -> tuple[Finding, ...]:
+    return tuple(
+        Finding(**{public.name: getattr(finding, public.name) for public in fields(Finding)})
+        for result in results
+        for finding in result.findings
+    )
+
+
+def _warnings(results: Sequence[DocumentResult], decisions: Decisions) -> tuple[str, ...]:
+    found = {finding.id for result in results for finding in result.findings}
+    return (*(one for result in results for one in result.warnings), *decisions.warnings(found))

@@ -1,24 +1,41 @@
-"""What goes to standard error: messages, progress and explanations."""
+"""What the terminal shows: messages, progress, findings and explanations."""
 
 import logging
+import re
 import sys
 import time
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from docdecoder.formats.files import atomic_output
 from docdecoder.progress import Progress
 
 if TYPE_CHECKING:
     from docdecoder.decoding.results import DocumentResult
+    from docdecoder.reports.findings import FiledFinding
 
 _SECONDS_BETWEEN_LINES = 30  # of progress, where there is no terminal to draw a bar on
 _SHARE_TO_TELL = 0.002  # until this much is done, an estimate would only reflect loading
+_SUGGESTIONS_TO_SHOW = 5  # without --explain
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def say(message: str) -> None:
-    print("docdecoder:", " ".join(message.splitlines()), file=sys.stderr, flush=True)
+    print("docdecoder:", printable(" ".join(message.splitlines())), file=sys.stderr, flush=True)
+
+
+def output(lines: Iterable[str]) -> None:
+    """To standard output, in UTF-8 whatever the locale."""
+    with atomic_output("-") as out:
+        out.writelines(f"{line}\n".encode(errors="replace") for line in lines)
 
 
 class _Handler(logging.Handler):
@@ -62,23 +79,67 @@ def _progress_lines(description: str, total: float) -> Progress:
     return advance
 
 
-def explain(file: str, result: "DocumentResult") -> None:
+def finding_lines(findings: Iterable["FiledFinding"], *, sentences: bool) -> Iterator[str]:
+    for finding in findings:
+        yield printable(finding.line())
+        if sentences:
+            yield from map(printable, finding.sentence_lines())
+
+
+def tally(kinds: Counter[str]) -> str:
+    """Findings counted by kind, such as "2 changes, 1 suggestion"."""
+    return ", ".join(
+        f"{count} {kind}" + ("" if count == 1 or kind == "rejected" else "s")
+        for kind, count in sorted(kinds.items())
+    )
+
+
+class Suggestions:
+    """The first few of a job's suggestions, and a count of them all."""
+
+    def __init__(self) -> None:
+        self._first: list[FiledFinding] = []
+        self._kinds: Counter[str] = Counter()
+
+    def add(self, findings: Iterable["FiledFinding"]) -> None:
+        from docdecoder.reports.findings import kind_of
+
+        suggested = [one for one in findings if one.finding.status == "suggested"]
+        self._kinds.update(kind_of(one.finding) for one in suggested)
+        self._first += suggested[: _SUGGESTIONS_TO_SHOW - len(self._first)]
+
+    def show(self) -> None:
+        for line in finding_lines(self._first, sentences=False):
+            print(line, file=sys.stderr)
+        if self._kinds.total() > len(self._first):
+            say(f"{tally(self._kinds)} in all; --explain or --report lists every one")
+
+
+def explain(file: str, result: "DocumentResult", findings: Sequence["FiledFinding"]) -> None:
     from rich.console import Console
     from rich.text import Text
 
+    from docdecoder.reports.findings import percentage
     from docdecoder.reports.marking import changed_runs
 
     console = Console(stderr=True, soft_wrap=True)
+
+    def show(*runs: tuple[str, str]) -> None:
+        console.print(Text.assemble(*((printable(text), style) for text, style in runs)))
+
     for change in result.changes:
-        console.print(
-            Text(
-                f"{file}, document {result.id}, sentence {change.sentence}: {change.source}", "bold"
-            )
-        )
+        show((f"{file}, document {result.id}, sentence {change.sentence}: {change.source}", "bold"))
         seed_runs, result_runs = changed_runs(change.seed, change.result)
         for sign, runs, style in (("-", seed_runs, "red"), ("+", result_runs, "bold green")):
-            console.print(
-                Text.assemble(f"  {sign} ", *((text, style * changed) for text, changed in runs))
+            show((f"  {sign} ", ""), *((text, style * changed) for text, changed in runs))
+        made = [f for f in result.findings if (f.sentence, f.status) == (change.sentence, "made")]
+        for finding in made:
+            probability = (
+                "" if finding.probability is None else f"({percentage(finding.probability)}) "
             )
-        for reason in change.reasons:
-            console.print(Text(f"    {reason.text} ({reason.feature} {reason.gain:+.1f})", "dim"))
+            show((f"    {finding.reason} {probability}[{finding.feature} {finding.id}]", "dim"))
+        for reason in () if made else change.reasons:
+            show((f"    {reason.text} ({reason.feature} {reason.gain:+.1f})", "dim"))
+    suggested = (one for one in findings if one.finding.status == "suggested")
+    for line in finding_lines(suggested, sentences=True):
+        show((line, ""))

@@ -8,6 +8,7 @@ import typer
 
 from docdecoder.cli import display
 from docdecoder.cli.ablate import ablate
+from docdecoder.cli.check import check
 from docdecoder.cli.eval import app as eval_app
 from docdecoder.cli.listing import features, models
 from docdecoder.cli.predict import predict
@@ -33,6 +34,7 @@ train_app.command("aligner")(train_aligner)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(translate)
+app.command()(check)
 app.command()(ablate)
 app.command()(tune)
 app.command()(predict)

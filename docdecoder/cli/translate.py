@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from docdecoder.cli import display
-from docdecoder.cli.experiments import open_runner
 from docdecoder.cli.options import (
     SEARCH,
     SEED,
+    STEER,
     Annotations,
     Draft,
     Format,
@@ -30,8 +30,17 @@ from docdecoder.errors import InputError, UsageError
 if TYPE_CHECKING:
     from docdecoder.decoding.results import DocumentResult
 
-_EXPLAIN = "Explain"
+EXPLAIN = "Explain"
 _NBEST_SIZE = 100
+
+DecisionsFile = Annotated[
+    Path | None,
+    flag(STEER, "FILE", "Findings that you accepted or rejected, as 'check --json' lists them."),
+]
+ReportFile = Annotated[
+    Path | None,
+    flag(EXPLAIN, "FILE", "Write every finding and its reason to a .json or .html file."),
+]
 
 
 @with_decoder_options
@@ -56,6 +65,7 @@ def translate(
     gender: Gender = None,
     genders: Genders = None,
     annotations: Annotations = None,
+    decisions: DecisionsFile = None,
     write_nbest: Annotated[
         Path | None,
         flag(
@@ -66,24 +76,22 @@ def translate(
         bool, flag(SEARCH, None, "Go on with a job that was stopped.", "--resume")
     ] = False,
     ray: Ray = None,
-    report: Annotated[
-        Path | None,
-        flag(_EXPLAIN, "FILE", "Write every change and its reason to a .json or .html file."),
-    ] = None,
+    report: ReportFile = None,
     explain: Annotated[
-        bool, flag(_EXPLAIN, None, "Print every change and its reason.", "--explain")
+        bool,
+        flag(EXPLAIN, None, "Print every change and suggestion, with its reason.", "--explain"),
     ] = False,
 ) -> None:
     """Translate English documents, each as a whole."""
+    from docdecoder.cli.outcome import Outcome
+    from docdecoder.formats.decisions import load_decisions
     from docdecoder.formats.files import atomic_output
     from docdecoder.formats.sources import open_source
-    from docdecoder.reports.opening import report_kind
     from docdecoder.running.files import plan_outputs, refuse_overwriting, translate_file
     from docdecoder.running.inputs import Input, SideFiles, given_gender
 
-    side = SideFiles(
-        nbest, draft, [given_gender(setting) for setting in gender or ()], genders, annotations
-    )
+    people = [given_gender(setting) for setting in gender or ()]
+    side = SideFiles(nbest, draft, people, genders, annotations, load_decisions(decisions))
     plan = plan_outputs(inputs, output)
     if len(plan) > 1 and (side.give_hypotheses or genders or annotations):
         raise UsageError("--nbest, --draft, --genders and --annotations belong to one input file")
@@ -91,33 +99,26 @@ def translate(
         raise UsageError("--resume needs the -o of the job that was stopped")
     read = [*(path for path, _ in plan), *side.files, *options.files]
     refuse_overwriting(read, [*(path for _, path in plan), report, write_nbest])
-    report_class = report_kind(report) if report else None
+    outcome = Outcome("translate", side, report)
     sources = [Input(open_source(path, format), side) for path, _ in plan]
     if write_nbest:
         options = replace(options, nbest_size=_NBEST_SIZE)
-    failed = []
+    suggestions = display.Suggestions()
     numbers = count()
 
-    def on_result(file: str, result: "DocumentResult") -> None:
-        if result.error:
-            failed.append(result)
-            display.say(f"{file}: document {result.id} is left untranslated: {result.error}")
-        for warning in result.warnings:
-            display.say(f"warning: {file}, document {result.id}, {warning}")
-        if writer:
-            writer.add(file, result)
+    def on_result(path: Path, result: "DocumentResult") -> None:
+        findings = outcome.add(path, result)
         if nbest_file:
             for lines, number in zip(result.nbest, numbers, strict=False):
                 nbest_file.write("".join(f"{number} {line.rstrip()}\n" for line in lines).encode())
         if explain:
-            display.explain(file, result)
+            display.explain(str(path), result, findings)
+        else:
+            suggestions.add(findings)
 
     with ExitStack() as stack:
-        report_file = stack.enter_context(atomic_output(report)) if report else None
         nbest_file = stack.enter_context(atomic_output(write_nbest)) if write_nbest else None
-        runner = stack.enter_context(open_runner(ray, options, given=side.give_hypotheses))
-        signature = runner.signature(options)
-        writer = report_class(report_file, signature) if report_class and report_file else None
+        runner = stack.enter_context(outcome.running(options, ray))
         total = sum(source.segments for source in sources)
         progress = stack.enter_context(display.progress_bar("translating", total))
         for source, (path, target) in zip(sources, plan, strict=True):
@@ -125,7 +126,7 @@ def translate(
                 source.warn_unless_english()
             if output and target != output:
                 _make_folder(target.parent)
-            on_own_result = partial(on_result, str(path))
+            on_own_result = partial(on_result, path)
             translate_file(
                 runner,
                 options,
@@ -135,9 +136,8 @@ def translate(
                 on_result=on_own_result,
                 progress=progress,
             )
-        if writer:
-            writer.finish(runner.seconds)
-    if failed:
+    suggestions.show()
+    if outcome.has_failed:
         raise typer.Exit(1)
 
 

@@ -1,5 +1,7 @@
 """A document with all that the user gave for it: the unit of work."""
 
+import logging
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -10,6 +12,8 @@ from docdecoder.discourse.entities import GivenGender
 from docdecoder.document import Document
 from docdecoder.errors import InputError
 from docdecoder.formats.nbest import NbestEntry, read_nbest
+
+_log = logging.getLogger(__name__)
 
 BATCH_SEGMENTS = 256  # enough to fill the NMT model's batches; small enough to stream
 
@@ -34,6 +38,30 @@ def make_tasks(
     for document in documents:
         own = (genders_by_document or {}).get(document.id, ())
         yield Task(document, (*genders, *own), aligned=aligned)
+
+
+def attach_decisions(tasks: Iterable[Task], decisions: Mapping[str, bool]) -> Iterator[Task]:
+    return (replace(task, decisions=decisions) for task in tasks)
+
+
+def require_drafts(tasks: Iterable[Task], path: str | PathLike[str]) -> None:
+    """Refuse to check a text with no translation, and warn of one with gaps."""
+    drafted = Counter(bool(s.draft) for task in tasks for s in task.document.segments)
+    if drafted[False] and not drafted[True]:
+        raise InputError(path, None, "holds no translation to check; give one as --draft")
+    if drafted[False]:
+        message = "%s: no translation to check in %d of %d segments"
+        _log.warning(message, path, drafted[False], drafted.total())
+
+
+def drafts_only(tasks: Iterable[Task]) -> Iterator[Task]:
+    """For checking: a segment with no draft is mere context, and no markup has to be placed."""
+    for task in tasks:
+        segments = tuple(
+            segment if segment.draft else replace(segment, draft=segment.text, locked=True)
+            for segment in task.document.segments
+        )
+        yield replace(task, document=replace(task.document, segments=segments), aligned=False)
 
 
 def attach_annotations(

@@ -9,6 +9,7 @@ from typing import Any, BinaryIO, cast
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from docdecoder.decoding.results import DocumentResult
+from docdecoder.reports.findings import kind_of, percentage
 from docdecoder.reports.json_report import REPORT_VERSION
 from docdecoder.reports.marking import changed_runs
 
@@ -24,7 +25,13 @@ class HtmlReport:
             trim_blocks=True,
             lstrip_blocks=True,
         )
-        environment.globals |= {"changed_runs": changed_runs, "plot": _plot, "quote": shlex.quote}
+        environment.globals |= {
+            "changed_runs": changed_runs,
+            "kind_of": kind_of,
+            "percentage": percentage,
+            "plot": _plot,
+            "quote": shlex.quote,
+        }
         self._parts = cast(Any, environment.get_template("report.html").module)
         self._out = out
         self._signature = signature

@@ -27,6 +27,7 @@ class JsonReport:
             "steps": result.search.steps,
             "features": result.features,
             "changes": [asdict(change) for change in result.changes],
+            "findings": [asdict(finding) for finding in result.findings],
             "people": [asdict(person) for person in result.people],
             "operations": {
                 name: {"attempted": count, "accepted": result.search.accepted[name]}

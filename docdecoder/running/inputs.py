@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
 from docdecoder.analysis.annotations import read_annotations
@@ -10,20 +11,23 @@ from docdecoder.decoding.tasks import (
     BATCH_SEGMENTS,
     Task,
     attach_annotations,
+    attach_decisions,
     attach_nbest,
     make_tasks,
 )
 from docdecoder.discourse.entities import GivenGender
 from docdecoder.errors import InputError, UsageError
 from docdecoder.formats.base import SourceFile
+from docdecoder.formats.decisions import Decisions
 from docdecoder.formats.genders import read_genders
 from docdecoder.formats.sources import open_source
 
 _log = logging.getLogger(__name__)
 
 _SAMPLE_CHARACTERS = 2000
+_SAMPLE_SEGMENTS = 100
 _FEWEST_WORDS_TO_TELL = 8
-_ENGLISH_SHARE = 0.6  # of words that an English dictionary knows
+_KNOWN_SHARE = 0.6  # of words that the right language's dictionary knows
 
 
 @dataclass(frozen=True)
@@ -35,10 +39,12 @@ class SideFiles:
     genders: Sequence[GivenGender] = ()
     genders_table: Path | None = None
     annotations: Path | None = None
+    decisions: Decisions = field(default_factory=Decisions)
 
     @property
     def files(self) -> list[Path | None]:
-        return [self.nbest, self.draft, self.genders_table, self.annotations]
+        decisions = Path(self.decisions.path) if self.decisions.path else None
+        return [self.nbest, self.draft, self.genders_table, self.annotations, decisions]
 
     @property
     def give_hypotheses(self) -> bool:
@@ -83,19 +89,19 @@ class Input:
         tasks = make_tasks(documents, side.genders, self._genders, aligned=self.source.needs_links)
         if self._annotations is not None:
             tasks = attach_annotations(tasks, self._annotations, str(side.annotations))
+        tasks = attach_decisions(tasks, side.decisions.accepts)
         return attach_nbest(tasks, side.nbest) if side.nbest else tasks
 
     def warn_unless_english(self) -> None:
-        words = [word for word in self.sample.split() if word.isalpha() and not word.istitle()]
-        if len(words) >= _FEWEST_WORDS_TO_TELL:
-            from simplemma import is_known
+        if not _may_be_in(self.sample, "en"):
+            _log.warning("%s does not look like English; going on all the same", self.source.path)
 
-            if sum(is_known(word.lower(), lang="en") for word in words) < _ENGLISH_SHARE * len(
-                words
-            ):
-                _log.warning(
-                    "%s does not look like English; translating it all the same", self.source.path
-                )
+    def warn_unless_drafted_in(self, language: str) -> None:
+        drafts = (s.draft for task in self.tasks() for s in task.document.segments if s.draft)
+        sample = " ".join(islice(drafts, _SAMPLE_SEGMENTS))[:_SAMPLE_CHARACTERS]
+        if not _may_be_in(sample, language):
+            path = self._side.draft or self.source.path
+            _log.warning("%s does not look like a translation into '%s'", path, language)
 
     def _check(self) -> None:
         unmatched = set(self._genders)
@@ -109,3 +115,12 @@ class Input:
         if unmatched and self._side.genders_table:
             cause = f"{self.source.path} has no document '{min(unmatched)}'"
             raise InputError(self._side.genders_table, None, cause)
+
+
+def _may_be_in(sample: str, language: str) -> bool:
+    words = [word for word in sample.split() if word.isalpha() and not word.istitle()]
+    if len(words) < _FEWEST_WORDS_TO_TELL:
+        return True
+    from simplemma import is_known
+
+    return sum(is_known(word.lower(), lang=language) for word in words) >= _KNOWN_SHARE * len(words)

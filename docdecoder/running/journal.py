@@ -10,6 +10,7 @@ from typing import Any
 
 from docdecoder.decoding.results import (
     DocumentResult,
+    Finding,
     PersonResult,
     Reason,
     SearchLog,
@@ -69,7 +70,9 @@ def remove_journal(path: Path) -> None:
 
 def _restore(stored: dict[str, Any]) -> DocumentResult:
     segments = (
-        TranslatedSegment(own["text"], tuple((Span(*s), Span(*t)) for s, t in own["links"]))
+        TranslatedSegment(
+            own["text"], tuple((Span(*s), Span(*t)) for s, t in own["links"]), tuple(own["notes"])
+        )
         for own in stored["segments"]
     )
     sentences = (
@@ -85,6 +88,7 @@ def _restore(stored: dict[str, Any]) -> DocumentResult:
         "sentences": tuple(sentences),
         "people": tuple(people),
         "warnings": tuple(stored["warnings"]),
+        "findings": tuple(Finding(**own) for own in stored["findings"]),
         "search": SearchLog(**search),
     }
     return DocumentResult(**stored | parts)

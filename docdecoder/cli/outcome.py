@@ -1,0 +1,63 @@
+"""What `translate` and `check` do with each document's result: warn of it and report it."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Literal
+
+from docdecoder.cli import display
+from docdecoder.cli.experiments import open_runner
+from docdecoder.decoding.options import DecoderOptions
+from docdecoder.decoding.results import DocumentResult
+from docdecoder.formats.files import atomic_output
+from docdecoder.reports.findings import FiledFinding
+from docdecoder.reports.opening import Report, report_kind
+from docdecoder.running.inputs import SideFiles
+from docdecoder.running.runner import Runner
+
+_FAILURES = {"translate": "is left untranslated", "check": "could not be checked"}
+
+
+class Outcome:
+    def __init__(
+        self, command: Literal["translate", "check"], side: SideFiles, report: Path | None
+    ) -> None:
+        self.has_failed = False
+        self._command = command
+        self._side = side
+        self._report = report
+        self._report_class = report_kind(report) if report else None
+        self._writer: Report | None = None
+        self._decided: set[str] = set()
+
+    @contextmanager
+    def running(self, options: DecoderOptions, ray: str | None) -> Iterator[Runner]:
+        """Give a runner. The report appears only if the block succeeds."""
+        given = self._command == "check" or self._side.give_hypotheses
+        with ExitStack() as stack:
+            file = stack.enter_context(atomic_output(self._report)) if self._report else None
+            runner = stack.enter_context(open_runner(ray, options, given=given))
+            self.signature = {"command": self._command, **runner.signature(options)}
+            if self._report_class and file:
+                self._writer = self._report_class(file, self.signature)
+            yield runner
+            if self._writer:
+                self._writer.finish(runner.seconds)
+        for warning in self._side.decisions.warnings(self._decided):
+            display.say(f"warning: {warning}")
+
+    def add(self, source: Path, result: DocumentResult) -> list[FiledFinding]:
+        """Take a document's result, and give its findings."""
+        if result.error:
+            self.has_failed = True
+            display.say(
+                f"{source}: document {result.id} {_FAILURES[self._command]}: {result.error}"
+            )
+        for warning in result.warnings:
+            display.say(f"warning: {source}, document {result.id}, {warning}")
+        if self._writer:
+            self._writer.add(str(source), result)
+        decisions = self._side.decisions.accepts
+        self._decided.update(finding.id for finding in result.findings if finding.id in decisions)
+        file = str(self._side.draft or source)
+        return [FiledFinding(finding, file, result.id) for finding in result.findings]
