@@ -3,17 +3,22 @@
 A translator may reword what a model has to copy, so this is far more lenient than `Source.losses`.
 """
 
+import hashlib
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import regex
 from num2words import num2words
 
 from docdecoder.alignment.words import plain_sentence, without_accents
+from docdecoder.decoding.passage import Passage
+from docdecoder.decoding.results import Finding, SentenceResult
+from docdecoder.decoding.tasks import Task
 from docdecoder.document import Segment, Span
 from docdecoder.seeds.essentials import (
     MAIL_ADDRESS,
@@ -40,7 +45,7 @@ _FREELY_REWORDED = regex.compile(
     | (?<=\p{L}-?)                                   # part of a name: WW2, G-20
     | \d*0['’]?s\b                                     # a decade, a century or an age
     | \d\d?/\d | (?<=\d/)\d\d?\b                       # a date, a fraction, 24/7
-    | (?<=\b\d{4}-)\d\d-\d | \d\d?-\d\d?-\d | (?<=\b\d\d?-)\d\d?-\d  # a month's number
+    | (?<=\b\d{4}-|\b\d\d?-)\d\d?-\d | \d\d?([-.])\d\d?\1(?:\d\d){1,2}\b  # a month's number
     | (?<=\d:)                                         # minutes: "half past"
     | (?<=\d[^\d()]{0,30}\(\D{0,15})[^()]{0,30}\)  # restated: 300 km (190 miles)
     | 100\s?(?:%|per\s?cent) | (?:24|48)[\s-]hours?\b  # "wholly", "round the clock"
@@ -59,12 +64,14 @@ _IMPERIAL = regex.compile(
 )
 _MONEY = regex.compile(rf"(?i)(?<=[$£]\s?)|{_N}\W?(?:{_SCALE}\W)?(?:dollar|pound|USD|GBP)")
 _CLOCK = regex.compile(r"(?i)(\d\d?)(?::\d\d|(?:\.?\d\d)?\s?(?:[ap]\.?m\b|o['’]clock|noon|GMT))")
+_SPACED_DIGITS = regex.compile(r"\b\d+(?:\s\d{3,})+\b")  # thousands, or a telephone number
 _SCALED = regex.compile(rf"(?i){_N}\W?{_SCALE}")
 
 # These are looked for in the translation, in lower case and without accents.
 _METRIC = regex.compile(r"\d|met(?:er|r)|kilo|gram|lit(?:er|r)|he[ck]tar|ton(?:ne|elada)|grad|degr")
 _EURO = regex.compile(r"€|\beur(?:os?)?\b")
 _TWELVE_O_CLOCK = regex.compile(r"midi|minuit|mittag|mitternacht|mediodia|medianoche")
+_AFTERNOON = regex.compile(r"\b(1[3-9]|2[0-3])(?::|\s?h\s?|\.(?=\d\d uhr)|\s(?=uhr))(\d\d)?")
 _SCALE_WORD = regex.compile(r"\b(?:mil|[mb]ill?(?:i?on|iard)|mio|mrd|mds?\b)|tausend|\d\s?[mk]\b")
 _AMID_DIGITS = regex.compile(r"(?<=\d)\s?(?:h|mil|m|euros?|[€:.,])\s?(?=\d)")  # 9h30
 _ROMAN = regex.compile(r"\b(X{0,3})(IX|IV|V?I{0,3})(?<=[IVX])(?:e|ème|er|º)?\b")
@@ -84,6 +91,40 @@ _MOST_SPELT_DIGITS = 12
 class Omission(NamedTuple):
     span: Span  # of the segment's English
     kind: str
+
+
+def omission_findings(
+    task: Task, passage: Passage, sentences: Sequence[SentenceResult], language: str
+) -> Iterator[Finding]:
+    """A whole segment is searched, as a translator may move an item to another sentence."""
+    pairs = zip(passage.units, sentences, strict=True)
+    for index, group in groupby(pairs, key=lambda pair: pair[0].segment):
+        segment, own = passage.document.segments[index], list(group)
+        if segment.locked or not segment.draft:
+            continue
+        translation = " ".join(sentence.result for _, sentence in own)
+        repeats: Counter[tuple[str, str]] = Counter()
+        for span, kind in find_omissions(segment, translation, language):
+            unit, sentence = [own[0], *(pair for pair in own if pair[0].offset <= span.start)][-1]
+            words = segment.text[slice(*span)]
+            repeats[sentence.source, words] += 1
+            key = ("omission", sentence.source, words, repeats[sentence.source, words])
+            id = hashlib.blake2b(repr(key).encode(), digest_size=6).hexdigest()
+            yield Finding(
+                id=id,
+                feature="omission",
+                status="suggested" if task.decisions.get(id, True) else "rejected",
+                probability=None,
+                reason=f"the translation lacks this {kind}",
+                place=segment.locate(max(0, segment.draft.find(unit.draft or ""))),
+                sentence=sentence.sentence,
+                segment=sentence.segment,
+                source=sentence.source,
+                before=sentence.seed,
+                after=None,
+                words=words,
+                proposal=None,
+            )
 
 
 def find_omissions(segment: Segment, translation: str, language: str) -> list[Omission]:
@@ -145,8 +186,12 @@ class _WrittenNumbers:
         def is_at(pattern: regex.Pattern[str]) -> regex.Match[str] | None:
             return pattern.match(english, number.start)
 
-        digits = regex.sub(r"\D", "", english[slice(*number)]).lstrip("0")
-        if digits in self._digits or is_at(_FREELY_REWORDED):
+        spaced = _SPACED_DIGITS.finditer(english)
+        whole = [found[0] for found in spaced if found.start() <= number.start < found.end()]
+        digits = {
+            regex.sub(r"\D", "", one).lstrip("0") for one in (english[slice(*number)], *whole)
+        }
+        if digits & self._digits or is_at(_FREELY_REWORDED):
             return True
         if is_at(_IMPERIAL) and _METRIC.search(self._text):
             return True
@@ -182,7 +227,9 @@ class _WrittenNumbers:
     @cached_property
     def _digits(self) -> set[str]:
         roman = _ROMAN.findall(self._translation)
+        times = [(str(int(hour) - 12), minutes) for hour, minutes in _AFTERNOON.findall(self._text)]
         return {
+            *(hour + ending for hour, minutes in times for ending in ("", minutes)),
             *digit_strings(_AMID_DIGITS.sub(" ", self._text)),
             *(str(10 * len(tens) + _ROMAN_UNITS.index(units)) for tens, units in roman),
         }
