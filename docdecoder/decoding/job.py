@@ -13,6 +13,7 @@ from docdecoder.decoding.differences import changed_words
 from docdecoder.decoding.findings import list_findings
 from docdecoder.decoding.gate import Gate
 from docdecoder.decoding.measures import puts_all_at_stake
+from docdecoder.decoding.omissions import omission_findings
 from docdecoder.decoding.passage import Passage, Unit
 from docdecoder.decoding.pool import PoolTranslations, SentencePool
 from docdecoder.decoding.results import DocumentResult, PersonResult, SentenceResult
@@ -147,6 +148,7 @@ class DocumentJob:
         made = [proposal for candidate in chosen for proposal in candidate.proposals]
         findings = list_findings(self.passage, made, self.gate.unmade, self.gate.calibration.floor)
         sentences = tuple(self._sentence_result(chosen, index) for index in range(len(chosen)))
+        omissions = omission_findings(self._setup, self.task, self.passage, sentences)
         translations = [
             replace(translation, notes=_notes(sentence))
             for translation, sentence in zip(translations, sentences, strict=True)
@@ -158,7 +160,7 @@ class DocumentJob:
             score=scorer.total(values),
             features=values | self.system_features,
             sentences=sentences,
-            findings=tuple(sorted(findings, key=lambda finding: finding.sentence)),
+            findings=tuple(sorted([*findings, *omissions], key=lambda finding: finding.sentence)),
             people=tuple(map(self._person_result, self._people)),
             search=self.annealer.log,
             nbest=self.nbest,

@@ -18,6 +18,7 @@ from num2words import num2words
 from docdecoder.alignment.words import plain_sentence, without_accents
 from docdecoder.decoding.passage import Passage
 from docdecoder.decoding.results import Finding, SentenceResult
+from docdecoder.decoding.setup import Setup
 from docdecoder.decoding.tasks import Task
 from docdecoder.document import Segment, Span
 from docdecoder.seeds.essentials import (
@@ -94,21 +95,26 @@ class Omission(NamedTuple):
 
 
 def omission_findings(
-    task: Task, passage: Passage, sentences: Sequence[SentenceResult], language: str
+    setup: Setup, task: Task, passage: Passage, sentences: Sequence[SentenceResult]
 ) -> Iterator[Finding]:
     """A whole segment is searched, as a translator may move an item to another sentence."""
+    if not setup.features:  # the plain profile passes no judgement on a draft
+        return
+    seen: Counter[str] = Counter()
+    names = {}  # of the sentences, by their text and not their place
+    for sentence in sentences:
+        seen[sentence.source] += 1
+        names[sentence.sentence] = sentence.source, seen[sentence.source]
     pairs = zip(passage.units, sentences, strict=True)
     for index, group in groupby(pairs, key=lambda pair: pair[0].segment):
         segment, own = passage.document.segments[index], list(group)
         if segment.locked or not segment.draft:
             continue
         translation = " ".join(sentence.result for _, sentence in own)
-        repeats: Counter[tuple[str, str]] = Counter()
-        for span, kind in find_omissions(segment, translation, language):
+        for span, kind in find_omissions(segment, translation, setup.language):
             unit, sentence = [own[0], *(pair for pair in own if pair[0].offset <= span.start)][-1]
             words = segment.text[slice(*span)]
-            repeats[sentence.source, words] += 1
-            key = ("omission", sentence.source, words, repeats[sentence.source, words])
+            key = ("omission", *names[sentence.sentence], words, span.start - unit.offset)
             id = hashlib.blake2b(repr(key).encode(), digest_size=6).hexdigest()
             yield Finding(
                 id=id,
@@ -116,7 +122,7 @@ def omission_findings(
                 status="suggested" if task.decisions.get(id, True) else "rejected",
                 probability=None,
                 reason=f"the translation lacks this {kind}",
-                place=segment.locate(max(0, segment.draft.find(unit.draft or ""))),
+                place=segment.locate(unit.draft_offset),
                 sentence=sentence.sentence,
                 segment=sentence.segment,
                 source=sentence.source,

@@ -10,11 +10,14 @@ def test_the_report_in_a_browser(cli, write):
     browser_path = shutil.which("chromium") or pytest.skip("needs chromium on the PATH")
     from playwright.sync_api import sync_playwright
 
-    source = write("in.en", f"I bought a table.\nIt is green.\nThe judge typed {SCRIPT} twice.\n")
+    source = write(
+        "in.en", f"I bought a table.\nIt is green.\nThe judge typed {SCRIPT} 25 times.\n"
+    )
     draft = write(
         "in.fr", f"J'ai acheté une table.\nIl est vert.\nLe juge a tapé {SCRIPT} deux fois.\n"
     )
-    assert cli("translate", source, "--to", "fr", "--draft", draft, "--report", "r.html").code == 0
+    arguments = (source, "--to", "fr", "--draft", draft, "--confidence", 0, "--report", "r.html")
+    assert cli("translate", *arguments).code == 0
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=browser_path).new_page()
         requests = []
@@ -23,7 +26,10 @@ def test_the_report_in_a_browser(cli, write):
         assert len(requests) == 1
         assert page.locator("script").count() == 0
         assert SCRIPT in page.inner_text("#d1-3")
-        assert page.locator("ins").all_inner_texts() == ["Elle", "verte"]
+        for table in (".findings", ".sentences"):
+            assert page.locator(f"{table} ins").all_inner_texts() == ["Elle", "verte"]
+        assert page.locator(".kind").all_inner_texts() == ["change", "omission"]
+        assert SCRIPT in page.inner_text(".findings")
         assert "Elle agrees with table, sentence 1" in page.inner_text("#d1-2")
         assert "--gender judge=female" in page.inner_text(".people")
         assert page.locator("svg polyline").count() == 2
