@@ -39,7 +39,7 @@ def kind_of(finding: Finding) -> str:
 
 
 def percentage(probability: float) -> str:
-    return f"{probability:.0%}"
+    return f"{min(probability, 0.99):.0%}"  # rounding must not promise certainty
 
 
 def findings_json(

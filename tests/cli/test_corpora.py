@@ -48,8 +48,11 @@ def test_a_stopped_job_resumes_with_the_same_output(changed, redone, cli, job, m
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_output(cli, job, monkeypatch):
     pytest.importorskip("ray")
-    arguments = ("translate", *job(6), "--no-cache")
+    listing = cli("check", *job(6), "--json").out
+    Path("d.json").write_text(listing.replace('"decision": null', '"decision": "reject"', 1))
+    arguments = ("translate", *job(6), "--no-cache", "--confidence", 0, "--decisions", "d.json")
     alone = cli(*arguments, "--report", "alone.json")
+    assert "Il est vert." in alone.out
     run, killed = ClusterRunner.run, []
 
     def run_and_kill(self, *arguments):
