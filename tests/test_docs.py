@@ -10,7 +10,8 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-RUNNABLE = ["translating", "features", "ablation"]  # their examples need no outside files
+# Their examples need no outside files.
+RUNNABLE = ["translating", "checking", "features", "ablation"]
 
 
 def blocks(page, language):
@@ -23,8 +24,11 @@ def test_the_examples_run(name, cli, tmp_path):
     page = ROOT / "docs" / f"{name}.md"
     for line in "".join(blocks(page, "sh")).splitlines():
         if line.startswith("docdecoder "):
-            run = cli(*shlex.split(line)[1:])
-            assert run.code == 0, run.err
+            command, _, redirected = line.partition(" > ")
+            run = cli(*shlex.split(command)[1:])
+            assert run.code in ((0, 3) if command.startswith("docdecoder check") else (0,)), run.err
+            if redirected:
+                Path(redirected).write_text(run.out, encoding="utf-8")
         else:
             subprocess.run(line, shell=True, check=True)
     for code in blocks(page, "python"):
