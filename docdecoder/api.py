@@ -154,7 +154,7 @@ class Translator:
         if draft is not None:
             documents = source_from_text(draft, format).as_draft_of(documents)
         tasks = list(attach_decisions(make_tasks(documents, _people(genders)), decided.accepts))
-        require_drafts(tasks, source.path)
+        require_drafts(tasks, "<text>")
         results = list(self._decoder(has_draft=True).translate(drafts_only(tasks)))
         for warning in _warnings(results, decided):
             _log.warning("%s", warning)
