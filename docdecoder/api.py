@@ -10,6 +10,7 @@ from docdecoder.decoding.options import DecoderOptions
 from docdecoder.decoding.tasks import make_tasks
 from docdecoder.discourse.entities import GivenGender
 from docdecoder.document import PersonGender
+from docdecoder.formats.mending import with_draft
 from docdecoder.formats.sources import source_from_text
 
 
@@ -82,10 +83,9 @@ class Translator:
         if given not in self._decoders:
             self._decoders[given] = Decoder(self._options, given=given)
         decoder = self._decoders[given]
-        source = source_from_text(text, format)
+        own = source_from_text(text, format)
+        source = with_draft(own, None if draft is None else source_from_text(draft, own.format))
         documents = source.documents()
-        if draft is not None:
-            documents = source_from_text(draft, format).as_draft_of(documents)
         people = [GivenGender.checked(name, value) for name, value in (genders or {}).items()]
         results = list(decoder.translate(make_tasks(documents, people, aligned=source.needs_links)))
         out = io.BytesIO()

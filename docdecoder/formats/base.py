@@ -4,14 +4,18 @@ import json
 import re
 import tempfile
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
 from pathlib import Path
-from typing import BinaryIO, ClassVar, Literal, NamedTuple, cast
+from typing import Any, BinaryIO, ClassVar, Literal, NamedTuple, cast
 
-from docdecoder.document import Document, Segment, TranslatedSegment
+from docdecoder.document import Document, Segment, Span, TranslatedSegment
 from docdecoder.errors import InputError
+from docdecoder.formats.drafts import Draft, Match, count_mismatch
+from docdecoder.formats.edits import Edit, EditBatch, apply_edits, stream_edited
 from docdecoder.formats.files import BYTE_ORDER_MARK, FilePath, iter_lines, read_text
 from docdecoder.formats.layout import split_lines
 
@@ -66,10 +70,10 @@ class _Replay:
 
 @dataclass(frozen=True)
 class PlacedDocument(Document):
-    """A document that knows its lines or cues, by which a parallel file is matched with it."""
+    """A document that knows its lines, cues or ids, by which a parallel file is matched with it."""
 
     format: str
-    places: tuple[range, ...]  # per segment, from 0
+    places: tuple[Any, ...]  # per segment; plain data, which only its format understands
 
 
 class SourceFile(ABC):
@@ -77,6 +81,7 @@ class SourceFile(ABC):
 
     format: ClassVar[str]
     needs_links = False  # whether `write` has markup or cues to place by TranslatedSegment.links
+    needs_links_as_draft = False  # whether it has empty segments that are filled by them
 
     def __init__(self, source: Input, role: Role = "hypothesis") -> None:
         self._input = source
@@ -96,6 +101,10 @@ class SourceFile(ABC):
 
     def as_draft_of(self, documents: Iterable[Document]) -> Iterator[Document]:
         """Give each segment of `documents` its counterpart in this file as its draft."""
+        return (match.drafted() for match in self.match(documents))
+
+    def match(self, documents: Iterable[Document]) -> Iterator[Match]:
+        """Find each segment's counterpart, which can be edited if the two formats are the same."""
         documents = iter(documents)
         first = next(documents, None)
         documents = chain([first] if first else [], documents)
@@ -104,48 +113,33 @@ class SourceFile(ABC):
         else:
             yield from self._match_segments(documents)
 
-    def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Document]:
-        return self._match_segments(documents)
+    def write_edited(
+        self, batches: Iterable[EditBatch], out: BinaryIO, language: str | None
+    ) -> None:
+        """Write the file in UTF-8 with the edits of its drafts, consuming `batches` lazily."""
+        stream_edited(self._input.lines(), batches, out)
 
-    def _match_segments(self, documents: Iterator[Document]) -> Iterator[Document]:
+    @abstractmethod
+    def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]: ...
+
+    def _match_segments(self, documents: Iterator[Document]) -> Iterator[Match]:
         texts = (s.text for document in self.target_documents() for s in document.segments)
-        return self._share_out(texts, documents)
+        return self._share_out(map(Draft, texts), documents)
 
-    def _share_out(self, texts: Iterator[str], documents: Iterable[Document]) -> Iterator[Document]:
+    def _share_out(self, drafts: Iterator[Draft], documents: Iterable[Document]) -> Iterator[Match]:
         documents = iter(documents)
         found = wanted = 0
         for document in documents:
-            drafts = list(islice(texts, len(document.segments)))
-            found += len(drafts)
+            own = list(islice(drafts, len(document.segments)))
+            found += len(own)
             wanted += len(document.segments)
             if found < wanted:
                 break
-            yield with_drafts(document, drafts)
-        found += sum(1 for _ in texts)
+            yield Match(document, own)
+        found += sum(1 for _ in drafts)
         wanted += sum(len(document.segments) for document in documents)
         if found != wanted:
-            raise self._count_error(found, wanted, "segment")
-
-    def _count_error(self, found: int, wanted: int, unit: str) -> InputError:
-        count = f"{found} {unit}" + ("" if found == 1 else "s")
-        return InputError(self.path, None, f"has {count}, but the source has {wanted}")
-
-
-def with_drafts(document: Document, drafts: Iterable[str]) -> Document:
-    """Fill in drafts. An empty one is none, and a locked segment keeps its own."""
-    segments = tuple(
-        replace(segment, draft=draft) if draft and not segment.locked else segment
-        for segment, draft in zip(document.segments, drafts, strict=True)
-    )
-    return replace(document, segments=segments)
-
-
-class Edit(NamedTuple):
-    """Text to put in the place of the characters from `start` to `end`."""
-
-    start: int
-    end: int
-    text: str
+            raise InputError(self.path, None, count_mismatch(found, wanted, "segment"))
 
 
 class Slot(NamedTuple):
@@ -153,33 +147,19 @@ class Slot(NamedTuple):
 
     segment: Segment
     edits: Callable[[TranslatedSegment], Iterable[Edit]]
-    place: range | None = None  # see PlacedDocument
+    place: Any  # see PlacedDocument
 
     @classmethod
     def in_place(
-        cls, segment: Segment, start: int, end: int, render: Callable[[TranslatedSegment], str]
+        cls, segment: Segment, span: Span, render: Callable[[TranslatedSegment], str], place: Any
     ) -> "Slot":
         """Make a slot whose translation replaces it. Text that stays the same is not touched."""
 
         def edits(translation: TranslatedSegment) -> list[Edit]:
             unchanged = translation.text == segment.text
-            return [] if unchanged else [Edit(start, end, render(translation))]
+            return [] if unchanged else [Edit(*span, render(translation))]
 
-        return cls(segment, edits)
-
-
-def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    parts = []
-    position = 0
-    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
-        parts += [text[position : edit.start], edit.text]
-        position = edit.end
-    return "".join(parts) + text[position:]
-
-
-def fill_slots(slots: Iterable[Slot], translated: Iterable[TranslatedSegment]) -> list[Edit]:
-    pairs = zip(slots, translated, strict=True)
-    return [edit for slot, translation in pairs for edit in slot.edits(translation)]
+        return cls(segment, edits, place)
 
 
 class ParseError(Exception):
@@ -206,28 +186,48 @@ class SplicedFile(SourceFile):
         try:
             parsed = list(self._parse()) if self._text.strip() else []
         except ParseError as error:
-            line = self._text.count(self._line_end[-1], 0, error.offset) + 1
-            raise InputError(self.path, line, error.cause) from error
+            raise InputError(self.path, self._line(error.offset), error.cause) from error
         self._documents = [(name, slots) for name, slots in parsed if slots]
 
     @abstractmethod
     def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
         """Find each document's id and slots in `self._text`."""
 
-    def _relabel(self, language: str | None) -> Iterable[Edit]:
-        """Give the edits that a translated file needs outside its segments."""
+    def _declare(self, language: str | None) -> Iterable[Edit]:
+        """Give the edits that any output needs: it must not claim another encoding."""
         return ()
+
+    def _relabel(self, language: str | None) -> Iterable[Edit]:
+        """Give the edits, outside its segments, that make a source file a translated one."""
+        return ()
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [end.end() for end in re.finditer(self._line_end[-1], self._text)]
+
+    def _line(self, offset: int) -> int:
+        return bisect_right(self._line_ends, offset) + 1
+
+    def _line_label(self, offset: int) -> str:
+        return f"line {self._line(offset)}"
 
     def documents(self) -> Iterator[Document]:
         for name, slots in self._documents:
             segments = tuple(slot.segment for slot in slots)
-            if places := tuple(slot.place for slot in slots if slot.place):
-                yield PlacedDocument(name, segments, self.format, places)
-            else:
-                yield Document(name, segments)
+            yield PlacedDocument(name, segments, self.format, tuple(slot.place for slot in slots))
 
     def write(self, translations: Translations, out: BinaryIO, language: str | None) -> None:
-        edits = list(self._relabel(language)) if self._documents else []
+        edits = [*self._declare(language), *self._relabel(language)] if self._documents else []
         for (_, slots), translated in zip(self._documents, translations, strict=True):
-            edits += fill_slots(slots, translated)
+            for slot, translation in zip(slots, translated, strict=True):
+                edits += slot.edits(translation)
+        self._write_text(edits, out)
+
+    def write_edited(
+        self, batches: Iterable[EditBatch], out: BinaryIO, language: str | None
+    ) -> None:
+        edits = list(self._declare(language)) if self._text.strip() else []
+        self._write_text(edits + [edit for batch in batches for edit in batch.edits], out)
+
+    def _write_text(self, edits: list[Edit], out: BinaryIO) -> None:
         out.write((self._mark + apply_edits(self._text, edits)).encode())

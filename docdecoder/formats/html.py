@@ -3,14 +3,20 @@
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from html.parser import HTMLParser
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from docdecoder.document import Span, TranslatedSegment
-from docdecoder.formats.base import Edit, ParseError, Slot, SplicedFile
-from docdecoder.formats.inline import Inline, Kind, Piece, find_partners
+from docdecoder.formats.base import ParseError, Slot
+from docdecoder.formats.blocks import BlockFile, MarkedBlock
+from docdecoder.formats.drafts import Draft
+from docdecoder.formats.edits import Edit
+from docdecoder.formats.inline import Inline, Kind, Piece, find_partners, has_words, peel
 from docdecoder.formats.layout import ends_sentence, margins, wrap
+from docdecoder.formats.plaintext import Label, PlainText, fixed_break
+from docdecoder.formats.references import escape_in, split_references
+from docdecoder.formats.splicing import spliced_draft
 from docdecoder.formats.xmltree import declare_utf8, escape
 
 TEMPLATE_EXPRESSION = r"\{\{[^{}]{1,200}\}\}"
@@ -38,45 +44,64 @@ _LONG_NUMBER_REFERENCE = re.compile(r"&#\d{100}")  # more than int() may be aske
 _MIN_WRAP_WIDTH = 60  # columns
 
 
-class HtmlFile(SplicedFile):
+class HtmlFile(BlockFile):
     """One document. A segment is the text between two block-level tags."""
 
     format = "html"
 
-    def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
-        found = list(html_slots(self._text, Span(0, len(self._text)), self._line_end))
-        self.needs_links = any(needs_links for _, needs_links in found)
-        return [("1", [slot for slot, _ in found])]
+    def _read_blocks(self) -> Iterable[MarkedBlock]:
+        return html_blocks(self._text, Span(0, len(self._text)), self._line_end, self._line_label)
 
-    def _relabel(self, language: str | None) -> Iterable[Edit]:
+    def _declare(self, language: str | None) -> Iterable[Edit]:
         yield from declare_utf8(self._text)
         declared = _CHARSET.search(self._text)
         if declared and declared[1].lower() not in ("utf-8", "utf8"):
             yield Edit(*declared.span(1), "utf-8")
 
 
-def html_slots(text: str, span: Span, line_end: str) -> Iterator[tuple[Slot, bool]]:
-    """Yield the slots of the HTML in `span`, each with whether it needs word links."""
-    for run in split_runs(_Tokenizer(text, span).pieces()):
-        inline = Inline(run)
-        if inline.has_words:
-            yield _slot(inline, text, Span(run[0].span.start, run[-1].span.end), line_end)
+@dataclass(frozen=True)
+class _HtmlBlock:
+    pieces: list[Piece]
+    text: str  # of the file
+    line_end: str
+    label: Label
+
+    @property
+    def start(self) -> int:
+        return next(piece.span.start for piece in self.pieces if piece.is_visible)
+
+    def runs(self) -> Iterable[list[Piece]]:
+        return _split_lines(self.pieces)
+
+    def readings(self) -> list[list[list[Piece]]]:
+        return readings(self.pieces, self.runs())
+
+    def draft(self, run: list[Piece]) -> Draft:
+        return spliced_draft(PlainText(split_references(peel(run)[1])), self.label, escape_in)
+
+    def slot(self, run: list[Piece], inline: Inline, place: int) -> Slot:
+        span = Span(run[0].span.start, run[-1].span.end)
+
+        def render(translation: TranslatedSegment) -> str:
+            words = inline.render(translation, escape)
+            raw = self.text[span.start : span.end]
+            if "&nbsp;" in raw and "\u00a0" not in raw:
+                words = [word.replace("\u00a0", "&nbsp;") for word in words]
+            lines = raw.strip().splitlines()
+            if len(lines) == 1 or not inline.is_wrapped:
+                return " ".join(words)
+            indent = lines[-1][: margins(lines[-1])[0]]
+            width = max(_MIN_WRAP_WIDTH, len(indent + lines[0]), *map(len, lines))
+            return (self.line_end + indent).join(wrap(words, width, len(indent), len(indent)))
+
+        locations = PlainText(split_references(run)).locations(self.label)
+        return Slot.in_place(inline.segment(locations), span, render, place)
 
 
-def _slot(inline: Inline, text: str, span: Span, line_end: str) -> tuple[Slot, bool]:
-    def render(translation: TranslatedSegment) -> str:
-        words = inline.render(translation, escape)
-        raw = text[span.start : span.end]
-        if "&nbsp;" in raw and "\u00a0" not in raw:
-            words = [word.replace("\u00a0", "&nbsp;") for word in words]
-        lines = raw.strip().splitlines()
-        if len(lines) == 1 or not inline.is_wrapped:
-            return " ".join(words)
-        indent = lines[-1][: margins(lines[-1])[0]]
-        width = max(_MIN_WRAP_WIDTH, len(indent + lines[0]), *map(len, lines))
-        return (line_end + indent).join(wrap(words, width, len(indent), len(indent)))
-
-    return Slot.in_place(inline.segment(), *span, render), inline.needs_links
+def html_blocks(text: str, span: Span, line_end: str, label: Label) -> list[MarkedBlock]:
+    """Find the blocks of the HTML in `span`."""
+    blocks = _split_blocks(_Tokenizer(text, span).pieces())
+    return [_HtmlBlock(run, text, line_end, label) for run in blocks if _text(run).strip()]
 
 
 def tag_piece(raw: str, span: Span) -> Piece:
@@ -92,14 +117,27 @@ def tag_piece(raw: str, span: Span) -> Piece:
 
 def split_runs(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
     """Group pieces into the runs that are translated as one."""
-    run: list[Piece] = []
-    for piece in _seal_untranslated(pieces):
-        if piece.kind is Kind.TEXT or piece.name in _INLINE:
-            run.append(piece)
-        else:
-            yield from _split_lines(run)
-            run = []
-    yield from _split_lines(run)
+    return (run for block in _split_blocks(pieces) for run in _split_lines(block))
+
+
+def readings(pieces: Sequence[Piece], runs: Iterable[list[Piece]]) -> list[list[list[Piece]]]:
+    """List the ways to part a block: as `runs`, at every line break, and not at all."""
+    whole = [
+        piece if _is_inline(piece) else fixed_break(*piece.span)
+        for piece in _seal_untranslated(pieces)
+    ]
+    parts = groupby(whole, lambda piece: piece.kind is Kind.POINT and piece.text == "\n")
+    lines = [list(line) for _, line in parts]
+    return [list(filter(has_words, runs)), list(filter(has_words, lines)), [whole]]
+
+
+def _is_inline(piece: Piece) -> bool:
+    return piece.kind is Kind.TEXT or piece.name in _INLINE
+
+
+def _split_blocks(pieces: Sequence[Piece]) -> Iterator[list[Piece]]:
+    runs = groupby(_seal_untranslated(pieces), _is_inline)
+    return (list(run) for is_inline, run in runs if is_inline)
 
 
 def _split_lines(run: list[Piece]) -> Iterator[list[Piece]]:

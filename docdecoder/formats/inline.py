@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from itertools import pairwise
 
-from docdecoder.document import Segment, Span, TranslatedSegment
+from docdecoder.document import Location, Segment, Span, TranslatedSegment
 from docdecoder.formats.base import ParseError
 from docdecoder.formats.layout import BREAKING_SPACE, margins, plain
 from docdecoder.formats.projection import Projection, token_spans
@@ -60,8 +60,8 @@ class Inline:
         markup = [piece for piece in pieces if piece.kind is not Kind.TEXT]
         if len(markup) > MAX_TAGS:
             raise ParseError(pieces[0].span.start, f"over {MAX_TAGS} tags in one paragraph")
-        self.has_words = any(p.kind is Kind.TEXT and any(map(str.isalpha, p.text)) for p in pieces)
-        self._prefix, inner, self._suffix = _peel(pieces)
+        self.has_words = has_words(pieces)
+        self._prefix, inner, self._suffix = peel(pieces)
         self.text, self._marks = _flatten(_merge_points(inner))
         self._nodes = _nest(self._marks)
         self.is_wrapped = "\n" in "".join(p.text for p in inner if p.kind is Kind.TEXT).strip()
@@ -74,8 +74,8 @@ class Inline:
     def needs_links(self) -> bool:
         return any(mark.piece.kind is not Kind.VERBATIM for mark in self._marks)
 
-    def segment(self) -> Segment:
-        return Segment(self.text, self.protected)
+    def segment(self, locations: tuple[Location, ...]) -> Segment:
+        return Segment(self.text, self.protected, locations=locations)
 
     def render(self, translation: TranslatedSegment, escape: Callable[[str], str]) -> list[str]:
         """Return the translation with its markup, cut at the spaces where a line may break."""
@@ -118,7 +118,11 @@ class Inline:
         return [word for word in words if word] or [""]
 
 
-def _peel(pieces: Sequence[Piece]) -> tuple[str, Sequence[Piece], str]:
+def has_words(pieces: Sequence[Piece]) -> bool:
+    return any(p.kind is Kind.TEXT and any(map(str.isalpha, p.text)) for p in pieces)
+
+
+def peel(pieces: Sequence[Piece]) -> tuple[str, Sequence[Piece], str]:
     """Split off the white space and the markup that surround all of the text."""
     visible = [index for index, piece in enumerate(pieces) if piece.is_visible]
     if not visible:

@@ -9,15 +9,19 @@ from typing import Any, BinaryIO
 
 from docdecoder.document import Document, Segment, TranslatedSegment
 from docdecoder.errors import InputError
-from docdecoder.formats.base import SourceFile, Translations
+from docdecoder.formats.base import PlacedDocument, SourceFile, Translations
+from docdecoder.formats.drafts import Match
 from docdecoder.formats.files import BYTE_ORDER_MARK
+from docdecoder.formats.jsonl_drafts import Key, Place, Value, match_values
 from docdecoder.formats.layout import plain
-from docdecoder.formats.lines import replace_line
+from docdecoder.formats.lines import at_line, replace_line
 
 # The first key that a record has is the one that counts.
 _TEXT_KEYS = ("text", "source", "src", "src_text", "segment", "sentence", "segments", "sentences")
 _ID_KEYS = ("doc_id", "docid", "document_id", "doc", "document", "id")
+_RECORD_KEYS = ("segment_id", "seg_id", "id")
 _SEPARATORS = re.compile(r"[\s,:]*")
+_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"|null')
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 _DECODER = json.JSONDecoder()
 
@@ -25,15 +29,22 @@ _DECODER = json.JSONDecoder()
 @dataclass(frozen=True)
 class _Record:
     line: str
+    number: int  # of the line
+    offset: int  # of the line, in the file
     document: str
-    key: str = ""
+    key: str = ""  # empty for a blank line
     value: str | list[str] = ""
     speaker: str | None = None
+    ids: Key = (None, None)
 
-    def texts(self) -> list[str]:
-        """List the segments: the lines of the text, or of each text in a list."""
-        strings = [self.value] if isinstance(self.value, str) else self.value
-        return [text for string in strings for line in string.split("\n") if (text := plain(line))]
+    @property
+    def strings(self) -> list[str]:
+        return [self.value] * bool(self.key) if isinstance(self.value, str) else self.value
+
+    def values(self) -> Iterator[Value]:
+        """Yield each string of the text as it stands in the file."""
+        for match in _STRING.finditer(self.line, *_value_span(self.line, self.key)):
+            yield Value(self.ids, self.number, self.offset, self.offset + match.start(), match[0])
 
     def translated(self, translations: Iterator[TranslatedSegment]) -> str:
         def translate(string: str) -> str:
@@ -56,14 +67,26 @@ class JsonLinesFile(SourceFile):
     format = "jsonl"
 
     def documents(self) -> Iterator[Document]:
+        blanks: list[Key] = []
         for name, records in groupby(self._records(), key=lambda record: record.document):
-            segments = tuple(
-                Segment(text, speaker=record.speaker)
-                for record in records
-                for text in record.texts()
-            )
+            segments, places = [], []
+            for record in records:
+                for string in record.strings:
+                    texts = [text for line in string.split("\n") if (text := plain(line))]
+                    blanks += [] if texts else [record.ids]
+                    for index, text in enumerate(texts):
+                        here = at_line(record.number)
+                        segments.append(Segment(text, speaker=record.speaker, locations=here))
+                        places.append(Place(record.ids, index, tuple(blanks)))
+                        blanks = []
             if segments:
-                yield Document(name, segments)
+                yield PlacedDocument(name, tuple(segments), self.format, tuple(places))
+
+    def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
+        return match_values(self.path, documents, self._values)
+
+    def _values(self) -> Iterator[Value]:
+        return (value for record in self._records() if record.key for value in record.values())
 
     def write(self, translations: Translations, out: BinaryIO, language: str | None) -> None:
         segments = chain.from_iterable(translations)
@@ -75,14 +98,15 @@ class JsonLinesFile(SourceFile):
 
     def _records(self) -> Iterator[_Record]:
         document = ""
-        count = 0
+        count = end = 0
         for number, line in enumerate(self._input.lines(), 1):
+            offset, end = end, end + len(line)
             if not line.removeprefix(BYTE_ORDER_MARK).strip():
-                yield _Record(line, document)
+                yield _Record(line, number, offset, document)
                 continue
             count += 1
             try:
-                record = _parse(line, str(count))
+                record = _parse(line, number, offset, str(count))
             except json.JSONDecodeError as error:
                 cause = f"not JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
                 raise InputError(self.path, number, cause) from error
@@ -94,7 +118,7 @@ class JsonLinesFile(SourceFile):
             yield record
 
 
-def _parse(line: str, default_id: str) -> _Record:
+def _parse(line: str, number: int, offset: int, default_id: str) -> _Record:
     fields: Any = json.loads(line.removeprefix(BYTE_ORDER_MARK).rstrip("\r\n"))
     if not isinstance(fields, dict):
         raise ValueError('expected an object such as {"doc_id": "a", "text": "Hello."}')
@@ -105,11 +129,13 @@ def _parse(line: str, default_id: str) -> _Record:
     strings = value if isinstance(value, list) else [value]
     if not all(isinstance(string, str) for string in strings):
         raise ValueError(f"'{key}' must be a string or a list of strings")
-    document = next((str(fields[k]) for k in _ID_KEYS if fields.get(k) is not None), default_id)
+    named = next((str(fields[k]) for k in _ID_KEYS if fields.get(k) is not None), None)
+    own = next((str(fields[k]) for k in _RECORD_KEYS if fields.get(k) is not None), None)
+    document = default_id if named is None else named
     speaker = str(fields.get("speaker") or "")
     if any(map(_NOT_TEXT.search, [*strings, document, speaker])):
         raise ValueError("a string holds a NUL or half of a surrogate pair")
-    return _Record(line, document, key, value, speaker or None)
+    return _Record(line, number, offset, document, key, value, speaker or None, (named, own))
 
 
 def _value_span(line: str, wanted: str) -> tuple[int, int]:

@@ -3,34 +3,45 @@
 import html
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from docdecoder.document import Document, Segment, TranslatedSegment
+from docdecoder.document import Document, Location, Segment, Span, TranslatedSegment
 from docdecoder.errors import InputError
-from docdecoder.formats.base import (
-    Edit,
-    ParseError,
-    PlacedDocument,
-    Slot,
-    SplicedFile,
-    with_drafts,
-)
+from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
+from docdecoder.formats.drafts import Draft, Match, count_mismatch, find_ids
+from docdecoder.formats.edits import Edit
+from docdecoder.formats.inline import Piece
 from docdecoder.formats.layout import margins, plain
+from docdecoder.formats.plaintext import PlainText, split_escapes
+from docdecoder.formats.references import character_data, escape_in
+from docdecoder.formats.splicing import spliced_draft
 from docdecoder.formats.xmltree import Element, declare_utf8, escape, escape_attribute, parse_xml
 
 _SYSTEM = "docdecoder"
 _SETS = ("srcset", "refset", "tstset")
 _SGML_TAG = re.compile(r"<(/?)(srcset|refset|tstset|doc|seg)(?=[\s>/])([^<>]*)>", re.IGNORECASE)
-_SGML_DOCUMENT_ID = re.compile(r"""\bdocid\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""", re.IGNORECASE)
+_SGML_ATTRIBUTE = re.compile(r"""\b(\w+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _SGML_ENTITY = re.compile(r"&#?\w{1,10};")  # a bare ampersand is text
 
 
 class _Seg(NamedTuple):
-    text: str  # may be empty
+    content: PlainText  # may be empty
     start: int  # of the content
     end: int
+    id: str | None
+    fill: Callable[[str], Edit]
+
+    @property
+    def text(self) -> str:
+        return self.content.text
+
+
+class _Place(NamedTuple):
+    position: int  # among the document's segs, empty ones included
+    id: str | None
 
 
 _Docs = list[tuple[str, list[_Seg]]]
@@ -50,7 +61,7 @@ class _TestSet(SplicedFile):
             if segments := tuple(Segment(seg.text) for seg in segs if seg.text):
                 yield Document(name, segments)
 
-    def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Document]:
+    def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
         unmatched: dict[str, list[list[_Seg]]] = {}
         for name, segs in self._targets():
             unmatched.setdefault(name, []).append(segs)
@@ -58,34 +69,66 @@ class _TestSet(SplicedFile):
             if not unmatched.get(document.id):
                 cause = f"has no translation of the document '{document.id}'"
                 raise InputError(self.path, None, cause)
-            segs = unmatched[document.id].pop(0)
-            wanted = document.places[-1].stop
-            if len(segs) < wanted or any(seg.text for seg in segs[wanted:]):
-                counts = f"{len(segs)} segments, but the source's has {wanted}"
-                raise InputError(self.path, None, f"document '{document.id}' has {counts}")
-            yield with_drafts(document, (segs[place.start].text for place in document.places))
+            segs = self._counterparts(document, unmatched[document.id].pop(0))
+            yield Match(document, [self._draft(seg) for seg in segs])
+
+    def _counterparts(self, document: PlacedDocument, segs: list[_Seg]) -> list[_Seg]:
+        places: tuple[_Place, ...] = document.places
+        line = self._line(segs[0].start) if segs else None
+        indices = find_ids([place.id for place in places], [seg.id for seg in segs])
+        if indices and None in indices:
+            cause = f"document '{document.id}' has no segment '{places[indices.index(None)].id}'"
+            raise InputError(self.path, line, cause)
+        found = [i for i in indices or [place.position for place in places] if i is not None]
+        wanted = places[-1].position + 1
+        if max(found) >= len(segs) or any(seg.text for seg in segs[max(wanted, max(found) + 1) :]):
+            counts = count_mismatch(len(segs), wanted, "segment", "the source's")
+            raise InputError(self.path, line, f"document '{document.id}' {counts}")
+        return [segs[index] for index in found]
+
+    def _draft(self, seg: _Seg) -> Draft:
+        if seg.text:
+            return spliced_draft(seg.content, self._line_label, escape_in)
+        here = (Location(0, self._line_label(seg.start)),)
+        return Draft("", lambda new: [seg.fill(_write(new))] if new.text else [], locations=here)
+
+    def _segment(self, seg: _Seg) -> Segment:
+        return Segment(seg.text, locations=seg.content.locations(self._line_label))
 
     def _slots_in_place(self, segs: list[_Seg]) -> list[Slot]:
         slots = []
         for index, seg in enumerate(segs):
             if seg.text:
                 left, right = margins(self._text[seg.start : seg.end])
-                slot = Slot.in_place(Segment(seg.text), seg.start + left, seg.start + right, _write)
-                slots.append(slot._replace(place=range(index, index + 1)))
+                span = Span(seg.start + left, seg.start + right)
+                slots.append(Slot.in_place(self._segment(seg), span, _write, _Place(index, seg.id)))
         return slots
+
+    def _declare(self, language: str | None) -> Iterable[Edit]:
+        return declare_utf8(self._text)
 
 
 def _write(translation: TranslatedSegment) -> str:
     return escape(plain(translation.text))
 
 
-def _segs(parent: Element) -> list[_Seg]:
+def _segs(parent: Element, text: str) -> list[_Seg]:
     segs: list[_Seg] = []
     for seg in parent.descendants("seg"):
         if segs and seg.start < segs[-1].end:
             raise ParseError(seg.start, "a <seg> inside another")
-        segs.append(_Seg(plain("".join(seg.itertext())), seg.content_start, seg.content_end))
+        content = PlainText(_text_within(seg, text))
+        segs.append(_Seg(content, seg.content_start, seg.content_end, seg.get("id"), seg.fill))
     return segs
+
+
+def _text_within(element: Element, text: str) -> Iterator[Piece]:
+    start = element.content_start
+    for child in element.children():
+        yield from character_data(text, start, child.start)
+        yield from _text_within(child, text)
+        start = child.end
+    yield from character_data(text, start, element.content_end)
 
 
 def _as_test_set(start_tag: str, language: str) -> str:
@@ -114,13 +157,11 @@ class NistFile(_TestSet):
     def _target_docs(self) -> _Docs:
         return self._target
 
-    @staticmethod
-    def _docs(text_set: Element) -> _Docs:
+    def _docs(self, text_set: Element) -> _Docs:
         docs = enumerate(text_set.children("doc", "DOC"), 1)
-        return [(doc.get("docid", str(number)), _segs(doc)) for number, doc in docs]
+        return [(doc.get("docid", str(number)), _segs(doc, self._text)) for number, doc in docs]
 
     def _relabel(self, language: str | None) -> Iterable[Edit]:
-        yield from declare_utf8(self._text)
         source = self._source
         if language and source.tag == "srcset" and not source.prefix:
             start_tag = self._text[source.start : source.content_start]
@@ -142,16 +183,15 @@ class SgmlFile(_TestSet):
             inner = opened[-1][2].lower() if opened else None
             if name in _SETS or tag[3].endswith("/"):
                 if name == "seg" and inner == "doc":
-                    self._docs[-1][1].append(_Seg("", tag.end(), tag.end()))
+                    self._docs[-1][1].append(self._seg(tag, tag.end()))
             elif not tag[1] and (inner, name) in ((None, "doc"), ("doc", "seg")):
                 opened.append(tag)
                 if name == "doc":
-                    self._docs.append((self._document_id(tag[3]), []))
+                    self._docs.append((_attribute(tag, "docid") or str(len(self._docs) + 1), []))
             elif tag[1] and name == inner:
-                start = opened.pop().end()
+                start_tag = opened.pop()
                 if name == "seg":
-                    text = _SGML_ENTITY.sub(_decode, self._text[start : tag.start()])
-                    self._docs[-1][1].append(_Seg(plain(text), start, tag.start()))
+                    self._docs[-1][1].append(self._seg(start_tag, tag.start()))
             elif inner == "seg" or inner == name:
                 break
             else:
@@ -162,9 +202,11 @@ class SgmlFile(_TestSet):
             raise ParseError(0, "not WMT SGML: no <doc> or <seg>")
         return [(name, self._slots_in_place(segs)) for name, segs in self._docs]
 
-    def _document_id(self, attributes: str) -> str:
-        found = _SGML_DOCUMENT_ID.search(attributes)
-        return html.unescape("".join(found.groups(""))) if found else str(len(self._docs) + 1)
+    def _seg(self, start_tag: re.Match[str], end: int) -> _Seg:
+        start = start_tag.end()
+        pieces = split_escapes(self._text[start:end], start, _SGML_ENTITY, html.unescape)
+        fill = partial(_fill_sgml, start_tag)
+        return _Seg(PlainText(pieces), start, end, _attribute(start_tag, "id"), fill)
 
     def _target_docs(self) -> _Docs:
         return self._docs
@@ -180,8 +222,16 @@ class SgmlFile(_TestSet):
                 yield Edit(*tag.span(3), f' sysid="{_SYSTEM}"{attributes}')
 
 
-def _decode(entity: re.Match[str]) -> str:
-    return html.unescape(entity[0])
+def _attribute(tag: re.Match[str], wanted: str) -> str | None:
+    found = (values for name, *values in _SGML_ATTRIBUTE.findall(tag[3]) if name.lower() == wanted)
+    return next((html.unescape("".join(values)) for values in found), None)
+
+
+def _fill_sgml(start_tag: re.Match[str], content: str) -> Edit:
+    end = start_tag.end()
+    if start_tag[3].endswith("/"):
+        return Edit(end - len("/>"), end, f">{content}</{start_tag[2]}>")
+    return Edit(end, end, content)
 
 
 class WmtFile(_TestSet):
@@ -202,7 +252,7 @@ class WmtFile(_TestSet):
             name = doc.get("id", str(number))
             hyps, refs = doc.children("hyp")[-1:], doc.children("ref")[:1]
             if sides := refs + hyps if self._role == "reference" else hyps + refs:
-                self._translated.append((name, _segs(sides[0])))
+                self._translated.append((name, _segs(sides[0], self._text)))
             if (source := doc.child("src")) is not None:
                 yield name, self._slots(source, doc.children()[-1].end)
 
@@ -213,7 +263,7 @@ class WmtFile(_TestSet):
 
     def _slots(self, source: Element, position: int) -> list[Slot]:
         """Make slots that together write a copy of `source`, translated, at `position`."""
-        segs = [(index, seg) for index, seg in enumerate(_segs(source)) if seg.text]
+        segs = [(index, seg) for index, seg in enumerate(_segs(source, self._text)) if seg.text]
         if not segs:
             return []
         self._openings.append((position, source.indent(self._text)))
@@ -222,7 +272,7 @@ class WmtFile(_TestSet):
             def edits(translation: TranslatedSegment) -> list[Edit]:
                 return [Edit(position, position, head + _write(translation) + tail)]
 
-            return Slot(Segment(seg.text), edits, range(index, index + 1))
+            return Slot(self._segment(seg), edits, _Place(index, seg.id))
 
         starts = [source.content_start] + [seg.end for _, seg in segs]
         closing = self._text[starts[-1] : source.content_end] + "</hyp>"
@@ -232,7 +282,6 @@ class WmtFile(_TestSet):
         ]
 
     def _relabel(self, language: str | None) -> Iterable[Edit]:
-        yield from declare_utf8(self._text)
         code = escape_attribute(language or "und")
         # Published files name the language by either attribute.
         start_tag = f'<hyp system="{self._system}" lang="{code}" language="{code}">'

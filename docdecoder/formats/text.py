@@ -1,13 +1,17 @@
 """Plain text: paragraphs, hard-wrapped or not."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from docdecoder.document import Document, Segment, TranslatedSegment
-from docdecoder.formats.base import Slot, SplicedFile
+from docdecoder.document import Document, Segment, Span, TranslatedSegment
+from docdecoder.formats.base import PlacedDocument, Slot, SplicedFile
+from docdecoder.formats.drafts import Match, choose_readings
+from docdecoder.formats.inline import Kind, Piece
 from docdecoder.formats.layout import ends_sentence, plain, split_lines, wrap
+from docdecoder.formats.plaintext import PlainText, literal
+from docdecoder.formats.splicing import spliced_draft
 
 _MARGIN = re.compile(r"(?:\s*>)*\s*(?P<bullet>(?:[-*+•–]|#{1,6}|\(?\d{1,3}[.)]|\(?[a-z]\))\s+)?")
 _OPEN_ENDING = re.compile(r"\b(?:the|an?|of|to|in|on|at|by|for|from|with|and|or|that|Mrs?\.|Dr\.)$")
@@ -19,11 +23,26 @@ class _Line(NamedTuple):
     offset: int
     margin: str  # indent, quotation marks and bullet
     body: str
-    has_bullet: bool
+    bullet: str  # the end of the margin, or empty
+
+    @property
+    def has_bullet(self) -> bool:
+        return bool(self.bullet)
+
+    def without_bullet(self) -> "_Line":
+        """Read the line as one that only seems to have a bullet, as "3. Mai" does."""
+        return _Line(
+            self.offset, self.margin.removesuffix(self.bullet), self.bullet + self.body, ""
+        )
 
     @property
     def width(self) -> int:
         return len(self.margin) + len(self.body)
+
+
+class _Place(NamedTuple):
+    block: int
+    has_bullet: bool
 
 
 class TextFile(SplicedFile):
@@ -32,10 +51,10 @@ class TextFile(SplicedFile):
     format = "text"
 
     def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
-        passages = (lines for block in _blocks(self._text) for lines in _passages(block))
-        return [("1", [self._slot(lines) for lines in passages])]
+        blocks = enumerate(_blocks(self._text))
+        return [("1", [self._slot(lines, n) for n, block in blocks for lines in _passages(block)])]
 
-    def _slot(self, lines: list[_Line]) -> Slot:
+    def _slot(self, lines: list[_Line], block: int) -> Slot:
         first, last = lines[0], lines[-1]
 
         def render(translation: TranslatedSegment) -> str:
@@ -46,24 +65,69 @@ class TextFile(SplicedFile):
             wrapped = wrap(text.split(" "), width, len(first.margin), len(last.margin))
             return (self._line_end + last.margin).join(wrapped)
 
-        start, end = first.offset + len(first.margin), last.offset + last.width
-        return Slot.in_place(Segment(_join(lines)), start, end, render)
+        text = _plain_text(lines, first.has_bullet)
+        segment = Segment(text.text, locations=text.locations(self._line_label))
+        span = Span(first.offset + len(first.margin), last.offset + last.width)
+        return Slot.in_place(segment, span, render, _Place(block, first.has_bullet))
 
-    def _match_segments(self, documents: Iterator[Document]) -> Iterator[Document]:
-        # Which line breaks are mere wrapping is a guess, which the source's count can correct.
+    def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
         sources = list(documents)
-        wanted = sum(len(document.segments) for document in sources)
+        return self._match(sources, [place for source in sources for place in source.places])
+
+    def _match_segments(self, documents: Iterator[Document]) -> Iterator[Match]:
+        sources = list(documents)
+        count = sum(len(source.segments) for source in sources)
+        return self._match(sources, [_Place(index, has_bullet=True) for index in range(count)])
+
+    def _match(self, sources: Sequence[Document], places: list[_Place]) -> Iterator[Match]:
+        # Which line breaks are mere wrapping and what is a bullet are guesses. The source knows.
         blocks = list(_blocks(self._text))
-        passages = [lines for block in blocks for lines in _passages(block)]
-        readings = (passages, blocks, [[line] for block in blocks for line in block])
-        reading = next((reading for reading in readings if len(reading) == wanted), passages)
-        if len(reading) != wanted:
-            raise self._count_error(len(reading), wanted, "paragraph")
-        return self._share_out(map(_join, reading), sources)
+        passages = choose_readings(
+            self.path,
+            [place.block for place in places],
+            [self._line(block[0].offset) for block in blocks],
+            [_readings(block) for block in blocks],
+        )
+        drafts = (
+            spliced_draft(_plain_text(lines, place.has_bullet), self._line_label, lambda t, _: t)
+            for lines, place in zip(passages, places, strict=True)
+        )
+        return self._share_out(drafts, sources)
 
 
-def _join(lines: list[_Line]) -> str:
-    return plain(" ".join(line.body for line in lines))
+def _plain_text(lines: list[_Line], has_bullet: bool) -> PlainText:
+    pieces: list[Piece] = []
+    for line in lines:
+        line = line if has_bullet and not pieces else line.without_bullet()
+        body = literal(line.body, line.offset + len(line.margin))
+        if pieces:  # the next line's margin belongs to the line break
+            pieces.append(
+                Piece(Kind.TEXT, "", "\n", span=Span(pieces[-1].span.end, body.span.start))
+            )
+        pieces.append(body)
+    return PlainText(pieces)
+
+
+def _readings(block: list[_Line]) -> list[list[list[_Line]]]:
+    def cut(parts: Callable[[_Line, _Line], bool]) -> list[list[_Line]]:
+        cuts = [index for index, pair in enumerate(pairwise(block), 1) if parts(*pair)]
+        return [block[start:end] for start, end in pairwise([0, *cuts, len(block)])]
+
+    def starts_item(line: _Line, after: _Line) -> bool:
+        """A number is taken for a bullet only if a list may begin or go on with it."""
+        number = after.bullet.strip("(.) \t")
+        return after.has_bullet and (not number.isdigit() or int(number) - 1 in numbers)
+
+    bullets = (line.bullet.strip("(.) \t") for line in block)
+    numbers = {0, *(int(bullet) for bullet in bullets if bullet.isdigit())}
+    return [
+        _passages(block),
+        [block],
+        cut(lambda line, after: after.has_bullet),
+        cut(starts_item),
+        cut(lambda line, after: ends_sentence(line.body)),
+        cut(lambda line, after: True),
+    ]
 
 
 def _lines(text: str) -> Iterator[_Line]:
@@ -71,7 +135,7 @@ def _lines(text: str) -> Iterator[_Line]:
     for line, end in split_lines(text):
         margin = _MARGIN.match(line)
         assert margin is not None
-        yield _Line(offset, margin[0], line[margin.end() :].rstrip(), bool(margin["bullet"]))
+        yield _Line(offset, margin[0], line[margin.end() :].rstrip(), margin["bullet"] or "")
         offset += len(line) + len(end)
 
 

@@ -1,79 +1,139 @@
 """XLIFF 1.2 and 2.x. Existing targets are drafts; locked and final ones are only context."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import count
+from itertools import groupby
+from typing import BinaryIO, NamedTuple
 
-from docdecoder.document import Document, Segment, Span, TranslatedSegment
+from docdecoder.document import Document, Location, Segment, Span, TranslatedSegment
 from docdecoder.errors import InputError
-from docdecoder.formats.base import Edit, ParseError, Slot, SplicedFile
-from docdecoder.formats.inline import Inline, Kind, Piece
+from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
+from docdecoder.formats.drafts import Draft, Match, count_mismatch, find_ids
+from docdecoder.formats.edits import Edit
+from docdecoder.formats.inline import Inline, peel
+from docdecoder.formats.plaintext import PlainText
+from docdecoder.formats.references import escape_in
+from docdecoder.formats.splicing import splice
+from docdecoder.formats.xliff_inline import InlineReader, label_placeholders, with_labels
+from docdecoder.formats.xliff_review import mark_for_review
 from docdecoder.formats.xmltree import Element, declare_utf8, escape, parse_xml
 
-_CONTAINERS = ("g", "pc", "mrk")
-_STARTS = {"bx": ("rid", "id"), "bpt": ("rid", "id"), "sc": ("id",), "sm": ("id",)}
-_ENDS = {"ex": ("rid", "id"), "ept": ("rid", "id"), "ec": ("startRef",), "em": ("startRef",)}
-_PLACEHOLDERS = ("x", "ph")
 _FINAL_STATES = ("final", "signed-off")
-_LINE_BREAK_TYPES = ("lb", "xlf:lb")
-_MARKUP_PLACEHOLDER = re.compile(r"START_|CLOSE_")  # Angular's ids for tags
-_ANY_BREAK = re.compile(r"(\n\s*)")
-_UNINDENTED_BREAK = re.compile(r"(\n+(?=\S))")  # an indented one is only the XML's layout
 
 _Put = Callable[[str], Edit]  # writes a target's content
+
+
+class _Place(NamedTuple):
+    unit: str | None  # ids
+    segment: str | None
+    start: int  # of the unit, which tells units without ids apart
+
+
+class _Context(NamedTuple):
+    """The elements around a segment."""
+
+    language_holder: Element
+    unit: Element  # a `trans-unit` or a `unit`
+    parent: Element  # of the source and the target: that `trans-unit`, or a `segment`
 
 
 class XliffFile(SplicedFile):
     """Each `file` is a document."""
 
     format = "xliff"
+    _language: str | None = None  # of the output
 
     def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
         root = parse_xml(self.path, self._text)
         if root.tag != "xliff":
             raise ParseError(root.start, f"not XLIFF: the root is <{root.tag}>")
-        preserves_space = any(element.get("xml:space") == "preserve" for element in root.iter())
-        self._kept_break = _ANY_BREAK if preserves_space else _UNINDENTED_BREAK
+        self._inline = InlineReader(self._text, self._line_end, root)
         files = root.children("file")
         is_version_2 = root.get("version", "").startswith("2")
         self._language_attribute = "trgLang" if is_version_2 else "target-language"
         self._language_holders = [root] if is_version_2 else files
         for number, file in enumerate(files, 1):
             name = file.get("id") or file.get("original") or str(number)
-            yield name, list(self._slots(file, is_frozen=False))
+            yield name, list(self._slots(root if is_version_2 else file, file, is_frozen=False))
+        self.needs_links_as_draft = self.needs_links
 
     def target_documents(self) -> Iterator[Document]:
         for document in self.documents():
             if targets := tuple(Segment(s.draft) for s in document.segments if s.draft):
                 yield Document(document.id, targets)
 
-    def _match_segments(self, documents: Iterator[Document]) -> Iterator[Document]:
-        targets = (s.draft or "" for document in self.documents() for s in document.segments)
-        return self._share_out(targets, documents)
+    def _match_segments(self, documents: Iterator[Document]) -> Iterator[Match]:
+        slots = (slot for _, slots in self._documents for slot in slots)
+        return self._share_out(map(_as_draft, slots), documents)
 
-    def _relabel(self, language: str | None) -> Iterable[Edit]:
-        yield from declare_utf8(self._text)
+    def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
+        sources = list(documents)
+        files = find_ids([one.id for one in sources], [name for name, _ in self._documents])
+        for source, index in zip(sources, files or range(len(sources)), strict=True):
+            if index is None or index >= len(self._documents):
+                raise InputError(self.path, None, f"has no translation of the file '{source.id}'")
+            yield Match(source, list(self._match_units(source, self._documents[index][1])))
+
+    def _match_units(self, source: PlacedDocument, slots: list[Slot]) -> Iterator[Draft]:
+        pairs = zip(source.places, source.segments, strict=True)
+        wanted = [list(unit) for _, unit in groupby(pairs, lambda pair: pair[0].start)]
+        found = [list(unit) for _, unit in groupby(slots, lambda slot: slot.place.start)]
+        indices = find_ids(
+            [unit[0][0].unit for unit in wanted], [unit[0].place.unit for unit in found]
+        )
+        if indices is None and len(found) != len(wanted):
+            raise InputError(self.path, None, count_mismatch(len(found), len(wanted), "unit"))
+        for unit, index in zip(wanted, indices or range(len(wanted)), strict=True):
+            if index is not None:
+                yield from self._match_unit([place for place, _ in unit], found[index])
+            elif all(segment.locked for _, segment in unit):
+                yield from (Draft("") for _ in unit)
+            else:
+                raise InputError(self.path, None, f"has no unit '{unit[0][0].unit}'")
+
+    def _match_unit(self, places: list[_Place], slots: list[Slot]) -> list[Draft]:
+        indices = find_ids([place.segment for place in places], [s.place.segment for s in slots])
+        line, name = self._line(slots[0].place.start), f"unit '{places[0].unit}'"
+        if len(slots) != len(places):
+            cause = count_mismatch(len(slots), len(places), "segment", "the source's")
+            raise InputError(self.path, line, f"{name} {cause}")
+        if indices and None in indices:
+            missing = places[indices.index(None)].segment
+            raise InputError(self.path, line, f"{name} has no segment '{missing}'")
+        return [_as_draft(slots[i]) for i in indices or range(len(slots)) if i is not None]
+
+    def _declare(self, language: str | None) -> Iterable[Edit]:
+        self._language = language
         for holder in self._language_holders if language else []:
             declared = holder.get(self._language_attribute)
-            if declared is None:
-                yield holder.add_attribute(self._language_attribute, str(language))
-            elif declared and not declared.lower().startswith(str(language).lower()):
+            if declared and not declared.lower().startswith(str(language).lower()):
                 cause = f"its target language is '{declared}', not '{language}'"
                 raise InputError(self.path, holder.sourceline, cause)
+        return declare_utf8(self._text)
 
-    def _slots(self, parent: Element, is_frozen: bool) -> Iterator[Slot]:
-        if "translate" in parent.attrib:
-            is_frozen = parent.get("translate") == "no"
-        if parent.tag in ("trans-unit", "segment"):
-            yield from self._unit_slots(parent, is_frozen)
-        for child in parent.children("body", "group", "trans-unit", "unit", "segment"):
-            yield from self._slots(
-                child, is_frozen or (parent.tag == "unit" and _is_locked(parent))
+    def _name_language(self, holder: Element) -> Iterator[Edit]:
+        if self._language and self._language_attribute not in holder.attrib:
+            yield holder.set_attribute(self._text, self._language_attribute, self._language)
+
+    def _write_text(self, edits: list[Edit], out: BinaryIO) -> None:
+        # Segments that share a unit or a file ask for the same attributes and the same <notes>.
+        super()._write_text(list(dict.fromkeys(edits)), out)
+
+    def _slots(self, holder: Element, parent: Element, is_frozen: bool) -> Iterator[Slot]:
+        is_frozen = _is_frozen(parent, is_frozen)
+        if parent.tag == "trans-unit":
+            yield from self._unit_slots(_Context(holder, parent, parent), is_frozen)
+        for segment in parent.children("segment"):
+            context = _Context(holder, parent, segment)
+            yield from self._unit_slots(
+                context, _is_frozen(segment, is_frozen or _is_locked(parent))
             )
+        for child in parent.children("body", "group", "trans-unit", "unit"):
+            yield from self._slots(holder, child, is_frozen)
 
-    def _unit_slots(self, unit: Element, is_frozen: bool) -> Iterator[Slot]:
+    def _unit_slots(self, context: _Context, is_frozen: bool) -> Iterator[Slot]:
+        unit = context.parent
         source, segmented, target = map(unit.child, ("source", "seg-source", "target"))
         if source is None:
             raise ParseError(unit.start, f"a <{unit.tag}> without a <source>")
@@ -81,36 +141,38 @@ class XliffFile(SplicedFile):
         if segmented is not None and _segment_marks(segmented):
             is_blank = target is None or not ("".join(target.itertext()).strip() or len(target))
             if is_blank:
-                yield from [] if locked else self._fresh_segment_slots(segmented, target)
+                yield from [] if locked else self._fresh_segment_slots(context, segmented, target)
                 return
             if target is not None and _segment_marks(target):
-                yield from self._segment_slots(unit, segmented, target, locked)
+                yield from self._segment_slots(context, segmented, target, locked)
                 return
         put = self._put_target(source if segmented is None else segmented, target)
-        yield from self._slot(source, target, locked, put)
+        yield from self._slot(context, source, target, locked, put)
 
     def _segment_slots(
-        self, unit: Element, segmented: Element, target: Element, locked: bool
+        self, context: _Context, segmented: Element, target: Element, locked: bool
     ) -> Iterator[Slot]:
         """Pair the `mrk` segments of a `seg-source` with those of its target."""
         targets = {mark.get("mid"): mark for mark in _segment_marks(target)}
-        locked_ids = {seg.get("id") for seg in unit.descendants("seg") if _is_locked(seg)}
+        locked_ids = {seg.get("id") for seg in context.unit.descendants("seg") if _is_locked(seg)}
         for mark in _segment_marks(segmented):
             partner = targets.pop(mark.get("mid"), None)
-            start_tag, end_tag = self._tags(mark)
+            start_tag, end_tag = mark.tags(self._text)
             end = Span(target.content_end, target.content_end)
             put = (
                 partial(_put_between, end, f" {start_tag}", end_tag)
                 if partner is None
                 else partner.fill
             )
-            yield from self._slot(mark, partner, locked or mark.get("mid") in locked_ids, put)
+            yield from self._slot(
+                context, mark, partner, locked or mark.get("mid") in locked_ids, put
+            )
 
-    def _fresh_segment_slots(self, segmented: Element, target: Element | None) -> Iterator[Slot]:
+    def _fresh_segment_slots(
+        self, context: _Context, segmented: Element, target: Element | None
+    ) -> Iterator[Slot]:
         """Make slots that together write a target, as a translated copy of `segmented`."""
-        marks = [
-            mark for mark in _segment_marks(segmented) if Inline(list(self._pieces(mark))).text
-        ]
+        marks = [m for m in _segment_marks(segmented) if Inline(self._inline.source(m)).text]
         frame = self._put_target(segmented, target)("\0")
         head, tail = frame.text.split("\0")
         start, copied = frame.start, segmented.content_start
@@ -119,7 +181,7 @@ class XliffFile(SplicedFile):
             head, copied = "", mark.content_end
             after = self._text[copied : segmented.content_end] + tail if mark is marks[-1] else ""
             put = partial(_put_between, Span(start, frame.end), before, after)
-            yield from self._slot(mark, None, False, put)
+            yield from self._slot(context, mark, None, False, put)
             start = frame.end
 
     def _put_target(self, source: Element, target: Element | None) -> _Put:
@@ -131,55 +193,51 @@ class XliffFile(SplicedFile):
         return partial(_put_between, Span(source.end, source.end), start_tag, f"</{name}>")
 
     def _slot(
-        self, source: Element, target: Element | None, locked: bool, put: _Put
+        self, context: _Context, source: Element, target: Element | None, locked: bool, put: _Put
     ) -> Iterator[Slot]:
-        pieces = list(self._pieces(source))
-        labels = _label_placeholders(pieces)
-        inline = Inline(_with_labels(pieces, labels))
-        present = "" if target is None else Inline(_with_labels(self._pieces(target), labels)).text
+        pieces = self._inline.source(source)
+        labels = label_placeholders(pieces)
+        inline = Inline(with_labels(pieces, labels))
+        target_pieces = [] if target is None else self._inline.target(target)
+        present = PlainText(peel(with_labels(target_pieces, labels))[1])
         # Tools fill new targets with a copy of the source, which is no draft.
-        draft = present if locked or present != inline.text else ""
+        draft = present.text if locked or present.text != inline.text else ""
         if not inline.text or (locked and not draft):
             return
-        self.needs_links |= inline.needs_links and not locked
+        self.needs_links |= inline.needs_links and not draft
 
         def edits(translation: TranslatedSegment) -> list[Edit]:
-            if locked or (present and translation.text == present):
+            if locked or (present.text and translation.text == present.text):
                 return []
+            if draft:
+                spliced = splice(present, translation.text, escape_in)
+                marks = mark_for_review(self._text, context.unit, context.parent, translation.notes)
+                return [*spliced, *marks] if spliced else []
             if translation.text == inline.text:
-                return [put(self._text[source.content_start : source.content_end])]
-            return [put(" ".join(inline.render(translation, escape)))]
-
-        yield Slot(replace(inline.segment(), draft=draft or None, locked=locked), edits)
-
-    def _pieces(self, parent: Element) -> Iterator[Piece]:
-        span = Span(parent.start, parent.end)
-        yield from self._text_pieces(parent.text, span)
-        for child in parent.children():
-            raw = self._text[child.start : child.end]
-            text = "".join(child.itertext())
-            if child.get("translate") == "no" or child.get("mtype") == "protected":
-                yield Piece(Kind.VERBATIM if text.strip() else Kind.POINT, raw, text, span=span)
-            elif child.tag in _CONTAINERS and child.content_start < child.end:
-                start_tag, end_tag = self._tags(child)
-                yield Piece(Kind.OPEN, start_tag, name=child.tag, span=span)
-                yield from self._pieces(child)
-                yield Piece(Kind.CLOSE, end_tag, name=child.tag, span=span)
+                content = self._text[source.content_start : source.content_end]
             else:
-                yield _code_piece(child, raw, span)
-            yield from self._text_pieces(child.tail, span)
+                content = " ".join(inline.render(translation, escape))
+            return [put(content), *self._name_language(context.language_holder)]
 
-    def _text_pieces(self, text: str | None, span: Span) -> Iterator[Piece]:
-        for index, part in enumerate(self._kept_break.split(text or "")):
-            raw = escape(part).replace("\n", self._line_end)
-            if index % 2:
-                yield Piece(Kind.POINT, raw, "\n", span=span)
-            elif part:
-                yield Piece(Kind.TEXT, raw, part, span=span)
+        unit_id = context.unit.get("id")
+        label = self._line_label(context.unit.start) if unit_id is None else f"unit {unit_id}"
+        segment = replace(
+            inline.segment((Location(0, label),)),
+            draft=draft or None,
+            draft_protected=present.protected() if draft else (),
+            locked=locked,
+        )
+        segment_id = source.get("mid", context.parent.get("id"))
+        yield Slot(segment, edits, _Place(unit_id, segment_id, context.unit.start))
 
-    def _tags(self, element: Element) -> tuple[str, str]:
-        start_tag = self._text[element.start : element.content_start]
-        return start_tag, self._text[element.content_end : element.end]
+
+def _as_draft(slot: Slot) -> Draft:
+    own = slot.segment
+    return Draft(own.draft or "", slot.edits, own.draft_protected, own.locations, own.locked)
+
+
+def _is_frozen(element: Element, inherited: bool) -> bool:
+    return element.get("translate") == "no" if "translate" in element.attrib else inherited
 
 
 def _put_between(span: Span, before: str, after: str, content: str) -> Edit:
@@ -202,39 +260,3 @@ def _segment_marks(parent: Element) -> list[Element]:
         if mark.get("mtype") == "seg" and (not marks or mark.start >= marks[-1].end):
             marks.append(mark)
     return marks
-
-
-def _code_piece(code: Element, raw: str, span: Span) -> Piece:
-    for kind, table in ((Kind.OPEN, _STARTS), (Kind.CLOSE, _ENDS)):
-        if code.tag in table:
-            name = next(filter(None, map(code.get, table[code.tag])), "")
-            return Piece(kind, raw, name=f"#{name}", span=span)
-    if code.get("ctype", code.get("subType")) in _LINE_BREAK_TYPES:
-        return Piece(Kind.POINT, raw, "\n", span=span)
-    identifier = code.get("id", raw)
-    is_value = code.tag in _PLACEHOLDERS and not _MARKUP_PLACEHOLDER.match(identifier)
-    return Piece(Kind.POINT, raw, name=identifier if is_value else "", span=span)
-
-
-def _label_placeholders(pieces: list[Piece]) -> dict[str, str]:
-    """Name "{1}", "{2}"... the codes that stand where a word would, so that grammar sees them."""
-    text = "".join(piece.text for piece in pieces)
-    unused = (label for number in count(1) if (label := f"{{{number}}}") not in text)
-    labels: dict[str, str] = {}
-    position = 0
-    for piece in pieces:
-        before, after = text[position - 1 : position], text[position : position + 1]
-        is_word = re.fullmatch(r"[\s(\[\"“‘$€£#]?", before) and not after.isalnum()
-        if piece.kind is Kind.POINT and piece.name and is_word and piece.name not in labels:
-            labels[piece.name] = next(unused)
-        position += len(piece.text)
-    return labels if text.strip() else {}
-
-
-def _with_labels(pieces: Iterable[Piece], labels: dict[str, str]) -> list[Piece]:
-    return [
-        replace(piece, kind=Kind.VERBATIM, text=labels[piece.name])
-        if piece.kind is Kind.POINT and piece.name in labels
-        else piece
-        for piece in pieces
-    ]

@@ -9,12 +9,13 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from docdecoder.errors import InputError
-from docdecoder.formats.base import Edit
+from docdecoder.formats.edits import Edit
 from docdecoder.formats.files import FilePath, read_text
 
 MAX_DEPTH = 200
 
 _TAG = re.compile(r"""<(?:[^>"']+|"[^"]*"|'[^']*')*+>""")
+_ATTRIBUTE = re.compile(r"""\s([^\s=]+)\s*=\s*("[^"]*"|'[^']*')""")
 _DECLARED_ENCODING = re.compile(r"""\s*<\?xml[^>]*?encoding\s*=\s*["']([^"']*)""")
 _FORBIDDEN_CHARACTER = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -44,13 +45,19 @@ class Element(ElementTree.Element):
         before = text[max(self.start - 200, 0) : self.start]
         return before[len(before.rstrip()) :]
 
+    def tags(self, text: str) -> tuple[str, str]:
+        return text[self.start : self.content_start], text[self.content_end : self.end]
+
     def fill(self, content: str) -> Edit:
         """Return the edit that replaces the content, opening up an empty-element tag."""
         if self.content_start == self.end:
             return Edit(self.end - len("/>"), self.end, f">{content}</{self.prefix}{self.tag}>")
         return Edit(self.content_start, self.content_end, content)
 
-    def add_attribute(self, name: str, value: str) -> Edit:
+    def set_attribute(self, text: str, name: str, value: str) -> Edit:
+        for attribute in _ATTRIBUTE.finditer(text, self.start, self.content_start):
+            if attribute[1] == name:
+                return Edit(attribute.start(2) + 1, attribute.end() - 1, escape_attribute(value))
         position = self.content_start - len("/>" if self.content_start == self.end else ">")
         return Edit(position, position, f' {name}="{escape_attribute(value)}"')
 

@@ -84,7 +84,8 @@ def translate_file(
         ):
             for result in results:
                 on_result(result)
-                yield result.segments
+                keeps_draft = result.error and source.base is not source.source
+                yield () if keeps_draft else result.segments
 
     with atomic_output(output) as out:
         if path and not resume:
@@ -92,7 +93,7 @@ def translate_file(
         # One batch is all or nothing, so it needs no journal.
         store = ResultCache.open(path) if path and source.is_long else ResultCache.disabled()
         try:
-            source.source.write(translations(Journal(store, signature)), out, signature["to"])
+            source.base.write(translations(Journal(store, signature)), out, signature["to"])
         finally:
             store.close()
     if path:

@@ -17,6 +17,7 @@ from docdecoder.discourse.entities import GivenGender
 from docdecoder.errors import InputError, UsageError
 from docdecoder.formats.base import SourceFile
 from docdecoder.formats.genders import read_genders
+from docdecoder.formats.mending import with_draft
 from docdecoder.formats.sources import open_source
 
 _log = logging.getLogger(__name__)
@@ -59,7 +60,8 @@ class Input:
     def __init__(self, source: SourceFile, side: SideFiles) -> None:
         self.source = source
         self._side = side
-        self._draft = open_source(side.draft, source.format) if side.draft else None
+        draft = open_source(side.draft, source.format) if side.draft else None
+        self.base = with_draft(source, draft)  # the file whose text the output keeps
         self._genders = read_genders(side.genders_table) if side.genders_table else {}
         self._annotations = read_annotations(side.annotations) if side.annotations else None
         self._piped: list[Task] | None = None
@@ -76,11 +78,9 @@ class Input:
     def tasks(self) -> Iterator[Task]:
         if self._piped is not None:
             return iter(self._piped)
-        documents = self.source.documents()
-        if self._draft:
-            documents = self._draft.as_draft_of(documents)
+        documents = self.base.documents()
         side = self._side
-        tasks = make_tasks(documents, side.genders, self._genders, aligned=self.source.needs_links)
+        tasks = make_tasks(documents, side.genders, self._genders, aligned=self.base.needs_links)
         if self._annotations is not None:
             tasks = attach_annotations(tasks, self._annotations, str(side.annotations))
         return attach_nbest(tasks, side.nbest) if side.nbest else tasks

@@ -19,7 +19,17 @@ from docdecoder.formats.genders import read_genders
 from docdecoder.formats.glossary import read_glossary
 from docdecoder.formats.nbest import read_nbest
 from docdecoder.formats.sources import FORMAT_NAMES
-from tests.formats.translators import identity, segments, shout, translate, words
+from tests.formats.translators import (
+    drafted,
+    drafted_segments,
+    identity,
+    keep,
+    segments,
+    shout,
+    translate,
+    words,
+    write,
+)
 
 WORDS = st.sampled_from(["the", "Door", "is", "open.", "café,", "R&D", "3.5", "why?", "🎉", "it's"])
 PHRASES = st.lists(WORDS, min_size=1, max_size=4).map(" ".join).map("a {} z".format)
@@ -156,6 +166,69 @@ def test_markup_survives_any_translation_and_any_links(format, data, seed):
     assert structure(output, format) == structure(text, format)
 
 
+def with_draft(text, format):
+    """Make a source, and a draft that is the same file with words that only a draft would have."""
+    if format == "wmt":
+        text = re.sub("<src>(.*)</src>", r"<src>\1</src><hyp>\1</hyp>", text, flags=re.DOTALL)
+    accent = {"jsonl": r"\u00e9", "text": "é", "lines": "é", "srt": "é"}.get(format, "&#233;")
+    draft = text.replace("a ", f"l{accent}  ")
+    if format == "xliff":
+        draft = re.sub("<source>.*?</source>", lambda own: own[0].replace("l&#233; ", "a"), draft)
+    return text, draft
+
+
+def editor(rng):
+    """Change, add, drop and join words, but no segment's first or last, and nothing protected."""
+
+    def edit(segment):
+        words = list(re.finditer(r"\S+", segment.draft))
+        text = words[0][0]
+        for word in words[1:-1]:
+            spans = segment.draft_protected
+            if word[0] in ("lé", "z") or any(s < word.end() and word.start() < e for s, e in spans):
+                text += f" {word[0]}"
+            else:
+                new = rng.choice([" @", " @", " @e", " à la", "", " l'@", " @ &", " <b>", " *@ 1."])
+                text += new.replace("@", word[0])
+        return TranslatedSegment(f"{text} {words[-1][0]}" if len(words) > 1 else text)
+
+    return edit
+
+
+@every_format
+@few_examples
+@given(data=st.data())
+def test_a_draft_without_edits_comes_back_identical(format, data):
+    source, draft = with_draft(data.draw(saved(format)), format)
+    assert all(segment.draft for segment in drafted_segments(source, draft, format))
+    assert write(drafted(source, draft, format), keep, "fr") == draft
+
+
+@every_format
+@few_examples
+@given(data=st.data(), seed=st.integers(0, 1000))
+def test_an_edited_draft_reads_as_the_edited_text_and_keeps_its_markup(format, data, seed):
+    source, draft = with_draft(data.draw(saved(format)), format)
+    edit = editor(random.Random(seed))
+    edited = [edit(segment).text for segment in drafted_segments(source, draft, format)]
+    if format == "srt":  # which has no way to write a tag as text
+        edited = [text.replace("<b>", "<") for text in edited]
+    texts = iter(edited)
+    output = write(drafted(source, draft, format), lambda _: TranslatedSegment(next(texts)))
+    assert [segment.draft for segment in drafted_segments(source, output, format)] == edited
+    assert markup(output, format) == markup(draft, format)
+
+
+def markup(text, format):
+    """List the tags in order, less the marks for a reviewer, and the cues' timings."""
+    if format == "markdown":
+        text = MarkdownIt().enable(["table", "strikethrough"]).render(text.lstrip("\ufeff"))
+    text = re.sub('<note .*?</note>| state="[-a-z]*"', "", text)
+    if format in ("text", "lines", "jsonl"):
+        return re.findall(r'^(?:\ufeff|- |> |{"id": 1, )|\r?\n', text, re.MULTILINE)
+    return re.findall(r"</?[a-z][^<>]*>|.* --> .*", text)
+
+
 def damage(text, rng):
     for _ in range(rng.randint(1, 4)):
         start = rng.randrange(len(text) + 1)
@@ -184,6 +257,21 @@ def test_damaged_files_are_translated_or_refused_in_one_line(format, data, seed)
     if format not in ("xliff", "wmt"):
         assert translate(text, format, identity) == text
     assert translate(text, format, scrambler(rng), "fr")
+
+
+@every_format
+@few_examples
+@given(data=st.data(), seed=st.integers(0, 1000))
+def test_damaged_drafts_come_back_identical_or_are_refused_in_one_line(format, data, seed):
+    source, draft = with_draft(data.draw(FILES[format]), format)
+    draft = damage(draft, random.Random(seed))
+    try:
+        output = write(drafted(source, draft, format), keep)
+    except InputError as error:
+        assert len(str(error).splitlines()) == 1
+        return
+    assert output == draft
+    assert write(drafted(source, draft, format), scrambler(random.Random(seed)))
 
 
 @pytest.mark.parametrize(

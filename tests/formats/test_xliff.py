@@ -1,7 +1,19 @@
 import pytest
 
+from docdecoder.document import TranslatedSegment
 from docdecoder.errors import InputError
-from tests.formats.translators import says, segments, shout, texts, translate
+from tests.formats.translators import (
+    drafted,
+    drafted_segments,
+    keep,
+    replacing,
+    says,
+    segments,
+    shout,
+    texts,
+    translate,
+    write,
+)
 
 
 def version_1(units, language=' target-language="fr"'):
@@ -101,7 +113,8 @@ def test_targets_are_drafts_unless_they_copy_the_source():
 
 def test_the_target_language_is_added_but_never_contradicted():
     units = "<unit><segment><source>a</source><target>A</target></segment></unit>"
-    assert translate(version_2(units, ""), "xliff", shout, "fr") == version_2(units)
+    untranslated = version_2(units.replace("<target>A</target>", ""), "")
+    assert translate(untranslated, "xliff", shout, "fr") == version_2(units)
     with pytest.raises(InputError, match="its target language is 'fr', not 'de'"):
         translate(version_2(units), "xliff", shout, "de")
 
@@ -113,3 +126,66 @@ def test_line_breaks_in_a_message_are_kept_but_indentation_is_not():
     ):
         output = translate(unit(f"<source>{source}</source>"), "xliff", says("Fait. Fermer ?"))
         assert f"<target>{target}</target>" in output
+
+
+def test_an_edited_target_gets_a_state_and_a_note_and_the_others_nothing():
+    def file(first):
+        other = "<source>b</source><target state='translated'>B &#233;</target>"
+        return version_1(
+            f'<trans-unit id="1">\n <source>Hi <x id="n"/></source>\n {first}</trans-unit>'
+            f'<trans-unit id="2">{other}</trans-unit>',
+            language="",
+        )
+
+    before = file("<target state='new'><g id='9'>Cher</g>  <x id=\"n\"/></target>")
+    after = file(
+        "<target state='needs-review-translation'><g id='9'>Chère</g>  <x id=\"n\"/></target>"
+        '\n <note from="docdecoder">Sam &amp; I</note>'
+    )
+    edit = replacing("Cher", "Chère", notes=("Sam & I",))
+    assert segments(before, "xliff")[0].draft_protected == ((5, 8),)
+    assert translate(before, "xliff", keep, "fr") == before
+    assert translate(before, "xliff", edit, "fr") == after
+    assert write(drafted(before, before, "xliff"), edit, "fr") == after
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("<m:x/><originalData/>", "<m:x/><notes>@</notes><originalData/>"),
+        ("<notes><note>n</note></notes>", "<notes><note>n</note>@</notes>"),
+        ("<notes/>", "<notes>@</notes>"),
+    ],
+)
+def test_version_2_has_one_notes_element_for_all_the_segments_of_a_unit(before, after):
+    def file(head, state, word):
+        segment = f"<segment{state}><source>a</source><target>{word} @</target></segment>"
+        return version_2(
+            f"<unit>{head}{segment.replace('@', 'x')}{segment.replace('@', 'y')}</unit>"
+        )
+
+    def edit(segment):
+        return TranslatedSegment(segment.draft.replace("il", "elle"), notes=(segment.draft,))
+
+    note = '<note category="docdecoder" appliesTo="target">il {}</note>'
+    notes = after.replace("@", note.format("x") + note.format("y"))
+    state = ' state="translated" subState="docdecoder:needs-review"'
+    assert translate(file(before, ' state="reviewed"', "il"), "xliff", edit) == file(
+        notes, state, "elle"
+    )
+
+
+def test_a_draft_files_segments_are_matched_by_id_filled_in_or_left_locked():
+    def file(*parts):
+        part = '<segment id="{}"{}><source><pc id="1">a</pc> b</source>{}</segment>'
+        return version_2(f'<unit id="u">{"".join(part.format(*one) for one in parts)}</unit>')
+
+    source = file(("s", "", ""), ("t", "", ""))
+    final = ("t", ' state="final"', "<target>T</target>")
+    draft = file(final, ("s", "", ""))
+    found = drafted_segments(source, draft, "xliff")
+    assert [(s.draft, s.locked) for s in found] == [(None, False), ("T", True)]
+    assert drafted(source, draft, "xliff").needs_links
+    assert write(drafted(source, draft, "xliff"), shout) == file(
+        final, ("s", "", '<target><pc id="1">A</pc> B</target>')
+    )

@@ -4,6 +4,7 @@ import io
 import re
 
 from docdecoder.document import Span, TranslatedSegment
+from docdecoder.formats.mending import DraftedSource
 from docdecoder.formats.sources import source_from_text
 
 
@@ -53,3 +54,19 @@ def segments(text, format):
 
 def texts(text, format):
     return [segment.text for segment in segments(text, format)]
+
+
+def drafted(source, draft, format):
+    return DraftedSource(source_from_text(source, format), source_from_text(draft, format))
+
+
+def drafted_segments(source, draft, format):
+    return [s for document in drafted(source, draft, format).documents() for s in document.segments]
+
+
+def keep(segment):
+    return TranslatedSegment(segment.draft or "")
+
+
+def replacing(old, new, notes=()):
+    return lambda segment: TranslatedSegment((segment.draft or "").replace(old, new), notes=notes)
