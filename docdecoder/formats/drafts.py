@@ -1,14 +1,17 @@
 """The segments of a draft file, and ways to find the one for each segment of its source."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from typing import NamedTuple, TypeVar
 
 from docdecoder.document import Document, Location, Segment, Span, TranslatedSegment
 from docdecoder.errors import InputError
 from docdecoder.formats.edits import Edit
 from docdecoder.formats.files import FilePath
+
+_NUMBER = re.compile(r"[0-9]{1,18}")
 
 _Part = TypeVar("_Part")
 
@@ -53,10 +56,13 @@ def find_ids(wanted: Sequence[str | None], found: Sequence[str | None]) -> list[
         return None
     index_of = {name: index for index, name in enumerate(found)}
     indices = [index_of.get(name) for name in wanted]
-    present = [index for index in indices if index is not None]
-    is_numbered = all(str(name).isdigit() for name in found) and present == sorted(present)
-    is_renumbered = is_numbered and len(present) < len(wanted) <= len(found)  # from 0, not 1
-    return indices if present and not is_renumbered else None
+    if None in indices and all(_NUMBER.fullmatch(str(name)) for name in [*wanted, *found]):
+        shifts = {
+            int(str(one)) - int(str(other)) for one, other in zip(wanted, found, strict=False)
+        }
+        if len(shifts) == 1 and shifts != {0}:  # numbered from 0, not 1
+            return None
+    return None if all(index is None for index in indices) else indices
 
 
 def choose_readings(
@@ -83,8 +89,9 @@ def choose_readings(
     ]
     if chosen and None not in chosen:
         return [part for way in chosen for part in way or ()]
-    for ways in zip(*(readings[block] for block in worded), strict=True):
-        if sum(map(len, ways)) == len(wanted):  # the blank lines or the tags differ
+    # The blank lines or the tags may differ. If the blocks pair up, a rarer reading fits by chance.
+    for ways in islice(zip(*(readings[b] for b in worded), strict=True), 1 if partners else None):
+        if sum(map(len, ways)) == len(wanted):
             return list(chain.from_iterable(ways))
     for block, size, way in zip(partners, sizes.values(), chosen, strict=False):
         if way is None:

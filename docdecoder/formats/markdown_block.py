@@ -142,7 +142,8 @@ class MarkdownBlock:
             limit = guarded[index + 1].start if index + 1 < len(guarded) else len(self.text)
             rest = _FIRST_WORD.findall(self.text, end, min(limit, end + _LONGEST_MARK))[0]
             word, space, others = (text + rest).partition(" ")
-            if start in line_starts and word[:1] != "<" and _escape_block_start(word) != word:
+            is_whole = bool(space) or not self.text[end + len(rest) : end + len(rest) + 1].strip()
+            if start in line_starts and is_whole and word[:1] != "<" and _BLOCK_START.match(word):
                 guarded[index] = Edit(
                     start, end + len(rest), _escape_block_start(word) + space + others
                 )

@@ -96,6 +96,7 @@ def test_drafts_are_found_and_come_back_identical(format, source, draft, expecte
             ":2: .* no segment 'a'",
         ),
         ("xliff", units(("a", ""), ("b", "")), units(("b", "B"), ("c", "C")), ": has no unit 'a'"),
+        ("xliff", units((1, ""), (2, "")), units((1, "A"), (3, "C")), ": has no unit '2'"),
     ],
 )
 def test_a_true_mismatch_is_refused(format, source, draft, message):

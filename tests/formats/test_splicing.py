@@ -54,6 +54,7 @@ def test_edits_beside_and_across_tags(draft, old, new, expected):
         ("markdown", "*a* *le* copain", "le copain", "l'ami", "*a* <em>l'</em>ami"),
         ("markdown", "le [chef]\n\n[chef]: u", "chef", "cheffe", "le [cheffe][chef]\n\n[chef]: u"),
         ("markdown", "un ami, un fils", "un", "un*e", r"un\*e ami, un\*e fils"),
+        ("markdown", "Le *chef* dort", "Le chef", "Chef", "*Chef* dort"),
         ("markdown", "Am 3. Mai", "Am ", "", r"3\. Mai"),
         ("markdown", "|le \\| x|\n|-|", "le", "il|elle", "|il\\|elle \\| x|\n|-|"),
         ("srt", srt("dit au", "chef"), "au chef", "à la dame", srt("dit à la", "dame")),
