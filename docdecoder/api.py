@@ -14,7 +14,9 @@ from docdecoder.decoding.tasks import attach_decisions, drafts_only, make_tasks,
 from docdecoder.discourse.entities import GivenGender
 from docdecoder.document import PersonGender
 from docdecoder.errors import UsageError
+from docdecoder.formats.base import SourceFile
 from docdecoder.formats.decisions import Decisions, load_decisions
+from docdecoder.formats.mending import DraftedSource, with_draft
 from docdecoder.formats.sources import source_from_text
 
 _log = logging.getLogger(__name__)
@@ -117,10 +119,8 @@ class Translator:
         """
         decided = load_decisions(decisions)
         decoder = self._decoder(has_draft=draft is not None)
-        source = source_from_text(text, format)
+        source = _open(text, format, draft)
         documents = source.documents()
-        if draft is not None:
-            documents = source_from_text(draft, format).as_draft_of(documents)
         tasks = make_tasks(documents, _people(genders), aligned=source.needs_links)
         results = list(decoder.translate(attach_decisions(tasks, decided.accepts)))
         out = io.BytesIO()
@@ -149,10 +149,8 @@ class Translator:
         if self._options.system is not None:
             raise UsageError("check takes no system; give its output as the draft")
         decided = load_decisions(decisions)
-        source = source_from_text(text, format)
+        source = _open(text, format, draft)
         documents = source.documents()
-        if draft is not None:
-            documents = source_from_text(draft, format).as_draft_of(documents)
         tasks = list(attach_decisions(make_tasks(documents, _people(genders)), decided.accepts))
         require_drafts(tasks, "<text>")
         results = list(self._decoder(has_draft=True).translate(drafts_only(tasks)))
@@ -165,6 +163,11 @@ class Translator:
         if given not in self._decoders:
             self._decoders[given] = Decoder(self._options, given=given)
         return self._decoders[given]
+
+
+def _open(text: str, format: str, draft: str | None) -> SourceFile | DraftedSource:
+    own = source_from_text(text, format)
+    return with_draft(own, None if draft is None else source_from_text(draft, own.format))
 
 
 def _people(genders: Mapping[str, PersonGender] | None) -> list[GivenGender]:
