@@ -64,7 +64,8 @@ class BatchJob:
         results = list(map(self._search, jobs))
         self._report(self._segments - self._reported)
         if self._retokenize:
-            return [tokenize_result(result, setup.language) for result in results]
+            pairs = zip(results, self.tasks, strict=True)
+            return [tokenize_result(result, task, setup.language) for result, task in pairs]
         if setup.system and setup.options.tokenized and not setup.options.segmentation:
             return [spell_as_table(result, setup.system) for result in results]
         return results

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from docdecoder.decoding.candidates import Candidate
 from docdecoder.decoding.pool import SentencePool
-from docdecoder.decoding.scoring import Scorer
+from docdecoder.decoding.scoring import Scorer, insistence
 
 
 def rerank(pools: Sequence[SentencePool], scorer: Scorer, *, hopeful: bool) -> list[Candidate]:
@@ -15,6 +15,7 @@ def rerank(pools: Sequence[SentencePool], scorer: Scorer, *, hopeful: bool) -> l
         if len(allowed) > 1:
             gains = []
             for chosen[sentence] in allowed:
-                gains.append(sum(scorer.gains(chosen, sentence).values()))
+                gain = sum(scorer.gains(chosen, sentence).values())
+                gains.append(gain + insistence(chosen[sentence]))
             chosen[sentence] = allowed[gains.index(max(gains))]
     return chosen

@@ -18,7 +18,7 @@ from docdecoder.decoding.passage import Passage, Unit
 from docdecoder.decoding.pool import PoolTranslations, SentencePool
 from docdecoder.decoding.results import DocumentResult, PersonResult, SentenceResult
 from docdecoder.decoding.rounds import DocumentSearch
-from docdecoder.decoding.scoring import Scorer
+from docdecoder.decoding.scoring import Scorer, insistence
 from docdecoder.decoding.setup import Setup
 from docdecoder.decoding.tasks import Task
 from docdecoder.discourse.anaphors import find_anaphors
@@ -134,7 +134,8 @@ class DocumentJob:
         scorer = self.scorer
         chosen: Sequence[Candidate] = [pool.current for pool in self.pools]
         seed_values, values = scorer.values(scorer.seeds), scorer.values(chosen)
-        if scorer.total(values) < scorer.total(seed_values):  # possible after a random start
+        gain = scorer.total(values) - scorer.total(seed_values) + sum(map(insistence, chosen))
+        if gain < 0:  # possible after a random start
             chosen, values = scorer.seeds, seed_values
             for pool in self.pools:
                 pool.current = pool.seed

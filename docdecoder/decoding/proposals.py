@@ -5,8 +5,6 @@ from dataclasses import dataclass
 
 from docdecoder.analysis.syntax import WordRef
 
-_ACCEPTED_WORTH = 100.0  # more than any model holds against an edit
-
 
 @dataclass(frozen=True)
 class Proposal:
@@ -22,8 +20,3 @@ class Proposal:
     signals: Mapping[str, float]
     probability: float
     accepted: bool | None  # by the user; None if undecided
-
-    @property
-    def worth(self) -> float:
-        """What making it adds to its feature's value."""
-        return _ACCEPTED_WORTH if self.accepted else self.probability

@@ -21,6 +21,7 @@ from docdecoder.features.factors import (
 from docdecoder.morphology.forms import Reading
 
 _NOTICEABLE = 1e-3  # weighted gains below this are not reported
+_ACCEPTED = 1e4  # more than any feature holds against an edit
 
 
 @dataclass
@@ -53,9 +54,8 @@ class Scorer:
     def option_score(self, sentence: int, candidate: Candidate) -> float:
         """What the kernel takes as one number for an option: all but n-grams and site factors."""
         values = self._sentence_values(sentence, candidate)
-        return sum(
-            self.weights[n] * value for n, value in values.items() if n not in self.word_models
-        )
+        weighted = (self.weights[n] * v for n, v in values.items() if n not in self.word_models)
+        return sum(weighted) + insistence(candidate)
 
     def values(self, chosen: Sequence[Candidate]) -> dict[str, float]:
         """Each feature's unweighted value."""
@@ -87,7 +87,7 @@ class Scorer:
             Reason(
                 one.feature,
                 one.reason,
-                self.weights[one.feature] * one.worth,
+                self.weights[one.feature] * one.probability,
                 one.evidence.sentence + 1 if one.evidence else None,
             )
             for one in new.proposals
@@ -137,8 +137,13 @@ class Scorer:
         for name, factor in self._whole[sentence]:
             values[name] = values.get(name, 0.0) + factor.score(candidate.sentence)
         for proposal in candidate.proposals:
-            values[proposal.feature] = values.get(proposal.feature, 0.0) + proposal.worth
+            values[proposal.feature] = values.get(proposal.feature, 0.0) + proposal.probability
         return values
+
+
+def insistence(candidate: Candidate) -> float:
+    """What makes the search take the edits that the user accepted. It is in no reported score."""
+    return _ACCEPTED * sum(bool(proposal.accepted) for proposal in candidate.proposals)
 
 
 def _reader(chosen: Sequence[Candidate]) -> Callable[[WordRef], Reading | None]:

@@ -9,7 +9,7 @@ from docdecoder.decoding.tasks import Task
 from docdecoder.progress import Progress
 from docdecoder.seeds.engine import Output
 from docdecoder.seeds.essentials import Source
-from docdecoder.seeds.given import draft_first, from_nbest, most_faithful
+from docdecoder.seeds.given import draft_first, from_nbest, most_faithful, stand_in
 from docdecoder.seeds.hypothesis import Hypothesis
 from docdecoder.seeds.lattice import lattice
 from docdecoder.seeds.nmt import NmtModel
@@ -30,8 +30,8 @@ def seed_passages(
     found = [given_hypotheses(task, unit, setup.language) for task, unit in units]
     if setup.model is None:
         found = [
-            own or most_faithful(unit.source, [], setup.language)
-            for own, (_, unit) in zip(found, units, strict=True)
+            own or [stand_in(unit.source, is_draft=task.nbest is None)]
+            for own, (task, unit) in zip(found, units, strict=True)
         ]
     else:
         found = _with_model(setup, setup.model, [unit for _, unit in units], found, progress)

@@ -17,6 +17,7 @@ def detokenize_task(task: Task, language: str) -> Task:
             segment,
             text=raw(segment.text, "en"),
             protected=(),
+            draft_protected=(),
             draft=segment.draft and raw(segment.draft, language),
         )
         for segment in task.document.segments
@@ -28,6 +29,14 @@ def detokenize_task(task: Task, language: str) -> Task:
     return replace(task, document=replace(task.document, segments=segments), nbest=nbest)
 
 
-def tokenize_result(result: DocumentResult, language: str) -> DocumentResult:
-    texts = (" ".join(tokenize(segment.text, language)) for segment in result.segments)
-    return replace(result, segments=tuple(map(TranslatedSegment, texts)))
+def tokenize_result(result: DocumentResult, task: Task, language: str) -> DocumentResult:
+    """A draft that did not change keeps its own tokens."""
+    changed = {change.segment for change in result.changes}
+    pairs = zip(task.document.segments, result.segments, strict=True)
+    segments = (
+        TranslatedSegment(given.draft)
+        if given.draft and number not in changed
+        else TranslatedSegment(" ".join(tokenize(own.text, language)), notes=own.notes)
+        for number, (given, own) in enumerate(pairs, 1)
+    )
+    return replace(result, segments=tuple(segments))

@@ -51,13 +51,16 @@ def most_faithful(
     """Those that lose least of the source. Addresses and the like that they lack are appended."""
     losses = [len(source.losses(hypothesis.text, language)) for hypothesis in hypotheses]
     kept = [h for h, lost in zip(hypotheses, losses, strict=True) if lost == min(losses)]
-    kept = [hypothesis for hypothesis in kept if hypothesis.text.strip()]
-    if not kept:
-        _log.warning("no translation was given, so this is copied: %.80s", source.text)
-        return [Hypothesis(source.text)]
     return [
         replace(
             hypothesis, text=" ".join([hypothesis.text, *source.lost_verbatim(hypothesis.text)])
         )
         for hypothesis in kept
     ]
+
+
+def stand_in(source: Source, *, is_draft: bool) -> Hypothesis:
+    """For a sentence that has no translation, and no model to make one. A draft gains nothing."""
+    outcome = "left out" if is_draft else "copied"
+    _log.warning("no translation was given, so this is %s: %.80s", outcome, source.text)
+    return Hypothesis("" if is_draft else source.text)
