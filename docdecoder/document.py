@@ -1,6 +1,7 @@
 """Documents as the file formats hand them to the decoder, and translations as they come back."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 PersonGender = Literal["female", "male", "neutral"]
@@ -47,6 +48,14 @@ class Document:
 
     id: str
     segments: tuple[Segment, ...]
+
+    def with_drafts(self, drafts: Iterable[str]) -> "Document":
+        """An empty draft is none, and a locked segment keeps its own."""
+        segments = (
+            segment if segment.locked else replace(segment, draft=draft or None)
+            for segment, draft in zip(self.segments, drafts, strict=True)
+        )
+        return Document(self.id, tuple(segments))
 
 
 @dataclass(frozen=True)

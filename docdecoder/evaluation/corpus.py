@@ -8,7 +8,7 @@ from pathlib import Path
 from docdecoder.document import Document
 from docdecoder.errors import InputError
 from docdecoder.evaluation.bitext import read_counterparts, read_source
-from docdecoder.formats.base import Role, with_drafts
+from docdecoder.formats.base import Role
 from docdecoder.formats.files import iter_lines
 
 
@@ -36,7 +36,7 @@ def with_translation(
     documents: list[Document], path: Path, format: str | None, role: Role = "reference"
 ) -> list[Document]:
     texts = read_counterparts(documents, path, format, role)
-    return [with_drafts(document, own) for document, own in zip(documents, texts, strict=True)]
+    return [document.with_drafts(own) for document, own in zip(documents, texts, strict=True)]
 
 
 def _ids_beside(source: Path) -> Path | None:

@@ -3,7 +3,6 @@
 from docdecoder.document import Document, Segment
 from docdecoder.evaluation.contrastive import ContrastiveSet
 from docdecoder.evaluation.geneval import GenEval, Item
-from docdecoder.formats.base import with_drafts
 
 Pair = tuple[Document, Document]  # right and wrong in the last segment; the others are locked
 
@@ -32,4 +31,4 @@ def _geneval_document(item: Item) -> Document:
 
 
 def _ending_in(document: Document, draft: str) -> Document:
-    return with_drafts(document, [draft] * len(document.segments))
+    return document.with_drafts([draft] * len(document.segments))

@@ -11,7 +11,6 @@ from docdecoder.decoding.job import DocumentJob
 from docdecoder.discourse.lexicon import PRONOUN_GENDERS
 from docdecoder.document import Document, TranslatedSegment
 from docdecoder.features.gender import strangers
-from docdecoder.formats.base import with_drafts
 from docdecoder.morphology.forms import Edit, Gender, apply_edit
 from docdecoder.pronouns.classes import GENDERS, IMPERSONAL_GENDER
 
@@ -53,7 +52,7 @@ def plant_errors(job: DocumentJob) -> PlantedDocument:
         for number, pool in enumerate(job.pools)
     ]
     drafts = (segment.text for segment in job.passage.join(texts, job.context.language))
-    return PlantedDocument(with_drafts(job.task.document, drafts), errors)
+    return PlantedDocument(job.task.document.with_drafts(drafts), errors)
 
 
 def _pronoun_errors(job: DocumentJob, chance: random.Random) -> Iterator[PlantedError]:

@@ -11,6 +11,7 @@ from docdecoder.models.locations import shipped
 
 CALIBRATION_VERSION = 1
 MASKED, NMT, CONTEXT = "judge", "nmt", "context"  # the judges, by the names of their signals
+_WIDEST_MARGIN = 6.0  # nats; beyond it a judge is no surer, and it must not decide alone
 
 Signals = Mapping[str, float]  # one that is not named is 0
 # "generated" is from a model or system run here, "nbest" from another; both saw single sentences.
@@ -20,6 +21,16 @@ SeedKind = Literal["draft", "nbest", "generated"]
 def table_name(kind: str, signals: Signals) -> str:
     """Each kind of edit has a table for each set of judges that may answer."""
     return " ".join([kind, *(judge for judge in (MASKED, NMT) if judge in signals)])
+
+
+def terms(signals: Signals) -> dict[str, float]:
+    """What a table weighs. For a translator who saw no context, each signal counts once more."""
+    own = dict(signals)
+    for judge in own.keys() & {MASKED, NMT, CONTEXT}:
+        own[judge] = max(-_WIDEST_MARGIN, min(own[judge], _WIDEST_MARGIN)) / 2
+    if own.get("unaware"):
+        own |= {f"unaware, {name}": value for name, value in own.items() if name != "unaware"}
+    return own | {"bias": 1.0}
 
 
 @dataclass(frozen=True)
@@ -32,7 +43,7 @@ class Calibration:
 
     def probability(self, kind: str, signals: Signals) -> float:
         table = self.tables[table_name(kind, signals)]
-        log_odds = table["bias"] + sum(table.get(n, 0.0) * value for n, value in signals.items())
+        log_odds = sum(table.get(name, 0.0) * value for name, value in terms(signals).items())
         return 0.5 + 0.5 * math.tanh(log_odds / 2)
 
     def serialize(self) -> bytes:

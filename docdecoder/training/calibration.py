@@ -1,0 +1,115 @@
+"""Fitting the probability that an edit is an improvement, and the lines drawn through it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+
+from docdecoder.errors import UsageError
+from docdecoder.judges.calibration import (
+    CONTEXT,
+    MASKED,
+    NMT,
+    Calibration,
+    Signals,
+    table_name,
+    terms,
+)
+from docdecoder.training.calibration_examples import Example
+
+KINDS = ("pronoun", "gender", "clash", "term", "glossary")
+
+# The examples are few, so what is known of a signal's sign is not left to them.
+_FOR = {MASKED, NMT, CONTEXT, "aligned", "affinity", "link", "network", "network_lead"}
+_FOR |= {"network_link", "no rival", "noun aligned", "evidence", "clear", "stated", "agreeing"}
+_FOR |= {"uses", "definite", "use aligned", "use affinity", "person noun"}
+_AGAINST = {"unexpected", "unknown word", "rival link", "no link", "nearer rival", "far", "nouns"}
+_AGAINST |= {"disagreeing", "own uses", "distance", "translations", "other noun", "other class"}
+_PENALTY = 0.3  # on a weight's square
+_SHIFT_PENALTY = 3.0  # on that of the change in a weight for sentence-level seeds
+_UNPENALISED = ("bias", "unaware", "stated")
+
+_LEAST_LINE = 0.5  # a change has to be likelier to help than not
+_HARM_PER_1000 = 1.0  # right sentences that may change
+_GENERATED_PRECISION = 0.85
+_FLOOR = 0.15
+_STEP = 0.01
+
+
+def fit_calibration(examples: Sequence[Example], right_sentences: int) -> Calibration:
+    tables = {}
+    for kind in KINDS:
+        own = [example for example in examples if example.proposal.kind == kind]
+        if len({example.improves for example in own}) < 2:
+            raise UsageError(f"the data hold too few edits of the kind '{kind}' to learn from")
+        for masked, nmt in product((False, True), repeat=2):
+            unheard = [MASKED] * (not masked) + [NMT, CONTEXT] * (not nmt)
+            judges = dict.fromkeys([MASKED] * masked + [NMT] * nmt, 0.0)
+            # A kind of edit that the judge is never asked about needs no table with it.
+            if heard := [one for one in own if not masked or MASKED in one.proposal.signals]:
+                tables[table_name(kind, judges)] = _fit_table(heard, unheard)
+    unlined = Calibration(tables, {}, _FLOOR)
+    draft = _draft_line(unlined, examples, right_sentences)
+    lines = {"draft": draft, "nbest": draft, "generated": _generated_line(unlined, examples)}
+    return replace(unlined, lines=lines)
+
+
+def _fit_table(examples: Sequence[Example], unheard: Sequence[str]) -> dict[str, float]:
+    """Weighted logistic regression, with bounds."""
+    try:
+        from scipy.optimize import minimize
+    except ImportError:
+        raise UsageError("this needs SciPy: install docdecoder with its extra 'train'") from None
+    rows = [terms(_without(example.proposal.signals, unheard)) for example in examples]
+    names = sorted({name for row in rows for name, value in row.items() if value})
+    values = np.array([[row.get(name, 0.0) for name in names] for row in rows])  # [example, name]
+    labels = np.array([example.improves for example in examples], float)
+    counts = np.array([example.weight for example in examples])
+    penalties = np.array([_penalty(name) for name in names])
+
+    def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        log_odds = values @ weights
+        errors = 0.5 + 0.5 * np.tanh(log_odds / 2) - labels
+        total = counts @ (np.logaddexp(0, log_odds) - labels * log_odds) + penalties @ weights**2
+        return total, values.T @ (counts * errors) + 2 * penalties * weights
+
+    bounds = [(0 if name in _FOR else None, 0 if name in _AGAINST else None) for name in names]
+    best = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, method="L-BFGS-B").x
+    return {name: round(float(w), 3) for name, w in zip(names, best, strict=True) if round(w, 3)}
+
+
+def _penalty(name: str) -> float:
+    if name in _UNPENALISED:
+        return 0.01  # only so that it stays finite
+    return _SHIFT_PENALTY if name.startswith("unaware") else _PENALTY
+
+
+def _without(signals: Signals, names: Sequence[str]) -> Signals:
+    return {name: value for name, value in signals.items() if name not in names}
+
+
+def _chances(calibration: Calibration, examples: Sequence[Example]) -> np.ndarray:
+    proposals = (example.proposal for example in examples)
+    return np.array([calibration.probability(one.kind, one.signals) for one in proposals])
+
+
+def _lines_from(lowest: float) -> Iterator[float]:
+    return (round(float(line), 2) for line in np.arange(lowest, 1, _STEP))
+
+
+def _draft_line(calibration: Calibration, examples: Sequence[Example], sentences: int) -> float:
+    """The lowest that leaves references alone often enough."""
+    chances = _chances(calibration, [one for one in examples if one.origin == "right"])
+    allowed = _HARM_PER_1000 * sentences / 1000
+    return next((line for line in _lines_from(_LEAST_LINE) if sum(chances >= line) <= allowed), 1.0)
+
+
+def _generated_line(calibration: Calibration, examples: Sequence[Example]) -> float:
+    """The lowest at which enough of the edits to a model's own output are improvements."""
+    own = [one for one in examples if one.origin == "generated" and one.proposal.kind != "glossary"]
+    chances, improves = _chances(calibration, own), np.array([one.improves for one in own])
+    for line in _lines_from(_FLOOR):
+        if sum(improves[chances >= line]) >= _GENERATED_PRECISION * sum(chances >= line):
+            return line
+    return 1.0
