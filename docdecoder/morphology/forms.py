@@ -20,6 +20,7 @@ class Reading(NamedTuple):
     fixed: bool = False  # a noun whose gender says nothing of a person's: "la personne"
     also: Gender | None = None  # a second gender with the same form: "ihm" is Masc, also Neut
     clashes: bool = False  # a noun whose article has another gender: "la desarrollador"
+    guessed: bool = False  # a noun that only a rule pairs, so that it may name a thing: "moniteur"
 
     def allows(self, gender: Gender) -> bool:
         return self.gender is None or gender in (self.gender, self.also)
@@ -56,14 +57,20 @@ class Morphology(Protocol):
         """Give a gender to the person whom a noun, name, pronoun or predicate stands for.
 
         The edit is empty if all agrees already. "Neut" asks for the user's neutral forms.
-        `singular` says that the word means one person, though "die Lehrer" reads as a plural.
+        `singular` says that the word means one person, though "die Lehrer" reads as a plural;
+        a noun that can only be a plural is then refused.
         """
 
     def regender_pronoun(self, sentence: Sentence, index: int, gender: Gender) -> Edit | None:
         """Make a subject or object pronoun, or a dropped subject's predicate, take a gender."""
 
-    def replace_noun(self, sentence: Sentence, index: int, term: str) -> Edit | None:
-        """Put a term, given in its dictionary form, in the place of a noun."""
+    def replace_noun(
+        self, sentence: Sentence, index: int, term: str, *, number: Number | None = None
+    ) -> Edit | None:
+        """Put a term, given in its dictionary form, in the place of a noun.
+
+        `number` is the English noun's. It decides where the noun's own phrase leaves that open.
+        """
 
     def other_genders(self, form: str) -> tuple[str, ...]:
         """A word's forms in the other genders: its arcs in the inflection lattice."""

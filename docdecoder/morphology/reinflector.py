@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Generic, TypeVar
 
 from docdecoder.analysis.syntax import Sentence
-from docdecoder.morphology.forms import Edit, Gender, Reading
+from docdecoder.morphology.forms import Edit, Gender, Number, Reading
 from docdecoder.morphology.lexicon import Lexicon
 from docdecoder.morphology.rewrite import Rewrite, match_capitals
 from docdecoder.morphology.view import View, normalize
@@ -61,12 +61,11 @@ class Reinflector(ABC, Generic[AnyLexicon]):
     def regender_person(
         self, sentence: Sentence, index: int, gender: Gender, *, singular: bool = False
     ) -> Edit | None:
-        grammar = self._grammar(sentence)
+        grammar = self._grammar_with_number(sentence, index, "Sing" if singular else None)
         place = grammar.view.locate(index)
-        if singular and grammar.read(place).number == "Plur":
-            view = self._view(sentence)
-            view.singular.add(place)
-            grammar = self._analyze(view)
+        reading = grammar.read(place)
+        if singular and reading.upos == "NOUN" and _is_plural(reading, self.read(sentence, index)):
+            return None
         if gender == "Neut":
             return _finish(grammar, self._neutral_forms(grammar, place))
         return _finish(grammar, grammar.person_forms(place, gender))
@@ -75,8 +74,12 @@ class Reinflector(ABC, Generic[AnyLexicon]):
         grammar = self._grammar(sentence)
         return _finish(grammar, grammar.pronoun_forms(grammar.view.locate(index), gender))
 
-    def replace_noun(self, sentence: Sentence, index: int, term: str) -> Edit | None:
-        grammar = self._grammar(sentence)
+    def replace_noun(
+        self, sentence: Sentence, index: int, term: str, *, number: Number | None = None
+    ) -> Edit | None:
+        grammar = self._grammar_with_number(sentence, index, number)
+        if grammar.read(grammar.view.locate(index)).clashes:  # "die Fenster" is no singular
+            grammar = self._grammar(sentence)
         term = " ".join(term.split())
         rewrite = grammar.put_term(grammar.view.locate(index), term) if term else None
         if rewrite is None:
@@ -105,6 +108,17 @@ class Reinflector(ABC, Generic[AnyLexicon]):
             last = self._last = sentence, self._analyze(self._view(sentence))
         return last[1]
 
+    def _grammar_with_number(
+        self, sentence: Sentence, index: int, number: Number | None
+    ) -> SentenceGrammar:
+        grammar = self._grammar(sentence)
+        place = grammar.view.locate(index)
+        if number is None or grammar.read(place).number == number:
+            return grammar
+        view = self._view(sentence)
+        view.numbers[place] = number
+        return self._analyze(view)
+
     def _view(self, sentence: Sentence) -> View:
         """With the user's neutral words read as their masculines."""
         view = View(sentence)
@@ -129,6 +143,12 @@ class Reinflector(ABC, Generic[AnyLexicon]):
                 return None
             forms[place] = neutral
         return forms
+
+
+def _is_plural(as_singular: Reading, own: Reading) -> bool:
+    """Whether a noun has a plural's ending, and so is no singular with the wrong article."""
+    has_ending = own.number == "Plur" and normalize(own.form) != normalize(own.lemma)
+    return has_ending and (as_singular.number == "Plur" or as_singular.clashes)
 
 
 def _finish(grammar: SentenceGrammar, forms: Forms | None) -> Edit | None:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 
 from docdecoder.analysis.syntax import ROOT, Sentence, Word
+from docdecoder.morphology.forms import Number
 
 QUOTES = frozenset("\"«»“”„‚‘'")
 _OUTSIDE = Word("", 0, 0, upos="", deprel="")
@@ -37,7 +38,7 @@ class View:
         self.words = [self._join(pieces, run, run_of) for run in runs]
         self.forms = [normalize(word.form) for word in self.words]
         self.neutral: set[int] = set()  # words in a user's neutral form; `forms` has the masculine
-        self.singular: set[int] = set()  # nouns known to mean one person
+        self.numbers: dict[int, Number] = {}  # of the nouns whose number the English tells
         self._children: dict[int, list[int]] = defaultdict(list)
         for index, word in enumerate(self.words):
             self._children[word.head].append(index)

@@ -43,6 +43,11 @@ l' *avocat est parti avec le juge . | l' *avocate est partie avec le juge .
 Le *créateur est connu. | La *créatrice est connue.
 Il parle en tant qu'*étudiant. | Elle parle en tant qu'*étudiante.
 Le *blogueur est connu. | La *blogueuse est connue.
+Je suis *content et un peu fatigué. | Je suis *contente et un peu fatiguée.
+Le *pilote le plus connu arrive demain. | La *pilote la plus connue arrive demain.
+*Il s'est vu refuser un visa. | *Elle s'est vu refuser un visa.
+*Carmel est rentré tard. | *Carmel est rentrée tard.
+Le *maire a de nouveau parlé. | La *maire a de nouveau parlé.
 L'*homme d'affaires est arrivé. | La *femme d'affaires est arrivée.
 """,
     "de": """
@@ -57,6 +62,8 @@ Ich spreche mit einem *Studenten. | Ich spreche mit einer *Studentin.
 Ein *Angestellter hat angerufen. | Eine *Angestellte hat angerufen.
 Wir danken dem *Vorsitzenden. | Wir danken der *Vorsitzenden.
 Ein *Beamter kam herein. | Eine *Beamtin kam herein.
+Es folgte Arbeit als Koch und *Gärtner. | Es folgte Arbeit als Köchin und *Gärtnerin.
+Er ist der am häufigsten gelobte *Arzt. | Sie ist die am häufigsten gelobte *Ärztin.
 Der *Kaufmann ist müde. | Die *Kauffrau ist müde.
 Der *US-Präsident sprach lange. | Die *US-Präsidentin sprach lange.
 Der *Fahrer, den ich kenne, wartet. | Die *Fahrerin, die ich kenne, wartet.
@@ -77,6 +84,9 @@ Der *CEO kommt morgen. | Die *CEO kommt morgen.
 Das ist *seine Tasche. | Das ist *ihre Tasche.
 """,
     "es": """
+El *exbailarín llegó tarde. | La *exbailarina llegó tarde.
+Estoy *contento y un poco cansado. | Estoy *contenta y un poco cansada.
+Ruiz fue también *Ministro de Cultura. | Ruiz fue también *Ministra de Cultura.
 El *panadero abrió la tienda. | La *panadera abrió la tienda.
 El nuevo *director está cansado. | La nueva *directora está cansada.
 Hablé con el *profesor alemán. | Hablé con la *profesora alemana.
@@ -119,6 +129,31 @@ def test_a_change_is_complete_both_ways(parse_marked, language, masculine, femin
         assert morphology.read(sentence, index).gender == own
 
 
+@pytest.mark.parametrize(
+    ("language", "marked"),
+    [
+        ("fr", "J'appelle les *voisins."),
+        ("de", "Ich frage meine *Nachbarn."),
+        ("es", "Llamo a los *vecinos."),
+    ],
+)
+def test_a_plural_is_not_taken_for_one_person(parse_marked, language, marked):
+    sentence, index = parse_marked(language, marked)
+    assert load_morphology(language).regender_person(sentence, index, "Fem", singular=True) is None
+
+
+@pytest.mark.parametrize(
+    ("language", "marked"),
+    [
+        ("fr", "Ils parlent du *Brexit."),
+        ("fr", "Hier, j'ai croisé *Anya dans la rue."),
+        ("es", "Hablan del *Brexit."),
+    ],
+)
+def test_the_words_around_a_name_stay(parse_marked, language, marked):
+    assert not load_morphology(language).regender_person(*parse_marked(language, marked), "Fem")
+
+
 def test_a_made_up_feminine_gets_its_umlaut(parse_marked):
     morphology = load_morphology("de")
     sentence, index = parse_marked("de", "Die *Anwaltin lacht.")
@@ -136,6 +171,8 @@ def test_a_made_up_feminine_gets_its_umlaut(parse_marked):
         ("de", "Das *Mitglied ist neu."),
         ("de", "Die *Fachkraft kommt."),
         ("de", "Der *Tisch ist neu."),
+        ("de", "Der *Oberschenkel schmerzt."),
+        ("fr", "Le *Carmel était épuisé."),
         ("es", "La *víctima está herida."),
         ("es", "La *puerta está abierta."),
     ],

@@ -65,6 +65,26 @@ def test_a_term_is_inflected_and_agreed_with(parse_marked, language, marked, ter
 
 
 @pytest.mark.parametrize(
+    ("language", "marked", "term", "number", "expected"),
+    [
+        ("de", "*Tropfschale entnehmen", "Wanne", None, "Wanne entnehmen"),
+        ("de", "*Filter reinigen", "Sieb", "Sing", "Sieb reinigen"),
+        ("de", "*Filter reinigen", "Sieb", "Plur", "Siebe reinigen"),
+        ("de", "Wir reinigen die *Filter.", "Sieb", "Sing", "Wir reinigen die Siebe."),
+        ("de", "Wir reinigen den *Filter.", "Sieb", "Plur", "Wir reinigen das Sieb."),
+        ("fr", "Liste de *prix", "tarif", "Plur", "Liste de tarifs"),
+        ("fr", "Les *prix montent.", "tarif", "Sing", "Les tarifs montent."),
+    ],
+)
+def test_the_english_number_decides_only_where_the_phrase_is_silent(
+    parse_marked, language, marked, term, number, expected
+):
+    sentence, index = parse_marked(language, marked)
+    edit = load_morphology(language).replace_noun(sentence, index, term, number=number)
+    assert apply_edit(sentence.text, edit) == expected
+
+
+@pytest.mark.parametrize(
     ("language", "marked", "term"),
     [
         ("fr", "Nous *mangeons ici.", "repas"),

@@ -62,6 +62,8 @@ class Clauses:
         start = first.start if first else run[0]
         for index in self._appositions(run):
             self._add(group, index)
+        if own and (role := self._first_role(head)) is not None:
+            self._add_coordinated(group, role)
         if not self.phrases.preposition(start):
             self._add_predicates(group, run, first)
         for index in list(group.phrases) + list(run):
@@ -73,6 +75,17 @@ class Clauses:
                             group, range(pronoun, pronoun + 1), group.phrases[pronoun]
                         )
         return group
+
+    def _first_role(self, index: int) -> int | None:
+        """The first in a list of roles: "als Köchin, Fahrerin und Pflegerin"."""
+        view = self.view
+        while self._is_person(index) and (phrase := self.phrases.at(index)):
+            if self._is_role(phrase):
+                return index
+            if phrase.determiner is not None or view.form(phrase.start - 1) not in (",", "und"):
+                break
+            index = phrase.start - 2
+        return None
 
     def _as_relative(self, pronoun: Phrase, number: Number | None) -> Phrase:
         """Its antecedent settles whether "die" is singular or plural."""
@@ -315,10 +328,11 @@ class Clauses:
             else view.head(pronoun)
         )
         parsed = view.head(verb)
-        if 0 <= parsed < pronoun and view.relation(verb) == "acl" and agrees(parsed):
-            return parsed
         comma = pronoun - 1 - (view.form(pronoun - 1) != ",")
-        return next(
-            (at for at in reversed(self.phrases.clause(comma - 1)) if at < comma and agrees(at)),
-            None,
-        )
+        before = reversed(self.phrases.clause(comma - 1))
+        nearest = next((at for at in before if at < comma and agrees(at)), None)
+        if 0 <= parsed < pronoun and view.relation(verb) == "acl" and agrees(parsed):
+            # "Leiterin einer Schule, die ...": an indefinite noun is the one to be explained.
+            rival = None if nearest is None else self.phrases.at(nearest)
+            return nearest if rival and view.form(rival.start).startswith("ein") else parsed
+        return nearest

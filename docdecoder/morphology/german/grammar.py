@@ -41,10 +41,11 @@ class _GermanGrammar(SentenceGrammar):
             )
         phrase = self.phrases.at(index)
         if phrase and phrase.noun:
-            lemma, fixed = self.lexicon.written_lemma(phrase.noun), self._kind(phrase) is Kind.FIXED
+            lemma, kind = self.lexicon.written_lemma(phrase.noun), self._kind(phrase)
+            fixed, guessed = kind is Kind.FIXED, kind is Kind.GUESS
             gender, number = self._gender(phrase), phrase.cell.number
             clashes = phrase.clashes and gender is None
-            return Reading(word.form, lemma, "NOUN", gender, number, fixed, clashes=clashes)
+            return Reading(word.form, lemma, "NOUN", gender, number, fixed, None, clashes, guessed)
         if phrase and phrase.paradigm and not self._is_impersonal(index):
             cells = cells_of(phrase.paradigm, self.view.form(index))
             same = [cell for cell in cells if cell.case == phrase.cell.case and cell.gender]

@@ -139,6 +139,11 @@ class GermanLexicon(Lexicon):
                     tail, kind = self.counterpart(part, gender)
                     if tail and kind is Kind.PERSON:
                         return lemma.removesuffix(part) + tail, kind
+                    if kind is Kind.FIXED:
+                        break  # a "Schenkel" is no "Enkel"
+        is_weak = gender == "Masc" and self.decline(last, gender, CELLS[1]) != last
+        if not other and is_weak and self.knows_noun(feminine := last.removesuffix("e") + "in"):
+            other = feminine  # the word list lacks its plural, but most weak nouns name people
         if other:
             certain = attested and (gender == "Masc" or self._is_lemma(last, "Fem"))
             return prefix + hyphen + other, Kind.PERSON if certain else Kind.GUESS
@@ -189,8 +194,9 @@ class GermanLexicon(Lexicon):
         if self.is_foreign(form) and self.kind(noun) is Kind.FIXED:
             return Reading(form, form, "PROPN" if capitalized else "X", None, None)
         number = None if noun.adjectival else noun.cells[0].number
-        fixed = self.kind(noun) is Kind.FIXED
-        return Reading(form, self.written_lemma(noun), "NOUN", noun.gender, number, fixed)
+        lemma, kind = self.written_lemma(noun), self.kind(noun)
+        fixed, guessed = kind is Kind.FIXED, kind is Kind.GUESS
+        return Reading(form, lemma, "NOUN", noun.gender, number, fixed, guessed=guessed)
 
     def written_lemma(self, noun: Noun) -> str:
         lemma = noun.lemma + "e" * self.declines_as_adjective(noun)

@@ -76,6 +76,7 @@ class Phrases(Roles):
         cases, number = self._case_evidence(head, start), self.verb_number(head)
         endings = self.endings(determiner)
         shown = {parts[1] for at in adjectives if (parts := split_adjective(view.form(at)))}
+        likeliest = self.lexicon.nouns(view.form(head))[0]
         bare_number = self._bare_number(head, start) if determiner is None else None
 
         def evidence(option: tuple[Noun, Cell]) -> float:
@@ -86,6 +87,7 @@ class Phrases(Roles):
             return (
                 cases[cell.case]
                 + 3 * fits
+                + 3 * (determiner is None and noun == likeliest and noun.lemma == view.form(head))
                 + 2 * any(own.gender == cell.gender for own in noun.cells)
                 + 2 * (shown == {endings[cell]})
                 + 2 * (cell.number == bare_number)
@@ -96,9 +98,14 @@ class Phrases(Roles):
 
         options = list(self._options(head, determiner))
         noun, cell = max(options, key=evidence)
-        if head in view.singular and (cell.case, number) != ("N", "Plur"):  # verbs stay as they are
-            singulars = (option for option in options if option[1].number == "Sing")
-            noun, cell = max(singulars, key=evidence, default=(noun, cell))
+        told = view.numbers.get(head)
+        if told and (cell.case, number) != ("N", cell.number):  # verbs stay as they are
+            fitting = (
+                (one, own)
+                for one, own in options
+                if own.number == told and (told == "Sing" or own in one.cells)
+            )
+            noun, cell = max(fitting, key=evidence, default=(noun, cell))
         clashes = None not in (noun.gender, cell.gender) and noun.gender != cell.gender
         return Phrase(head, start, cell, None, noun, determiner, adjectives, clashes)
 
@@ -125,6 +132,11 @@ class Phrases(Roles):
         is_conjunct = view.relation(head) == "conj" and first < head and self.is_noun(first)
         if is_conjunct and self.has_copula(self.clause(first)) and (phrase := self.at(first)):
             return phrase.cell.number
+        before = view.skip(
+            start - 1, lambda at: view.form(at) in (",", "und") or self.is_noun(at), -1
+        )
+        if view.form(before) == "als" and before + 1 < start and (role := self.at(before + 1)):
+            return role.cell.number  # "als Koch, Fahrer und Gärtner"
         predicate = self.has_copula(clause) and not self.preposition(start)
         if predicate or view.form(start - 1) == "als":
             formal = any(view.word(at).form == "Sie" for at in clause)

@@ -83,7 +83,10 @@ class Roles:
         if word.upos != "PROPN":
             bare = before == index - 1 and not self.is_determiner(before)
             return bare and named and last and view.relation(index) == "nsubj"
-        person = lexicon.kind(lexicon.nouns(form)[0]) is not Kind.FIXED
+        kind = lexicon.kind(lexicon.nouns(form)[0])
+        if kind is Kind.PERSON and view.form(before) == "als" and view.upos(before) == "ADP":
+            return False
+        person = kind is not Kind.FIXED
         known = not lexicon.is_foreign(form) or word.form.isupper()
         if self.is_determiner(before):
             return not (person or known)
@@ -113,12 +116,21 @@ class Roles:
         view, before = self.view, self.view.form(index - 1)
         if view.form(index) not in self.paradigms.determiners:
             return False
+        following = view.form(index + 1)
+        if view.form(index) == "am" and following.endswith("sten") and self._is_adverb(index + 1):
+            return False  # "die am häufigsten gelobte Ärztin"
         tagged = view.upos(index) not in ("PRON", "AUX", "VERB") or view.relation(index) == "det"
         if view.form(index) not in ("ihr", "sein"):
             return tagged or "," not in (before, view.form(index - 2))
         if self.prepositions.get(before) == "D":  # it would be "ihrem"
             return False
         return tagged or (before in (",", "und") and view.upos(index + 1) == "NOUN")
+
+    def _is_adverb(self, superlative: int) -> bool:
+        """Not so in "am nächsten Tag" and "am ersten warmen Tag"."""
+        view = self.view
+        capitals = view.is_capitalized(superlative) or view.is_capitalized(superlative + 1)
+        return not capitals and not view.form(superlative + 1).endswith("en")
 
     def determiner(self, index: int) -> Determiner:
         return self.paradigms.determiners[self.view.form(index)]
@@ -224,8 +236,8 @@ class Roles:
         """The number of the nearest finite verb in a word's clause."""
         view = self.view
         finite = [at for at in self.clause(index) if view.feature(at, "VerbForm") == "Fin"]
-        if not finite:
-            return None
+        if not finite or (index == 0 and finite == [1] and self.clause(index).stop == 2):
+            return None  # "Deckel abnehmen" has an infinitive
         verb = view.form(min(finite, key=lambda at: abs(at - index)))
         plural = verb.endswith(("en", "ln", "rn", "tun")) and not verb.endswith("schien")
         return "Plur" if plural or verb == "sind" else "Sing"

@@ -63,6 +63,8 @@ def detached_modifiers(phrases: Phrases, phrase: Phrase) -> Iterator[int]:
         candidates.append(phrase.end + 2)  # "un homme d'affaires russe"
     for index in candidates:
         elsewhere = phrases.starting_at(index) or _has_nearer_noun(phrases, index, phrase)
+        # Just before a name stands its verb: "écrit Marie", "j'ai croisé Marie".
+        elsewhere = elsewhere or (index == phrase.start - 1 and phrase.has_name)
         if index not in phrase.members and not elsewhere:
             yield index
 

@@ -87,6 +87,7 @@ class _FrenchGrammar(RomanceGrammar):
             view.skip(following + 1, self._is_filler)
         )
         has_clause = infinitive or view.form(following) in _THAT
+        has_clause |= view.form(chain[-1] + 1) in ("si", "s'")
         return has_clause and bool(forms & words["impersonal_predicates"])
 
     def inflect_closed_word(self, index: int, role: Role, gender: Gender) -> str:

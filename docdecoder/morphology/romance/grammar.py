@@ -69,7 +69,8 @@ class RomanceGrammar(SentenceGrammar):
     def _read_noun(self, index: int) -> Reading:
         form = self.view.form(index)
         noun, phrase = self.lexicon.noun(form), self.phrases.around(index)
-        fixed = noun.kind is Kind.FIXED
+        fixed, guessed = self._kind(index) is Kind.FIXED, noun.kind is Kind.GUESS
+        fixed |= noun.kind is Kind.FIXED
         before: Members = {at: role for at, role in phrase.members.items() if at < index}
         genders = self._genders(_without_nouns(before))
         either = noun.counterpart == noun.singular or (
@@ -85,7 +86,9 @@ class RomanceGrammar(SentenceGrammar):
             for group in (self.groups.of(index), *self.groups.holding(index)):
                 agreeing |= group.members | group.nouns
             gender = self._shown_gender(phrase.members) or self._shown_gender(agreeing)
-        return Reading(form, noun.singular, "NOUN", gender, phrase.number, fixed, clashes=clashes)
+        return Reading(
+            form, noun.singular, "NOUN", gender, phrase.number, fixed, None, clashes, guessed
+        )
 
     def _genders(self, members: Members) -> set[Gender]:
         hidden = {
@@ -100,9 +103,12 @@ class RomanceGrammar(SentenceGrammar):
         return genders.pop() if len(genders) == 1 else None
 
     def _kind(self, index: int) -> Kind | None:
-        return (
-            self.lexicon.noun(self.view.form(index)).kind if self.role(index) is Role.NOUN else None
-        )
+        view = self.view
+        if self.role(index) is not Role.NOUN:
+            return None
+        kind = self.lexicon.noun(view.form(index)).kind
+        is_name = view.word(index).form.istitle() and not view.is_initial(index)
+        return Kind.FIXED if kind is Kind.GUESS and is_name else kind
 
     def _is_free_predicate(self, index: int) -> bool:
         """An adjective that needs no noun in its sentence: "le premier", "Fatigué ?"."""
@@ -112,6 +118,10 @@ class RomanceGrammar(SentenceGrammar):
             return False
         if self.role(before) is Role.DETERMINER or view.form(before) == "sí":
             return True
+        masculine = self.lexicon.inflect_adjective(view.form(index), "Masc", "Sing")
+        listed = self.phrases.is_link(before) or self.phrases.follows_as(before + 1)
+        if listed and self.lexicon.is_person(masculine):
+            return True  # a noun, mistagged: "pescador y marinero"
         copula = view.form(before) in self.words["be"] and not self.phrases.is_finite(before)
         return copula or not any(self.role(at) in (Role.NOUN, Role.VERB) for at in range(len(view)))
 
@@ -125,6 +135,8 @@ class RomanceGrammar(SentenceGrammar):
         for group in self._groups_of_person(index):
             members = group.members | group.nouns | self._shared(group, gender)
             members |= self._partitive_members(group)
+            for at in self._around_name(group):
+                del members[at]
             kin = {at: Role.NOUN for at in members if at != index and self._kind(at) is Kind.KIN}
             inflected = self._inflect(members, gender, group.number)
             if inflected is None or self.phrases.genders(kin) - {gender}:
@@ -133,6 +145,14 @@ class RomanceGrammar(SentenceGrammar):
         return forms or (
             None if self.is_impersonal(index) or self.role(index) is Role.ADJECTIVE else {}
         )
+
+    def _around_name(self, group: Group) -> set[int]:
+        """A name with an article is seldom a person's: "le Brexit", "la Oficina"."""
+        if self.role(group.head) is not Role.NAME:
+            return set()
+        members = self.phrases.around(group.head).members
+        roles = set(members.values())
+        return set(members) if Role.DETERMINER in roles and Role.NOUN not in roles else set()
 
     def _groups_of_person(self, index: int) -> list[Group]:
         def is_person(group: Group) -> bool:

@@ -92,11 +92,12 @@ class Groups:
             first, relation = subjects.first_verb(view, child), view.relation(child)
             if self.role(first) is Role.VERB:
                 coordinated = relation == "conj" and subjects.shares_subject(phrases, first, verb)
-                if coordinated or not phrases.is_finite(first):
+                embedded = any(view.find(("que", "qu'"), verb, first)) and relation == "xcomp"
+                if coordinated or not (phrases.is_finite(first) or embedded):
                     self._follow_verb(group, first, seen)
             elif relation == "advcl" and predicates.fits(child):
                 before = view.skip(child - 1, phrases.is_adverb, -1)
-                if view.form(before) in ("", ","):
+                if view.form(before) in ("", ",") and not self._fits_noun_after(verb, child):
                     predicates.add(child)
         following = phrases.next_finite(verb + 1)
         for reflexive in view.find({"sí"}, verb, following):  # "se culpa a sí misma"
@@ -104,6 +105,13 @@ class Groups:
                 predicates.add_adjective(reflexive + 1)
         if following < len(view) and subjects.shares_subject(phrases, following, verb):
             self._follow_verb(group, following, seen)
+
+    def _fits_noun_after(self, verb: int, adjective: int) -> bool:
+        """In "habló de la cumbre, anunciada ayer", the participle need not be the subject's."""
+        shown = self.phrases.grammar(adjective, Role.ADJECTIVE)
+        nouns = (at for at in range(verb, adjective) if self.role(at) is Role.NOUN)
+        things = (at for at in nouns if not self.phrases.lexicon.is_person(self.view.form(at)))
+        return any(self.phrases.grammar(at, Role.NOUN) == shown for at in things)
 
     def _subjectless_dependents(self, head: int) -> list[int]:
         view = self.view

@@ -85,9 +85,8 @@ class RomanceLexicon(Lexicon):
         upos = self.word_class(form)
         if upos == "NOUN":
             noun = self.noun(form)
-            return Reading(
-                form, noun.singular, upos, noun.gender, noun.number, noun.kind is Kind.FIXED
-            )
+            fixed, guessed = noun.kind is Kind.FIXED, noun.kind is Kind.GUESS
+            return Reading(form, noun.singular, upos, *noun[1:3], fixed, guessed=guessed)
         if upos == "ADJ":
             lemma = self.inflect_adjective(form, "Masc", "Sing")
             return Reading(form, lemma, upos, *self.adjective(form))
@@ -146,6 +145,12 @@ class RomanceLexicon(Lexicon):
     def _noun(self, form: str) -> Noun:
         if "-" in form.strip("-") and not self._is_listed(form):
             return self._compound(form)
+        for prefix in () if self.knows(form) else sorted(self.words["prefixes"]):
+            rest = form.removeprefix(prefix)  # "exministro"
+            if rest != form and self.knows(rest) and self.is_person(rest):
+                noun = self.noun(rest)
+                counterpart = noun.counterpart and prefix + noun.counterpart
+                return noun._replace(singular=prefix + noun.singular, counterpart=counterpart)
         number = _NUMBERS.get(self.trees["noun"].predict(form)[1])
         if self._is_listed(form) and number == "Plur":
             number = None
@@ -167,6 +172,9 @@ class RomanceLexicon(Lexicon):
                 gender = pairs.gender(word)
                 other = pairs.inflect(word, OPPOSITE[gender or "Masc"])
                 return None if word in self.words["epicene"] else gender, Kind.PERSON, other
+        common = word[:-1] + "e"  # Spanish "gerenta" is made from "gerente", not from "gerento"
+        if word.endswith(("anta", "enta")) and self.knows(common) and self.is_person(common):
+            return "Fem", Kind.GUESS, common
         if word in self.words["fixed_masculine"]:
             return "Masc", Kind.FIXED, None
         if word in self.words["fixed_feminine"]:
@@ -265,6 +273,10 @@ class RomanceLexicon(Lexicon):
 
     def is_prenominal(self, form: str) -> bool:
         return self.inflect_adjective(form, "Masc", "Sing") in self.words["prenominal"]
+
+    def is_verb_form(self, form: str) -> bool:
+        lemma = self.word_list.lemma(form)
+        return lemma.endswith(("ar", "er", "ir", "re", "rse")) and not self.is_person(lemma)
 
     def is_participle(self, form: str) -> bool:
         return form.endswith(self.rules.affixes["participles"])

@@ -46,6 +46,7 @@ class Phrases(Roles):
                 phrase.end += 1
         elif role is not Role.OBJECT and view.form(head) not in self.words["persons"]:
             self._extend_left(phrase)
+            phrase.number = phrase.number or view.numbers.get(head)
             self._extend_right(phrase)
         return phrase
 
@@ -121,7 +122,10 @@ class Phrases(Roles):
             index = phrase.end
             after_adjective = phrase.members.get(index - 1) is Role.ADJECTIVE
             name = self.role(index) is Role.NAME and view.upos(index) == "PROPN"
-            if not self._is_same_person(index - 1) and not (name and after_adjective):
+            if self._is_superlative(index, phrase):
+                phrase.members[index] = Role.DETERMINER
+                index += 2
+            elif not self._is_same_person(index - 1) and not (name and after_adjective):
                 coordinated = self.is_link(index)
                 index = view.skip(index + coordinated, self.is_adverb)
                 if (coordinated and not after_adjective) or not self._is_postnominal(index, phrase):
@@ -132,7 +136,18 @@ class Phrases(Roles):
             phrase.members[index] = self.role(index)
             phrase.end = index + 1
 
+    def _is_superlative(self, index: int, phrase: Phrase) -> bool:
+        """French repeats the article in "la juge la plus connue"."""
+        return (
+            self.view.form(index) in ("le", "la", "les")
+            and self.view.form(index + 1) in ("plus", "moins")
+            and self._is_postnominal(index + 2, phrase)
+        )
+
     def _is_postnominal(self, index: int, phrase: Phrase) -> bool:
+        is_name = set(phrase.members.values()) == {Role.NAME}
+        if is_name and not self.lexicon.is_participle(self.view.form(index)):
+            return False  # a verb, mistagged: "Marie fait"
         if not self.is_modifier(index, phrase.number) or self.is_prenominal(index):
             return False
         # Not so in "un rapport sur le duc publié hier", if the parser and the endings both say so.

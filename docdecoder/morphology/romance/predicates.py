@@ -105,6 +105,8 @@ class Predicates:
         if masculine in self.words["indirect_reflexives"] or view.form(participle + 1) == "compte":
             return True
         following = participle + 1
+        if view.feature(following, "VerbForm") == "Inf" and masculine in ("vu", "entendu"):
+            return True  # "elle s'est vu offrir un poste"
         has_noun = self.role(following) is Role.DETERMINER and not self.phrases.is_governed(
             following
         )

@@ -39,6 +39,8 @@ class Roles:
     def _find_role(self, index: int) -> Role:
         lexicon, words = self.lexicon, self.words
         form, upos = strip_hyphen(self.view.form(index)), self.view.upos(index)
+        if self._is_in_adverbial(index):
+            return Role.OTHER
         if form in lexicon.objects and self._is_object(index):
             return Role.OBJECT
         if form in lexicon.pronouns and not self._is_determiner(index):
@@ -55,9 +57,45 @@ class Roles:
             return Role.VERB
         if upos == "VERB" and lexicon.enclitic(form):
             return Role.OBJECT
+        if self._is_mistagged_verb(index):
+            return Role.VERB
+        if self._is_bare_subject(index):
+            return Role.NAME
         if self.is_prenominal(index):
             return Role.ADJECTIVE
         return self._nominal_role(index, word_class) or self._other_role(index, word_class)
+
+    def _is_in_adverbial(self, index: int) -> bool:
+        """Whether the word is part of a fixed phrase, such as "un peu"."""
+        pairs = (f"{self.view.form(at)}_{self.view.form(at + 1)}" for at in (index - 1, index))
+        return not self.words["adverbials"].isdisjoint(pairs)
+
+    def _is_mistagged_verb(self, index: int) -> bool:
+        """Spanish "y espero" and "y predica" end like adjectives."""
+        lexicon, form = self.lexicon, self.view.form(index)
+        if not lexicon.drops_subjects or self.view.form(index - 1) not in ("y", "pero"):
+            return False
+        stem, plain = form[:-1], form.endswith(("o", "a")) and not lexicon.is_participle(form)
+        verbal = plain and all(lexicon.is_verb_form(stem + ending) for ending in "oa")
+        return (
+            verbal
+            and self.view.upos(index) in ("ADJ", "NOUN")
+            and lexicon.word_class(form) != "ADJ"
+        )
+
+    def _is_bare_subject(self, index: int) -> bool:
+        """A common noun would have an article, so a capital shows a name even at the start."""
+        view = self.view
+        if view.relation(index) != "nsubj" or not view.word(index).form.istitle():
+            return False
+        if view.upos(index) in _CLOSED_CLASSES or view.form(index) in self.words["titles"]:
+            return False
+        bare = self.role(index - 1) in (Role.OTHER, Role.NAME)
+        return bare and self._precedes_verb(index) and not self.lexicon.is_person(view.form(index))
+
+    def follows_as(self, index: int) -> bool:
+        """After "comme" or "en tant que"."""
+        return self.view.form(index - 1) in self.words["as"] or self.view.form(index - 2) == "tant"
 
     def _nominal_role(self, index: int, word_class: str) -> Role | None:
         view, lexicon = self.view, self.lexicon
@@ -66,6 +104,9 @@ class Roles:
         person = lexicon.is_person(form) and lexicon.knows(form)
         if upos == "PROPN" and (view.is_capitalized(index) or not lexicon.knows(form)):
             described = person and (determined or self.role(index - 1) is Role.ADJECTIVE)
+            # "fue Secretario de Estado", with the capital of an office
+            is_office = view.form(index + 1) in self.words["partitives"]
+            described |= person and is_office and self.role(index - 1) is not Role.NAME
             acronym = determined and view.word(index).form.isupper()
             return Role.NOUN if described or acronym or form in self.words["titles"] else Role.NAME
         if determined and (upos not in _CLOSED_CLASSES or word_class == "NOUN"):
@@ -94,7 +135,7 @@ class Roles:
         view, lexicon, form = self.view, self.lexicon, self.view.form(index)
         if not form.endswith(lexicon.rules.affixes["agents"]) or not lexicon.noun(form).counterpart:
             return False
-        if view.form(index - 1) in self.words["as"] or view.form(index - 2) == "tant":
+        if self.follows_as(index):
             return True
         if not self.is_link(index - 1) or view.feature(index, "VerbForm") == "Inf":
             return False
@@ -110,8 +151,13 @@ class Roles:
     def _other_role(self, index: int, word_class: str) -> Role:
         view = self.view
         form, upos = view.form(index), view.upos(index)
+        lexicon = self.lexicon
         if not view.is_verb(index):
             return Role.ADJECTIVE if upos == "ADJ" else Role.OTHER
+        verbal = lexicon.is_verb_form(form) or lexicon.is_participle(form)
+        verbal |= view.form(view.skip(index - 1, self.is_adverb, -1)) in self.words["have"]
+        if not verbal and lexicon.knows(form) and lexicon.is_person(form):
+            return Role.ADJECTIVE if word_class == "ADJ" else Role.NOUN
         if form.endswith("ant"):  # a French present participle, unless it is a predicate
             before = view.skip(index - 1, lambda at: view.form(at) in self.words["adverbs"], -1)
             return Role.ADJECTIVE if view.form(before) in self.words["be"] else Role.VERB
@@ -123,7 +169,8 @@ class Roles:
     def _may_be_adjective(self, index: int) -> bool:
         """Whether the word follows a noun, a degree adverb or a copula."""
         before = self.view.form(index - 1)
-        if self.role(index - 1) is Role.NOUN or before in self.words["adverbs"]:
+        second = (self.role(index - 2), self.role(index - 1)) == (Role.NOUN, Role.ADJECTIVE)
+        if second or self.role(index - 1) is Role.NOUN or before in self.words["adverbs"]:
             return True
         if before in self.words["predeterminers"]:
             return self.view.form(index - 2) in self.words["be"]
@@ -140,6 +187,8 @@ class Roles:
             return listed_noun or view.upos(index + 1) in ("NOUN", "PROPN")
         if (view.upos(index), view.upos(index + 1)) != ("ADJ", "NOUN") or not listed_noun:
             return False
+        if view.is_capitalized(index + 1) and not view.is_capitalized(index):
+            return False  # a verb before its subject or object: "écrit Marie"
         # Parsers often take the first of two nouns for an adjective.
         first_noun = lexicon.is_person(form) and not lexicon.is_person(following)
         attached = view.head(index) == index + 1 and not first_noun
@@ -192,7 +241,8 @@ class Roles:
     def is_adverb(self, index: int) -> bool:
         form = self.view.form(index)
         tagged = self.view.upos(index) == "ADV" and self.role(index) is Role.OTHER
-        return form in self.words["adverbs"] or (tagged and form not in self.words["as"])
+        listed = form in self.words["adverbs"] or self._is_in_adverbial(index)
+        return listed or (tagged and form not in self.words["as"])
 
     def is_link(self, index: int) -> bool:
         return self.view.form(index) == "," or self.view.form(index) in self.words["conjunctions"]
