@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from docdecoder.analysis.chains import Chain
 from docdecoder.analysis.syntax import Sentence, WordRef
+from docdecoder.analysis.trees import Node
 from docdecoder.discourse import lexicon
 from docdecoder.discourse.cues import bucket, clause_of, position_cues
 from docdecoder.discourse.entities import Anaphor
@@ -14,6 +15,7 @@ from docdecoder.discourse.ranker import Ranker, probabilities, shipped_ranker
 
 ANAPHORS = ("it", "they", "them")
 _LINKS_IN_A_CHAIN = (*ANAPHORS, "its", "itself", "their", "themselves")
+_INSIDE_A_PREDICATE = ("xcomp", "advmod", "obl", "obl:unmarked", "nmod", "amod", "nummod")
 _SENTENCES_BACK = 4
 _MOST_CANDIDATES = 30
 _NEGLIGIBLE = 0.02
@@ -65,8 +67,32 @@ def is_link(phrase: Phrase) -> bool:
     if phrase.kind != "pronoun" or phrase.words[0] not in _LINKS_IN_A_CHAIN:
         return False
     if phrase.words == ("it",) and node.deprel == "nsubj" and node.head:
-        return not (node.head.children("cop") and node.head.lemma in lexicon.word_list("ambient"))
+        return not _is_ambient(node.head)
     return node.deprel != "expl"
+
+
+def _is_ambient(predicate: Node) -> bool:
+    """Whether it tells the weather, the temperature, the time or the length of a way."""
+    if predicate.lemma in lexicon.word_list("ambient") and predicate.children("cop"):
+        return True
+    if predicate.children("obj"):
+        return False
+    if predicate.upos == "VERB" and predicate.lemma not in ("be", "get"):
+        return predicate.lemma in lexicon.word_list("weather_verbs")
+    # Parsers make any of a predicate's words its head, so they are read as a bag.
+    parts = [predicate]
+    for part in parts:  # grows as it is read
+        parts += part.children(*_INSIDE_A_PREDICATE)
+    plain = {part.lemma for part in parts if not marker(part)}
+    units = {part.lemma for part in parts if part.children("nummod") and not marker(part)}
+    if plain & lexicon.word_list("temperatures"):
+        is_dusk = predicate.lemma == "get" and "dark" in plain
+        return is_dusk or bool(plain & lexicon.word_list("surroundings"))
+    is_way = bool(units & {"mile", "kilometre", "kilometer"}) and "to" in map(marker, parts)
+    numbers = [part for part in parts if part.upos == "NUM"]
+    is_clock = plain & {"past", "am", "pm", "a.m.", "p.m."} or "past" in map(marker, numbers)
+    is_hour = bool(numbers and is_clock)
+    return "degree" in units or is_way or is_hour
 
 
 def candidate_cues(text: Text, pronoun: Phrase) -> tuple[list[Phrase], list[list[str]]]:

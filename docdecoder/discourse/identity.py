@@ -1,6 +1,7 @@
 """Which names and descriptions stand for the same one. Pronouns are linked later."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from docdecoder.discourse.lexicon import word_list
@@ -62,6 +63,18 @@ def find_referents(text: Text) -> dict[Phrase, Referent]:
     return referents
 
 
+def shared_surnames(referents: Iterable[Referent]) -> set[tuple[str]]:
+    """Those with two bearers, or with one who is brought in as a relative: "his wife Ana Roy"."""
+    bearers: Counter[str] = Counter()
+    for referent in set(referents):
+        if referent.is_person and len(referent.name) > 1:
+            is_relative = referent.marked is not None and any(
+                word.upos == "PRON" for word in referent.marked.node.children("nmod:poss")
+            )
+            bearers[referent.name[-1]] += 1 + is_relative
+    return {(surname,) for surname, count in bearers.items() if count > 1}
+
+
 def _descriptions(phrases: list[Phrase]) -> list[list[Phrase]]:
     """A sentence's phrases in groups: first the one described, then what is said of it."""
     group_of = {phrase: [phrase] for phrase in phrases}
@@ -86,7 +99,11 @@ def _fits(description: list[Phrase], described: list[Phrase]) -> bool:
 
 
 def _is_denied(phrase: Phrase) -> bool:
-    return any(word.lemma in ("not", "never", "no") for word in phrase.node.dependents)
+    """Or left open: "a man or a woman"."""
+    node = phrase.node
+    joints = (cc.lemma for word in (node, *node.children("conj")) for cc in word.children("cc"))
+    is_open = phrase.gender is not None and "or" in joints
+    return is_open or any(word.lemma in ("not", "never", "no") for word in node.dependents)
 
 
 def _can_be_taken_up(phrase: Phrase) -> bool:

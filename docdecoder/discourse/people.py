@@ -9,10 +9,10 @@ from docdecoder.discourse import lexicon
 from docdecoder.discourse.choices import weigh_choices
 from docdecoder.discourse.entities import GivenGender, Mention, Person
 from docdecoder.discourse.evidence import Clue, Evidence
-from docdecoder.discourse.identity import Referent, find_referents
+from docdecoder.discourse.identity import Referent, find_referents, shared_surnames
 from docdecoder.discourse.personal import rank_pronouns, settle
 from docdecoder.discourse.phrases import Phrase, Text
-from docdecoder.discourse.predicates import find_predicates
+from docdecoder.discourse.predicates import find_predicates, is_active
 from docdecoder.discourse.ranker import shipped_ranker
 from docdecoder.discourse.speech import addressees, quoted_speakers
 from docdecoder.discourse.stated import StatedGenders
@@ -21,6 +21,8 @@ from docdecoder.document import PersonGender
 from docdecoder.models.results import ResultCache
 
 _DOUBTFUL_NOUN = 0.7  # "she is a valkyrie", but also "she is a mystery"
+_ADDED_PRONOUN = 0.85  # that a pronoun which the English lacks stands for the verb's subject
+_SHARED_SURNAME = 0.6  # that it means its first bearer, and not another of the family
 _UNATTRIBUTED_QUOTATION = 0.5  # that its "I" and "you" are the document's
 
 
@@ -76,7 +78,11 @@ class _Cast:
         self._join_first_persons()
         found: dict[tuple[Hashable, PersonGender | None], list[tuple[Mention, Clue | None]]]
         found = defaultdict(list)
+        shared = shared_surnames(self.referents.values())
         for phrase, word, trust in self._words():
+            name = phrase.describes or phrase
+            if name.kind == "name" and not name.gender and name.words in shared:
+                trust *= _SHARED_SURNAME
             if identified := self._identify(self.referents[phrase], word):
                 who, clue = identified
                 mention = Mention(word, trust * clue.confidence if clue else trust)
@@ -94,6 +100,7 @@ class _Cast:
             is_silent = phrase.kind == "pronoun" and (
                 phrase.role == "possessor" or phrase.words[0].endswith(("self", "hers", "his"))
             )
+            is_silent |= phrase.words[0] in ("anyone", "anybody")
             # One mistagged mention of a firm must not make a person of all the others.
             is_firm = (
                 phrase.kind == "name" and phrase.animacy == "thing" and phrase.node.entity == "ORG"
@@ -108,7 +115,8 @@ class _Cast:
             if not phrase.plural and (
                 phrase.animacy != "thing" or self.referents[phrase].is_person
             ):
-                yield phrase, word, 1.0
+                node = self.text.trees[word.sentence][word.word]
+                yield phrase, word, _ADDED_PRONOUN if is_active(node) else 1.0
 
     def _join_first_persons(self) -> None:
         """What one "I" reveals holds for the speaker, or else for the segment."""

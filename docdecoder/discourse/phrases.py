@@ -213,16 +213,15 @@ def _has_role(node: Node) -> bool:
 def _name(ref: WordRef, node: Node, nodes: Sequence[Node]) -> Phrase:
     parts = [node, *node.children("flat", "compound", "nmod:desc")]
     parts += [word for part in parts[1:] for word in part.children("compound", "flat")]
-    parts = sorted((p for p in parts if p.form[0].isupper()), key=lambda part: part.index)
+    parts.sort(key=lambda part: part.index)
+    # All that comes before a title belongs to it: "House Minority Leader", "TV host".
+    cut = max((at + 1 for at in range(len(parts) - 1) if _is_title(parts, at)), default=0)
+    titles = [part for part in parts[:cut] if part.form[0].isupper()]
+    parts = [part for part in parts[cut:] if part.form[0].isupper()] or [node]
     parts = [part for part in parts if part.form.lower() not in ("the", "dear")] or parts
     first = parts[0].index
     if first and lexicon.is_abbreviated_title(nodes[first - 1].form.lower()):
-        parts.insert(0, nodes[first - 1])
-    titles = []
-    while len(parts) > 1 and (
-        parts[0].deprel == "nmod:desc" or lexicon.is_title(parts[0].form.lower())
-    ):
-        titles.append(parts.pop(0))
+        titles.append(nodes[first - 1])
     spelled = "".join(
         ("-" if nodes[part.index - 1].form == "-" else " ") + part.form for part in parts
     )[1:]
@@ -230,7 +229,7 @@ def _name(ref: WordRef, node: Node, nodes: Sequence[Node]) -> Phrase:
     has_article = bool(node.children("det"))
     is_titled = any(lexicon.is_title(title.form.lower()) for title in titles)
     animacy: Animacy = "likely"  # taggers call many a surname a firm or a town
-    if node.entity == "ORG" and spelled.isupper() and not is_titled:
+    if node.entity != "PERSON" and spelled.isupper() and len(spelled) > 2 and not is_titled:
         animacy = "thing"
     elif node.entity == "PERSON" or (is_titled and not has_article):
         animacy = "person"
@@ -238,12 +237,28 @@ def _name(ref: WordRef, node: Node, nodes: Sequence[Node]) -> Phrase:
         animacy = "thing"
     elif not node.entity and words[0] in lexicon.word_list("given_names"):
         animacy = "person"
-    plural = animacy != "person" and has_article and node.feats.get("Number") == "Plur"
+    is_group = words[-1].endswith("s") and lexicon.animacy(words[-1][:-1]) == "person"
+    plural = animacy != "person" and (
+        is_group or (has_article and node.feats.get("Number") == "Plur")
+    )
     phrase = Phrase(ref, node, "name", words, animacy, plural, spelled=spelled)
     for title in titles if animacy == "person" else ():
         if gender := lexicon.title_gender(title.form.lower()):
             phrase.gender, phrase.evidence = gender, WordRef(ref.sentence, title.index)
     return phrase
+
+
+def _is_title(parts: Sequence[Node], place: int) -> bool:
+    part, word = parts[place], parts[place].form.lower()
+    if part.entity == "PERSON":  # "Martin Luther King Jr" has none
+        earlier = (other.form.lower() for other in parts[:place] if other.entity == "PERSON")
+        is_first = all(map(lexicon.is_title, earlier))
+        return is_first and (lexicon.is_title(word) or part.deprel == "nmod:desc")
+    if lexicon.is_title(word):
+        return place == 0 or parts[-1].entity != "ORG"
+    if part.deprel == "nmod:desc":
+        return part.upos != "PROPN" or lexicon.animacy(word) != "thing"
+    return lexicon.animacy(word) == "person" and parts[place + 1].entity == "PERSON"
 
 
 def _noun(ref: WordRef, node: Node) -> Phrase:

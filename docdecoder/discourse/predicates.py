@@ -20,15 +20,21 @@ def find_predicates(text: Text) -> Iterator[tuple[Phrase, WordRef]]:
 def _holder(node: Node) -> Node | None:
     if node.upos == "ADJ":
         return node.head if node.deprel == "acl" else described_by(node)
-    if node.upos == "VERB" and (
-        _is_passive(node) or _is_past_change(node) or _shares_subject(node)
-    ):
-        return subject_of(node)
+    if node.upos == "VERB":
+        subject = subject_of(node)
+        # A translation may give a pronoun to any verb of a noun: "after leaving", "als er ging".
+        is_noun = subject is not None and subject.upos != "PRON"
+        return subject if is_noun or not is_active(node) or _shares_subject(node) else None
     # "singer-songwriter" is two nouns in translation.
     following = node.head and node.head.children("punct")
     is_paired = following and any(p.index == node.index + 1 and p.form in "-/" for p in following)
     is_role = node.deprel == "compound" and animacy(node.form.lower()) == "person"
     return node.head if is_role and is_paired else None
+
+
+def is_active(word: Node) -> bool:
+    """Whether it is a verb whose own translation shows no gender."""
+    return word.upos == "VERB" and not _is_passive(word) and not _is_past_change(word)
 
 
 def _is_passive(verb: Node) -> bool:

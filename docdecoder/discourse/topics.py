@@ -7,16 +7,26 @@ After "She joined in 1998", a bare surname that the text never introduced, or an
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from docdecoder.analysis.trees import Node
 from docdecoder.discourse import lexicon
-from docdecoder.discourse.grammar import are_disjoint, marker
+from docdecoder.discourse.grammar import (
+    are_disjoint,
+    described_by,
+    is_clause,
+    is_comparison,
+    marker,
+)
 from docdecoder.discourse.identity import Referent
 from docdecoder.discourse.personal import Pronoun
 from docdecoder.discourse.phrases import Phrase, Text
 
 _SENTENCES_BACK = 3
+_MOST_DESCRIPTIONS = 8  # before their pronoun
 _SURNAME = 0.9  # how often each kind of phrase is the topic, where there is one
 _FIRST_NAME = 0.4
 _EPITHET = 0.7
+_LOOSE_ROLE = 0.5
+_DESCRIBED_ONLY = 0.6  # that a surname names one who was only described: "the actress"
 
 
 class TopicLink(NamedTuple):
@@ -73,13 +83,18 @@ def _trust(phrase: Phrase, referent: Referent) -> float:
     if phrase.plural or not referent.is_person:
         return 0.0
     if phrase.kind == "name":
-        is_introduced = len(referent.name) > 1 or phrase.node.children("nmod:desc")
+        # An initial does not introduce anybody, nor does "Professor"; "striker Lee" does.
+        is_introduced = sum(not word.endswith(".") for word in referent.name) > 1 or any(
+            not lexicon.is_title(word.form.lower()) for word in phrase.node.children("nmod:desc")
+        )
         if is_introduced or (phrase.describes or phrase).role not in ("subject", "possessor"):
             return 0.0
         return _FIRST_NAME if phrase.words[0] in lexicon.word_list("given_names") else _SURNAME
     node = phrase.node
     if marker(node) == "as" and node.head and node.head.lemma == "career":
         return _EPITHET if len(referent.phrases) == 1 else 0.0  # it has to be somebody's
+    if phrase is referent.phrases[0] and not referent.name and _lacks_holder(phrase):
+        return _LOOSE_ROLE
     is_epithet = (
         phrase.words[0] in lexicon.word_list("epithets")
         and phrase.determiner in ("the", "this")
@@ -91,13 +106,44 @@ def _trust(phrase: Phrase, referent: Referent) -> float:
     return _EPITHET if is_epithet else 0.0
 
 
+def _lacks_holder(phrase: Phrase) -> bool:
+    """A role that has to be somebody's: "a year as a cook followed", or "A cook and poet."."""
+    node = phrase.node
+    if phrase.kind != "noun" or phrase.determiner not in ("a", "none"):
+        return False
+    holder = described_by(node)
+    if holder and holder.lemma not in ("this", "that"):  # "this led to a job as a cook"
+        return False
+    first = node.head if node.deprel == "conj" and node.head else node
+    if first.head is None:
+        is_verbless = not any(map(is_clause, _subtree(first)))
+        return is_verbless and lexicon.animacy(first.form.lower()) == "person"
+    return marker(first) == "as" and not is_comparison(first, first.head)
+
+
+def _subtree(node: Node) -> list[Node]:
+    nodes = [node]
+    for word in nodes:  # grows as it is read
+        nodes += word.dependents
+    return nodes
+
+
 def _nameless_share(pronoun: Pronoun) -> float:
     """The chance that a pronoun stands for nobody whom the text has clearly brought in."""
     return sum(
         chance
+        * (
+            1.0
+            if _is_pronominal(referent) or not referent.is_person
+            else _DESCRIBED_ONLY * (not referent.name)
+        )
         for referent, chance in pronoun.referents.items()
-        if referent.phrases[0].is_he_or_she or not referent.is_person
     )
+
+
+def _is_pronominal(referent: Referent) -> bool:
+    """Its description may come first: "As a cook, she ..."."""
+    return any(phrase.is_he_or_she for phrase in referent.phrases[:_MOST_DESCRIPTIONS])
 
 
 def _topic_share(pronoun: Pronoun) -> float:
@@ -105,7 +151,7 @@ def _topic_share(pronoun: Pronoun) -> float:
     return sum(
         chance
         for referent, chance in pronoun.referents.items()
-        if referent.phrases[0].is_he_or_she
+        if _is_pronominal(referent)
         or referent.name
         or referent.phrases[0].words[0] in lexicon.word_list("epithets")
     )

@@ -28,6 +28,12 @@ def likeliest(sentences):
         ("I fixed the roof. It seems that we were lucky.", []),
         ("I parked the car. It was late.", []),
         ("It is cold.", []),
+        ("I closed the window. It is 30 degrees outside.", []),
+        ("I closed the window. It is cold outside.", []),
+        ("I bought a soup. It is cold.", ["soup"]),
+        ("I took the coat. It was getting dark.", []),
+        ("I looked at the clock. It was half past six.", []),
+        ("I folded the map. It is ten miles to the coast.", []),
     ],
 )
 def test_antecedents(parse, text, antecedents):

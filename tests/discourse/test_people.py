@@ -58,6 +58,12 @@ def check(parse, marked, **options):
         "She joined the council in 1998. Moreau/f was elected/f president/f two years later.",
         "Her first book sold well. The novelist/f then moved to Lyon.",
         '"I am tired/f," the queen said.',
+        "Her father was a nurse/m and her mother was a bus driver/f.",
+        "As a young chemist, she moved to Bern. Moreau was a good teacher/f.",
+        "She studied in Bern. Professor/f Moreau teaches law.",
+        "She left the firm in 1990. This led to a job as a consultant/f.",
+        "Although a good cook/m, Mr Lee never opened a restaurant.",
+        "Ms Lee worked as a cook/f and later as a driver/f.",
     ],
 )
 def test_evidence_reaches_every_mention(parse, marked):
@@ -78,6 +84,10 @@ def test_evidence_reaches_every_mention(parse, marked):
         "A driver/f parked her van. Another driver/- was waiting.",
         "Merkel/f said that she was ready. Putin/- was elected president/-.",
         "The cook/- is not my aunt.",
+        "The cook/- is a woman or a man.",
+        "The owner/m of the shop, his wife/f and his mother all left.",
+        "They met the singer/- Ana Roy, whose former husband, the actor Tom Lee had died.",
+        "Democrats/- praised her.",
         "Dear Sir or Madam, you are invited/-.",
         "The ship was old/-, but she was fast.",
         "The tenant/- must bring his or her own key.",
@@ -103,6 +113,16 @@ def test_others_are_not_swept_in(parse, marked):
 )
 def test_the_users_word_holds(parse, marked, settings):
     check(parse, marked, given=[GivenGender(*setting) for setting in settings.items()])
+
+
+def test_a_surname_that_two_people_bear_is_less_sure(parse):
+    def confidence(text):
+        sentences = parse(f"{text} Weber was tired.")
+        mentions = (one for person in find_people(sentences) for one in person.mentions)
+        return max(one.confidence for one in mentions if one.word.sentence == len(sentences) - 1)
+
+    alone = confidence("Anna Weber lost her key. Tom Lee found his.")
+    assert confidence("Anna Weber lost her key. Tom Weber found his.") < 0.7 < alone
 
 
 def test_settings_by_speaker_and_by_segment(parse):
