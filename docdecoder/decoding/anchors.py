@@ -1,11 +1,18 @@
 """The one target word that stands for a source word, given links that may be wrong or missing."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 
 from docdecoder.alignment.objects import ENGLISH_OBJECTS
 from docdecoder.analysis.syntax import ROOT, Sentence, Word
+from docdecoder.analysis.trees import Node
+from docdecoder.decoding.added_pronouns import HE_OR_SHE, find_added_pronouns
+from docdecoder.discourse.grammar import link
+from docdecoder.discourse.lexicon import FIRST_PERSON, PRONOUN_GENDERS, SECOND_PERSON, animacy
+from docdecoder.discourse.predicates import is_active
+from docdecoder.morphology.forms import Reading
+from docdecoder.morphology.languages import load_morphology
 
 Links = list[tuple[int, int]]  # (source word, target word)
 
@@ -18,10 +25,11 @@ _COUNTERPARTS = {
     "VERB": ("VERB", "ADJ", "NOUN"),
 }
 _REFLEXIVES = ("se", "s'", "s’", "sich")
-_HE_OR_SHE = ("il", "elle", "er", "sie", "él", "ella")
-_PERSONAL_SUBJECTS = (*_HE_OR_SHE, "ils", "elles", "es", "ellos", "ellas")
-_HIS_OR_HER = re.compile(r"(sein|ihr)(e[mnrs]?)?")
-_FARTHEST_PRONOUN = 4  # words, from where the diagonal puts it
+_PERSONAL_SUBJECTS = (*HE_OR_SHE, "ils", "elles", "es", "ellos", "ellas")
+_OBJECT_CLITICS = ("le", "la", "l'", "l’", "lo", "les", "los", "las")
+_IMPERSONAL = ("que", "qu'", "qu’", "das", "ce", "ça", "cela", "eso", "esto", "en", "y")
+_AS = ("als", "comme", "como", "que", "qu'", "qu’")
+_FARTHEST = 4  # words, from where a link or the diagonal puts it
 _OBJECTS = ("obj", "iobj", "obl")
 _SAME_FUNCTION = {"nsubj": ("nsubj",), "obj": _OBJECTS, "iobj": _OBJECTS, "obl": _OBJECTS}
 
@@ -42,9 +50,113 @@ class Anchors:
         links = [(s, t) for s, t in links if not _is_polite_for_third(source.words[s], target, t)]
         for own, other in sorted(links):
             self._linked[own].append(other)
-        self._taken = {t for s, t in links if _claims(source.words[s], target.words[t])}
+        self._claims = [(s, t) for s, t in links if _claims(source.words[s], target.words[t])]
+        self._taken = {t for _, t in self._claims}
 
     def of(self, word: int) -> int | None:
+        own = self.source.words[word]
+        if own.upos in ("VERB", "ADJ"):
+            return self._of_predicate(word)
+        found = self._by_links(word)
+        if own.entity == "PERSON" and own.upos == "PROPN":
+            return self._of_name(word, found)
+        if own.upos == "PROPN" and found is not None and self.target.words[found].upos == "VERB":
+            found = found if self.target.words[found].form[0].isupper() else None
+        return self._of_person(word, found) if _is_person(own) else found
+
+    @cached_property
+    def _nodes(self) -> list[Node]:
+        return link(self.source)
+
+    @cached_property
+    def _added_pronouns(self) -> dict[int, int]:
+        return find_added_pronouns(
+            self._nodes, self.target, self._linked, self._taken, self.language
+        )
+
+    def _read(self, target: int) -> Reading:
+        return load_morphology(self.language).read(self.target, target)
+
+    def _names_person(self, target: int) -> bool:
+        reading = self._read(target)
+        if reading.upos == "ADJ" and not reading.fixed:  # taggers take a bare noun for one
+            reading = load_morphology(self.language).read_alone(reading.form)
+        return reading.upos == "NOUN" and not reading.fixed and not reading.guessed
+
+    def _of_name(self, word: int, found: int | None) -> int | None:
+        """A name is mostly spelt the same, and never becomes a small word."""
+        name, targets = self.source.words[word].form, self.target.words
+        same = [t for t, other in enumerate(targets) if other.form in (name, name + "s")]
+        if same:
+            place = self._diagonal(word) if found is None else found
+            return min(same, key=lambda t: abs(t - place))
+        if found is None or targets[found].upos == "PRON" or self.target.text.islower():
+            return found
+        return None if targets[found].form.islower() else found
+
+    def _of_person(self, word: int, found: int | None) -> int | None:
+        """Aligners give "driver" to the "bus" of "chauffeur de bus", or to nothing."""
+        own, targets = self.source.words[word], self.target.words
+        parts = [word, *self.source.children(word, "compound", "amod")]
+        parts += [own.head] * (own.deprel.endswith("poss") or own.deprel == "compound")
+        rivals = [(s, t) for s, t in self._claims if s not in parts]
+        people = [(s, t) for s, t in rivals if _is_person(self.source.words[s])]
+        if found is not None and self._nearest_source(found, [(word, found), *people]) != word:
+            found = None
+        is_shared = any(t == found and s != word for s, t in self._claims)
+        if found is not None:
+            is_person = self._names_person(found) or self._is_bare_adjective(found)
+            head, is_complement = targets[found].head, targets[found].deprel in ("nmod", "obl")
+            is_free = is_complement and all(t != head for _, t in people)
+            if is_free and (is_shared or not is_person) and self._names_person(head):
+                return head
+            if is_person:
+                return found
+        near = [t for t in self._people_near(word, parts) if all(t != other for _, other in rivals)]
+        if found is not None and targets[found].upos == "NOUN" and not is_shared:
+            # It may be right, as "victime" is, so only a link or an "als" overrules it.
+            linked = {t for s in parts for t in self._linked.get(s, ())}
+            near = [t for t in near if t in linked or targets[t - 1].form.lower() in _AS]
+        return near[0] if near else found
+
+    def _nearest_source(self, target: int, links: Links) -> int:
+        sources = (s for s, t in links if t == target)
+        return min(sources, key=lambda s: abs(self._diagonal(s) - target))
+
+    def _people_near(self, word: int, parts: Sequence[int]) -> list[int]:
+        """The nouns for people near the translation of a noun's parts, nearest first."""
+        linked = [t for s in parts for t in self._linked.get(s, ())]
+        places = linked or [round(self._diagonal(word))]
+        indices = range(len(self.target.words))
+        distances = sorted((min(abs(t - place) for place in places), t) for t in indices)
+        numbers = (None, self.source.words[word].feats.get("Number"))
+        return [
+            t
+            for distance, t in distances
+            if distance <= _FARTHEST and self._names_person(t) and self._read(t).number in numbers
+        ]
+
+    def _is_bare_adjective(self, target: int) -> bool:
+        """One that stands for a person by itself: "el acusado"."""
+        word = self.target.words[target]
+        return word.upos == "ADJ" and word.deprel != "amod" and not self._read(target).fixed
+
+    def _of_predicate(self, word: int) -> int | None:
+        if word in self._added_pronouns:
+            return self._added_pronouns[word]
+        node, found = self._nodes[word], self._by_links(word)
+        if found is None or node.deprel == "amod":
+            return found
+        if self._read(found).upos == "NOUN":  # "was terrified", "sintió terror"
+            return found if self._names_person(found) and not is_active(node) else None
+        # The participle of "the judge fired him", "il a été renvoyé", is not the judge's.
+        is_finite = self.target.words[found].feats.get("VerbForm") == "Fin"
+        return found if is_finite or not is_active(node) else None
+
+    def _diagonal(self, word: int) -> float:
+        return word * len(self.target.words) / len(self.source.words)
+
+    def _by_links(self, word: int) -> int | None:
         own, targets = self.source.words[word], self.target.words
         linked = self._linked.get(word, [])
         if own.upos in ("NOUN", "PRON") and not any(self._may_stand_for(word, t) for t in linked):
@@ -53,6 +165,7 @@ class Anchors:
             if found is not None:
                 return found
             linked = [t for t in linked if targets[t].form.lower() not in _REFLEXIVES]
+        linked = [t for t in linked if not _is_other_pronoun(own, targets[t])]
         if own.upos == "PRON" and not any(targets[t].upos in _COUNTERPARTS["PRON"] for t in linked):
             predicate = self._subjectless_predicate(word)
             if predicate is not None:
@@ -60,8 +173,7 @@ class Anchors:
         if not linked:
             return None
         best = linked[counterpart(own.upos, [targets[t].upos for t in linked])]
-        pronoun = self._added_pronoun(word, best) if own.upos in ("VERB", "ADJ") else None
-        return self._head_of_compound(word, best) if pronoun is None else pronoun
+        return self._head_of_compound(word, best)
 
     def _head_of_compound(self, word: int, target: int) -> int:
         """Aligners keep the English order in "credit card", "carte de crédit"."""
@@ -84,7 +196,8 @@ class Anchors:
         if own.deprel.endswith("poss"):
             return other.upos in ("DET", "PRON")
         reflexive = other.form.lower() in _REFLEXIVES and "Reflex" not in own.feats
-        return other.upos in _COUNTERPARTS["PRON"] and not reflexive
+        is_pronoun = other.upos in _COUNTERPARTS["PRON"] and not _is_other_pronoun(own, other)
+        return is_pronoun and not reflexive
 
     def _in_the_same_place(self, word: int) -> int | None:
         """A free target word with the same function. Aligners miss rare nouns, and "she"-"er"."""
@@ -100,8 +213,8 @@ class Anchors:
             nearby += [t for t in children if targets[t].deprel.startswith(relations)]
         if own.upos == "PRON" and own.feats.get("Person") == "3" and own.deprel.startswith("nsubj"):
             subjects = [t for t, other in enumerate(targets) if _is_personal_subject(other)]
-            place = word * len(targets) / len(self.source.words)
-            near = (t for t in subjects if abs(t - place) <= _FARTHEST_PRONOUN)
+            place = self._diagonal(word)
+            near = (t for t in subjects if abs(t - place) <= _FARTHEST)
             nearby += sorted(near, key=lambda t: abs(t - place))
         free = (
             t
@@ -110,29 +223,12 @@ class Anchors:
         )
         return next((t for t in free if self._may_stand_for(word, t)), None)
 
-    def _added_pronoun(self, predicate: int, target: int) -> int | None:
-        """One that the English lacks: "after leaving", "nachdem er ging", "nach seiner Abreise"."""
-        subjects = self.source.children(predicate, "nsubj", "nsubj:pass", "expl")
-        if any(self.source.words[subject].upos == "PRON" for subject in subjects):
-            return None
-        words = self.target.words
-        head = words[target].head if words[target].deprel.startswith(("aux", "cop")) else target
-        for child in self.target.children(head):
-            form = words[child].form.lower()
-            is_subject = form in _HE_OR_SHE and words[child].deprel.startswith("nsubj")
-            is_owner = self.language == "de" and _HIS_OR_HER.fullmatch(form)
-            if (
-                is_subject or (is_owner and words[head].upos == "NOUN")
-            ) and child not in self._taken:
-                return child
-        return None
-
     def _subjectless_predicate(self, pronoun: int) -> int | None:
         """Where Spanish drops a subject, the predicate is what shows its gender."""
         own = self.source.words[pronoun]
         if self.language != "es" or not own.deprel.startswith("nsubj") or own.head == ROOT:
             return None
-        predicate = self.of(own.head)
+        predicate = self._by_links(own.head)
         if predicate is None or self.target.children(predicate, "nsubj", "nsubj:pass"):
             return None
         return predicate if self.target.words[predicate].upos in ("ADJ", "VERB") else None
@@ -145,6 +241,24 @@ def _is_polite_for_third(source: Word, target: Sentence, index: int) -> bool:
         is_polite
         and source.form.lower() in ENGLISH_OBJECTS
         and target.words[index - 1].form.isalpha()
+    )
+
+
+def _is_person(word: Word) -> bool:
+    return word.upos in ("NOUN", "PROPN") and animacy(word.lemma.lower()) == "person"
+
+
+def _is_other_pronoun(source: Word, target: Word) -> bool:
+    """Whether a pronoun cannot be a person's. A dropped "she" lands on the "lo" of "lo hizo"."""
+    form, other = source.form.lower(), target.form.lower()
+    if form in FIRST_PERSON | SECOND_PERSON:
+        return other in (*_IMPERSONAL, *_OBJECT_CLITICS, *HE_OR_SHE) and (form, other) != (
+            "you",
+            "sie",
+        )
+    is_object = source.deprel == "nsubj" and other in _OBJECT_CLITICS
+    return form in PRONOUN_GENDERS and (
+        is_object or other in _IMPERSONAL or other.endswith(("quel", "quelle"))
     )
 
 
