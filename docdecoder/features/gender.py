@@ -1,6 +1,7 @@
 """The `gender` feature: each mention of a person takes the gender that the text gives them."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
@@ -111,6 +112,7 @@ def _word_signals(source: Word, reading: Reading) -> dict[str, float]:
         "plural": reading.number == "Plur",
         "unmarked": reading.gender is None,
         "clash": reading.clashes,
+        "guessed": reading.guessed,
     }
 
 
@@ -130,6 +132,9 @@ def _person_repairs(
         if reading.gender and context.word(mention.word).form.lower() not in PRONOUN_GENDERS
     }
     agreeing = sum(agrees for _, agrees in shown)
+    about = defaultdict(list)
+    for mention in person.mentions:
+        about[mention.word.sentence].append(mention.word.word)
     for mention, reading in readings.items():
         word, source, evidence = mention.word, context.word(mention.word), person.evidence
         unclear = reading.gender is None and reading.upos == "NOUN"
@@ -149,12 +154,14 @@ def _person_repairs(
                 "stated": evidence is None,
                 "evidence": log_odds(mention.confidence),
                 "clear": is_clear,
+                "by noun": evidence is not None and context.word(evidence).upos == "NOUN",
                 "to feminine": gender != "Masc",
                 "same sentence": evidence is not None and evidence.sentence == word.sentence,
                 "full name": " " in person.name and not is_clear,
                 "agreeing": math.log1p(agreeing - ((word.sentence, True) in shown)),
                 "disagreeing": 0.0 if is_clear else math.log1p(against),
             },
+            about=frozenset(about[word.sentence]),
             evidence=evidence,
             judged=not is_clear,
         )

@@ -12,7 +12,7 @@ from docdecoder.features.context import Feature, FeatureContext, Translations, W
 from docdecoder.features.factors import SentenceFactor
 from docdecoder.features.repairs import Repair
 from docdecoder.formats.glossary import GlossaryEntry
-from docdecoder.morphology.forms import Edit, Morphology, Replacement
+from docdecoder.morphology.forms import Edit, Morphology, Number, Replacement, number_of
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _INFLECTED = regex.compile(r"(?:e?[snmr]?|x|nen|se[ns]?)")  # what the three languages add
@@ -120,9 +120,13 @@ def _reason(entry: GlossaryEntry) -> str:
     return f'the glossary has "{entry.target}" for "{entry.source}"'
 
 
-def _put_term(term: str, morphology: Morphology, target: Sentence, index: int) -> Edit | None:
+def _put_term(
+    term: str, number: Number, morphology: Morphology, target: Sentence, index: int
+) -> Edit | None:
     word = target.words[index]
-    if word.upos in ("NOUN", "PROPN") and (edit := morphology.replace_noun(target, index, term)):
+    if word.upos in ("NOUN", "PROPN") and (
+        edit := morphology.replace_noun(target, index, term, number=number)
+    ):
         return edit
     # A name has nothing to agree with. Verbs and adjectives are left to the other hypotheses.
     return (Replacement(word.start, word.end, term),) if word.upos in ("PROPN", "X") else None
@@ -144,7 +148,9 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
             is_alone = link.shared <= set(others)
             yield Repair(
                 head,
-                partial(_put_term, entry.target) if is_alone else None,
+                partial(_put_term, entry.target, number_of(context.word(head)))
+                if is_alone
+                else None,
                 covers=others,
                 kind="glossary",
                 reason=_reason(entry),

@@ -23,6 +23,7 @@ class Repair(Wish):
     is_met: Callable[[Reading | None, Sentence], bool]  # by another of the seed's hypotheses
     signals: Mapping[str, float] = field(default_factory=dict)
     other: WordRef | None = None  # a word whose translation it follows
+    about: frozenset[int] = frozenset()  # other words of the sentence for the same referent
     evidence: WordRef | None = None
     judged: bool = True  # False where a model's prejudice must have no say
 

@@ -10,7 +10,7 @@ from docdecoder.discourse.lexicon import animacy
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import Factor, GroupFactor, WordFactor
 from docdecoder.features.repairs import Repair, log_odds
-from docdecoder.morphology.forms import Reading
+from docdecoder.morphology.forms import Reading, number_of
 
 Term = tuple[str, ...]  # the lemmas of a noun's modifying nouns, then its own
 
@@ -87,12 +87,12 @@ def _translates_it_alone(
 ) -> bool:
     """Not so for half of a compound, a set phrase such as "in fact", or a change of number."""
     source, reading = context.word(word), translations.current(word)
-    is_bare = source.feats.get("Number") != "Plur" and not _determiners(context, word)
+    is_bare = number_of(source) == "Sing" and not _determiners(context, word)
     own = context.sentences[word.sentence].children(word.word, "compound")
     return (
         not is_bare
         and reading is not None
-        and reading.number == source.feats.get("Number")
+        and reading.number == number_of(source)
         and translations.link(word).shared <= set(own)
     )
 
@@ -112,10 +112,12 @@ def _repair(
     if not alike or shorter in longer:  # the longer is a compound that says more
         return None
     use = min(alike, key=lambda use: abs(use.sentence - word.sentence))
-    link = translations.link(use)
+    link, number = translations.link(use), number_of(context.word(word))
     return Repair(
         word,
-        lambda morphology, target, index: morphology.replace_noun(target, index, rival),
+        lambda morphology, target, index: morphology.replace_noun(
+            target, index, rival, number=number
+        ),
         kind="term",
         reason=f'{{word}} is how "{" ".join(term)}" is translated elsewhere',
         is_met=lambda reading, _: _lemma(term, reading) == rival,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple, Protocol
 
-from docdecoder.analysis.syntax import Sentence
+from docdecoder.analysis.syntax import Sentence, Word
 
 Gender = Literal["Masc", "Fem", "Neut"]
 Number = Literal["Sing", "Plur"]
@@ -24,6 +24,10 @@ class Reading(NamedTuple):
 
     def allows(self, gender: Gender) -> bool:
         return self.gender is None or gender in (self.gender, self.also)
+
+
+def number_of(noun: Word) -> Number:
+    return "Plur" if noun.feats.get("Number") == "Plur" else "Sing"
 
 
 class Replacement(NamedTuple):

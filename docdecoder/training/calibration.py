@@ -25,6 +25,7 @@ _FOR = {MASKED, NMT, CONTEXT, "aligned", "affinity", "link", "network", "network
 _FOR |= {"network_link", "no rival", "noun aligned", "evidence", "clear", "stated", "agreeing"}
 _FOR |= {"uses", "definite", "use aligned", "use affinity", "person noun"}
 _AGAINST = {"unexpected", "unknown word", "rival link", "no link", "nearer rival", "far", "nouns"}
+_AGAINST |= {"bystander", "guessed"}
 _AGAINST |= {"disagreeing", "own uses", "distance", "translations", "other noun", "other class"}
 _PENALTY = 0.3  # on a weight's square
 _SHIFT_PENALTY = 3.0  # on that of the change in a weight for sentence-level seeds

@@ -20,6 +20,7 @@ from docdecoder.progress import Progress
 # The share of a draft's pronouns and people that are taken to have the wrong gender. A fall back
 # on the masculine, or on German "es", is the commoner slip.
 _ERROR_RATES = {True: 0.06, False: 0.02}
+_LEAST_TRUST = 0.3  # in a word that was found by its place in the parse alone
 _STEADY = 0.75  # the share of a noun's occurrences that a glossary's translation has
 
 
@@ -55,6 +56,10 @@ class Examples:
                 error = own.errors.get(proposal.word.sentence)
                 if error and error.wrong == proposal.before and proposal.kind != "term":
                     weight = _ERROR_RATES[error.to_default] * error.places / PLANTED_SHARE
+                    if error.kind != "pronoun":
+                        # Planted on a wrongly linked word, it is an error that nobody makes.
+                        link = job.pools[error.word.sentence].seed.link(error.word.word)
+                        weight *= max(link.probability, _LEAST_TRUST)
                     self._add_wrong(proposal, error.right, weight)
 
     def add_contrastive(self, pairs: Sequence[tuple[Document, Document]]) -> None:
