@@ -1,4 +1,4 @@
-"""Model-written inputs, each standing for a kind of fault, translated with the real t5-small."""
+"""Model-written inputs, each standing for a kind of fault, mended or translated with t5-small."""
 
 import json
 import re
@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-LINES = (Path(__file__).parent / "data" / "cases.jsonl").read_text(encoding="utf-8").splitlines()
+FILES = [Path(__file__).parent / "data" / name for name in ("cases.jsonl", "mending.jsonl")]
+LINES = [line for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
 CASES = {f"{case['kind']}-{case['name']}": case for case in map(json.loads, LINES)}
 
 # What a case's `also` says in words.
@@ -26,10 +27,15 @@ ALSO = {
 def check(name, cli, write, *extra):
     case = CASES[name]
     path = write(f"input.{case['extension']}", case["input"])
-    arguments = ["--to", case["to"], "--model", "google-t5/t5-small", *case.get("args", ())]
-    run = cli("translate", path, *arguments, *extra)
+    for file, text in case.get("files", {}).items():
+        write(file, text)
+    seed = ("--model", "google-t5/t5-small")
+    if "draft" in case:
+        seed = ("--draft", write(f"draft.{case['extension']}", case["draft"]))
+    run = cli("translate", path, "--to", case["to"], *seed, *case.get("args", ()), *extra)
     assert run.code == 0, run.err
-    for pattern in case["must"]:
+    assert not case.get("unchanged") or run.out == case["draft"]
+    for pattern in case.get("must", ()):
         assert re.search(pattern, run.out, re.DOTALL), run.out
     for pattern in case.get("never", ()):
         assert not re.search(pattern, run.out, re.DOTALL), run.out

@@ -13,6 +13,7 @@ from docdecoder.cli.eval import app as eval_app
 from docdecoder.cli.listing import features, models
 from docdecoder.cli.predict import predict
 from docdecoder.cli.train_aligner import train_aligner
+from docdecoder.cli.train_calibration import train_calibration
 from docdecoder.cli.train_coreference import train_coreference
 from docdecoder.cli.train_lm import train_lm
 from docdecoder.cli.train_pronouns import train_pronouns
@@ -31,6 +32,7 @@ train_app.command("lm")(train_lm)
 train_app.command("pronouns")(train_pronouns)
 train_app.command("coreference")(train_coreference)
 train_app.command("aligner")(train_aligner)
+train_app.command("calibration")(train_calibration)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(translate)

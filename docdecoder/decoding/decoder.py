@@ -43,7 +43,9 @@ class Decoder:
             for job in jobs:
                 yield from job.finish()
 
-    def inspect(self, tasks: Iterable[Task], progress: Progress) -> Iterator[DocumentJob]:
+    def inspect(
+        self, tasks: Iterable[Task], progress: Progress = lambda _: None
+    ) -> Iterator[DocumentJob]:
         """Like `translate`, for those who need each document's candidates and proposals."""
         with closing(self.jobs(batches(tasks), progress)) as jobs:
             for job in jobs:

@@ -15,7 +15,6 @@ from docdecoder.decoding.tasks import make_tasks
 from docdecoder.document import Document
 from docdecoder.evaluation.direction import Reference
 from docdecoder.evaluation.planting import PLANTED_SHARE, plant_errors
-from docdecoder.progress import Progress
 
 # The share of a draft's pronouns and people that are taken to have the wrong gender. A fall back
 # on the masculine, or on German "es", is the commoner slip.
@@ -37,7 +36,6 @@ class Examples:
     """It makes no edit, so each is seen with the translation as it was given."""
 
     options: DecoderOptions
-    progress: Progress
     found: list[Example] = field(default_factory=list)
     right_sentences: int = 0
 
@@ -83,16 +81,16 @@ class Examples:
             for one in references
         ]
         model = Decoder(self.options)
-        self._add_compared(jobs, model.inspect(make_tasks(sources), self.progress), "generated")
+        self._add_compared(jobs, model.inspect(make_tasks(sources)), "generated")
         with TemporaryDirectory() as folder:
             glossary = Path(folder, "glossary.tsv")
             glossary.write_text("".join(_glossary_rows(jobs)), encoding="utf-8")
             alone = dict.fromkeys(("gender", "agreement", "pronoun", "terms"), 0.0)
             model = Decoder(replace(self.options, glossary=glossary, weights=alone), previous=model)
-        self._add_compared(jobs, model.inspect(make_tasks(sources), self.progress), "generated")
+        self._add_compared(jobs, model.inspect(make_tasks(sources)), "generated")
 
     def _inspect(self, documents: Sequence[Document]) -> Iterator[DocumentJob]:
-        return self._given.inspect(make_tasks(documents), self.progress)
+        return self._given.inspect(make_tasks(documents))
 
     def _add_right(self, job: DocumentJob) -> None:
         self.right_sentences += sum(not pool.unit.locked for pool in job.pools)
