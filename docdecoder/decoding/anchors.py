@@ -60,8 +60,10 @@ class Anchors:
         found = self._by_links(word)
         if own.entity == "PERSON" and own.upos == "PROPN":
             return self._of_name(word, found)
-        if own.upos == "PROPN" and found is not None and self.target.words[found].upos == "VERB":
-            found = found if self.target.words[found].form[0].isupper() else None
+        if own.upos == "PROPN" and found is not None and not _is_person(own):
+            other = self.target.words[found]
+            if other.form.islower() and (other.upos == "VERB" or self._read(found).guessed):
+                return None  # a name that was taken for a word must not be inflected
         return self._of_person(word, found) if _is_person(own) else found
 
     @cached_property

@@ -26,6 +26,7 @@ def anchor(language, marked, translation, linked=None):
         ("fr", "She is a taxi *driver.", "Elle est chauffeur de taxi.", "taxi", "chauffeur"),
         ("de", "I took the *judge's hand.", "Ich nahm die Hand des Richters.", "Hand", "Richters"),
         ("fr", "The *victim saw the police.", "La victime a vu le policier.", "victime", "victime"),
+        ("fr", "*Carmel was exhausted.", "Le carmel était épuisé.", "carmel", None),
         ("de", "Then *Lee came home.", "Dann kam Lee nach Hause.", "Hause", "Lee"),
         ("es", "Then *she did that.", "Entonces lo hizo.", "lo", "hizo"),
         ("es", "The cook was *terrified.", "El cocinero sintió terror.", "terror", None),

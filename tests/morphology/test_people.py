@@ -45,6 +45,9 @@ Il parle en tant qu'*étudiant. | Elle parle en tant qu'*étudiante.
 Le *blogueur est connu. | La *blogueuse est connue.
 Je suis *content et un peu fatigué. | Je suis *contente et un peu fatiguée.
 Le *pilote le plus connu arrive demain. | La *pilote la plus connue arrive demain.
+Une fois nommé, *il a quitté Lyon. | Une fois nommée, *elle a quitté Lyon.
+Après avoir été nommé, *il a quitté Lyon. | Après avoir été nommée, *elle a quitté Lyon.
+Étant donné le prix, *il est parti. | Étant donné le prix, *elle est partie.
 *Il s'est vu refuser un visa. | *Elle s'est vu refuser un visa.
 *Carmel est rentré tard. | *Carmel est rentrée tard.
 Le *maire a de nouveau parlé. | La *maire a de nouveau parlé.
@@ -84,6 +87,7 @@ Der *CEO kommt morgen. | Die *CEO kommt morgen.
 Das ist *seine Tasche. | Das ist *ihre Tasche.
 """,
     "es": """
+Tras ser nombrado, *él dejó Lima. | Tras ser nombrada, *ella dejó Lima.
 El *exbailarín llegó tarde. | La *exbailarina llegó tarde.
 Estoy *contento y un poco cansado. | Estoy *contenta y un poco cansada.
 Ruiz fue también *Ministro de Cultura. | Ruiz fue también *Ministra de Cultura.
@@ -191,6 +195,7 @@ def test_a_noun_of_fixed_gender_keeps_it(parse_marked, language, marked):
         ("fr", "Mon *frère était surpris.", "Fem"),
         ("fr", "Mon frère était *surpris.", "Fem"),
         ("fr", "La victime était *blessée.", "Masc"),
+        ("fr", "Le camion était *chargé.", "Fem"),
         ("fr", "Elle a perdu *son chapeau.", "Fem"),
         ("fr", "Il a *mangé.", "Fem"),
         ("de", "Mein Bruder ist *Lehrer.", "Fem"),

@@ -156,7 +156,11 @@ class RomanceGrammar(SentenceGrammar):
 
     def _groups_of_person(self, index: int) -> list[Group]:
         def is_person(group: Group) -> bool:
-            return self._kind(group.head) is not Kind.FIXED and not self.is_impersonal(group.head)
+            kind, form = self._kind(group.head), self.view.form(group.head)
+            # A guess needs the English's word for it, or at least the ending of an occupation.
+            is_asked = group.head == index or form.endswith(self.lexicon.rules.affixes["agents"])
+            is_thing = kind is Kind.FIXED or (kind is Kind.GUESS and not is_asked)
+            return not is_thing and not self.is_impersonal(group.head)
 
         groups = list(self.groups.holding(index))
         if self.role(index) is Role.ADJECTIVE and (groups or not self._is_free_predicate(index)):

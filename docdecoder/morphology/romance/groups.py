@@ -121,11 +121,25 @@ class Groups:
         return [child for child in children if not view.children(child, "nsubj", "csubj")]
 
     def _add_opening_modifier(self, group: Group, subject: int) -> None:
-        """Add the participle that opens "Né à Lyon, il est ..."."""
-        opening = self.view.skip(0, self.phrases.is_adverb)
-        if self.view.form(subject - 1) == "," and self.phrases.next_finite(0) >= subject:
-            predicates = Predicates(self.phrases, group)
-            if predicates.fits_alone(opening):
+        """Add the participle in "Né à Lyon, il est ..." or "Après avoir été élu, il ..."."""
+        view, phrases, words = self.view, self.phrases, self.words
+
+        def leads_in(at: int) -> bool:
+            form = view.form(at)
+            is_link = form in words["prepositions"] or form in words["clitics"] or form == "al"
+            return is_link or phrases.lexicon.is_auxiliary(form) or phrases.is_adverb(at)
+
+        opening = view.skip(0, leads_in)
+        is_passive = any(view.form(at) in words["be"] for at in range(opening))
+        if not is_passive:
+            opening = view.skip(0, phrases.is_adverb)
+        elif view.feature(opening, "VerbForm") != "Part":
+            return  # it may be impersonal: "al ser necesario"
+        if view.form(subject - 1) == "," and phrases.next_finite(0) >= subject:
+            predicates = Predicates(phrases, group)
+            # The parser gives such a participle its auxiliary, which `fits` takes for a clause.
+            agrees = phrases.may_agree(opening, Role.ADJECTIVE, group.gender, group.number)
+            if (is_passive and agrees) or predicates.fits_alone(opening):
                 predicates.add(opening)
 
     def _relative_clauses(self, group: Group, phrase: Phrase) -> Iterator[Group]:

@@ -104,6 +104,7 @@ class Roles:
         person = lexicon.is_person(form) and lexicon.knows(form)
         if upos == "PROPN" and (view.is_capitalized(index) or not lexicon.knows(form)):
             described = person and (determined or self.role(index - 1) is Role.ADJECTIVE)
+            described |= determined and form in self.words["kin"]  # "la Madre Teresa"
             # "fue Secretario de Estado", with the capital of an office
             is_office = view.form(index + 1) in self.words["partitives"]
             described |= person and is_office and self.role(index - 1) is not Role.NAME
@@ -156,8 +157,11 @@ class Roles:
             return Role.ADJECTIVE if upos == "ADJ" else Role.OTHER
         verbal = lexicon.is_verb_form(form) or lexicon.is_participle(form)
         verbal |= view.form(view.skip(index - 1, self.is_adverb, -1)) in self.words["have"]
+        verbal |= view.form(index - 1) in self.words["clitics"]
         if not verbal and lexicon.knows(form) and lexicon.is_person(form):
-            return Role.ADJECTIVE if word_class == "ADJ" else Role.NOUN
+            is_agent = form.endswith(lexicon.rules.affixes["agents"]) and not form.endswith("ant")
+            if is_agent or word_class == "ADJ":
+                return Role.ADJECTIVE if word_class == "ADJ" else Role.NOUN
         if form.endswith("ant"):  # a French present participle, unless it is a predicate
             before = view.skip(index - 1, lambda at: view.form(at) in self.words["adverbs"], -1)
             return Role.ADJECTIVE if view.form(before) in self.words["be"] else Role.VERB
