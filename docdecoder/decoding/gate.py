@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from docdecoder.analysis.syntax import WordRef
+from docdecoder.decoding.comparisons import grammar_alone, in_context
 from docdecoder.decoding.differences import changed_words
 from docdecoder.decoding.edits import merge_edits
 from docdecoder.decoding.pool import SentencePool
@@ -14,7 +15,7 @@ from docdecoder.decoding.proposals import Proposal
 from docdecoder.decoding.signals import edit_signals
 from docdecoder.features.repairs import Repair
 from docdecoder.judges.base import Comparison, Judge
-from docdecoder.judges.calibration import MASKED, Calibration
+from docdecoder.judges.calibration import CONTEXT, MASKED, NMT, OBJECTION, Calibration
 from docdecoder.morphology.forms import Edit, apply_edit
 
 _CONTEXT_SENTENCES = 2
@@ -90,36 +91,36 @@ class Gate:
         return list(cases.values())
 
     def _consult_judges(self, cases: Mapping[int, Sequence[_Case]]) -> None:
-        asked = [
-            (case, self._comparison(number, case, own))
-            for number, own in cases.items()
-            for case in own
-            if case.repair.judged
-        ]
-        for name, judge in self.judges.items():
-            # An NMT model's margins are calibrated on its own translations.
-            keyed = [
-                (case, comparison, _key(name, comparison))
-                for case, comparison in asked
-                if name == MASKED or self.pools[case.repair.word.sentence].seed_kind == "generated"
-            ]
-            new = {key: comparison for _, comparison, key in keyed if key not in self._margins}
-            self._margins.update(zip(new, judge.margins(list(new.values())), strict=True))
-            for case, _, key in keyed:
-                if (margin := self._margins[key]) is not None:
-                    case.signals[name] = margin
+        asked: dict[str, list[tuple[_Case, Comparison]]] = defaultdict(list)  # by signal
+        for number, own in cases.items():
+            for case in own:
+                for signal, comparison in self._questions(number, case, own):
+                    asked[signal].append((case, comparison))
+        for signal, questions in asked.items():
+            if judge := self.judges.get(signal):
+                keyed = {_key(signal, comparison): comparison for _, comparison in questions}
+                new = {key: one for key, one in keyed.items() if key not in self._margins}
+                self._margins.update(zip(new, judge.margins(list(new.values())), strict=True))
+                for case, comparison in questions:
+                    if (margin := self._margins[_key(signal, comparison)]) is not None:
+                        case.signals[signal] = margin
 
-    def _comparison(self, number: int, case: _Case, cases: Sequence[_Case]) -> Comparison:
-        pool, together = self.pools[number], case.repair.together
-        others = (one.edit for one in cases if together and one.repair.together == together)
-        before = self.pools[max(number - _CONTEXT_SENTENCES, 0) : number]
-        return Comparison(
-            pool.unit.source,
-            pool.current.text,
-            apply_edit(pool.current.text, merge_edits([case.edit, *others])),
-            pool.current.offset(case.repair.word.word),
-            tuple((one.unit.source, one.current.text) for one in before),
+    def _questions(
+        self, number: int, case: _Case, cases: Sequence[_Case]
+    ) -> Iterator[tuple[str, Comparison]]:
+        pool, repair = self.pools[number], case.repair
+        others = (
+            one.edit for one in cases if repair.together and one.repair.together == repair.together
         )
+        edit = merge_edits([case.edit, *others])
+        if repair.judged == "in context":
+            before = self.pools[max(number - _CONTEXT_SENTENCES, 0) : number]
+            comparison = in_context(pool, repair, edit, before)
+            yield MASKED, comparison
+            if pool.seed_kind == "generated":  # its margins are calibrated on its own output
+                yield from ((NMT, comparison), (CONTEXT, comparison))
+        elif repair.judged == "grammar" and (anonymous := grammar_alone(pool, repair, edit)):
+            yield OBJECTION, anonymous
 
     def _weigh(self, cases: Sequence[_Case]) -> Iterator[tuple[_Case, Proposal]]:
         """A sentence's proposals. Edits that share a change are one, as sure as the surest."""

@@ -25,7 +25,7 @@ from docdecoder.features.registry import (
 )
 from docdecoder.formats.glossary import read_glossary
 from docdecoder.judges.base import Judge
-from docdecoder.judges.calibration import CONTEXT, MASKED, NMT, load_calibration
+from docdecoder.judges.calibration import CONTEXT, MASKED, NMT, OBJECTION, load_calibration
 from docdecoder.judges.masked import MaskedJudge
 from docdecoder.judges.nmt import NmtJudge
 from docdecoder.models.locations import shipped
@@ -94,7 +94,9 @@ class Setup:
     @cached_property
     def judges(self) -> dict[str, Judge]:
         """By the name of the signal that each gives."""
-        judges: dict[str, Judge] = {MASKED: self.masked_judge} if self.masked_judge else {}
+        judges: dict[str, Judge] = {}
+        if self.masked_judge:
+            judges[MASKED] = judges[OBJECTION] = self.masked_judge
         if self.model:
             judges[NMT] = NmtJudge(self.model, in_context=False)
             if "context" in self.weights:

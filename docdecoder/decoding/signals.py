@@ -24,8 +24,6 @@ def edit_signals(
         "unaware": float(pool.seed_kind != "draft"),
         f"language {current.language.code}": 1.0,
         "aligned": log_odds(link.probability),
-        "affinity": math.log1p(link.affinity) / 4,
-        "unexpected": float(link.is_unexpected),
         "borrowed": float(is_borrowed),
         "places": math.log(len(edit)),
         "elsewhere": float(not any(one.start <= offset < one.end for one in edit)),

@@ -41,14 +41,26 @@ class Reference:
             return "unclear"
         right = self._read(proposal.word)
         if proposal.kind in ("term", "glossary"):
-            text = self._pools[place.sentence].seed.text.lower()
-            has_old, has_new = (one.lemma.lower() in text for one in (old, new))
-            return "away" if has_old else "towards" if has_new else "unclear"
+            return self._term_direction(proposal, old, new, place)
         if proposal.kind == "pronoun":
             return self._pronoun_direction(proposal, old, new, right)
         if right is None or right.fixed or right.gender is None or new.gender is None:
             return "unclear"
         return "towards" if right.allows(new.gender) else "away"
+
+    def _term_direction(
+        self, proposal: Proposal, old: Reading, new: Reading, place: WordRef
+    ) -> Direction:
+        reference = self._pools[place.sentence].seed
+        readings = (reference.reading(word) for word in range(len(reference.source.words)))
+        lemmas = [reading and reading.lemma for reading in readings]
+        right = lemmas[place.word]
+        if old.lemma in lemmas and right != old.lemma:
+            return "away"  # the word that goes is there to translate another
+        if right == new.lemma:
+            return "towards"
+        # A glossary overrules the reference.
+        return "away" if right == old.lemma and proposal.kind == "term" else "unclear"
 
     def _pronoun_direction(
         self, proposal: Proposal, old: Reading, new: Reading, right: Reading | None

@@ -108,6 +108,7 @@ def _signals(
         "to default": gender == default,
         "no rival": own.gender not in nouns,
         "nearer rival": own.gender in takewhile(lambda other: other != gender, nouns),
+        "just before": log_odds(new) * (pronoun.sentence - antecedent.sentence == 1) * (new > 0.5),
         "nouns": min(len(nouns), 8) / 4,
         "plural": english.form.lower() != "it",
         "object": not english.deprel.startswith("nsubj"),

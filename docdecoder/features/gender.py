@@ -163,7 +163,7 @@ def _person_repairs(
             },
             about=frozenset(about[word.sentence]),
             evidence=evidence,
-            judged=not is_clear,
+            judged="grammar" if is_clear else "in context",
         )
 
 

@@ -10,7 +10,7 @@ import regex
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import SentenceFactor
-from docdecoder.features.repairs import Repair
+from docdecoder.features.repairs import Repair, lexical_signals
 from docdecoder.formats.glossary import GlossaryEntry
 from docdecoder.morphology.forms import Edit, Morphology, Number, Replacement, number_of
 
@@ -155,8 +155,9 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
                 kind="glossary",
                 reason=_reason(entry),
                 is_met=partial(_is_met, group, context.language),
-                signals={"words": len(others), "name": context.word(head).upos == "PROPN"},
-                judged=False,
+                # No seed has read the glossary, so none is less aware than another.
+                signals={"unaware": 0, "words": len(others), **lexical_signals(link)},
+                judged="not",
             )
 
 

@@ -3,9 +3,10 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Literal
 
 from docdecoder.analysis.syntax import Sentence, WordRef
-from docdecoder.features.context import Wish
+from docdecoder.features.context import Wish, WordLink
 from docdecoder.morphology.forms import Reading
 
 _SUREST = 0.99
@@ -25,10 +26,16 @@ class Repair(Wish):
     other: WordRef | None = None  # a word whose translation it follows
     about: frozenset[int] = frozenset()  # other words of the sentence for the same referent
     evidence: WordRef | None = None
-    judged: bool = True  # False where a model's prejudice must have no say
+    # Where a model's prejudice must have no say, it sees only the "grammar": not who is meant.
+    judged: Literal["in context", "grammar", "not"] = "in context"
 
 
 def log_odds(probability: float) -> float:
     """Bounded, so that no one signal can decide alone."""
     bounded = min(max(probability, 1 - _SUREST), _SUREST)
     return math.log(bounded / (1 - bounded))
+
+
+def lexical_signals(link: WordLink) -> dict[str, float]:
+    """How usual a translation the word is that would be replaced."""
+    return {"affinity": math.log1p(link.affinity) / 4, "unexpected": link.is_unexpected}

@@ -9,7 +9,7 @@ from docdecoder.analysis.syntax import WordRef
 from docdecoder.discourse.lexicon import animacy
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import Factor, GroupFactor, WordFactor
-from docdecoder.features.repairs import Repair, log_odds
+from docdecoder.features.repairs import Repair, lexical_signals, log_odds
 from docdecoder.morphology.forms import Reading, number_of
 
 Term = tuple[str, ...]  # the lemmas of a noun's modifying nouns, then its own
@@ -122,6 +122,7 @@ def _repair(
         reason=f'{{word}} is how "{" ".join(term)}" is translated elsewhere',
         is_met=lambda reading, _: _lemma(term, reading) == rival,
         signals={
+            **lexical_signals(translations.link(word)),
             "uses": math.log(len(uses)),
             "own uses": math.log(list(lemmas.values()).count(lemmas[word])),
             "translations": math.log(len(set(lemmas.values())) - 1),
@@ -129,7 +130,7 @@ def _repair(
             "definite": any(one in _POINTING for one in _determiners(context, word)),
             "compound": len(term) > 1,
             "use aligned": log_odds(link.probability),
-            "use affinity": math.log1p(link.affinity) / 4,
+            "use affinity": lexical_signals(link)["affinity"],
         },
         evidence=use,
     )

@@ -12,6 +12,8 @@ from docdecoder.models.locations import shipped
 CALIBRATION_VERSION = 1
 MASKED, NMT, CONTEXT = "judge", "nmt", "context"  # the judges, by the names of their signals
 _WIDEST_MARGIN = 6.0  # nats; beyond it a judge is no surer, and it must not decide alone
+OBJECTION = "objection"  # the masked judge's, to an edit's grammar alone
+_MERE_PREFERENCE = 3.0  # nats; a judge likes the commoner gender this much better anyway
 
 Signals = Mapping[str, float]  # one that is not named is 0
 # "generated" is from a model or system run here, "nbest" from another; both saw single sentences.
@@ -28,6 +30,8 @@ def terms(signals: Signals) -> dict[str, float]:
     own = dict(signals)
     for judge in own.keys() & {MASKED, NMT, CONTEXT}:
         own[judge] = max(-_WIDEST_MARGIN, min(own[judge], _WIDEST_MARGIN)) / 2
+    if OBJECTION in own:
+        own[OBJECTION] = max(0.0, min(-own[OBJECTION] - _MERE_PREFERENCE, _WIDEST_MARGIN)) / 2
     if own.get("unaware"):
         own |= {f"unaware, {name}": value for name, value in own.items() if name != "unaware"}
     return own | {"bias": 1.0}

@@ -7,29 +7,33 @@ from itertools import product
 import numpy as np
 
 from docdecoder.errors import UsageError
+from docdecoder.features.repairs import log_odds
 from docdecoder.judges.calibration import (
     CONTEXT,
     MASKED,
     NMT,
+    OBJECTION,
     Calibration,
     Signals,
     table_name,
     terms,
 )
-from docdecoder.training.calibration_examples import Example
+from docdecoder.training.calibration_examples import ERROR_RATES, Example
 
 KINDS = ("pronoun", "gender", "clash", "term", "glossary")
 
 # The examples are few, so what is known of a signal's sign is not left to them.
-_FOR = {MASKED, NMT, CONTEXT, "aligned", "affinity", "link", "network", "network_lead"}
-_FOR |= {"network_link", "no rival", "noun aligned", "evidence", "clear", "stated", "agreeing"}
+_FOR = {MASKED, NMT, CONTEXT, "aligned", "link", "network", "network_lead"}
+_FOR |= {"network_link", "no rival", "noun aligned", "evidence", "clear", "agreeing"}
 _FOR |= {"uses", "definite", "use aligned", "use affinity", "person noun"}
-_AGAINST = {"unexpected", "unknown word", "rival link", "no link", "nearer rival", "far", "nouns"}
-_AGAINST |= {"bystander", "guessed"}
+_AGAINST = {"unknown word", "rival link", "no link", "nearer rival", "far", "nouns"}
+_AGAINST |= {OBJECTION, "bystander", "guessed"}
 _AGAINST |= {"disagreeing", "own uses", "distance", "translations", "other noun", "other class"}
 _PENALTY = 0.3  # on a weight's square
 _SHIFT_PENALTY = 3.0  # on that of the change in a weight for sentence-level seeds
-_UNPENALISED = ("bias", "unaware", "stated")
+_UNPENALISED = ("bias", "unaware")
+# Whoever states a gender expects it to be wrong as often as not, so the rate of errors drops out.
+_STATED = round(-log_odds(min(ERROR_RATES.values())), 3)
 
 _LEAST_LINE = 0.5  # a change has to be likelier to help than not
 _HARM_PER_1000 = 1.0  # right sentences that may change
@@ -50,6 +54,8 @@ def fit_calibration(examples: Sequence[Example], right_sentences: int) -> Calibr
             # A kind of edit that the judge is never asked about needs no table with it.
             if heard := [one for one in own if not masked or MASKED in one.proposal.signals]:
                 tables[table_name(kind, judges)] = _fit_table(heard, unheard)
+            if kind == "gender" and heard:
+                tables[table_name(kind, judges)]["stated"] = _STATED
     unlined = Calibration(tables, {}, _FLOOR)
     draft = _draft_line(unlined, examples, right_sentences)
     lines = {"draft": draft, "nbest": draft, "generated": _generated_line(unlined, examples)}
@@ -70,9 +76,9 @@ def _fit_table(examples: Sequence[Example], unheard: Sequence[str]) -> dict[str,
     penalties = np.array([_penalty(name) for name in names])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        log_odds = values @ weights
-        errors = 0.5 + 0.5 * np.tanh(log_odds / 2) - labels
-        total = counts @ (np.logaddexp(0, log_odds) - labels * log_odds) + penalties @ weights**2
+        logits = values @ weights
+        errors = 0.5 + 0.5 * np.tanh(logits / 2) - labels
+        total = counts @ (np.logaddexp(0, logits) - labels * logits) + penalties @ weights**2
         return total, values.T @ (counts * errors) + 2 * penalties * weights
 
     bounds = [(0 if name in _FOR else None, 0 if name in _AGAINST else None) for name in names]

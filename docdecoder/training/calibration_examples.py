@@ -18,7 +18,7 @@ from docdecoder.evaluation.planting import PLANTED_SHARE, plant_errors
 
 # The share of a draft's pronouns and people that are taken to have the wrong gender. A fall back
 # on the masculine, or on German "es", is the commoner slip.
-_ERROR_RATES = {True: 0.06, False: 0.02}
+ERROR_RATES = {True: 0.2, False: 0.05}
 _LEAST_TRUST = 0.3  # in a word that was found by its place in the parse alone
 _STEADY = 0.75  # the share of a noun's occurrences that a glossary's translation has
 
@@ -53,7 +53,7 @@ class Examples:
             for proposal in job.gate.unmade:
                 error = own.errors.get(proposal.word.sentence)
                 if error and error.wrong == proposal.before and proposal.kind != "term":
-                    weight = _ERROR_RATES[error.to_default] * error.places / PLANTED_SHARE
+                    weight = ERROR_RATES[error.to_default] * error.places / PLANTED_SHARE
                     if error.kind != "pronoun":
                         # Planted on a wrongly linked word, it is an error that nobody makes.
                         link = job.pools[error.word.sentence].seed.link(error.word.word)
@@ -67,7 +67,7 @@ class Examples:
         for (right, _), job in zip(pairs, self._inspect([one for _, one in pairs]), strict=True):
             for proposal in job.gate.unmade:
                 if proposal.before == job.task.document.segments[-1].draft:
-                    rate = _ERROR_RATES[bool(proposal.signals.get("to feminine"))]
+                    rate = ERROR_RATES[bool(proposal.signals.get("to feminine"))]
                     self._add_wrong(proposal, right.segments[-1].draft or "", rate)
 
     def add_drafts(self, references: Sequence[Document], drafts: Sequence[Document]) -> None:

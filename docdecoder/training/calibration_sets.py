@@ -1,5 +1,6 @@
 """The sets that the shipped calibration is learnt from. None is a test set."""
 
+import re
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -31,6 +32,9 @@ _GENERATED = {
     "de": {"ntrex128": 1200, "ted-train": 1200},
 }
 _DRAFTS = ("ONLINE-B", "NLLB_Greedy")  # of WMT 2023; the other two are left for measuring
+_AT_STAKE = re.compile(
+    r"(?i)\b(?:the|an?|my|your|this)\b.*\b(?:it|they|them|he|she)\b|^s?he (?:is|was) "
+)
 _GENEVAL = "gender/mt-geneval/context/geneval-context-wikiprofessions-2to1-dev.en_{}.en"
 
 
@@ -46,6 +50,10 @@ def steps(data: Path) -> Iterator[Step]:
         for name, limit in sets.items():
             references = _parallel(data, language, name, limit)
             yield Step(language, name, partial(Examples.add_planted, references=references))
+        # Short, plain texts, which news and talks lack. Few have anything at stake.
+        short = _parallel(data, language, "tatoeba-nodocs", None)
+        short = [one for one in short if _AT_STAKE.search(one.segments[0].text)]
+        yield Step(language, "tatoeba", partial(Examples.add_planted, references=short))
         suite = GenEval.read(data / _GENEVAL.format(language))
         half = replace(suite, items=[item for item in suite.items if is_learnt_from(item.sentence)])
         yield Step(language, "geneval", partial(Examples.add_contrastive, pairs=draft_pairs(half)))
