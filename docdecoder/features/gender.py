@@ -1,22 +1,20 @@
 """The `gender` feature: each mention of a person takes the gender that the text gives them."""
 
-import math
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.discourse.entities import Mention, Person
-from docdecoder.discourse.lexicon import PRONOUN_GENDERS, animacy
+from docdecoder.discourse.lexicon import animacy
 from docdecoder.document import PersonGender
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import WordFactor
-from docdecoder.features.repairs import Repair, log_odds
+from docdecoder.features.gender_signals import PersonSignals, is_clear, word_signals
+from docdecoder.features.repairs import Repair
 from docdecoder.morphology.forms import Edit, Gender, Morphology, Reading
 
 _GRAMMATICAL: dict[PersonGender, Gender] = {"female": "Fem", "male": "Masc", "neutral": "Neut"}
 _KEEP_SEED = 0.25  # the price of changing someone of whom nothing is known; a sure mention's is 1
-_CLEAR = 0.85  # the confidence from which evidence is beyond any judge
 
 
 def _mentions(context: FeatureContext) -> Iterator[tuple[Person, Mention, Gender]]:
@@ -100,22 +98,6 @@ def _is_right(source: Word, gender: Gender | None, reading: Reading | None, _: S
     return not _is_beside_the_point(source, reading) and reading.allows(gender or reading.gender)
 
 
-def _word_signals(source: Word, reading: Reading) -> dict[str, float]:
-    is_noun = source.upos == "NOUN"
-    return {
-        "person noun": is_noun and animacy(source.lemma.lower()) == "person",
-        "other noun": is_noun and animacy(source.lemma.lower()) == "thing",
-        "name": source.upos == "PROPN",
-        "he or she": source.form.lower() in PRONOUN_GENDERS,
-        "verb": source.upos == "VERB",
-        "other class": source.upos != reading.upos,
-        "plural": reading.number == "Plur",
-        "unmarked": reading.gender is None,
-        "clash": reading.clashes,
-        "guessed": reading.guessed,
-    }
-
-
 def _person_repairs(
     context: FeatureContext, translations: Translations, person: Person, gender: Gender
 ) -> Iterator[Repair]:
@@ -125,46 +107,24 @@ def _person_repairs(
         if (reading := translations.current(mention.word))
         and not _is_beside_the_point(context.word(mention.word), reading)
     }
-    # The sentences in which the translation shows each gender where the English shows none.
-    shown = {
-        (mention.word.sentence, reading.allows(gender))
-        for mention, reading in readings.items()
-        if reading.gender and context.word(mention.word).form.lower() not in PRONOUN_GENDERS
-    }
-    agreeing = sum(agrees for _, agrees in shown)
-    about = defaultdict(list)
-    for mention in person.mentions:
-        about[mention.word.sentence].append(mention.word.word)
+    signals = PersonSignals(context, person, gender, readings)
     for mention, reading in readings.items():
-        word, source, evidence = mention.word, context.word(mention.word), person.evidence
-        unclear = reading.gender is None and reading.upos == "NOUN"
-        if not (unclear or not reading.allows(gender) or _is_broken(source, reading)):
-            continue
-        is_clear = evidence is None or mention.confidence >= _CLEAR
-        against = len(shown) - agreeing - ((word.sentence, False) in shown)
-        yield Repair(
-            word,
-            partial(_regender, gender, _names(context, word)),
-            together=id(person),
-            kind="gender",
-            reason=_reason(context, person),
-            is_met=partial(_is_right, source, gender),
-            signals={
-                **_word_signals(source, reading),
-                "stated": evidence is None,
-                "evidence": log_odds(mention.confidence),
-                "clear": is_clear,
-                "by noun": evidence is not None and context.word(evidence).upos == "NOUN",
-                "to feminine": gender != "Masc",
-                "same sentence": evidence is not None and evidence.sentence == word.sentence,
-                "full name": " " in person.name and not is_clear,
-                "agreeing": math.log1p(agreeing - ((word.sentence, True) in shown)),
-                "disagreeing": 0.0 if is_clear else math.log1p(against),
-            },
-            about=frozenset(about[word.sentence]),
-            evidence=evidence,
-            judged="grammar" if is_clear else "in context",
-        )
+        word, source = mention.word, context.word(mention.word)
+        is_unclear = reading.gender is None and reading.upos == "NOUN"
+        is_wrong = not reading.allows(gender)
+        if is_wrong or is_unclear or _is_broken(source, reading):
+            yield Repair(
+                word,
+                partial(_regender, gender, _names(context, word)),
+                together=id(person),
+                kind="gender" if is_wrong else "clash",
+                reason=_reason(context, person),
+                is_met=partial(_is_right, source, gender),
+                signals=word_signals(source, reading) | signals.of(mention),
+                about=signals.words_in(word.sentence),
+                evidence=person.evidence,
+                judged="grammar" if is_wrong and is_clear(person, mention) else "in context",
+            )
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
@@ -180,7 +140,7 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
                 kind="clash",
                 reason="{word} agrees with its noun",
                 is_met=partial(_is_right, source, None),
-                signals=_word_signals(source, reading),
+                signals=word_signals(source, reading) | {"stranger": 1},
             )
 
 

@@ -26,14 +26,12 @@ def table_name(kind: str, signals: Signals) -> str:
 
 
 def terms(signals: Signals) -> dict[str, float]:
-    """What a table weighs. For a translator who saw no context, each signal counts once more."""
+    """What a table weighs: the signals, with the judges' margins bounded."""
     own = dict(signals)
     for judge in own.keys() & {MASKED, NMT, CONTEXT}:
         own[judge] = max(-_WIDEST_MARGIN, min(own[judge], _WIDEST_MARGIN)) / 2
     if OBJECTION in own:
         own[OBJECTION] = max(0.0, min(-own[OBJECTION] - _MERE_PREFERENCE, _WIDEST_MARGIN)) / 2
-    if own.get("unaware"):
-        own |= {f"unaware, {name}": value for name, value in own.items() if name != "unaware"}
     return own | {"bias": 1.0}
 
 

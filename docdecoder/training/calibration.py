@@ -27,17 +27,17 @@ _FOR = {MASKED, NMT, CONTEXT, "aligned", "link", "network", "network_lead"}
 _FOR |= {"network_link", "no rival", "noun aligned", "evidence", "clear", "agreeing"}
 _FOR |= {"uses", "definite", "use aligned", "use affinity", "person noun"}
 _AGAINST = {"unknown word", "rival link", "no link", "nearer rival", "far", "nouns"}
+_AGAINST |= {"crowd", "crowd at evidence", "other gender near"}
 _AGAINST |= {OBJECTION, "bystander", "guessed"}
 _AGAINST |= {"disagreeing", "own uses", "distance", "translations", "other noun", "other class"}
 _PENALTY = 0.3  # on a weight's square
-_SHIFT_PENALTY = 3.0  # on that of the change in a weight for sentence-level seeds
-_UNPENALISED = ("bias", "unaware")
+_OFFSETS = ("bias", "unaware")
+_SLIGHT_PENALTY = 0.05  # on theirs, only so that they stay finite
 # Whoever states a gender expects it to be wrong as often as not, so the rate of errors drops out.
 _STATED = round(-log_odds(min(ERROR_RATES.values())), 3)
 
 _LEAST_LINE = 0.5  # a change has to be likelier to help than not
 _HARM_PER_1000 = 1.0  # right sentences that may change
-_GENERATED_PRECISION = 0.85
 _FLOOR = 0.15
 _STEP = 0.01
 
@@ -54,7 +54,7 @@ def fit_calibration(examples: Sequence[Example], right_sentences: int) -> Calibr
             # A kind of edit that the judge is never asked about needs no table with it.
             if heard := [one for one in own if not masked or MASKED in one.proposal.signals]:
                 tables[table_name(kind, judges)] = _fit_table(heard, unheard)
-            if kind == "gender" and heard:
+            if kind in ("gender", "clash") and heard:
                 tables[table_name(kind, judges)]["stated"] = _STATED
     unlined = Calibration(tables, {}, _FLOOR)
     draft = _draft_line(unlined, examples, right_sentences)
@@ -73,7 +73,7 @@ def _fit_table(examples: Sequence[Example], unheard: Sequence[str]) -> dict[str,
     values = np.array([[row.get(name, 0.0) for name in names] for row in rows])  # [example, name]
     labels = np.array([example.improves for example in examples], float)
     counts = np.array([example.weight for example in examples])
-    penalties = np.array([_penalty(name) for name in names])
+    penalties = np.array([_SLIGHT_PENALTY if name in _OFFSETS else _PENALTY for name in names])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         logits = values @ weights
@@ -84,12 +84,6 @@ def _fit_table(examples: Sequence[Example], unheard: Sequence[str]) -> dict[str,
     bounds = [(0 if name in _FOR else None, 0 if name in _AGAINST else None) for name in names]
     best = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, method="L-BFGS-B").x
     return {name: round(float(w), 3) for name, w in zip(names, best, strict=True) if round(w, 3)}
-
-
-def _penalty(name: str) -> float:
-    if name in _UNPENALISED:
-        return 0.01  # only so that it stays finite
-    return _SHIFT_PENALTY if name.startswith("unaware") else _PENALTY
 
 
 def _without(signals: Signals, names: Sequence[str]) -> Signals:
@@ -113,10 +107,8 @@ def _draft_line(calibration: Calibration, examples: Sequence[Example], sentences
 
 
 def _generated_line(calibration: Calibration, examples: Sequence[Example]) -> float:
-    """The lowest at which enough of the edits to a model's own output are improvements."""
+    """The one at which a model's own output gains most: improvements, less the other edits."""
     own = [one for one in examples if one.origin == "generated" and one.proposal.kind != "glossary"]
-    chances, improves = _chances(calibration, own), np.array([one.improves for one in own])
-    for line in _lines_from(_FLOOR):
-        if sum(improves[chances >= line]) >= _GENERATED_PRECISION * sum(chances >= line):
-            return line
-    return 1.0
+    chances = _chances(calibration, own)
+    gains = np.array([1 if example.improves else -1 for example in own])
+    return max(_lines_from(_FLOOR), key=lambda line: gains[chances >= line].sum())

@@ -1,5 +1,6 @@
 """Edits with their signals, labelled by what they do to translations whose reference is known."""
 
+import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -12,7 +13,7 @@ from docdecoder.decoding.job import DocumentJob
 from docdecoder.decoding.options import DecoderOptions
 from docdecoder.decoding.proposals import Proposal
 from docdecoder.decoding.tasks import make_tasks
-from docdecoder.document import Document
+from docdecoder.document import Document, Segment
 from docdecoder.evaluation.direction import Reference
 from docdecoder.evaluation.planting import PLANTED_SHARE, plant_errors
 
@@ -20,6 +21,7 @@ from docdecoder.evaluation.planting import PLANTED_SHARE, plant_errors
 # on the masculine, or on German "es", is the commoner slip.
 ERROR_RATES = {True: 0.2, False: 0.05}
 _LEAST_TRUST = 0.3  # in a word that was found by its place in the parse alone
+_PARAPHRASED = 0.15  # places where a term has no word of its own, for each that has another
 _STEADY = 0.75  # the share of a noun's occurrences that a glossary's translation has
 
 
@@ -55,9 +57,10 @@ class Examples:
                 if error and error.wrong == proposal.before and proposal.kind != "term":
                     weight = ERROR_RATES[error.to_default] * error.places / PLANTED_SHARE
                     if error.kind != "pronoun":
-                        # Planted on a wrongly linked word, it is an error that nobody makes.
+                        # Planted on a wrongly linked word, or a bystander, it is an error that nobody makes.
                         link = job.pools[error.word.sentence].seed.link(error.word.word)
                         weight *= max(link.probability, _LEAST_TRUST)
+                        weight *= not proposal.signals["bystander"]
                     self._add_wrong(proposal, error.right, weight)
 
     def add_contrastive(self, pairs: Sequence[tuple[Document, Document]]) -> None:
@@ -67,7 +70,7 @@ class Examples:
         for (right, _), job in zip(pairs, self._inspect([one for _, one in pairs]), strict=True):
             for proposal in job.gate.unmade:
                 if proposal.before == job.task.document.segments[-1].draft:
-                    rate = ERROR_RATES[bool(proposal.signals.get("to feminine"))]
+                    rate = ERROR_RATES[(not proposal.signals.get("to masculine"))]
                     self._add_wrong(proposal, right.segments[-1].draft or "", rate)
 
     def add_drafts(self, references: Sequence[Document], drafts: Sequence[Document]) -> None:
@@ -82,12 +85,42 @@ class Examples:
         ]
         model = Decoder(self.options)
         self._add_compared(jobs, model.inspect(make_tasks(sources)), "generated")
+        terms = _steady_terms(jobs)
         with TemporaryDirectory() as folder:
             glossary = Path(folder, "glossary.tsv")
-            glossary.write_text("".join(_glossary_rows(jobs)), encoding="utf-8")
+            rows = [("source", "target"), *terms.items()]
+            glossary.write_text("".join(f"{a}\t{b}\n" for a, b in rows), encoding="utf-8")
             alone = dict.fromkeys(("gender", "agreement", "pronoun", "terms"), 0.0)
-            model = Decoder(replace(self.options, glossary=glossary, weights=alone), previous=model)
+            options = replace(self.options, glossary=glossary, weights=alone)
+            model = Decoder(options, previous=model)
+            given = Decoder(replace(options, model=None), given=True, previous=self._given)
+        known = len(self.found)
         self._add_compared(jobs, model.inspect(make_tasks(sources)), "generated")
+        self._add_untranslated(given, jobs, list(terms), len(self.found) - known)
+
+    def _add_untranslated(
+        self, decoder: Decoder, references: Sequence[DocumentJob], nouns: list[str], others: int
+    ) -> None:
+        """A term that a translation paraphrases is linked to a word that stands for something else.
+
+        Such places are made by putting another noun into the English of a reference.
+        """
+        chance, documents, places = random.Random(0), [], []
+        for pool in (pool for job in references for pool in job.pools):
+            text, words = pool.unit.source.text, pool.seed.source.words
+            if own := [word for word in words if word.upos == "NOUN" and word.form in nouns]:
+                word = chance.choice(own)
+                text = text[: word.start] + chance.choice(nouns) + text[word.end :]
+                documents.append(Document("", (Segment(text, draft=pool.seed.text),)))
+                places.append(word.start)
+        found = [
+            proposal
+            for start, job in zip(places, decoder.inspect(make_tasks(documents)), strict=True)
+            for proposal in job.gate.unmade
+            if (proposal.word.sentence, job.context.word(proposal.word).start) == (0, start)
+        ]
+        weight = _PARAPHRASED * others / max(len(found), 1)
+        self.found += [Example(proposal, False, weight, "planted") for proposal in found]
 
     def _inspect(self, documents: Sequence[Document]) -> Iterator[DocumentJob]:
         return self._given.inspect(make_tasks(documents))
@@ -118,7 +151,7 @@ def _distance(text: str, other: str) -> int:
     return sum(max(j - i, n - m) for tag, i, j, m, n in changes if tag != "equal")
 
 
-def _glossary_rows(references: Sequence[DocumentJob]) -> Iterator[str]:
+def _steady_terms(references: Sequence[DocumentJob]) -> dict[str, str]:
     """The nouns that the references repeat and mostly translate in one way."""
     translations: dict[str, Counter[str]] = defaultdict(Counter)
     for job in references:
@@ -127,8 +160,9 @@ def _glossary_rows(references: Sequence[DocumentJob]) -> Iterator[str]:
                 reading = job.context.read_seed(place)
                 is_noun = reading is not None and reading.upos == "NOUN"
                 translations[word.lemma.lower()][reading.lemma if reading and is_noun else ""] += 1
-    yield "source\ttarget\n"
-    for noun, counts in translations.items():
-        ((term, count),) = counts.most_common(1)
-        if term and count > 1 and count >= _STEADY * counts.total():
-            yield f"{noun}\t{term}\n"
+    return {
+        noun: term
+        for noun, counts in translations.items()
+        for term, count in counts.most_common(1)
+        if term and count > 1 and count >= _STEADY * counts.total()
+    }

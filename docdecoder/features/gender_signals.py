@@ -1,0 +1,104 @@
+"""What speaks for and against giving a word the gender of the person whom it is taken to mean."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping
+
+from docdecoder.analysis.syntax import Word
+from docdecoder.discourse.entities import Mention, Person
+from docdecoder.discourse.lexicon import PRONOUN_GENDERS, animacy
+from docdecoder.features.context import FeatureContext
+from docdecoder.features.repairs import log_odds
+from docdecoder.morphology.forms import Gender, Reading
+
+_CLEAR = 0.85  # the confidence from which evidence is beyond any judge
+_NEAR = 2  # sentences
+
+
+def is_clear(person: Person, mention: Mention) -> bool:
+    return person.evidence is None or mention.confidence >= _CLEAR
+
+
+def word_signals(source: Word, reading: Reading) -> dict[str, float]:
+    is_noun = source.upos == "NOUN"
+    return {
+        "person noun": is_noun and animacy(source.lemma.lower()) == "person",
+        "other noun": is_noun and animacy(source.lemma.lower()) == "thing",
+        "name": source.upos == "PROPN",
+        "he or she": source.form.lower() in PRONOUN_GENDERS,
+        "verb": source.upos == "VERB",
+        "added pronoun": source.upos != "PRON" and reading.upos in ("PRON", "DET"),
+        "other class": source.upos != reading.upos and reading.upos == "NOUN",
+        "apposition": source.deprel == "appos",
+        "oblique": source.deprel.startswith(("obl", "nmod")),
+        "plural": reading.number == "Plur",
+        "clash": reading.clashes,
+        "guessed": reading.guessed,
+    }
+
+
+class PersonSignals:
+    """`readings` are the translations of a person's mentions, and `gender` is the person's."""
+
+    def __init__(
+        self,
+        context: FeatureContext,
+        person: Person,
+        gender: Gender,
+        readings: Mapping[Mention, Reading],
+    ) -> None:
+        self._context = context
+        self._person = person
+        self._gender = gender
+        # The sentences in which the translation had to choose a gender, by whether it agrees.
+        self._choices: dict[bool, set[int]] = {True: set(), False: set()}
+        for mention, reading in readings.items():
+            if reading.gender and context.word(mention.word).form.lower() not in PRONOUN_GENDERS:
+                self._choices[reading.allows(gender)].add(mention.word.sentence)
+
+    def words_in(self, sentence: int) -> frozenset[int]:
+        cast = self._context.once(_cast)[sentence]
+        return frozenset(word for person, word in cast if person is self._person)
+
+    def of(self, mention: Mention) -> dict[str, float]:
+        person, sentence = self._person, mention.word.sentence
+        evidence, clear = person.evidence, is_clear(person, mention)
+        agreeing, disagreeing = (
+            len(self._choices[agrees]) - (sentence in self._choices[agrees])
+            for agrees in (True, False)
+        )
+        signals = {
+            "stated": evidence is None,
+            "evidence": log_odds(mention.confidence),
+            "to masculine": self._gender == "Masc",
+            "crowd": math.log1p(len(self._others(sentence, sentence))),
+            "agreeing": math.log1p(agreeing),
+            "disagreeing": 0.0 if clear else math.log1p(disagreeing),
+            "full name": " " in person.name and not clear,
+        }
+        if evidence is None:
+            return signals
+        near = self._others(sentence - _NEAR, sentence + _NEAR)
+        at_evidence = self._others(evidence.sentence - 1, evidence.sentence)
+        return signals | {
+            "by noun": self._context.word(evidence).upos == "NOUN",
+            "same sentence": evidence.sentence == sentence,
+            "far": abs(evidence.sentence - sentence) > _NEAR,
+            "crowd at evidence": math.log1p(len(at_evidence)),
+            "other gender near": any(one.gender not in (None, person.gender) for one in near),
+        }
+
+    def _others(self, first: int, last: int) -> list[Person]:
+        """Those whom a word or a clue could be about instead."""
+        cast = self._context.once(_cast)
+        found = {id(one): one for at in range(first, last + 1) for one, _ in cast[at]}
+        return [one for one in found.values() if one is not self._person]
+
+
+def _cast(context: FeatureContext) -> dict[int, list[tuple[Person, int]]]:
+    """By sentence, each word that stands for somebody."""
+    cast = defaultdict(list)
+    for person in context.people:
+        for mention in person.mentions:
+            cast[mention.word.sentence].append((person, mention.word.word))
+    return cast
