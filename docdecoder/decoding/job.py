@@ -54,6 +54,7 @@ class DocumentJob:
             find_people=self._find_people,
             find_anaphors=lambda: find_anaphors(passage.sentences, chains=self._chains),
             read_seed=self._read_seed,
+            cache=setup.cache,
         )
 
     def take_seeds(self, hypotheses: Sequence[Sequence[Hypothesis]]) -> None:

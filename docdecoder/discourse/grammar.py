@@ -84,7 +84,10 @@ def subject_of(predicate: Node) -> Node | None:
         if node.deprel == "acl":
             return _owner(node.head) if node.children("mark") else node.head
         follows_object = any(word.index == node.index - 1 for word in node.head.children("obj"))
-        is_of_object = node.deprel == "advcl" and node.upos == "ADJ" and follows_object
+        is_naming = marker(node, "mark") == "as" and node.head.lemma in word_list("naming_verbs")
+        is_of_object = node.deprel == "advcl" and (
+            is_naming or (node.upos == "ADJ" and follows_object)
+        )
         if (node.deprel == "xcomp" or is_of_object) and node.head.lemma not in (
             "promise",
             "prove",

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from docdecoder.analysis.syntax import Word, WordRef
 from docdecoder.discourse.lexicon import animacy
+from docdecoder.discourse.substitution import substitute
 from docdecoder.features.context import FeatureContext, Translations
 from docdecoder.features.repairs import Repair, log_odds
 from docdecoder.morphology.forms import Gender, Reading
@@ -71,6 +72,8 @@ def pronoun_repair(
     gender = noun.gender
     if was and was.gender != gender:
         signals["unaware"] = 1  # whoever chose the pronoun never saw this noun
+    if context.method.reinflect:  # else nothing reads them
+        signals |= _signals(context, translations, pronoun, antecedent, gender)
     return Repair(
         pronoun,
         lambda morphology, target, index: morphology.regender_pronoun(target, index, gender),
@@ -78,7 +81,7 @@ def pronoun_repair(
         kind="pronoun",
         reason=reason,
         is_met=lambda reading, _: bool(agree(reading, noun)),
-        signals=signals | _signals(context, translations, pronoun, antecedent, gender),
+        signals=signals,
         other=antecedent,
         evidence=antecedent,
     )
@@ -100,7 +103,10 @@ def _signals(
     nothing = 1 - sum(chance for _, chance in links)
     nouns = [noun.feats.get("Gender") for noun in _nouns_before(translations, pronoun, own)]
     noun = context.word(antecedent)
+    substitution = substitute(context.sentences, pronoun, antecedent, context.cache)
     return {
+        "fit": substitution.score / 4,
+        "fit share": log_odds(substitution.share),
         "link": log_odds(new),
         "rival link": log_odds(old),
         "no link": log_odds(nothing) if own.gender == default else 0.0,

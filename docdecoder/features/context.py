@@ -10,6 +10,7 @@ from docdecoder.discourse.entities import Anaphor, Person
 from docdecoder.features.factors import Factor
 from docdecoder.features.profiles import Method
 from docdecoder.formats.glossary import GlossaryEntry
+from docdecoder.models.results import ResultCache
 from docdecoder.morphology.forms import Edit, Morphology, Reading
 
 _Value = TypeVar("_Value")
@@ -26,6 +27,7 @@ class FeatureContext:
     find_people: Callable[[], Sequence[Person]]
     find_anaphors: Callable[[], Sequence[Anaphor]]
     read_seed: Callable[[WordRef], Reading | None]  # how the seed translates a word
+    cache: ResultCache = field(default_factory=ResultCache.disabled)
     _known: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
 
     def once(self, find: Callable[["FeatureContext"], _Value]) -> _Value:

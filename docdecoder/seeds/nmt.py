@@ -145,6 +145,8 @@ class NmtModel:
                 intact = not mask.lost(output.text) and not mask.repeats(output.text)
                 if intact and not source.losses(text, self._language):
                     kept.setdefault(text, output)
+        if len(kept) > 1 and source.text in kept and _is_english(source.text):
+            del kept[source.text]  # a copy is no translation
         pieces = next((output.pieces for output in kept.values()), 0)
         return [Hypothesis(text, _on_scale(output, pieces)) for text, output in kept.items()]
 
@@ -195,6 +197,13 @@ def _verdict(seed: Hypothesis, outputs: Sequence[Output | None]) -> Verdict | No
 
 def _on_scale(output: Output, pieces: int) -> float:
     return output.log_probability / output.pieces * pieces
+
+
+def _is_english(text: str) -> bool:
+    """Unlike a name, or a quotation in another language, which a model is right to copy."""
+    from spacy.lang.en.stop_words import STOP_WORDS
+
+    return len({word for word in text.split() if len(word) > 2} & STOP_WORDS) > 1
 
 
 def _runs_on(source: str, translation: str) -> bool:

@@ -23,8 +23,8 @@ from docdecoder.training.calibration_examples import ERROR_RATES, Example
 KINDS = ("pronoun", "gender", "clash", "term", "glossary")
 
 # The examples are few, so what is known of a signal's sign is not left to them.
-_FOR = {MASKED, NMT, CONTEXT, "aligned", "link", "network", "network_lead"}
-_FOR |= {"network_link", "no rival", "noun aligned", "evidence", "clear", "agreeing"}
+_FOR = {MASKED, NMT, CONTEXT, "aligned", "link", "network", "network_lead", "network_link"}
+_FOR |= {"no rival", "noun aligned", "fit", "fit share", "evidence", "same sentence", "agreeing"}
 _FOR |= {"uses", "definite", "use aligned", "use affinity", "person noun"}
 _AGAINST = {"unknown word", "rival link", "no link", "nearer rival", "far", "nouns"}
 _AGAINST |= {"crowd", "crowd at evidence", "other gender near"}
@@ -34,10 +34,10 @@ _PENALTY = 0.3  # on a weight's square
 _OFFSETS = ("bias", "unaware")
 _SLIGHT_PENALTY = 0.05  # on theirs, only so that they stay finite
 # Whoever states a gender expects it to be wrong as often as not, so the rate of errors drops out.
-_STATED = round(-log_odds(min(ERROR_RATES.values())), 3)
+_STATED = round(-log_odds(min(ERROR_RATES["gender"])), 3)
 
 _LEAST_LINE = 0.5  # a change has to be likelier to help than not
-_HARM_PER_1000 = 1.0  # right sentences that may change
+_HARM_PER_1000 = 1.25  # right sentences that may change
 _FLOOR = 0.15
 _STEP = 0.01
 

@@ -17,9 +17,10 @@ from docdecoder.document import Document, Segment
 from docdecoder.evaluation.direction import Reference
 from docdecoder.evaluation.planting import PLANTED_SHARE, plant_errors
 
-# The share of a draft's pronouns and people that are taken to have the wrong gender. A fall back
-# on the masculine, or on German "es", is the commoner slip.
-ERROR_RATES = {True: 0.2, False: 0.05}
+# The share of a draft's pronouns and people that are taken to have the wrong gender: where that is
+# the one that systems fall back on, the masculine or German "es", and where it is another.
+ERROR_RATES = {"pronoun": (0.2, 0.05), "gender": (0.08, 0.005), "clash": (0.05, 0.05)}
+_CONTRASTIVE = 0.3  # wrong items for each right one; their errors are real, unlike some planted
 _LEAST_TRUST = 0.3  # in a word that was found by its place in the parse alone
 _PARAPHRASED = 0.15  # places where a term has no word of its own, for each that has another
 _STEADY = 0.75  # the share of a noun's occurrences that a glossary's translation has
@@ -55,9 +56,11 @@ class Examples:
             for proposal in job.gate.unmade:
                 error = own.errors.get(proposal.word.sentence)
                 if error and error.wrong == proposal.before and proposal.kind != "term":
-                    weight = ERROR_RATES[error.to_default] * error.places / PLANTED_SHARE
+                    to_default, to_other = ERROR_RATES[error.kind]
+                    weight = to_default if error.to_default else to_other
+                    weight *= error.places / PLANTED_SHARE
                     if error.kind != "pronoun":
-                        # Planted on a wrongly linked word, or a bystander, it is an error that nobody makes.
+                        # On a wrongly linked word or a bystander, it is an error that nobody makes.
                         link = job.pools[error.word.sentence].seed.link(error.word.word)
                         weight *= max(link.probability, _LEAST_TRUST)
                         weight *= not proposal.signals["bystander"]
@@ -70,8 +73,7 @@ class Examples:
         for (right, _), job in zip(pairs, self._inspect([one for _, one in pairs]), strict=True):
             for proposal in job.gate.unmade:
                 if proposal.before == job.task.document.segments[-1].draft:
-                    rate = ERROR_RATES[(not proposal.signals.get("to masculine"))]
-                    self._add_wrong(proposal, right.segments[-1].draft or "", rate)
+                    self._add_wrong(proposal, right.segments[-1].draft or "", _CONTRASTIVE)
 
     def add_drafts(self, references: Sequence[Document], drafts: Sequence[Document]) -> None:
         self._add_compared(list(self._inspect(references)), self._inspect(drafts), "draft")
@@ -136,13 +138,19 @@ class Examples:
     def _add_compared(
         self, references: Sequence[DocumentJob], systems: Iterator[DocumentJob], origin: str
     ) -> None:
+        accepted = _noun_translations(references)
         for own, system in zip(references, systems, strict=True):
             reference = Reference(own, system)
             for proposal in system.gate.unmade:
                 direction = reference.direction(proposal)
-                # A third word in the reference does not make one of two a better term.
+                improves = direction == "towards"
+                if proposal.kind == "term":
+                    # To swap a word that the translators use too is no improvement.
+                    noun = system.context.word(proposal.word).lemma.lower()
+                    old = system.context.read_seed(proposal.word)
+                    improves &= not (old and accepted[noun][old.lemma])
                 if direction != "unclear" or proposal.kind == "term":
-                    self.found.append(Example(proposal, direction == "towards", 1.0, origin))
+                    self.found.append(Example(proposal, improves, 1.0, origin))
 
 
 def _distance(text: str, other: str) -> int:
@@ -151,8 +159,8 @@ def _distance(text: str, other: str) -> int:
     return sum(max(j - i, n - m) for tag, i, j, m, n in changes if tag != "equal")
 
 
-def _steady_terms(references: Sequence[DocumentJob]) -> dict[str, str]:
-    """The nouns that the references repeat and mostly translate in one way."""
+def _noun_translations(references: Sequence[DocumentJob]) -> dict[str, Counter[str]]:
+    """The target lemmas of each English noun, with "" where it is not translated by a noun."""
     translations: dict[str, Counter[str]] = defaultdict(Counter)
     for job in references:
         for place in job.context.places():
@@ -160,9 +168,14 @@ def _steady_terms(references: Sequence[DocumentJob]) -> dict[str, str]:
                 reading = job.context.read_seed(place)
                 is_noun = reading is not None and reading.upos == "NOUN"
                 translations[word.lemma.lower()][reading.lemma if reading and is_noun else ""] += 1
+    return translations
+
+
+def _steady_terms(references: Sequence[DocumentJob]) -> dict[str, str]:
+    """The nouns that the references repeat and mostly translate in one way."""
     return {
         noun: term
-        for noun, counts in translations.items()
+        for noun, counts in _noun_translations(references).items()
         for term, count in counts.most_common(1)
         if term and count > 1 and count >= _STEADY * counts.total()
     }

@@ -50,6 +50,11 @@ def test_a_pronoun_is_not_taken_from_another_hypothesis_without_its_adjective():
     assert result.sentences[1].result == "Elle est lourde, mais elle est très rapide."
 
 
+def test_a_copy_of_the_english_does_not_win():
+    text = "Pull the drip tray towards you."
+    assert decode(text, to="de", steps=0)[1].segments[0].text.startswith("Ziehen Sie")
+
+
 def test_a_title_is_translated_and_its_name_is_kept():
     _, result = decode("He wants to see the engineer, Mrs Okafor.")
     assert "Mme Okafor" in result.sentences[0].result

@@ -61,7 +61,21 @@ def test_the_judge_has_no_say_on_a_stated_or_clear_gender(text, genders, judge_s
     asked = judge_says(-50.0)
     draft = "Le mécanicien est fatigué." if genders else "Mme Lee, un mécanicien, est fatigué."
     assert "mécanicienne" in mend((text, draft), genders=genders).text
-    assert asked == []
+    assert not any("mécanicien" in one.old or one.source.text for one in asked)
+
+
+def test_the_judge_sees_the_grammar_of_a_clear_gender_and_not_who_is_meant(judge_says):
+    asked = judge_says(0.0)
+    pair = "Mrs Lee was tired.", "Mme Lee était fatigué."
+    assert mend(pair).text == "Mme Lee était fatiguée."
+    assert asked
+    assert not any("Lee" in one.old or one.source.text or one.context for one in asked)
+
+
+def test_a_verb_that_looks_like_an_adjective_is_not_inflected():
+    text = "Spieth has been lethal from tee to green and is leading by example. He won."
+    draft = "Spieth ha sido letal del tee al green y predica con el ejemplo. Ganó."
+    assert Translator("es").translate(text, draft=draft).text == draft
 
 
 @pytest.mark.parametrize("options", [{"judge": "none"}, {"profile": "plain"}])

@@ -170,3 +170,7 @@ def test_no_word_belongs_to_two_people(parse, text):
     mentions = [mention for person in people for mention in person.mentions]
     assert len({mention.word for mention in mentions}) == len(mentions)
     assert all(0 < mention.confidence <= 1 for mention in mentions)
+
+
+def test_what_someone_is_described_as_is_not_the_describer(parse):
+    check(parse, 'He described Kim as "fun," "loving," "the most loyal friend/- you could have".')

@@ -225,3 +225,8 @@ def test_a_clash_has_no_gender_and_is_mended(parse_marked, language, marked, mas
     for gender, expected in (("Masc", masculine), ("Fem", feminine)):
         edit = morphology.regender_person(sentence, index, gender)
         assert apply_edit(sentence.text, edit) == expected
+
+
+def test_a_bare_adjectival_noun_is_not_taken_for_a_womans_dative(parse_marked):
+    sentence, index = parse_marked("de", "Er hätte niemals *Vorsitzender werden dürfen.")
+    assert load_morphology("de").read(sentence, index).gender == "Masc"

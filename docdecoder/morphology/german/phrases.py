@@ -78,6 +78,7 @@ class Phrases(Roles):
         shown = {parts[1] for at in adjectives if (parts := split_adjective(view.form(at)))}
         likeliest = self.lexicon.nouns(view.form(head))[0]
         bare_number = self._bare_number(head, start) if determiner is None else None
+        is_bare = determiner is None and not self.preposition(start)
 
         def evidence(option: tuple[Noun, Cell]) -> float:
             noun, cell = option
@@ -94,6 +95,8 @@ class Phrases(Roles):
                 - 6 * (cell.case == "N" and number not in (None, cell.number))
                 # Parsers take "den Studenten" for a plural far too often.
                 - 2.5 * (cell == Cell(None, "D") and not self._takes_dative(head, start))
+                # With no article or preposition, "Abgeordneter" is a man and no woman's dative.
+                - 6 * (is_bare and noun.adjectival and cell.case in "DG" and cell.number == "Sing")
             )
 
         options = list(self._options(head, determiner))
