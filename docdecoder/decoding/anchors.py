@@ -56,7 +56,7 @@ class Anchors:
     def of(self, word: int) -> int | None:
         own = self.source.words[word]
         if own.upos in ("VERB", "ADJ"):
-            return self._of_predicate(word)
+            return self._added_pronouns.get(word, self._by_links(word))
         found = self._by_links(word)
         if own.entity == "PERSON" and own.upos == "PROPN":
             return self._of_name(word, found)
@@ -65,6 +65,18 @@ class Anchors:
             if other.form.islower() and (other.upos == "VERB" or self._read(found).guessed):
                 return None  # a name that was taken for a word must not be inflected
         return self._of_person(word, found) if _is_person(own) else found
+
+    def has_own_gender(self, word: int, target: int) -> bool:
+        """Whether a predicate's translation has a gender that is not its subject's."""
+        if self.source.words[word].upos not in ("VERB", "ADJ") or word in self._added_pronouns:
+            return False
+        node = self._nodes[word]
+        if node.deprel == "amod":
+            return False
+        if self._read(target).upos == "NOUN":  # "was terrified", "sintió terror"
+            return is_active(node) or not self._names_person(target)
+        # The participle of "the judge fired him", "il a été renvoyé", is not the judge's.
+        return is_active(node) and self.target.words[target].feats.get("VerbForm") != "Fin"
 
     @cached_property
     def _nodes(self) -> list[Node]:
@@ -142,18 +154,6 @@ class Anchors:
         """One that stands for a person by itself: "el acusado"."""
         word = self.target.words[target]
         return word.upos == "ADJ" and word.deprel != "amod" and not self._read(target).fixed
-
-    def _of_predicate(self, word: int) -> int | None:
-        if word in self._added_pronouns:
-            return self._added_pronouns[word]
-        node, found = self._nodes[word], self._by_links(word)
-        if found is None or node.deprel == "amod":
-            return found
-        if self._read(found).upos == "NOUN":  # "was terrified", "sintió terror"
-            return found if self._names_person(found) and not is_active(node) else None
-        # The participle of "the judge fired him", "il a été renvoyé", is not the judge's.
-        is_finite = self.target.words[found].feats.get("VerbForm") == "Fin"
-        return found if is_finite or not is_active(node) else None
 
     def _diagonal(self, word: int) -> float:
         return word * len(self.target.words) / len(self.source.words)

@@ -136,12 +136,15 @@ class Candidate:
 
     def reading(self, word: int) -> Reading | None:
         if word not in self._readings:
-            anchor = self.anchor(word)
-            morphology = self.language.morphology
-            self._readings[word] = (
-                None if anchor is None else morphology.read(self.sentence, anchor)
-            )
+            self._readings[word] = self._read(word)
         return self._readings[word]
+
+    def _read(self, word: int) -> Reading | None:
+        anchor = self.anchor(word)
+        if anchor is None:
+            return None
+        reading = self.language.morphology.read(self.sentence, anchor)
+        return reading._replace(fixed=reading.fixed or self._anchors.has_own_gender(word, anchor))
 
 
 def _word_links(source: Sentence, target: Sentence, spans: Iterable[tuple[Span, Span]]) -> Links:

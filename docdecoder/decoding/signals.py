@@ -1,7 +1,7 @@
 """What speaks for or against an edit, whichever feature asked for it."""
 
 import math
-from collections.abc import Sequence, Set
+from collections.abc import Iterator, Set
 
 import regex
 
@@ -26,6 +26,8 @@ def edit_signals(
     morphology = current.language.morphology
     offset = current.offset(repair.word.word)
     new_words = (word for one in edit for word in _WORD.findall(one.text))
+    own = {repair.word.word, *repair.about, *repair.covers}  # the English words for who is meant
+    own.update(*[current.source.children(word, "flat", "compound", "nmod:desc") for word in own])
     return {
         "unaware": float(pool.seed_kind != "draft"),
         f"language {current.language.code}": 1.0,
@@ -33,37 +35,44 @@ def edit_signals(
         "borrowed": float(is_borrowed),
         "places": math.log(len(edit)),
         "elsewhere": float(not any(one.start <= offset < one.end for one in edit)),
-        "bystander": float(_touches_bystander(current, repair, edit)),
+        "bystander": float(_touches_bystander(current, edit, own)),
+        "stray": float(_touches_stray(current, edit, own)),
         "unknown word": float(not all(map(morphology.knows, new_words))),
     }
 
 
-def _touches_bystander(current: Candidate, repair: Repair, edit: Edit) -> bool:
-    """Whether an edit changes a word that, by the English, is not said of the one who is meant."""
-    source, words = current.source, current.sentence.words
-    own = {repair.word.word, *repair.about, *repair.covers}
-    own.update(*[source.children(word, "flat", "compound", "nmod:desc") for word in own])
-    nodes = link(source)
-    for index, word in enumerate(words):
+def _changed_words(current: Candidate, edit: Edit) -> Iterator[tuple[int, Word]]:
+    for index, word in enumerate(current.sentence.words):
         if any(one.start < word.end and word.start < one.end for one in edit):
-            head = word.head if word.deprel in ("det", "case") else index
-            linked = [nodes[s] for s, t in current.links if t == head]
-            nouns = {node.index for node in linked if node.upos in _NOUNS}
-            if nouns and words[head].upos in _NOUNS and not nouns & own:
-                return True
-            if word.upos in _PREDICATES and _is_stray(word, linked, own):
-                return True
+            yield index, word
+
+
+def _touches_bystander(current: Candidate, edit: Edit, own: Set[int]) -> bool:
+    """Whether an edit changes a noun, or a noun's article, that translates somebody else's word."""
+    for index, word in _changed_words(current, edit):
+        head = word.head if word.deprel in ("det", "case") else index
+        linked = (s for s, t in current.links if t == head)
+        nouns = {s for s in linked if current.source.words[s].upos in _NOUNS}
+        if nouns and current.sentence.words[head].upos in _NOUNS and not nouns & own:
+            return True
     return False
 
 
-def _is_stray(predicate: Word, linked: Sequence[Node], own: Set[int]) -> bool:
-    """Parsers tie it to the wrong noun, or take a verb such as "esquiva" for an adjective."""
-    sources = [node for node in linked if node.upos in (*_PREDICATES, "ADV")]
-    is_participle = predicate.feats.get("VerbForm") == "Part"
+def _touches_stray(current: Candidate, edit: Edit, own: Set[int]) -> bool:
+    """Whether it changes an adjective or a verb that, by the English, describes none of `own`.
 
-    def describes(node: Node) -> bool:
+    Parsers tie one to the wrong noun, or take a verb such as "esquiva" for an adjective.
+    """
+    nodes = link(current.source)
+
+    def describes(node: Node, word: Word) -> bool:
         holder = node.head if node.deprel == "amod" else subject_of(node)
         is_own = node.index in own or (holder is not None and holder.index in own)
-        return is_own and (is_participle or not is_active(node))
+        return is_own and (word.feats.get("VerbForm") == "Part" or not is_active(node))
 
-    return bool(sources) and not any(map(describes, sources))
+    for index, word in _changed_words(current, edit):
+        linked = (nodes[s] for s, t in current.links if t == index)
+        verdicts = [describes(node, word) for node in linked if node.upos in (*_PREDICATES, "ADV")]
+        if word.upos in _PREDICATES and verdicts and not any(verdicts):
+            return True
+    return False

@@ -17,7 +17,7 @@ class Reading(NamedTuple):
     upos: str
     gender: Gender | None
     number: Number | None
-    fixed: bool = False  # a noun whose gender says nothing of a person's: "la personne"
+    fixed: bool = False  # a word whose gender says nothing of a person's: "la personne"
     also: Gender | None = None  # a second gender with the same form: "ihm" is Masc, also Neut
     clashes: bool = False  # a noun whose article has another gender: "la desarrollador"
     guessed: bool = False  # a noun that only a rule pairs, so that it may name a thing: "moniteur"

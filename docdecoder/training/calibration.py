@@ -28,7 +28,7 @@ _FOR |= {"no rival", "noun aligned", "fit", "fit share", "evidence", "same sente
 _FOR |= {"uses", "definite", "use aligned", "use affinity", "person noun"}
 _AGAINST = {"unknown word", "rival link", "no link", "nearer rival", "far", "nouns"}
 _AGAINST |= {"crowd", "crowd at evidence", "other gender near"}
-_AGAINST |= {OBJECTION, "bystander", "guessed"}
+_AGAINST |= {OBJECTION, "bystander", "stray", "guessed"}
 _AGAINST |= {"disagreeing", "own uses", "distance", "translations", "other noun", "other class"}
 _PENALTY = 0.3  # on a weight's square
 _OFFSETS = ("bias", "unaware")
@@ -38,6 +38,7 @@ _STATED = round(-log_odds(min(ERROR_RATES["gender"])), 3)
 
 _LEAST_LINE = 0.5  # a change has to be likelier to help than not
 _HARM_PER_1000 = 1.25  # right sentences that may change
+_IMPROVEMENTS = 0.7  # the share of edits that the reference bears out; it misses some right ones
 _FLOOR = 0.15
 _STEP = 0.01
 
@@ -107,8 +108,8 @@ def _draft_line(calibration: Calibration, examples: Sequence[Example], sentences
 
 
 def _generated_line(calibration: Calibration, examples: Sequence[Example]) -> float:
-    """The one at which a model's own output gains most: improvements, less the other edits."""
+    """The lowest from which enough of the edits of a model's own output are improvements."""
     own = [one for one in examples if one.origin == "generated" and one.proposal.kind != "glossary"]
     chances = _chances(calibration, own)
-    gains = np.array([1 if example.improves else -1 for example in own])
-    return max(_lines_from(_FLOOR), key=lambda line: gains[chances >= line].sum())
+    surplus = np.array([example.improves - _IMPROVEMENTS for example in own])
+    return next(line for line in (*_lines_from(_FLOOR), 1.0) if surplus[chances >= line].sum() >= 0)

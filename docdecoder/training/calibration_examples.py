@@ -63,7 +63,7 @@ class Examples:
                         # On a wrongly linked word or a bystander, it is an error that nobody makes.
                         link = job.pools[error.word.sentence].seed.link(error.word.word)
                         weight *= max(link.probability, _LEAST_TRUST)
-                        weight *= not proposal.signals["bystander"]
+                        weight *= not (proposal.signals["bystander"] or proposal.signals["stray"])
                     self._add_wrong(proposal, error.right, weight)
 
     def add_contrastive(self, pairs: Sequence[tuple[Document, Document]]) -> None:

@@ -7,7 +7,7 @@ from docdecoder.analysis.analyzers import load_analyzer
 from docdecoder.decoding.anchors import Anchors
 
 
-def anchor(language, marked, translation, linked=None):
+def anchors_of(language, marked, translation, linked=None):
     """For the word after "*". `linked` names the one target word to link it to instead."""
     (source,) = load_analyzer("en").parse([marked.replace("*", "")])
     (target,) = load_analyzer(language).parse([translation])
@@ -16,8 +16,13 @@ def anchor(language, marked, translation, linked=None):
     if linked:
         wrong = next(i for i, other in enumerate(target.words) if other.form == linked)
         links = [(s, t) for s, t in links if s != word] + [(word, wrong)]
-    found = Anchors(source, target, links, language).of(word)
-    return None if found is None else target.words[found].form
+    return Anchors(source, target, links, language), word
+
+
+def anchor(*arguments):
+    anchors, word = anchors_of(*arguments)
+    found = anchors.of(word)
+    return None if found is None else anchors.target.words[found].form
 
 
 @pytest.mark.parametrize(
@@ -29,18 +34,23 @@ def anchor(language, marked, translation, linked=None):
         ("fr", "*Carmel was exhausted.", "Le carmel était épuisé.", "carmel", None),
         ("de", "Then *Lee came home.", "Dann kam Lee nach Hause.", "Hause", "Lee"),
         ("es", "Then *she did that.", "Entonces lo hizo.", "lo", "hizo"),
-        ("es", "The cook was *terrified.", "El cocinero sintió terror.", "terror", None),
-        (
-            "fr",
-            "The judge *fired the clerk.",
-            "Le greffier a été renvoyé par le juge.",
-            "renvoyé",
-            None,
-        ),
     ],
 )
 def test_a_stray_link_is_not_followed(language, marked, translation, linked, expected):
     assert anchor(language, marked, translation, linked) == expected
+
+
+@pytest.mark.parametrize(
+    ("language", "marked", "translation", "linked", "is_own"),
+    [
+        ("es", "The cook was *terrified.", "El cocinero sintió terror.", "terror", True),
+        ("fr", "The judge *fired him.", "Il a été renvoyé par le juge.", "renvoyé", True),
+        ("fr", "The judge was *fired.", "Le juge a été renvoyé.", "renvoyé", False),
+    ],
+)
+def test_a_predicates_gender_may_not_be_its_subjects(language, marked, translation, linked, is_own):
+    anchors, word = anchors_of(language, marked, translation, linked)
+    assert anchors.has_own_gender(word, anchors.of(word)) == is_own
 
 
 @pytest.mark.parametrize(

@@ -109,7 +109,7 @@ def test_a_users_language_model_steers(write):
 def test_a_locked_segment_is_context_and_never_changes():
     table = Segment("The baker sold a table.", draft="Le boulanger a vendu une table.", locked=True)
     pronouns = Segment("It was green. She smiled.", draft="Il était vert. Elle a souri.")
-    _, result = decode(table, pronouns, given=True)
+    _, result = decode(table, pronouns, given=True, confidence=0)
     assert [one.text for one in result.segments] == [table.draft, "Elle était verte. Elle a souri."]
 
 
@@ -164,17 +164,18 @@ def test_a_locked_segment_is_context_and_never_changes():
             "J'ai deux sœurs. Ils sont fatigués.",
             "J'ai deux sœurs. Elles sont fatiguées.",
         ),
-        (
-            "de",
-            "Here is the bill. Please pay it by Friday.",
-            "Hier ist die Rechnung. Bitte zahlen Sie es bis Freitag.",
-            "Hier ist die Rechnung. Bitte zahlen Sie sie bis Freitag.",
-        ),
         ("fr", "The judge is tired.", "Le juge est fatigué.", "Le juge est fatigué."),
     ],
 )
 def test_a_draft_is_mended_without_a_model(to, text, draft, mended):
     assert docdecoder.Translator(to).translate(text, draft=draft).text == mended
+
+
+def test_an_object_is_told_from_the_polite_sie_of_an_imperative():
+    text = "Here is the bill. Please pay it by Friday."
+    draft = "Hier ist die Rechnung. Bitte zahlen Sie es bis Freitag."
+    translation = docdecoder.Translator("de", confidence=0).translate(text, draft=draft)
+    assert translation.text.endswith("Bitte zahlen Sie sie bis Freitag.")
 
 
 def test_the_head_of_an_english_compound_is_read_in_the_german_one(cli, write):

@@ -7,8 +7,8 @@ from docdecoder.judges.masked import MaskedJudge
 
 TABLE = "I bought a table. It is green.", "J'ai acheté une table. Il est vert."
 BOTH = (
-    "I bought a table. It pleased the baker, and she smiled.",
-    "J'ai acheté une table. Il a plu au boulanger, et elle a souri.",
+    "We opened a factory. It employs the baker, and she is happy.",
+    "Nous avons ouvert une usine. Il emploie le boulanger, et elle est heureuse.",
 )
 
 
@@ -95,8 +95,8 @@ def test_pronouns_for_one_noun_are_judged_together(judge_says):
 def test_the_edits_of_one_sentence_are_decided_apart():
     ids = {one.feature: one.id for one in mend(BOTH, confidence=0).findings}
     for feature, expected in (
-        ("agreement", "Elle a plu au boulanger, et elle a souri."),
-        ("gender", "Il a plu à la boulangère, et elle a souri."),
+        ("agreement", "Elle emploie le boulanger, et elle est heureuse."),
+        ("gender", "Il emploie la boulangère, et elle est heureuse."),
     ):
         decisions = {name: own == feature for own, name in ids.items()}
         translation = mend(BOTH, decisions=decisions)

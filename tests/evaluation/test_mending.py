@@ -13,8 +13,8 @@ WRONG = ["J'ai acheté une table.", "Il est vert.", "Le boulanger est fatigué."
 @pytest.fixture
 def corpus(write):
     for name, lines in {"set.en": ENGLISH, "set.fr": RIGHT, "wrong.fr": WRONG}.items():
-        write(name, "\n".join(lines) + "\n")
-    write("set.docids", "a\na\nb\nb\n")
+        write(name, *lines)
+    write("set.docids", "a", "a", "b", "b")
     return "eval", "mend", "set.en", "--to", "fr"
 
 
@@ -45,8 +45,11 @@ def test_any_change_of_the_reference_is_harm(cli, corpus):
 
 def test_planted_errors_are_repaired_unless_nothing_is_done(cli, write):
     numbers = range(2, 14)
-    write("many.en", "".join(f"I bought a table for {n} euros.\nIt is green.\n\n" for n in numbers))
-    write("many.fr", "".join(f"J'ai acheté une table {n} euros.\n{RIGHT[1]}\n\n" for n in numbers))
+    write("many.en", *(f"We opened a factory.\nIt employs {n} people.\n" for n in numbers))
+    write(
+        "many.fr",
+        *(f"Nous avons ouvert une usine.\nElle emploie {n} personnes.\n" for n in numbers),
+    )
     command = ("eval", "mend", "many.en", "--to", "fr", "--ref", "many.fr", "--json")
     found, idle = report(cli(*command)), report(cli(*command, "--steps", 0))
     assert 0 < found["by_error"]["pronoun"]["errors"] == idle["sentences"]["wrong"] < len(numbers)
@@ -59,7 +62,7 @@ def test_a_contrastive_set(cli, write):
         example | {"ref": RIGHT[1], "contrastive": [wrong]}
         for wrong in (WRONG[1], "Elle est bleue.")
     ]
-    path = write("examples.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
+    path = write("examples.jsonl", *map(json.dumps, rows))
     found = report(cli("eval", "mend", path, "--suite", "lopes", "--to", "fr", "--json"))
     assert (found["harm_per_1000"], found["repaired"]) == (0, 50)
     assert "repaired, %" in cli("eval", "mend", path, "--suite", "lopes", "--to", "fr").out
@@ -81,5 +84,5 @@ def test_bad_use(arguments, message, cli, corpus):
 
 
 def test_document_ids_have_to_match_the_lines(cli, corpus, write):
-    write("set.docids", "a\n")
+    write("set.docids", "a")
     assert "set.docids: has 1 lines, but set.en has 4" in cli(*corpus, "--ref", "set.fr").err

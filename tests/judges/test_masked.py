@@ -80,7 +80,7 @@ def test_a_bert_model_in_a_folder(tmp_path, monkeypatch):
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "it", "is", "il", "elle", "est", "."]
     torch.manual_seed(0)
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
-    config = BertConfig(len(words), num_hidden_layers=1, initializer_range=0.2, **sizes)
+    config = BertConfig(vocab_size=len(words), num_hidden_layers=1, initializer_range=0.2, **sizes)
     folder = tmp_path / "bert"
     BertForMaskedLM(config).save_pretrained(folder)
     BertTokenizer({word: number for number, word in enumerate(words)}).save_pretrained(folder)

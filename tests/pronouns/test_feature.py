@@ -14,6 +14,7 @@ from docdecoder.features.profiles import Method
 from docdecoder.features.pronoun import gender_scores, pronoun_factors, pronoun_wishes
 from docdecoder.models.locations import shipped
 from docdecoder.morphology.forms import Reading
+from docdecoder.morphology.languages import load_morphology
 from docdecoder.pronouns.classes import GENDERS
 
 CAR = ["The car has broken down.", "It needs a new engine."]
@@ -34,7 +35,7 @@ def context_of(texts, language, anaphors=(), **method):
 
 def reader(pronoun, gender, noun="noun", number="Sing"):
     """Translates the pronoun that opens the second sentence, and every other word as one noun."""
-    own = pronoun and Reading(pronoun, pronoun, "PRON", None, None)
+    own = pronoun and load_morphology("fr").read_alone(pronoun)
     return lambda word: own if word == IT else Reading(noun, noun, "NOUN", gender, number)
 
 
@@ -80,7 +81,8 @@ def test_no_factor_without_a_network_or_a_gender_to_choose(language):
 @pytest.mark.parametrize(("pronoun", "wishes"), [("Il", 1), ("Elle", 0), ("C'", 0), (None, 0)])
 def test_a_variant_is_asked_for_only_on_a_clash(pronoun, wishes):
     translations = SimpleNamespace(current=reader(pronoun, "Fem"))
-    assert len(list(pronoun_wishes(context_of(CAR, "fr"), translations))) == wishes
+    context = context_of(CAR, "fr", reinflect=False)
+    assert len(list(pronoun_wishes(context, translations))) == wishes
 
 
 def test_the_papers_network_takes_a_resolvers_antecedent():
