@@ -30,7 +30,8 @@ _AGAINST = {"unknown word", "rival link", "no link", "nearer rival", "far", "nou
 _AGAINST |= {"crowd", "crowd at evidence", "other gender near"}
 _AGAINST |= {OBJECTION, "bystander", "stray", "guessed"}
 _AGAINST |= {"disagreeing", "own uses", "distance", "translations", "other noun", "other class"}
-_PENALTY = 0.3  # on a weight's square
+_EXPECTED = {"stray": -4.0, "bystander": -2.0}  # rare and damning; other weights start from 0
+_PENALTY = 0.3  # on the square of a weight's distance from that
 _OFFSETS = ("bias", "unaware")
 _SLIGHT_PENALTY = 0.05  # on theirs, only so that they stay finite
 # Whoever states a gender expects it to be wrong as often as not, so the rate of errors drops out.
@@ -75,12 +76,13 @@ def _fit_table(examples: Sequence[Example], unheard: Sequence[str]) -> dict[str,
     labels = np.array([example.improves for example in examples], float)
     counts = np.array([example.weight for example in examples])
     penalties = np.array([_SLIGHT_PENALTY if name in _OFFSETS else _PENALTY for name in names])
+    expected = np.array([_EXPECTED.get(name, 0.0) for name in names])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits = values @ weights
+        logits, moved = values @ weights, weights - expected
         errors = 0.5 + 0.5 * np.tanh(logits / 2) - labels
-        total = counts @ (np.logaddexp(0, logits) - labels * logits) + penalties @ weights**2
-        return total, values.T @ (counts * errors) + 2 * penalties * weights
+        total = counts @ (np.logaddexp(0, logits) - labels * logits) + penalties @ moved**2
+        return total, values.T @ (counts * errors) + 2 * penalties * moved
 
     bounds = [(0 if name in _FOR else None, 0 if name in _AGAINST else None) for name in names]
     best = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, method="L-BFGS-B").x
