@@ -105,6 +105,10 @@ class _Cast:
             is_firm = (
                 phrase.kind == "name" and phrase.animacy == "thing" and phrase.node.entity == "ORG"
             )
+            # Nor is "the Law" Mr Law.
+            is_firm |= phrase.kind == "name" and [w.lemma for w in phrase.node.dependents] == [
+                "the"
+            ]
             if not (phrase.plural or is_silent or is_firm):
                 is_doubtful = phrase.animacy == "thing" and (
                     phrase.describes or not self.referents[phrase].is_person

@@ -6,9 +6,8 @@ from docdecoder.analysis.syntax import WordRef
 from docdecoder.decoding.candidates import Candidate
 from docdecoder.decoding.job import DocumentJob
 from docdecoder.decoding.proposals import Proposal
-from docdecoder.features.anaphora import agree
+from docdecoder.features.anaphora import agree, default_gender
 from docdecoder.morphology.forms import Reading
-from docdecoder.pronouns.classes import IMPERSONAL_GENDER
 
 Direction = Literal["towards", "away", "unclear"]
 
@@ -65,12 +64,16 @@ class Reference:
     def _pronoun_direction(
         self, proposal: Proposal, old: Reading, new: Reading, right: Reading | None
     ) -> Direction:
-        default = IMPERSONAL_GENDER.get(self._system.context.language, "Masc")
+        default = default_gender(self._system.context)
         if right is None or right.gender is None:
             # "Ça" or "das" shows that the translator saw no noun behind it.
             is_neutral = right is not None and right.form.lower() in _NEUTRAL_PRONOUNS
+            if is_neutral and proposal.evidence is None:
+                return "towards"
             return "away" if is_neutral and old.gender == default else "unclear"
-        noun = self._read(proposal.evidence) if proposal.evidence else None
+        if proposal.evidence is None:
+            return "towards" if right.allows(default) else "away"
+        noun = self._read(proposal.evidence)
         if noun is None or noun.gender is None:
             return "unclear"
         # The reference may have a noun of another gender, so what counts is whether it agrees.

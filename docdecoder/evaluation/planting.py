@@ -10,9 +10,10 @@ from docdecoder.decoding.edits import merge_edits
 from docdecoder.decoding.job import DocumentJob
 from docdecoder.discourse.lexicon import PRONOUN_GENDERS
 from docdecoder.document import Document, TranslatedSegment
+from docdecoder.features.anaphora import default_gender
 from docdecoder.features.gender import strangers
 from docdecoder.morphology.forms import Edit, Gender, apply_edit
-from docdecoder.pronouns.classes import GENDERS, IMPERSONAL_GENDER
+from docdecoder.pronouns.classes import GENDERS
 
 PLANTED_SHARE = 0.5  # of the sentences that have a place for an error
 _CLASH_SHARE = 0.15  # of a person's errors, in which only the first word changes
@@ -72,7 +73,7 @@ def _pronoun_errors(job: DocumentJob, chance: random.Random) -> Iterator[Planted
         anchors = [anchor for word in words if (anchor := seed.anchor(word.word)) is not None]
         regender = seed.language.morphology.regender_pronoun
         if edit := merge_edits(regender(seed.sentence, at, gender) or () for at in anchors):
-            is_default = gender == IMPERSONAL_GENDER.get(language, "Masc")
+            is_default = gender == default_gender(job.context)
             yield _error("pronoun", words[0], seed.text, edit, is_default)
 
 

@@ -1,14 +1,24 @@
 """The `agreement` feature: it and they take the gender of their antecedent's translation."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.features.anaphora import agree, antecedents, clashing_links, pronoun_repair
+from docdecoder.features.anaphora import (
+    agree,
+    agreeing_share,
+    antecedents,
+    clashing_links,
+    default_gender,
+    earlier_pronouns,
+    pronoun_repair,
+)
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import PairFactor
 from docdecoder.morphology.forms import Reading
 
 _LIKELY_ENOUGH = 0.1  # a weaker link is not worth a judge's time
+_AT_HOME = 0.3  # with such a chance of agreeing with its noun, only another noun can move a pronoun
 
 
 def _factor(
@@ -31,10 +41,23 @@ def _factors(context: FeatureContext) -> Iterator[PairFactor]:
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
-    for pronoun, links in context.once(antecedents).items():
+    for pronoun, earlier in context.once(earlier_pronouns).items():
+        links = context.once(antecedents).get(pronoun, ())
         likely = (link for link in links if link[1] >= _LIKELY_ENOUGH)
-        for (noun, _), *_ in clashing_links(translations, pronoun, likely).values():
-            yield pronoun_repair(context, translations, pronoun, noun, "{word} agrees with {other}")
+        clashing = clashing_links(translations, pronoun, likely)
+        repair = partial(pronoun_repair, context, translations, pronoun)
+        for (noun, _), *_ in clashing.values():
+            yield repair(noun, "{word} agrees with {other}")
+        own = translations.current(pronoun)
+        if not own or not own.gender or agreeing_share(context, translations, pronoun) >= _AT_HOME:
+            continue
+        # The noun may be out of sight, or there may be none.
+        settled = (*clashing, default_gender(context))
+        before = earlier and translations.current(earlier)
+        if before and before.gender not in settled and agree(own, before) is False:
+            yield repair(earlier, "{word} agrees with the earlier {other}")
+        if not own.allows(settled[-1]) and settled[-1] not in clashing:
+            yield repair(None, f"{own.form} seems to stand for no noun of its gender")
 
 
 AGREEMENT = Feature(

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from docdecoder.analysis.syntax import Word, WordRef
+from docdecoder.discourse.anaphors import ANAPHORS
 from docdecoder.discourse.lexicon import animacy
 from docdecoder.discourse.substitution import substitute
 from docdecoder.features.context import FeatureContext, Translations
@@ -58,68 +59,104 @@ def clashing_links(
     return found
 
 
+def default_gender(context: FeatureContext) -> Gender:
+    """That of a pronoun which stands for no noun."""
+    return IMPERSONAL_GENDER.get(context.language, "Masc")
+
+
+def earlier_pronouns(context: FeatureContext) -> dict[WordRef, WordRef | None]:
+    """Each it, they and them, with the last of its number in its sentence or the one before."""
+    found: dict[WordRef, WordRef | None] = {}
+    last: dict[bool, WordRef] = {}
+    for place in context.places():
+        if (form := context.word(place).form.lower()) in ANAPHORS:
+            earlier = last.get(form == "it")
+            found[place] = earlier if earlier and place.sentence - earlier.sentence < 2 else None
+            last[form == "it"] = place
+    return found
+
+
 def pronoun_repair(
     context: FeatureContext,
     translations: Translations,
     pronoun: WordRef,
-    antecedent: WordRef,
+    antecedent: WordRef | None,
     reason: str,
     **signals: float,
 ) -> Repair:
-    """Give a pronoun the gender that its antecedent's translation has now."""
-    noun, was = translations.current(antecedent), context.read_seed(antecedent)
-    assert noun is not None and noun.gender is not None
-    gender = noun.gender
-    if was and was.gender != gender:
+    """Give a pronoun the gender that its antecedent's translation has now, or else the default."""
+    followed = antecedent and translations.current(antecedent)
+    gender = (followed and followed.gender) or default_gender(context)
+    if antecedent and (was := context.read_seed(antecedent)) and was.gender != gender:
         signals["unaware"] = 1  # whoever chose the pronoun never saw this noun
     if context.method.reinflect:  # else nothing reads them
-        signals |= _signals(context, translations, pronoun, antecedent, gender)
+        signals |= _signals(context, translations, pronoun, gender)
+        signals |= _antecedent_signals(context, translations, pronoun, antecedent)
     return Repair(
         pronoun,
         lambda morphology, target, index: morphology.regender_pronoun(target, index, gender),
         together=("pronoun", gender),
         kind="pronoun",
         reason=reason,
-        is_met=lambda reading, _: bool(agree(reading, noun)),
+        is_met=lambda reading, _: bool(followed and agree(reading, followed)),
         signals=signals,
         other=antecedent,
         evidence=antecedent,
     )
 
 
+def agreeing_share(context: FeatureContext, translations: Translations, pronoun: WordRef) -> float:
+    """The probability that a pronoun stands for a noun that it agrees with as it is."""
+    own, links = translations.current(pronoun), context.once(antecedents).get(pronoun, [])
+    return sum(chance for noun, chance in links if agree(own, translations.current(noun)))
+
+
 def _signals(
-    context: FeatureContext,
-    translations: Translations,
-    pronoun: WordRef,
-    antecedent: WordRef,
-    gender: Gender,
+    context: FeatureContext, translations: Translations, pronoun: WordRef, gender: Gender
 ) -> dict[str, float]:
     own, english = translations.current(pronoun), context.word(pronoun)
     assert own is not None
     links = context.once(antecedents).get(pronoun, [])
     new = sum(chance for _, chance in clashing_links(translations, pronoun, links).get(gender, ()))
-    old = sum(chance for noun, chance in links if agree(own, translations.current(noun)))
-    default = IMPERSONAL_GENDER.get(context.language, "Masc")
+    is_just_before = new > 0.5 and pronoun.sentence - links[0][0].sentence == 1
+    default = default_gender(context)
     nothing = 1 - sum(chance for _, chance in links)
     nouns = [noun.feats.get("Gender") for noun in _nouns_before(translations, pronoun, own)]
-    noun = context.word(antecedent)
-    substitution = substitute(context.sentences, pronoun, antecedent, context.cache)
+    earlier = context.once(earlier_pronouns).get(pronoun)
+    chosen = (reading := earlier and translations.current(earlier)) and reading.gender
     return {
-        "fit": substitution.score / 4,
-        "fit share": log_odds(substitution.share),
         "link": log_odds(new),
-        "rival link": log_odds(old),
+        "rival link": log_odds(agreeing_share(context, translations, pronoun)),
         "no link": log_odds(nothing) if own.gender == default else 0.0,
         "from default": own.gender == default,
         "to default": gender == default,
         "no rival": own.gender not in nouns,
         "nearer rival": own.gender in takewhile(lambda other: other != gender, nouns),
-        "just before": log_odds(new) * (pronoun.sentence - antecedent.sentence == 1) * (new > 0.5),
+        "joins earlier": chosen == gender,
+        "leaves earlier": chosen == own.gender != default,
+        "just before": log_odds(new) * is_just_before,
         "nouns": min(len(nouns), 8) / 4,
         "plural": english.form.lower() != "it",
         "object": not english.deprel.startswith("nsubj"),
         "predicate": own.upos != "PRON",
-        "same sentence": antecedent.sentence == pronoun.sentence,
+    }
+
+
+def _antecedent_signals(
+    context: FeatureContext,
+    translations: Translations,
+    pronoun: WordRef,
+    antecedent: WordRef | None,
+) -> dict[str, float]:
+    noun = antecedent and context.word(antecedent)
+    kinds = {"no noun": noun is None, "after pronoun": noun is not None and noun.upos == "PRON"}
+    if antecedent is None or noun is None or noun.upos == "PRON":
+        return {**kinds}
+    substitution = substitute(context.sentences, pronoun, antecedent, context.cache)
+    return {
+        **kinds,
+        "fit": substitution.score / 4,
+        "fit share": log_odds(substitution.share),
         "far": pronoun.sentence - antecedent.sentence > 1,
         "noun aligned": log_odds(translations.link(antecedent).probability),
         "noun is name": noun.upos != "NOUN",

@@ -112,14 +112,16 @@ def _person_repairs(
         word, source = mention.word, context.word(mention.word)
         is_unclear = reading.gender is None and reading.upos == "NOUN"
         is_wrong = not reading.allows(gender)
-        if is_wrong or is_unclear or _is_broken(source, reading):
+        is_faulty = is_wrong or _is_broken(source, reading)
+        if is_faulty or is_unclear:
             yield Repair(
                 word,
                 partial(_regender, gender, _names(context, word)),
                 together=id(person),
                 kind="gender" if is_wrong else "clash",
                 reason=_reason(context, person),
-                is_met=partial(_is_right, source, gender),
+                # A noun that fits either gender is no reason to take another noun.
+                is_met=partial(_is_right, source, gender) if is_faulty else lambda *_: False,
                 signals=word_signals(source, reading) | signals.of(mention),
                 about=signals.words_in(word.sentence),
                 evidence=person.evidence,

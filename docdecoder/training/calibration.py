@@ -25,8 +25,16 @@ KINDS = ("pronoun", "gender", "clash", "term", "glossary")
 # The examples are few, so what is known of a signal's sign is not left to them.
 _FOR = {MASKED, NMT, CONTEXT, "aligned", "link", "network", "network_lead", "network_link"}
 _FOR |= {"no rival", "noun aligned", "fit", "fit share", "evidence", "same sentence", "agreeing"}
-_FOR |= {"uses", "definite", "use aligned", "use affinity", "person noun"}
-_AGAINST = {"unknown word", "rival link", "no link", "nearer rival", "far", "nouns"}
+_FOR |= {"uses", "definite", "use aligned", "use affinity", "person noun", "joins earlier"}
+_AGAINST = {
+    "unknown word",
+    "rival link",
+    "no link",
+    "nearer rival",
+    "far",
+    "nouns",
+    "leaves earlier",
+}
 _AGAINST |= {"crowd", "crowd at evidence", "other gender near"}
 _AGAINST |= {OBJECTION, "bystander", "stray", "guessed"}
 _AGAINST |= {"disagreeing", "own uses", "distance", "translations", "other noun", "other class"}
@@ -40,7 +48,7 @@ _STATED = round(-log_odds(min(ERROR_RATES["gender"])), 3)
 _LEAST_LINE = 0.5  # a change has to be likelier to help than not
 _HARM_PER_1000 = 1.25  # right sentences that may change
 _IMPROVEMENTS = 0.7  # the share of edits that the reference bears out; it misses some right ones
-_FLOOR = 0.15
+_FLOOR = 0.25
 _STEP = 0.01
 
 

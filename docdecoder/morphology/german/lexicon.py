@@ -138,7 +138,8 @@ class GermanLexicon(Lexicon):
                 if self._is_lemma(part, gender) and part not in self.words["kin"]:
                     tail, kind = self.counterpart(part, gender)
                     if tail and kind is Kind.PERSON:
-                        return lemma.removesuffix(part) + tail, kind
+                        is_sure = self._is_compound(last, part)
+                        return lemma.removesuffix(part) + tail, kind if is_sure else Kind.GUESS
                     if kind is Kind.FIXED:
                         break  # a "Schenkel" is no "Enkel"
         is_weak = gender == "Masc" and self.decline(last, gender, CELLS[1]) != last
@@ -148,6 +149,12 @@ class GermanLexicon(Lexicon):
             certain = attested and (gender == "Masc" or self._is_lemma(last, "Fem"))
             return prefix + hyphen + other, Kind.PERSON if certain else Kind.GUESS
         return None, Kind.FIXED
+
+    def _is_compound(self, word: str, tail: str) -> bool:
+        """An "Oktober" is no kind of "Ober"."""
+        start = word.removesuffix(tail)
+        stems = (start, start[:-1], start[:-2], start + "e", start + "en")
+        return not self.knows_noun(word) or any(len(s) > 3 and self.knows(s) for s in stems)
 
     def respelt(self, noun: Noun) -> str | None:
         """The real feminine for one that a model made up: "köchin" for "kochin"."""
