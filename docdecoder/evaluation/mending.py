@@ -127,11 +127,16 @@ class Trial:
 
 def _steps(pool: SentencePool, reference: Reference | None = None) -> list[Step]:
     steps = [
-        Step(one.feature, one.probability, one.reason, reference and reference.direction(one))
+        Step(
+            one.feature,
+            one.probability,
+            one.reason,
+            reference.direction(one) if reference else None,
+        )
         for one in pool.current.proposals
     ]
     if pool.current.is_reranked:
-        steps.append(Step(RERANKED, 1.0, "", reference and "unclear"))
+        steps.append(Step(RERANKED, 1.0, "", "unclear" if reference else None))
     return steps
 
 

@@ -16,8 +16,11 @@ def draw(as_set: Trial, at_zero: Trial, title: str, path: Path) -> None:
     axes = figure.add_subplot()
     for feature in (None, *at_zero.by_feature()):
         points = [_point(at_zero.scores(step / _POINTS, feature)) for step in range(_POINTS + 1)]
-        style = {"color": "black", "linewidth": 2} if feature is None else {}
-        axes.plot(*zip(*points, strict=True), label=feature or "all features", **style)
+        axes.plot(
+            *zip(*points, strict=True),
+            label=feature or "all features",
+            color=None if feature else "black",
+        )
     for least in _LABELLED:
         point = _point(at_zero.scores(least))
         axes.plot(*point, ".", color="black")

@@ -15,7 +15,7 @@ from docdecoder.evaluation.pairs import draft_pairs
 from docdecoder.training.calibration_examples import Examples
 
 # By language, each parallel set with the number of its first lines that are used.
-_PLANTED = {
+_PLANTED: dict[str, dict[str, int | None]] = {
     "fr": {
         "ntrex128": None,
         "newstest2014": None,
@@ -27,7 +27,7 @@ _PLANTED = {
     "de": {"ntrex128": None, "newstest2014": None, "newstest2016": None, "ted-train": 4000},
     "es": {"ntrex128": None, "newstest2009": None, "newstest2011": None, "ted-train-tok": None},
 }
-_GENERATED = {
+_GENERATED: dict[str, dict[str, int | None]] = {
     "fr": {"ntrex128": 1200, "ted-tst2012": None, "diabla": 1200},
     "de": {"ntrex128": 1200, "ted-train": 1200},
 }

@@ -92,6 +92,31 @@ def test_pronouns_for_one_noun_are_judged_together(judge_says):
     assert {one.new for one in asked[:2]} == {"Elle est lourde, mais elle est rapide."}
 
 
+def test_a_pronoun_that_stands_for_no_noun_falls_back():
+    text, draft = (
+        "It is a pity that you cannot come.",
+        "Sie ist schade, dass du nicht kommen kannst.",
+    )
+    (finding,) = Translator("de").check(text, draft=draft)
+    assert (finding.words, finding.proposal) == ("Sie", "Es")
+    assert finding.reason == "Sie seems to stand for no noun of its gender"
+
+
+def test_a_pronoun_follows_an_earlier_one_whose_noun_is_out_of_sight():
+    text, draft = "It is very old. It still runs well.", "Er ist sehr alt. Es läuft noch gut."
+    (finding,) = Translator("de").check(text, draft=draft)
+    assert (finding.words, finding.proposal) == ("Es", "Er")
+    assert finding.reason == "Er agrees with the earlier Er, sentence 1"
+
+
+def test_a_noun_for_either_gender_is_not_swapped_for_another(cli, write):
+    source = write("in.txt", "Mr Lee, commentator\n")
+    texts = ("Sr. Lee, comentarista", "Sr. Lee, comentador")
+    nbest = write("in.nbest", "".join(f"0 ||| {text} ||| -{n}\n" for n, text in enumerate(texts)))
+    run = cli("translate", source, "--to", "es", "--nbest", nbest, "--confidence", 0)
+    assert run.out.strip() == texts[0]
+
+
 def test_the_edits_of_one_sentence_are_decided_apart():
     ids = {one.feature: one.id for one in mend(BOTH, confidence=0).findings}
     for feature, expected in (

@@ -227,6 +227,12 @@ def test_a_clash_has_no_gender_and_is_mended(parse_marked, language, marked, mas
         assert apply_edit(sentence.text, edit) == expected
 
 
+def test_a_noun_that_only_ends_like_a_person_is_a_guess():
+    morphology = load_morphology("de")
+    assert morphology.read_alone("Oktober").guessed
+    assert not morphology.read_alone("Bauarbeiter").guessed
+
+
 def test_a_bare_adjectival_noun_is_not_taken_for_a_womans_dative(parse_marked):
     sentence, index = parse_marked("de", "Er hätte niemals *Vorsitzender werden dürfen.")
     assert load_morphology("de").read(sentence, index).gender == "Masc"
