@@ -1,6 +1,6 @@
 """The `agreement` feature: it and they take the gender of their antecedent's translation."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from functools import partial
 
 from docdecoder.analysis.syntax import WordRef
@@ -15,7 +15,7 @@ from docdecoder.features.anaphora import (
 )
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import PairFactor
-from docdecoder.morphology.forms import Reading
+from docdecoder.morphology.forms import Gender, Reading
 
 _LIKELY_ENOUGH = 0.1  # a weaker link is not worth a judge's time
 _AT_HOME = 0.3  # with such a chance of agreeing with its noun, only another noun can move a pronoun
@@ -41,23 +41,31 @@ def _factors(context: FeatureContext) -> Iterator[PairFactor]:
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
-    for pronoun, earlier in context.once(earlier_pronouns).items():
+    for pronoun in context.once(earlier_pronouns):
         links = context.once(antecedents).get(pronoun, ())
         likely = (link for link in links if link[1] >= _LIKELY_ENOUGH)
         clashing = clashing_links(translations, pronoun, likely)
-        repair = partial(pronoun_repair, context, translations, pronoun)
         for (noun, _), *_ in clashing.values():
-            yield repair(noun, "{word} agrees with {other}")
-        own = translations.current(pronoun)
-        if not own or not own.gender or agreeing_share(context, translations, pronoun) >= _AT_HOME:
-            continue
-        # The noun may be out of sight, or there may be none.
-        settled = (*clashing, default_gender(context))
-        before = earlier and translations.current(earlier)
-        if before and before.gender not in settled and agree(own, before) is False:
-            yield repair(earlier, "{word} agrees with the earlier {other}")
-        if not own.allows(settled[-1]) and settled[-1] not in clashing:
-            yield repair(None, f"{own.form} seems to stand for no noun of its gender")
+            yield pronoun_repair(context, translations, pronoun, noun, "{word} agrees with {other}")
+        if agreeing_share(context, translations, pronoun) < _AT_HOME:
+            yield from _without_noun(context, translations, pronoun, clashing.keys())
+
+
+def _without_noun(
+    context: FeatureContext, translations: Translations, pronoun: WordRef, asked: Set[Gender]
+) -> Iterator[Wish]:
+    """The noun may be out of sight, or there may be none. `asked` are the nouns' genders."""
+    own, default = translations.current(pronoun), default_gender(context)
+    is_plural = context.word(pronoun).form.lower() != "it"
+    if own is None or own.gender is None or (is_plural and own.number != "Plur"):
+        return  # German "sie" for "they" may be read as a singular
+    repair = partial(pronoun_repair, context, translations, pronoun)
+    earlier = context.once(earlier_pronouns)[pronoun]
+    before = earlier and translations.current(earlier)
+    if before and before.gender not in {*asked, default} and agree(own, before) is False:
+        yield repair(earlier, "{word} agrees with the earlier {other}")
+    if not own.allows(default) and default not in asked:
+        yield repair(None, f"{own.form} seems to stand for no noun of its gender")
 
 
 AGREEMENT = Feature(
