@@ -101,24 +101,15 @@ class _Cast:
                 phrase.role == "possessor" or phrase.words[0].endswith(("self", "hers", "his"))
             )
             is_silent |= phrase.words[0] in ("anyone", "anybody")
-            # One mistagged mention of a firm must not make a person of all the others.
-            is_firm = (
-                phrase.kind == "name" and phrase.animacy == "thing" and phrase.node.entity == "ORG"
-            )
-            # Nor is "the Law" Mr Law.
-            is_firm |= phrase.kind == "name" and [w.lemma for w in phrase.node.dependents] == [
-                "the"
-            ]
-            if not (phrase.plural or is_silent or is_firm):
+            if not (phrase.plural or is_silent or _is_namesake(phrase)):
                 is_doubtful = phrase.animacy == "thing" and (
                     phrase.describes or not self.referents[phrase].is_person
                 )
                 yield phrase, phrase.ref, _DOUBTFUL_NOUN if is_doubtful else 1.0
         for phrase, word in find_predicates(self.text):
             # "The ship was old, but she was fast": the adjective follows the noun's own gender.
-            if not phrase.plural and (
-                phrase.animacy != "thing" or self.referents[phrase].is_person
-            ):
+            is_person = phrase.animacy != "thing" or self.referents[phrase].is_person
+            if is_person and not phrase.plural and not _is_namesake(phrase):
                 node = self.text.trees[word.sentence][word.word]
                 yield phrase, word, _ADDED_PRONOUN if is_active(node) else 1.0
 
@@ -177,6 +168,13 @@ class _Cast:
         clue = rows[0][1]
         name = _name(who) if isinstance(who, Referent) else str(who)
         return Person(name, gender, tuple(row[0] for row in rows), clue.word if clue else None)
+
+
+def _is_namesake(phrase: Phrase) -> bool:
+    """One mistagged mention must not make a person of a firm, or of "the Law"."""
+    is_firm = phrase.animacy == "thing" and phrase.node.entity == "ORG"
+    has_article = [word.lemma for word in phrase.node.dependents] == ["the"]
+    return phrase.kind == "name" and (is_firm or has_article)
 
 
 def _name(referent: Referent) -> str:

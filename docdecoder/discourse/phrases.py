@@ -105,7 +105,8 @@ class Text:
         ):
             return  # a list, a town and its country, or an actor's part
         is_predicate = node.children("cop") or (node.deprel == "xcomp" or marker(node) == "as")
-        if phrase.animacy == "thing" and other.animacy == "person" and not is_predicate:
+        is_person = other.animacy == "person" or (other.kind == "name" and node.deprel == "conj")
+        if phrase.animacy == "thing" and is_person and not is_predicate:
             return
         if other.node.deprel in SUBJECTS and other.node.children("conj"):
             return

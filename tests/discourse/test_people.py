@@ -173,7 +173,7 @@ def test_no_word_belongs_to_two_people(parse, text):
 
 
 def test_a_name_with_an_article_is_not_its_bearer(parse):
-    check(parse, "Mr Law/m spoke. The Law/- is strict.")
+    check(parse, "Mr Law/m spoke. The Law/- is strict/-.")
 
 
 def test_what_someone_is_described_as_is_not_the_describer(parse):
