@@ -44,7 +44,7 @@ def test_a_stray_link_is_not_followed(language, marked, translation, linked, exp
     ("language", "marked", "translation", "linked", "is_own"),
     [
         ("es", "The cook was *terrified.", "El cocinero sintió terror.", "terror", True),
-        ("fr", "The judge *fired him.", "Il a été renvoyé par le juge.", "renvoyé", True),
+        ("fr", "The judge *fired Lee.", "Lee a été renvoyé par le juge.", "renvoyé", True),
         ("fr", "The judge was *fired.", "Le juge a été renvoyé.", "renvoyé", False),
     ],
 )

@@ -124,9 +124,9 @@ def test_a_locked_segment_is_context_and_never_changes():
         ),
         (
             "es",
-            "I bought a table. I sold it.",
-            "Compré una mesa. Lo vendí.",
-            "Compré una mesa. La vendí.",
+            "I had a house. I sold it.",
+            "Tenía una casa. Lo vendí.",
+            "Tenía una casa. La vendí.",
         ),
         (
             "de",

@@ -103,10 +103,11 @@ def test_a_pronoun_that_stands_for_no_noun_falls_back():
 
 
 def test_a_pronoun_follows_an_earlier_one_whose_noun_is_out_of_sight():
-    text, draft = "It is very old. It still runs well.", "Er ist sehr alt. Es läuft noch gut."
-    (finding,) = Translator("de").check(text, draft=draft)
-    assert (finding.words, finding.proposal) == ("Es", "Er")
-    assert finding.reason == "Er agrees with the earlier Er, sentence 1"
+    text = "They were sold last week. They were very old."
+    draft = "Elles ont été vendues la semaine dernière. Ils étaient très vieux."
+    (finding,) = Translator("fr").check(text, draft=draft)
+    assert finding.proposal == "Elles … vieilles"
+    assert finding.reason == "Elles agrees with the earlier Elles, sentence 1"
 
 
 def test_a_noun_for_either_gender_is_not_swapped_for_another(cli, write):
