@@ -17,9 +17,9 @@ def read_documents(source: Path, format: str | None = None) -> list[Document]:
     documents = read_source(source, format)
     if ids := _ids_beside(source):
         segments = [segment for document in documents for segment in document.segments]
-        names = list(iter_lines(ids))
+        names = [name for line in iter_lines(ids) if (name := line.strip())]
         if len(names) != len(segments):
-            cause = f"has {len(names):,} lines, but {source} has {len(segments):,}"
+            cause = f"has {len(names):,} ids, but {source} has {len(segments):,} lines"
             raise InputError(ids, None, cause)
         runs = groupby(zip(names, segments, strict=True), lambda pair: pair[0])
         documents = [Document(name, tuple(segment for _, segment in run)) for name, run in runs]

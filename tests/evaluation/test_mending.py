@@ -14,7 +14,7 @@ WRONG = ["J'ai acheté une table.", "Il est vert.", "Le boulanger est fatigué."
 def corpus(write):
     for name, lines in {"set.en": ENGLISH, "set.fr": RIGHT, "wrong.fr": WRONG}.items():
         write(name, *lines)
-    write("set.docids", "a", "a", "b", "b")
+    write("set.docids", "a", "a ", "b", "b", "")
     return "eval", "mend", "set.en", "--to", "fr"
 
 
@@ -85,4 +85,4 @@ def test_bad_use(arguments, message, cli, corpus):
 
 def test_document_ids_have_to_match_the_lines(cli, corpus, write):
     write("set.docids", "a")
-    assert "set.docids: has 1 lines, but set.en has 4" in cli(*corpus, "--ref", "set.fr").err
+    assert "set.docids: has 1 ids, but set.en has 4 lines" in cli(*corpus, "--ref", "set.fr").err
