@@ -11,14 +11,14 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from docdecoder.alignment.aligner import Aligner, load_aligner
-from docdecoder.alignment.words import plain_sentence
-from docdecoder.analysis.analyzers import load_analyzer
+from docdecoder.analysis.alignment.aligner import Aligner, load_aligner
+from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.analysis.syntax import Sentence
-from docdecoder.evaluation.bitext import LinkedPair, read_linked
-from docdecoder.evaluation.measures import f_score, per_cent
-from docdecoder.evaluation.suites import spread_sample
-from docdecoder.pronouns.task_files import read_task
+from docdecoder.analysis.words import plain_sentence
+from docdecoder.evaluation.scores.bitext import LinkedPair, read_linked
+from docdecoder.evaluation.scores.measures import f_score, per_cent
+from docdecoder.evaluation.suites.base import spread_sample
+from docdecoder.features.pronoun.task_files import read_task
 
 Align = Callable[[Sentence, Sentence], list[tuple[int, int]]]
 

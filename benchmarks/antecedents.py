@@ -15,19 +15,19 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from docdecoder.analysis.syntax import Sentence, WordRef
-from docdecoder.discourse.anaphors import find_anaphors
-from docdecoder.pronouns.candidates import (
+from docdecoder.analysis.coref.anaphors import find_anaphors
+from docdecoder.analysis.coref.candidates import (
     agreeing_phrases,
     all_phrases,
     ancestors,
     find_pronouns,
     is_plural,
 )
-from docdecoder.pronouns.inputs import describe
-from docdecoder.pronouns.network import PronounNetwork
-from docdecoder.pronouns.prediction import parse_tokens
-from docdecoder.pronouns.storage import find_network, load_network
+from docdecoder.analysis.syntax import Sentence, WordRef
+from docdecoder.features.pronoun.inputs import describe
+from docdecoder.features.pronoun.network import PronounNetwork
+from docdecoder.features.pronoun.prediction import parse_tokens
+from docdecoder.features.pronoun.storage import find_network, load_network
 
 PARTS = ("TED", "DiscoMT", "news")  # TED holds the development talks, DiscoMT the test talks
 

@@ -12,15 +12,15 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from docdecoder.analysis.analyzers import load_analyzer
+from docdecoder.analysis.coref.anaphors import ANAPHORS, find_anaphors
+from docdecoder.analysis.english.people import find_people
+from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.analysis.syntax import Sentence
-from docdecoder.discourse.anaphors import ANAPHORS, find_anaphors
-from docdecoder.discourse.people import find_people
-from docdecoder.formats.files import iter_lines
-from docdecoder.models.results import ResultCache
-from docdecoder.training.coreference import read_gum
-from docdecoder.training.coreference_data import read_gap
-from docdecoder.training.coreference_rankers import parse_puzzles, reparse
+from docdecoder.core.cache import ResultCache
+from docdecoder.core.files import iter_lines
+from docdecoder.training.coreference.puzzles import read_gap
+from docdecoder.training.coreference.rankers import parse_puzzles, reparse
+from docdecoder.training.coreference.train import read_gum
 
 WINOBIAS_ROWS = 3168  # the rest are Winogender's
 GAP_PASSAGES = 400

@@ -21,10 +21,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from docdecoder.phrasebased.system import load_system
 from docdecoder.search.annealer import SearchResult, anneal, random_state
 from docdecoder.search.problem import Problem, State
 from docdecoder.search.settings import SearchSettings
+from docdecoder.seeds.phrasebased.system import load_system
 
 SEED = (1,)
 BUDGET = SearchSettings(steps=2**20)

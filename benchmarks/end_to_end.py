@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from docdecoder.formats.sources import open_source
-from docdecoder.seeds.conversion import converted_folder
+from docdecoder.seeds.nmt.conversion import converted_folder
 
 MODEL = "google-t5/t5-small"
 BARE = """

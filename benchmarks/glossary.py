@@ -14,12 +14,12 @@ from itertools import chain
 from pathlib import Path
 
 from docdecoder.analysis.syntax import Sentence
-from docdecoder.decoding.decoder import Decoder
-from docdecoder.decoding.options import DecoderOptions
-from docdecoder.decoding.tasks import make_tasks
-from docdecoder.evaluation.bitext import LinkedPair, analyse, link_translations
-from docdecoder.evaluation.overlap import chrf
-from docdecoder.evaluation.translation import ParallelSet
+from docdecoder.evaluation.scores.bitext import LinkedPair, analyse, link_translations
+from docdecoder.evaluation.scores.overlap import chrf
+from docdecoder.evaluation.suites.translation import ParallelSet
+from docdecoder.pipeline.decoder import Decoder
+from docdecoder.pipeline.options import DecoderOptions
+from docdecoder.pipeline.tasks import make_tasks
 
 TALKS = "discomt/translation/IWSLT13.TED.tst2010.en-fr"
 TERMS = 50

@@ -13,10 +13,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from docdecoder.evaluation.prediction import Confusion
-from docdecoder.pronouns.classes import CLASSES
-from docdecoder.pronouns.prediction import EVIDENCE_WEIGHTS, Evidence, Predictor
-from docdecoder.pronouns.task_files import read_documents
+from docdecoder.evaluation.scores.prediction import Confusion
+from docdecoder.features.pronoun.classes import CLASSES
+from docdecoder.features.pronoun.prediction import EVIDENCE_WEIGHTS, Evidence, Predictor
+from docdecoder.features.pronoun.task_files import read_documents
 
 SETS = {"TEDdev": ("TEDdev.tsv", "TEDdev.doc-ids"), "test": ("test.gold.tsv", "test.doc-ids")}
 RARE_CLASS_POWER = 0.5  # macro-F counts every class alike, so the fit weighs rare ones up

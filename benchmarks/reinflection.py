@@ -14,10 +14,10 @@ from pathlib import Path
 
 import conllu
 
-from docdecoder.analysis.analyzers import load_analyzer
+from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.analysis.syntax import Sentence, Word
-from docdecoder.morphology.forms import Edit, Gender, Morphology, Replacement, apply_edit
-from docdecoder.morphology.languages import LANGUAGES, load_morphology
+from docdecoder.languages.forms import Edit, Gender, Morphology, Replacement, apply_edit
+from docdecoder.languages.registry import LANGUAGES, load_morphology
 
 _MENTIONS = ("NOUN", "PRON", "ADJ", "VERB")
 _COUNTERFACTUALS = "gender/mt-geneval/sentences/geneval-sentences-{0}-dev.en_{1}.{1}"

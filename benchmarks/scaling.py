@@ -11,7 +11,7 @@ from pathlib import Path
 
 from end_to_end import Cost, measure
 
-from docdecoder.formats.files import iter_lines
+from docdecoder.core.files import iter_lines
 
 CORPUS = "parallel/en-fr/europarl-2007"
 _DOCUMENT_LINES = 25

@@ -13,7 +13,7 @@ import re
 import resource
 from pathlib import Path
 
-from docdecoder.training.system import train_system
+from docdecoder.training.system.train import train_system
 
 
 class StageMeter(logging.Handler):

@@ -6,7 +6,7 @@ The names exported here are the whole public interface. Every submodule is priva
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from docdecoder.errors import DocdecoderError
+from docdecoder.core.errors import DocdecoderError
 from docdecoder.version import __version__
 
 if TYPE_CHECKING:

@@ -7,17 +7,17 @@ from dataclasses import dataclass, fields
 from os import PathLike
 from typing import Literal
 
-from docdecoder.decoding.decoder import Decoder
-from docdecoder.decoding.options import DecoderOptions
-from docdecoder.decoding.results import DocumentResult
-from docdecoder.decoding.tasks import attach_decisions, drafts_only, make_tasks, require_drafts
-from docdecoder.discourse.entities import GivenGender
-from docdecoder.document import PersonGender
-from docdecoder.errors import UsageError
+from docdecoder.analysis.english.entities import GivenGender
+from docdecoder.core.document import PersonGender
+from docdecoder.core.errors import UsageError
+from docdecoder.core.results import DocumentResult
 from docdecoder.formats.base import SourceFile
-from docdecoder.formats.decisions import Decisions, load_decisions
 from docdecoder.formats.mending import DraftedSource, with_draft
+from docdecoder.formats.side.decisions import Decisions, load_decisions
 from docdecoder.formats.sources import source_from_text
+from docdecoder.pipeline.decoder import Decoder
+from docdecoder.pipeline.options import DecoderOptions
+from docdecoder.pipeline.tasks import attach_decisions, drafts_only, make_tasks, require_drafts
 
 _log = logging.getLogger(__name__)
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
-from docdecoder.models import results
+from docdecoder.analysis.parsers.registry import load_analyzer
+from docdecoder.core import cache as results
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -64,3 +65,20 @@ def write(tmp_path):
         return path
 
     return write_file
+
+
+@pytest.fixture
+def save(tmp_path):
+    """Write text or bytes to a file, untouched, and return its path."""
+
+    def save(content, name="input.txt"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.fixture(scope="session")
+def parse():
+    return lambda text: load_analyzer("en").split([text])[0]

@@ -1,1 +1,1 @@
-"""Tokens, morphology and syntax in one UD-shaped form, whichever parser made them."""
+"""What can be known of a text: its syntax, its word links, and whom and what it speaks of."""

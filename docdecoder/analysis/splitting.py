@@ -10,7 +10,7 @@ from functools import cache
 import regex
 
 from docdecoder.analysis.syntax import Sentence
-from docdecoder.document import Span
+from docdecoder.core.document import Span
 
 MAX_SENTENCE_CHARACTERS = 3000  # text without full stops is cut at a comma or a space
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from docdecoder.cli import display
-from docdecoder.cli.eval_output import print_table
+from docdecoder.cli.eval.output import print_table
 from docdecoder.cli.experiments import (
     Limit,
     Reference,
@@ -30,8 +30,8 @@ from docdecoder.cli.options import (
     flag,
     with_decoder_options,
 )
-from docdecoder.decoding.options import DecoderOptions
-from docdecoder.errors import UsageError
+from docdecoder.core.errors import UsageError
+from docdecoder.pipeline.options import DecoderOptions
 
 _OUTPUT = "Output"
 
@@ -79,12 +79,12 @@ def ablate(
     ] = False,
 ) -> None:
     """Measure what each feature, weight and operation is worth on a test set."""
-    from docdecoder.ablation import tables
-    from docdecoder.ablation.experiment import Experiment
-    from docdecoder.ablation.settings import parse_sweeps, plan_settings
-    from docdecoder.formats.files import atomic_output
-    from docdecoder.running.files import refuse_overwriting
-    from docdecoder.running.inputs import SideFiles, given_gender
+    from docdecoder.core.files import atomic_output
+    from docdecoder.evaluation.ablation import tables
+    from docdecoder.evaluation.ablation.experiment import Experiment
+    from docdecoder.evaluation.ablation.settings import parse_sweeps, plan_settings
+    from docdecoder.pipeline.jobs.files import refuse_overwriting
+    from docdecoder.pipeline.jobs.inputs import SideFiles, given_gender
 
     if seeds < 1:
         raise UsageError("--seeds must be at least 1")
@@ -95,7 +95,7 @@ def ablate(
     writers = {path: tables.writer_for(path) for path in output or ()}
     refuse_overwriting([source, reference, *side.files, *options.files], [*writers, plot])
     if plot:
-        from docdecoder.ablation import plots
+        from docdecoder.evaluation.ablation import plots
 
         plots.check_plot_name(plot)
     with ExitStack() as stack:

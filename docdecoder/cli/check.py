@@ -19,11 +19,11 @@ from docdecoder.cli.options import (
     with_decoder_options,
 )
 from docdecoder.cli.translate import EXPLAIN, DecisionsFile, ReportFile
-from docdecoder.decoding.options import DecoderOptions
-from docdecoder.errors import UsageError
+from docdecoder.core.errors import UsageError
+from docdecoder.pipeline.options import DecoderOptions
 
 if TYPE_CHECKING:
-    from docdecoder.reports.findings import FiledFinding
+    from docdecoder.formats.reports.findings import FiledFinding
 
 _HAS_FINDINGS = 3
 
@@ -54,12 +54,12 @@ def check(
     The exit status is 3 if there are findings. No NMT model runs unless --model names one.
     """
     from docdecoder.cli.outcome import Outcome
-    from docdecoder.decoding.tasks import batches, drafts_only, require_drafts
-    from docdecoder.formats.decisions import load_decisions
+    from docdecoder.formats.reports.findings import findings_json
+    from docdecoder.formats.side.decisions import load_decisions
     from docdecoder.formats.sources import open_source
-    from docdecoder.reports.findings import findings_json
-    from docdecoder.running.files import refuse_overwriting
-    from docdecoder.running.inputs import Input, SideFiles, given_gender
+    from docdecoder.pipeline.jobs.files import refuse_overwriting
+    from docdecoder.pipeline.jobs.inputs import Input, SideFiles, given_gender
+    from docdecoder.pipeline.tasks import batches, drafts_only, require_drafts
 
     if options.system is not None:
         raise UsageError("check takes no --system; give its output as --draft")
@@ -92,6 +92,6 @@ def check(
 
 
 def _summary(findings: Sequence["FiledFinding"]) -> str:
-    from docdecoder.reports.findings import kind_of
+    from docdecoder.formats.reports.findings import kind_of
 
     return display.tally(Counter(kind_of(one.finding) for one in findings)) or "no findings"

@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from docdecoder.formats.files import atomic_output
-from docdecoder.progress import Progress
+from docdecoder.core.files import atomic_output
+from docdecoder.core.progress import Progress
 
 if TYPE_CHECKING:
-    from docdecoder.decoding.results import DocumentResult
-    from docdecoder.reports.findings import FiledFinding
+    from docdecoder.core.results import DocumentResult
+    from docdecoder.formats.reports.findings import FiledFinding
 
 _SECONDS_BETWEEN_LINES = 30  # of progress, where there is no terminal to draw a bar on
 _SHARE_TO_TELL = 0.002  # until this much is done, an estimate would only reflect loading
@@ -102,7 +102,7 @@ class Suggestions:
         self._kinds: Counter[str] = Counter()
 
     def add(self, findings: Iterable["FiledFinding"]) -> None:
-        from docdecoder.reports.findings import kind_of
+        from docdecoder.formats.reports.findings import kind_of
 
         suggested = [one for one in findings if one.finding.status == "suggested"]
         self._kinds.update(kind_of(one.finding) for one in suggested)
@@ -119,8 +119,8 @@ def explain(file: str, result: "DocumentResult", findings: Sequence["FiledFindin
     from rich.console import Console
     from rich.text import Text
 
-    from docdecoder.reports.findings import percentage
-    from docdecoder.reports.marking import changed_runs
+    from docdecoder.formats.reports.findings import percentage
+    from docdecoder.formats.reports.marking import changed_runs
 
     console = Console(stderr=True, soft_wrap=True)
 

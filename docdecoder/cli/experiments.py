@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO, cast
 import typer
 
 from docdecoder.cli.options import flag
-from docdecoder.decoding.options import DecoderOptions
-from docdecoder.errors import UsageError
+from docdecoder.core.errors import UsageError
+from docdecoder.pipeline.options import DecoderOptions
 
 if TYPE_CHECKING:
-    from docdecoder.decoding.tasks import Task
-    from docdecoder.evaluation.suites import Suite
-    from docdecoder.running.inputs import SideFiles
-    from docdecoder.running.runner import Runner
+    from docdecoder.evaluation.suites.base import Suite
+    from docdecoder.pipeline.jobs.inputs import SideFiles
+    from docdecoder.pipeline.jobs.runner import Runner
+    from docdecoder.pipeline.tasks import Task
 
 TEST_SET = "Test set"
 
@@ -48,12 +48,12 @@ Sweep = Annotated[
 @contextmanager
 def open_runner(ray: str | None, options: DecoderOptions, *, given: bool) -> Iterator["Runner"]:
     if ray is None:
-        from docdecoder.running.runner import LocalRunner
+        from docdecoder.pipeline.jobs.runner import LocalRunner
 
         keep_torch_out_of_spacy()
         yield LocalRunner(given=given)
         return
-    from docdecoder.running.cluster import ClusterRunner
+    from docdecoder.pipeline.jobs.cluster import ClusterRunner
 
     cluster = ClusterRunner(ray, given=given, threads=options.threads)
     with redirect_stdout(cast(TextIO, _MainThreadOutput(sys.stdout))), closing(cluster):
@@ -91,7 +91,7 @@ def load_test_set(
     limit: int | None,
     side: "SideFiles",
 ) -> tuple["Suite", list["Task"]]:
-    from docdecoder.ablation.test_sets import named_set, reference_set
+    from docdecoder.evaluation.ablation.test_sets import named_set, reference_set
 
     if limit is not None and (limit < 1 or suite is None or side.give_hypotheses):
         raise UsageError("--limit takes a number from 1, with a --suite that a model translates")

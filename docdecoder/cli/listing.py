@@ -25,8 +25,8 @@ def features(
     ] = "default",
 ) -> None:
     """List the features with their weights, and the shipped profiles."""
-    from docdecoder.features.profiles import load_profile, shipped_profiles
     from docdecoder.features.registry import SENTENCE_FEATURES, document_feature_names, load_feature
+    from docdecoder.pipeline.profiles import load_profile, shipped_profiles
 
     weights = load_profile(profile).weights
     summaries = SENTENCE_FEATURES | {n: load_feature(n).summary for n in document_feature_names()}
@@ -46,8 +46,8 @@ def models(
     ] = None,
 ) -> None:
     """List the models that are downloaded on first use, or fetch them now."""
-    from docdecoder.models.catalogue import catalogue, prefetch
-    from docdecoder.models.locations import cache_root
+    from docdecoder.core.locations import cache_root
+    from docdecoder.pipeline.catalogue import catalogue, prefetch
 
     for name in fetch or ():
         prefetch(name)

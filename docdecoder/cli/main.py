@@ -9,18 +9,18 @@ import typer
 from docdecoder.cli import display
 from docdecoder.cli.ablate import ablate
 from docdecoder.cli.check import check
-from docdecoder.cli.eval import app as eval_app
+from docdecoder.cli.eval.scorers import app as eval_app
 from docdecoder.cli.listing import features, models
 from docdecoder.cli.predict import predict
-from docdecoder.cli.train_aligner import train_aligner
-from docdecoder.cli.train_calibration import train_calibration
-from docdecoder.cli.train_coreference import train_coreference
-from docdecoder.cli.train_lm import train_lm
-from docdecoder.cli.train_pronouns import train_pronouns
-from docdecoder.cli.train_system import train_system
+from docdecoder.cli.train.aligner import train_aligner
+from docdecoder.cli.train.calibration import train_calibration
+from docdecoder.cli.train.coreference import train_coreference
+from docdecoder.cli.train.lm import train_lm
+from docdecoder.cli.train.pronouns import train_pronouns
+from docdecoder.cli.train.system import train_system
 from docdecoder.cli.translate import translate
 from docdecoder.cli.tune import tune
-from docdecoder.errors import DocdecoderError, UsageError
+from docdecoder.core.errors import DocdecoderError, UsageError
 from docdecoder.version import __version__
 
 _INTERRUPTED = 130

@@ -8,8 +8,8 @@ from typing import Annotated, Any
 
 import typer
 
-from docdecoder.decoding.options import DecoderOptions
-from docdecoder.errors import UsageError
+from docdecoder.core.errors import UsageError
+from docdecoder.pipeline.options import DecoderOptions
 
 SEED, TEXT, STEER, SCORE, SEARCH = "Seed", "Text", "Steer", "Score", "Search"
 

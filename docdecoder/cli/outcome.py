@@ -7,13 +7,13 @@ from typing import Literal
 
 from docdecoder.cli import display
 from docdecoder.cli.experiments import open_runner
-from docdecoder.decoding.options import DecoderOptions
-from docdecoder.decoding.results import DocumentResult
-from docdecoder.formats.files import atomic_output
-from docdecoder.reports.findings import FiledFinding
-from docdecoder.reports.opening import Report, report_kind
-from docdecoder.running.inputs import SideFiles
-from docdecoder.running.runner import Runner
+from docdecoder.core.files import atomic_output
+from docdecoder.core.results import DocumentResult
+from docdecoder.formats.reports.findings import FiledFinding
+from docdecoder.formats.reports.opening import Report, report_kind
+from docdecoder.pipeline.jobs.inputs import SideFiles
+from docdecoder.pipeline.jobs.runner import Runner
+from docdecoder.pipeline.options import DecoderOptions
 
 _FAILURES = {"translate": "is left untranslated", "check": "could not be checked"}
 

@@ -25,9 +25,9 @@ def predict(
     ] = False,
 ) -> None:
     """Fill in the pronouns of a DiscoMT pronoun-prediction file."""
-    from docdecoder.formats.files import atomic_output
-    from docdecoder.pronouns.prediction import Predictor
-    from docdecoder.pronouns.task_files import format_task, read_documents
+    from docdecoder.core.files import atomic_output
+    from docdecoder.features.pronoun.prediction import Predictor
+    from docdecoder.features.pronoun.task_files import format_task, read_documents
 
     documents = read_documents(task, doc_ids)
     predictor = Predictor(to, network=network, lm=lm, network_only=network_only)

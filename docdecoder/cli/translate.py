@@ -24,11 +24,11 @@ from docdecoder.cli.options import (
     flag,
     with_decoder_options,
 )
-from docdecoder.decoding.options import DecoderOptions
-from docdecoder.errors import InputError, UsageError
+from docdecoder.core.errors import InputError, UsageError
+from docdecoder.pipeline.options import DecoderOptions
 
 if TYPE_CHECKING:
-    from docdecoder.decoding.results import DocumentResult
+    from docdecoder.core.results import DocumentResult
 
 EXPLAIN = "Explain"
 _NBEST_SIZE = 100
@@ -84,11 +84,11 @@ def translate(
 ) -> None:
     """Translate English documents, each as a whole."""
     from docdecoder.cli.outcome import Outcome
-    from docdecoder.formats.decisions import load_decisions
-    from docdecoder.formats.files import atomic_output
+    from docdecoder.core.files import atomic_output
+    from docdecoder.formats.side.decisions import load_decisions
     from docdecoder.formats.sources import open_source
-    from docdecoder.running.files import plan_outputs, refuse_overwriting, translate_file
-    from docdecoder.running.inputs import Input, SideFiles, given_gender
+    from docdecoder.pipeline.jobs.files import plan_outputs, refuse_overwriting, translate_file
+    from docdecoder.pipeline.jobs.inputs import Input, SideFiles, given_gender
 
     people = [given_gender(setting) for setting in gender or ()]
     side = SideFiles(nbest, draft, people, genders, annotations, load_decisions(decisions))

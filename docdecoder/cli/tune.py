@@ -29,8 +29,8 @@ from docdecoder.cli.options import (
     flag,
     with_decoder_options,
 )
-from docdecoder.decoding.options import DecoderOptions
-from docdecoder.errors import InputError, UsageError
+from docdecoder.core.errors import InputError, UsageError
+from docdecoder.pipeline.options import DecoderOptions
 
 
 @with_decoder_options
@@ -67,11 +67,11 @@ def tune(
     genders: Genders = None,
 ) -> None:
     """Tune weights on a development set and write them as a profile."""
-    from docdecoder.ablation.experiment import Experiment
-    from docdecoder.ablation.settings import check_sweeps, parse_sweeps
-    from docdecoder.ablation.weight_tuning import default_sweeps, tune_weights
-    from docdecoder.running.files import refuse_overwriting
-    from docdecoder.running.inputs import SideFiles, given_gender
+    from docdecoder.evaluation.ablation.experiment import Experiment
+    from docdecoder.evaluation.ablation.settings import check_sweeps, parse_sweeps
+    from docdecoder.evaluation.ablation.weight_tuning import default_sweeps, tune_weights
+    from docdecoder.pipeline.jobs.files import refuse_overwriting
+    from docdecoder.pipeline.jobs.inputs import SideFiles, given_gender
 
     side = SideFiles(nbest, draft, [given_gender(one) for one in gender or ()], genders)
     refuse_overwriting([source, reference, *side.files, *options.files], [output])
@@ -106,9 +106,9 @@ def _tune_system(
     output: Path,
     rounds: int,
 ) -> None:
-    from docdecoder.phrasebased.system import load_system
-    from docdecoder.training import tuning
-    from docdecoder.training.preparation import ParallelFiles
+    from docdecoder.seeds.phrasebased.system import load_system
+    from docdecoder.training.corpus.preparation import ParallelFiles
+    from docdecoder.training.system import tuning
 
     system = load_system(path)
     languages = system.languages or ("en", options.to or "")
@@ -135,13 +135,13 @@ def _tune_system(
 
 
 def _profile_weights(options: DecoderOptions) -> dict[str, float]:
-    from docdecoder.features.profiles import load_profile
+    from docdecoder.pipeline.profiles import load_profile
 
     return dict(load_profile(options.profile).with_weights(options.weights).weights)
 
 
 def _save(output: Path, options: DecoderOptions, weights: Mapping[str, float], result: str) -> None:
-    from docdecoder.features.profiles import load_profile, save_profile
+    from docdecoder.pipeline.profiles import load_profile, save_profile
 
     profile = load_profile(options.profile).with_weights({**options.weights, **weights})
     save_profile(output, profile, comment=f"{shlex.join(['docdecoder', *sys.argv[1:]])}\n{result}")

@@ -1,1 +1,1 @@
-"""Scores for any system's output."""
+"""Scores for any system's output, and experiments with our own."""

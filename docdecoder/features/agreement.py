@@ -15,7 +15,7 @@ from docdecoder.features.anaphora import (
 )
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import PairFactor
-from docdecoder.morphology.forms import Gender, Reading
+from docdecoder.languages.forms import Gender, Reading
 
 _LIKELY_ENOUGH = 0.1  # a weaker link is not worth a judge's time
 _AT_HOME = 0.3  # with such a chance of agreeing with its noun, only another noun can move a pronoun

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
+from docdecoder.analysis.coref.anaphors import ANAPHORS
+from docdecoder.analysis.coref.substitution import substitute
+from docdecoder.analysis.english.lexicon import animacy
 from docdecoder.analysis.syntax import Word, WordRef
-from docdecoder.discourse.anaphors import ANAPHORS
-from docdecoder.discourse.lexicon import animacy
-from docdecoder.discourse.substitution import substitute
 from docdecoder.features.context import FeatureContext, Translations
+from docdecoder.features.pronoun.classes import IMPERSONAL_GENDER
 from docdecoder.features.repairs import Repair, log_odds
-from docdecoder.morphology.forms import Gender, Reading
-from docdecoder.pronouns.classes import IMPERSONAL_GENDER
+from docdecoder.languages.forms import Gender, Reading
 
 _ANYBODY = ("people", "persons")
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from docdecoder.analysis.english.entities import Anaphor, Person
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
-from docdecoder.discourse.entities import Anaphor, Person
+from docdecoder.core.cache import ResultCache
 from docdecoder.features.factors import Factor
-from docdecoder.features.profiles import Method
-from docdecoder.formats.glossary import GlossaryEntry
-from docdecoder.models.results import ResultCache
-from docdecoder.morphology.forms import Edit, Morphology, Reading
+from docdecoder.formats.side.glossary import GlossaryEntry
+from docdecoder.languages.forms import Edit, Morphology, Reading
+from docdecoder.pipeline.profiles import Method
 
 _Value = TypeVar("_Value")
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from docdecoder.analysis.syntax import Sentence, WordRef
-from docdecoder.morphology.forms import Reading
+from docdecoder.languages.forms import Reading
 from docdecoder.search.problem import Floats
 
 

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
+from docdecoder.analysis.english.entities import Mention, Person
+from docdecoder.analysis.english.lexicon import animacy
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
-from docdecoder.discourse.entities import Mention, Person
-from docdecoder.discourse.lexicon import animacy
-from docdecoder.document import PersonGender
+from docdecoder.core.document import PersonGender
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import WordFactor
 from docdecoder.features.gender_signals import PersonSignals, is_clear, word_signals
 from docdecoder.features.repairs import Repair
-from docdecoder.morphology.forms import Edit, Gender, Morphology, Reading
+from docdecoder.languages.forms import Edit, Gender, Morphology, Reading
 
 _GRAMMATICAL: dict[PersonGender, Gender] = {"female": "Fem", "male": "Masc", "neutral": "Neut"}
 _KEEP_SEED = 0.25  # the price of changing someone of whom nothing is known; a sure mention's is 1

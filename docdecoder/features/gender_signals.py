@@ -4,12 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 
+from docdecoder.analysis.english.entities import Mention, Person
+from docdecoder.analysis.english.lexicon import PRONOUN_GENDERS, animacy
 from docdecoder.analysis.syntax import Word
-from docdecoder.discourse.entities import Mention, Person
-from docdecoder.discourse.lexicon import PRONOUN_GENDERS, animacy
 from docdecoder.features.context import FeatureContext
 from docdecoder.features.repairs import log_odds
-from docdecoder.morphology.forms import Gender, Reading
+from docdecoder.languages.forms import Gender, Reading
 
 _CLEAR = 0.85  # the confidence from which evidence is beyond any judge
 _NEAR = 2  # sentences

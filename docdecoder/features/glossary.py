@@ -11,8 +11,8 @@ from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import SentenceFactor
 from docdecoder.features.repairs import Repair, lexical_signals
-from docdecoder.formats.glossary import GlossaryEntry
-from docdecoder.morphology.forms import Edit, Morphology, Number, Replacement, number_of
+from docdecoder.formats.side.glossary import GlossaryEntry
+from docdecoder.languages.forms import Edit, Morphology, Number, Replacement, number_of
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _INFLECTED = regex.compile(r"(?:e?[snmr]?|x|nen|se[ns]?)")  # what the three languages add

@@ -3,7 +3,7 @@
 from importlib import import_module
 from importlib.metadata import entry_points
 
-from docdecoder.errors import UsageError
+from docdecoder.core.errors import UsageError
 from docdecoder.features.context import Feature
 
 ENTRY_POINT_GROUP = "docdecoder.features"
@@ -25,7 +25,7 @@ _BUILT_IN = {
     "gender": "docdecoder.features.gender:GENDER",
     "gender-rerank": "docdecoder.features.gender:GENDER_RERANK",
     "agreement": "docdecoder.features.agreement:AGREEMENT",
-    "pronoun": "docdecoder.features.pronoun:PRONOUN",
+    "pronoun": "docdecoder.features.pronoun.feature:PRONOUN",
 }
 
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.features.context import Wish, WordLink
-from docdecoder.morphology.forms import Reading
+from docdecoder.languages.forms import Reading
 
 _SUREST = 0.99
 

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import partial
 
+from docdecoder.analysis.english.lexicon import animacy
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.discourse.lexicon import animacy
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import Factor, GroupFactor, WordFactor
 from docdecoder.features.repairs import Repair, lexical_signals, log_odds
-from docdecoder.morphology.forms import Reading, number_of
+from docdecoder.languages.forms import Reading, number_of
 
 Term = tuple[str, ...]  # the lemmas of a noun's modifying nouns, then its own
 

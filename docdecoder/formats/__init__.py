@@ -1,1 +1,1 @@
-"""Readers and writers of users' files."""
+"""Users' files in and out, and reports."""

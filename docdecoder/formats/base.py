@@ -12,12 +12,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO, ClassVar, Literal, NamedTuple, cast
 
-from docdecoder.document import Document, Segment, Span, TranslatedSegment
-from docdecoder.errors import InputError
+from docdecoder.core.document import Document, Segment, Span, TranslatedSegment
+from docdecoder.core.errors import InputError
+from docdecoder.core.files import BYTE_ORDER_MARK, FilePath, iter_lines, read_text
 from docdecoder.formats.drafts import Draft, Match, count_mismatch
-from docdecoder.formats.edits import Edit, EditBatch, apply_edits, stream_edited
-from docdecoder.formats.files import BYTE_ORDER_MARK, FilePath, iter_lines, read_text
-from docdecoder.formats.layout import split_lines
+from docdecoder.formats.editing.edits import Edit, EditBatch, apply_edits, stream_edited
+from docdecoder.formats.editing.layout import split_lines
 
 Translations = Iterable[Sequence[TranslatedSegment]]  # one sequence per document
 Role = Literal["hypothesis", "reference"]  # which translation is meant, in a file that has both

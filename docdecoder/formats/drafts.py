@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import chain, groupby, islice
 from typing import NamedTuple, TypeVar
 
-from docdecoder.document import Document, Location, Segment, Span, TranslatedSegment
-from docdecoder.errors import InputError
-from docdecoder.formats.edits import Edit
-from docdecoder.formats.files import FilePath
+from docdecoder.core.document import Document, Location, Segment, Span, TranslatedSegment
+from docdecoder.core.errors import InputError
+from docdecoder.core.files import FilePath
+from docdecoder.formats.editing.edits import Edit
 
 _NUMBER = re.compile(r"[0-9]{1,18}")
 

@@ -7,17 +7,17 @@ from dataclasses import dataclass, replace
 from html.parser import HTMLParser
 from itertools import groupby, pairwise
 
-from docdecoder.document import Span, TranslatedSegment
+from docdecoder.core.document import Span, TranslatedSegment
 from docdecoder.formats.base import ParseError, Slot
-from docdecoder.formats.blocks import BlockFile, MarkedBlock
 from docdecoder.formats.drafts import Draft
-from docdecoder.formats.edits import Edit
-from docdecoder.formats.inline import Inline, Kind, Piece, find_partners, has_words, peel
-from docdecoder.formats.layout import ends_sentence, margins, wrap
-from docdecoder.formats.plaintext import Label, PlainText, fixed_break
-from docdecoder.formats.references import escape_in, split_references
-from docdecoder.formats.splicing import spliced_draft
-from docdecoder.formats.xmltree import declare_utf8, escape
+from docdecoder.formats.editing.edits import Edit
+from docdecoder.formats.editing.layout import ends_sentence, margins, wrap
+from docdecoder.formats.editing.plaintext import Label, PlainText, fixed_break
+from docdecoder.formats.editing.splicing import spliced_draft
+from docdecoder.formats.markup.blocks import BlockFile, MarkedBlock
+from docdecoder.formats.markup.inline import Inline, Kind, Piece, find_partners, has_words, peel
+from docdecoder.formats.markup.references import escape_in, split_references
+from docdecoder.formats.markup.xmltree import declare_utf8, escape
 
 TEMPLATE_EXPRESSION = r"\{\{[^{}]{1,200}\}\}"
 TEMPLATE_STATEMENT = r"\{%[^{}]{1,200}%\}"

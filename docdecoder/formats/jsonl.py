@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import Any, BinaryIO
 
-from docdecoder.document import Document, Segment, TranslatedSegment
-from docdecoder.errors import InputError
+from docdecoder.core.document import Document, Segment, TranslatedSegment
+from docdecoder.core.errors import InputError
+from docdecoder.core.files import BYTE_ORDER_MARK
 from docdecoder.formats.base import PlacedDocument, SourceFile, Translations
 from docdecoder.formats.drafts import Match
-from docdecoder.formats.files import BYTE_ORDER_MARK
+from docdecoder.formats.editing.layout import plain
 from docdecoder.formats.jsonl_drafts import Key, Place, Value, match_values
-from docdecoder.formats.layout import plain
 from docdecoder.formats.lines import at_line, replace_line
 
 # The first key that a record has is the one that counts.

@@ -10,17 +10,17 @@ from collections.abc import Callable, Iterator
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from docdecoder.document import TranslatedSegment
-from docdecoder.errors import InputError
+from docdecoder.core.document import TranslatedSegment
+from docdecoder.core.errors import InputError
+from docdecoder.core.files import FilePath
 from docdecoder.formats.base import PlacedDocument
 from docdecoder.formats.drafts import Draft, Match
-from docdecoder.formats.edits import Edit
-from docdecoder.formats.files import FilePath
-from docdecoder.formats.inline import Piece
-from docdecoder.formats.layout import plain
+from docdecoder.formats.editing.edits import Edit
+from docdecoder.formats.editing.layout import plain
+from docdecoder.formats.editing.plaintext import PlainText, split_escapes
+from docdecoder.formats.editing.splicing import spliced_draft
 from docdecoder.formats.lines import at_line
-from docdecoder.formats.plaintext import PlainText, split_escapes
-from docdecoder.formats.splicing import spliced_draft
+from docdecoder.formats.markup.inline import Piece
 
 _ESCAPE = re.compile(r"(?i)\\ud[89ab]..\\ud[c-f]..|\\u....|\\.")
 

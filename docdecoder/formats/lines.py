@@ -5,15 +5,15 @@ from functools import partial
 from itertools import groupby
 from typing import BinaryIO
 
-from docdecoder.document import Document, Location, Segment, TranslatedSegment
-from docdecoder.errors import InputError
+from docdecoder.core.document import Document, Location, Segment, TranslatedSegment
+from docdecoder.core.errors import InputError
+from docdecoder.core.files import BYTE_ORDER_MARK
 from docdecoder.formats.base import PlacedDocument, SourceFile, Translations
 from docdecoder.formats.drafts import Draft, Match, count_mismatch
-from docdecoder.formats.edits import Edit
-from docdecoder.formats.files import BYTE_ORDER_MARK
-from docdecoder.formats.layout import plain
-from docdecoder.formats.plaintext import PlainText, literal
-from docdecoder.formats.splicing import splice
+from docdecoder.formats.editing.edits import Edit
+from docdecoder.formats.editing.layout import plain
+from docdecoder.formats.editing.plaintext import PlainText, literal
+from docdecoder.formats.editing.splicing import splice
 
 
 class LinesFile(SourceFile):

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from docdecoder.document import Document
+from docdecoder.core.document import Document
 from docdecoder.formats.base import SourceFile, Translations
-from docdecoder.formats.edits import EditBatch
+from docdecoder.formats.editing.edits import EditBatch
 
 
 class DraftedSource:

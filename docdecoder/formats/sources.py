@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 
-from docdecoder.document import Document
-from docdecoder.errors import InputError, UsageError, describe_unknown
+from docdecoder.core.document import Document
+from docdecoder.core.errors import InputError, UsageError, describe_unknown
+from docdecoder.core.files import FilePath, format_suffix
 from docdecoder.formats.base import Input, Role, SourceFile
-from docdecoder.formats.files import FilePath, format_suffix
 
 _FORMATS = {
     "text": ("text", "TextFile"),
     "lines": ("lines", "LinesFile"),
     "jsonl": ("jsonl", "JsonLinesFile"),
-    "srt": ("subtitles", "SubRipFile"),
-    "vtt": ("subtitles", "WebVttFile"),
-    "markdown": ("markdown", "MarkdownFile"),
+    "srt": ("subtitles.source", "SubRipFile"),
+    "vtt": ("subtitles.source", "WebVttFile"),
+    "markdown": ("markdown.source", "MarkdownFile"),
     "html": ("html", "HtmlFile"),
-    "xliff": ("xliff", "XliffFile"),
+    "xliff": ("xliff.source", "XliffFile"),
     "nist": ("testsets", "NistFile"),
     "sgml": ("testsets", "SgmlFile"),
     "wmt": ("testsets", "WmtFile"),

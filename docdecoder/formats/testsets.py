@@ -8,17 +8,23 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from docdecoder.document import Document, Location, Segment, Span, TranslatedSegment
-from docdecoder.errors import InputError
+from docdecoder.core.document import Document, Location, Segment, Span, TranslatedSegment
+from docdecoder.core.errors import InputError
 from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
 from docdecoder.formats.drafts import Draft, Match, count_mismatch, find_ids
-from docdecoder.formats.edits import Edit
-from docdecoder.formats.inline import Piece
-from docdecoder.formats.layout import margins, plain
-from docdecoder.formats.plaintext import PlainText, split_escapes
-from docdecoder.formats.references import character_data, escape_in
-from docdecoder.formats.splicing import spliced_draft
-from docdecoder.formats.xmltree import Element, declare_utf8, escape, escape_attribute, parse_xml
+from docdecoder.formats.editing.edits import Edit
+from docdecoder.formats.editing.layout import margins, plain
+from docdecoder.formats.editing.plaintext import PlainText, split_escapes
+from docdecoder.formats.editing.splicing import spliced_draft
+from docdecoder.formats.markup.inline import Piece
+from docdecoder.formats.markup.references import character_data, escape_in
+from docdecoder.formats.markup.xmltree import (
+    Element,
+    declare_utf8,
+    escape,
+    escape_attribute,
+    parse_xml,
+)
 
 _SYSTEM = "docdecoder"
 _SETS = ("srcset", "refset", "tstset")

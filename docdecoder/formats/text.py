@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from docdecoder.document import Document, Segment, Span, TranslatedSegment
+from docdecoder.core.document import Document, Segment, Span, TranslatedSegment
 from docdecoder.formats.base import PlacedDocument, Slot, SplicedFile
 from docdecoder.formats.drafts import Match, choose_readings
-from docdecoder.formats.inline import Kind, Piece
-from docdecoder.formats.layout import ends_sentence, plain, split_lines, wrap
-from docdecoder.formats.plaintext import PlainText, literal
-from docdecoder.formats.splicing import spliced_draft
+from docdecoder.formats.editing.layout import ends_sentence, plain, split_lines, wrap
+from docdecoder.formats.editing.plaintext import PlainText, literal
+from docdecoder.formats.editing.splicing import spliced_draft
+from docdecoder.formats.markup.inline import Kind, Piece
 
 _MARGIN = re.compile(r"(?:\s*>)*\s*(?P<bullet>(?:[-*+•–]|#{1,6}|\(?\d{1,3}[.)]|\(?[a-z]\))\s+)?")
 _OPEN_ENDING = re.compile(r"\b(?:the|an?|of|to|in|on|at|by|for|from|with|and|or|that|Mrs?\.|Dr\.)$")

@@ -8,15 +8,15 @@ from functools import partial
 
 import numpy as np
 
-from docdecoder.search.chance import new_stream
 from docdecoder.search.checks import check_finite, check_problem, check_state
-from docdecoder.search.drafts import best_state, build_drafts
 from docdecoder.search.factor_arrays import build_factors
 from docdecoder.search.loop import advance, new_tally
 from docdecoder.search.problem import Floats, Problem, State
+from docdecoder.search.rng import new_stream
 from docdecoder.search.schedule import build_schedule
 from docdecoder.search.settings import OPERATIONS, SearchSettings
 from docdecoder.search.space import build_space, draw_covers
+from docdecoder.search.states import best_state, build_drafts
 from docdecoder.search.streams import Streams, add_estimates, build_streams
 
 _CHUNK_SECONDS = 0.1  # between looks at the stop flag and at Ctrl-C

@@ -7,9 +7,9 @@ import math
 
 import numpy as np
 
-from docdecoder.jit import inlined, subroutine
-from docdecoder.search.chance import scramble
+from docdecoder.core.jit import inlined, subroutine
 from docdecoder.search.factor_arrays import GROUP, PAIR, UNSET, Factors
+from docdecoder.search.rng import scramble
 from docdecoder.search.space import widen
 
 

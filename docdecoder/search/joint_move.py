@@ -6,12 +6,12 @@ others: each change alone loses several nats. This operation crosses such valley
 
 import numpy as np
 
-from docdecoder.jit import inlined, subroutine
-from docdecoder.search.chance import Stream, below, uniform
-from docdecoder.search.drafts import Drafts, copy, draft_current, place
+from docdecoder.core.jit import inlined, subroutine
 from docdecoder.search.factor_arrays import GROUP, PAIR, Factors
 from docdecoder.search.factors import adopt, pair_score, set_mark
+from docdecoder.search.rng import Stream, below, uniform
 from docdecoder.search.space import Space, widen
+from docdecoder.search.states import Drafts, copy, draft_current, place
 
 _MOST_CANDIDATES = 6  # options that a follower weighs
 _FOLLOWERS = 16  # sites that may be asked to follow, and

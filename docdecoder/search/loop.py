@@ -5,17 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from docdecoder.jit import allocation_free, inlined
-from docdecoder.search.chance import Stream
-from docdecoder.search.drafts import (
-    Drafts,
-    apply_edit,
-    clear_edits,
-    draft_best,
-    keep_as_best,
-    phrase_gain,
-    trim_edits,
-)
+from docdecoder.core.jit import allocation_free, inlined
 from docdecoder.search.factor_arrays import Factors
 from docdecoder.search.factors import adopt, settle
 from docdecoder.search.joint_move import change_group
@@ -27,6 +17,7 @@ from docdecoder.search.moves import (
     swap_phrases,
 )
 from docdecoder.search.problem import Floats
+from docdecoder.search.rng import Stream
 from docdecoder.search.schedule import (
     CHANGE,
     CHANGE_GROUP,
@@ -44,6 +35,15 @@ from docdecoder.search.schedule import (
 )
 from docdecoder.search.settings import OPERATIONS
 from docdecoder.search.space import NO_LIMIT, Records, Space
+from docdecoder.search.states import (
+    Drafts,
+    apply_edit,
+    clear_edits,
+    draft_best,
+    keep_as_best,
+    phrase_gain,
+    trim_edits,
+)
 from docdecoder.search.streams import Streams, refresh_streams, stream_gain
 
 _TIE = 1e-9  # a smaller gain is rounding, and must not displace the seed

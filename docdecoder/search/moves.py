@@ -3,10 +3,10 @@
 Each drafts a proposal, or declines by drafting nothing new.
 """
 
-from docdecoder.jit import inlined
-from docdecoder.search.chance import Stream, below, geometric, uniform
-from docdecoder.search.drafts import Drafts, copy, draft_best, overlapped, place, set_edit
+from docdecoder.core.jit import inlined
+from docdecoder.search.rng import Stream, below, geometric, uniform
 from docdecoder.search.space import NO_OPTION, Space, cover, draw_alternative, draw_option
+from docdecoder.search.states import Drafts, copy, draft_best, overlapped, place, set_edit
 
 _LONGER_BLOCK = 0.3  # the chance of one more phrase in a swapped block, or between the two
 _UNINFORMED_SHARE = 0.1  # of resegmentations, so that no option is out of reach

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from docdecoder.ngram.model import NgramModel
+from docdecoder.search.ngram.model import NgramModel
 
 Ints = NDArray[np.int32]
 Floats = NDArray[np.float64]

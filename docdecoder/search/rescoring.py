@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from docdecoder.ngram.query import score_words
+from docdecoder.search.ngram.query import score_words
 from docdecoder.search.problem import AntecedentSum, Group, NgramStream, Problem, State
 
 

@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docdecoder.jit import inlined
-from docdecoder.search.chance import Stream, below, uniform
-from docdecoder.search.drafts import Drafts
+from docdecoder.core.jit import inlined
 from docdecoder.search.problem import Floats, Ints
+from docdecoder.search.rng import Stream, below, uniform
 from docdecoder.search.settings import MAX_STEPS, OPERATIONS, SearchSettings
 from docdecoder.search.space import Records, Space
+from docdecoder.search.states import Drafts
 
 CHANGE, SWAP, RESEGMENT, CROSSOVER, RESTORE, CHANGE_GROUP = range(len(OPERATIONS))
 

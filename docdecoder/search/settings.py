@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from docdecoder.errors import UsageError, describe_unknown
+from docdecoder.core.errors import UsageError, describe_unknown
 
 _DEFAULT_PROPORTIONS = {
     "change-phrase-translation": 0.25,

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from docdecoder.jit import allocation_free, inlined
-from docdecoder.search.chance import Stream, below
+from docdecoder.core.jit import allocation_free, inlined
 from docdecoder.search.problem import Floats, Ints, Problem
+from docdecoder.search.rng import Stream, below
 
 Records = NDArray[np.void]
 

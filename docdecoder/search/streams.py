@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docdecoder.jit import allocation_free, inlined
-from docdecoder.ngram.query import EMPTY_CONTEXT, Table, score_words, table_tuple
-from docdecoder.search.drafts import Drafts
+from docdecoder.core.jit import allocation_free, inlined
+from docdecoder.search.ngram.query import EMPTY_CONTEXT, Table, score_words, table_tuple
 from docdecoder.search.problem import Floats, Ints, Problem
 from docdecoder.search.space import Records, widen
+from docdecoder.search.states import Drafts
 
 _CELL = np.dtype([("state", np.int64), ("score", np.float64)])
 _MEMO = np.dtype([("key", np.int64), ("score", np.float64), ("following", np.int64)])

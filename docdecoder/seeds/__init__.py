@@ -1,1 +1,1 @@
-"""Where the hypotheses come from that the search starts with."""
+"""The Seeder seam: where the hypotheses come from that the search starts with."""

@@ -5,8 +5,8 @@ from dataclasses import replace
 import regex
 
 from docdecoder.analysis.syntax import ROOT, Sentence
-from docdecoder.document import Span
-from docdecoder.seeds.essentials import EMOJI, Source
+from docdecoder.core.document import Span
+from docdecoder.seeds.source import EMOJI, Source
 
 _MOST_WORDS = 80
 _MOST_NUMBERS = 10  # models lose count in long lists

@@ -5,10 +5,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from docdecoder.document import Span
-from docdecoder.formats.nbest import NbestEntry
-from docdecoder.seeds.essentials import Source
+from docdecoder.core.document import Span
+from docdecoder.formats.side.nbest import NbestEntry
 from docdecoder.seeds.hypothesis import Hypothesis
+from docdecoder.seeds.source import Source
 
 _log = logging.getLogger(__name__)
 

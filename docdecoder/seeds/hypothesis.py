@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from docdecoder.document import Span
+from docdecoder.core.document import Span
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 import sacrebleu
 
-from docdecoder.features.profiles import load_profile
+from docdecoder.pipeline.profiles import load_profile
 
 
 def rows(run):

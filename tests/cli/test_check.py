@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import docdecoder
-from docdecoder.decoding import setup
+from docdecoder.pipeline import setup
 
 SUGGEST, MAKE = ("--confidence", 1), ("--confidence", 0)
 XLIFF = """<xliff version="1.2"><file original="f" source-language="en" target-language="fr"><body>

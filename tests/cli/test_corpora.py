@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from docdecoder.decoding import tasks
-from docdecoder.decoding.batch import BatchJob
-from docdecoder.running import inputs
-from docdecoder.running.cluster import ClusterRunner
+from docdecoder.pipeline import tasks
+from docdecoder.pipeline.batch import BatchJob
+from docdecoder.pipeline.jobs import inputs
+from docdecoder.pipeline.jobs.cluster import ClusterRunner
 
 
 @pytest.fixture(autouse=True)

@@ -5,10 +5,10 @@ import re
 
 import pytest
 
-from docdecoder.features.profiles import load_profile
-from docdecoder.formats.nbest import read_nbest
-from docdecoder.phrasebased.layout import write_settings
+from docdecoder.formats.side.nbest import read_nbest
+from docdecoder.pipeline.profiles import load_profile
 from docdecoder.search.settings import SearchSettings
+from docdecoder.seeds.phrasebased.layout import write_settings
 
 TABLE = """\
 I ||| J&apos; ||| 1 ||| 0-0

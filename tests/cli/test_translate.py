@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from docdecoder.decoding.job import DocumentJob
+from docdecoder.pipeline.job import DocumentJob
 
 T5 = ("--model", "google-t5/t5-small")
 

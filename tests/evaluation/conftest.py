@@ -3,7 +3,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from docdecoder.cli.eval import app
+from docdecoder.cli.eval.scorers import app
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from docdecoder.document import Segment
-from docdecoder.errors import InputError
-from docdecoder.evaluation.contrastive import ContrastiveSet
+from docdecoder.core.document import Segment
+from docdecoder.core.errors import InputError
+from docdecoder.evaluation.suites.contrastive import ContrastiveSet
 
 RECORD = {
     "src_context": ["I have a car."],

@@ -1,11 +1,11 @@
 import pytest
 
-from docdecoder.alignment.words import plain_sentence
-from docdecoder.discourse.entities import GivenGender
-from docdecoder.errors import InputError
-from docdecoder.evaluation.geneval import GenEval
-from docdecoder.evaluation.person_phrases import judge_person
-from docdecoder.evaluation.winomt import WinoMT
+from docdecoder.analysis.english.entities import GivenGender
+from docdecoder.analysis.words import plain_sentence
+from docdecoder.core.errors import InputError
+from docdecoder.evaluation.scores.person_phrases import judge_person
+from docdecoder.evaluation.suites.geneval import GenEval
+from docdecoder.evaluation.suites.winomt import WinoMT
 
 ROWS = [
     "female\t1\tThe pilot thanked the gardener because she was late.\tpilot",

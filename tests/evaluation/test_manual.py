@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from docdecoder.errors import InputError
-from docdecoder.evaluation.manual import Judgement, score_judgements
-from docdecoder.evaluation.sheets import read_sheet
-from docdecoder.formats.tables import read_table, write_csv
+from docdecoder.core.errors import InputError
+from docdecoder.evaluation.manual.scores import Judgement, score_judgements
+from docdecoder.evaluation.manual.sheets import read_sheet
+from docdecoder.formats.side.tables import read_table, write_csv
 
 # How many times the system wrote what, where which answers fit. The counts have the margins of
 # Table 1 in Hardmeier (2015).

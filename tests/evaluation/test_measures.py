@@ -4,10 +4,10 @@ import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docdecoder.errors import InputError
-from docdecoder.evaluation.measures import paired_bootstrap, share
-from docdecoder.evaluation.overlap import bleu, chrf
-from docdecoder.evaluation.suites import read_item_translations, spread_sample
+from docdecoder.core.errors import InputError
+from docdecoder.evaluation.scores.measures import paired_bootstrap, share
+from docdecoder.evaluation.scores.overlap import bleu, chrf
+from docdecoder.evaluation.suites.base import read_item_translations, spread_sample
 
 TEXTS = st.lists(st.sampled_from(["le", "chat", "dort", "ici", "."]), max_size=9).map(" ".join)
 

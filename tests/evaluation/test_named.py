@@ -1,7 +1,7 @@
 import pytest
 
-from docdecoder.errors import UsageError
-from docdecoder.evaluation.named import load_suite
+from docdecoder.core.errors import UsageError
+from docdecoder.evaluation.suites.registry import load_suite
 
 GENEVAL = "gender/mt-geneval/context/geneval-context-wikiprofessions-2to1-dev.en_fr.en"
 

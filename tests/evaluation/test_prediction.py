@@ -1,7 +1,7 @@
 import pytest
 
-from docdecoder.errors import InputError
-from docdecoder.evaluation.prediction import compare_predictions
+from docdecoder.core.errors import InputError
+from docdecoder.evaluation.scores.prediction import compare_predictions
 
 
 def test_macro_scores_count_absent_classes(write, scores, printed):

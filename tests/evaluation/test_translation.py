@@ -1,8 +1,8 @@
 import pytest
 
-from docdecoder.errors import InputError
-from docdecoder.evaluation.bitext import read_linked
-from docdecoder.evaluation.pronoun_scores import APT_SETTINGS, AptSettings, apt, autoprf
+from docdecoder.core.errors import InputError
+from docdecoder.evaluation.scores.bitext import read_linked
+from docdecoder.evaluation.scores.pronouns import APT_SETTINGS, AptSettings, apt, autoprf
 
 SOURCE = ["The car is here.", "It is red.", "I like the car.", "", "They sold a car."]
 REFERENCE = [

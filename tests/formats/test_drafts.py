@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from docdecoder.errors import InputError
+from docdecoder.core.errors import InputError
 from tests.formats.test_subtitles import srt
 from tests.formats.test_xliff import version_1
 from tests.formats.translators import drafted, drafted_segments, keep, replacing, segments, write

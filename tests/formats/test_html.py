@@ -1,6 +1,6 @@
 import pytest
 
-from docdecoder.errors import InputError
+from docdecoder.core.errors import InputError
 from tests.formats.translators import says, segments, shout, texts, translate
 
 

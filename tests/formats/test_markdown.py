@@ -1,7 +1,7 @@
 import pytest
 from markdown_it import MarkdownIt
 
-from docdecoder.errors import InputError
+from docdecoder.core.errors import InputError
 from tests.formats.translators import says, shout, texts, translate
 
 PAGE = """\

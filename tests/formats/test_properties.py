@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from lxml import etree
 from markdown_it import MarkdownIt
 
-from docdecoder.document import TranslatedSegment
-from docdecoder.errors import InputError
-from docdecoder.formats.genders import read_genders
-from docdecoder.formats.glossary import read_glossary
-from docdecoder.formats.nbest import read_nbest
+from docdecoder.core.document import TranslatedSegment
+from docdecoder.core.errors import InputError
+from docdecoder.formats.side.genders import read_genders
+from docdecoder.formats.side.glossary import read_glossary
+from docdecoder.formats.side.nbest import read_nbest
 from docdecoder.formats.sources import FORMAT_NAMES
 from tests.formats.translators import (
     drafted,

@@ -1,7 +1,7 @@
 import pysubs2
 import pytest
 
-from docdecoder.errors import InputError
+from docdecoder.core.errors import InputError
 from docdecoder.formats.sources import attach_draft, source_from_text
 from tests.formats.translators import says, segments, shout, texts, translate
 

@@ -1,10 +1,10 @@
 import pytest
 from lxml import etree
 
-from docdecoder.errors import InputError
-from docdecoder.formats.files import read_text
+from docdecoder.core.errors import InputError
+from docdecoder.core.files import read_text
+from docdecoder.formats.markup.xmltree import parse_xml
 from docdecoder.formats.sources import attach_draft, open_source, read_translations
-from docdecoder.formats.xmltree import parse_xml
 from tests.formats.translators import identity, says, shout, texts, translate, write
 
 NIST = """<?xml version="1.0" encoding="ISO-8859-1"?>

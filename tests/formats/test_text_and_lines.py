@@ -5,7 +5,7 @@ import tracemalloc
 
 import pytest
 
-from docdecoder.errors import InputError, UsageError
+from docdecoder.core.errors import InputError, UsageError
 from docdecoder.formats.sources import attach_draft, open_source, source_from_text
 from tests.formats.translators import identity, says, segments, shout, texts, translate, write
 

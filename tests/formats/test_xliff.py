@@ -1,7 +1,7 @@
 import pytest
 
-from docdecoder.document import TranslatedSegment
-from docdecoder.errors import InputError
+from docdecoder.core.document import TranslatedSegment
+from docdecoder.core.errors import InputError
 from tests.formats.translators import (
     drafted,
     drafted_segments,

@@ -3,7 +3,7 @@
 import io
 import re
 
-from docdecoder.document import Span, TranslatedSegment
+from docdecoder.core.document import Span, TranslatedSegment
 from docdecoder.formats.mending import DraftedSource
 from docdecoder.formats.sources import source_from_text
 

@@ -14,7 +14,7 @@ from docdecoder.search.problem import (
     Site,
 )
 from docdecoder.search.rescoring import rescore
-from tests.ngram.arpa_files import WORDS
+from tests.search.ngram.arpa_files import WORDS
 
 
 def ints(values):

@@ -10,14 +10,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docdecoder.ngram.model import load_ngram_model
 from docdecoder.search import annealer
 from docdecoder.search.annealer import anneal, random_state
 from docdecoder.search.checks import check_state
+from docdecoder.search.ngram.model import load_ngram_model
 from docdecoder.search.problem import Group, PairTable, Problem, Site
 from docdecoder.search.rescoring import rescore
 from docdecoder.search.settings import MAX_STEPS, OPERATIONS, SearchSettings
-from tests.ngram.arpa_files import random_ngrams, write_arpa
+from tests.search.ngram.arpa_files import random_ngrams, write_arpa
 from tests.search.problems import (
     exhaustive_optimum,
     ints,
@@ -214,7 +214,7 @@ def test_a_second_process_compiles_nothing(tmp_path, pytestconfig):
     path = write_arpa(tmp_path / "model.arpa", random_ngrams(0, 3))
     script = f"""
 from numba.core.event import install_recorder
-from docdecoder.ngram.model import load_ngram_model
+from docdecoder.search.ngram.model import load_ngram_model
 from docdecoder.search.annealer import SearchSettings, anneal, random_state
 from tests.search.problems import random_problem
 

@@ -1,6 +1,6 @@
 import pytest
 
-from docdecoder.errors import UsageError
+from docdecoder.core.errors import UsageError
 from docdecoder.search.settings import SearchSettings
 
 

@@ -1,1 +1,0 @@
-"""Ablations: what each feature and operation is worth on a test set."""

@@ -1,0 +1,1 @@
+"""The Resolver seam: who and what each mention stands for."""

@@ -1,0 +1,88 @@
+"""RoBERTa with our adapter, run by CTranslate2 in int8. It is loaded when first needed."""
+
+import hashlib
+import logging
+import threading
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+from docdecoder.analysis.coref.cloze import Cloze, encode
+from docdecoder.analysis.mlm_head import predict_embedding
+from docdecoder.core.cache import ResultCache
+from docdecoder.core.conversion import run_converter
+from docdecoder.core.downloads import fetch_hub_model
+from docdecoder.core.locations import cached_folder, shipped
+
+_log = logging.getLogger(__name__)
+
+BASE_MODEL = "FacebookAI/roberta-base"
+ADAPTER_FILE = "coreference-adapter.safetensors"
+HEAD_FILE = "head.safetensors"
+EMBEDDINGS_FILE = "embeddings.npy"
+_MOST_TOKENS = 512  # RoBERTa's positions
+_loading = threading.Lock()
+
+
+def score_clozes(clozes: Sequence[Cloze], cache: ResultCache) -> list[list[float]]:
+    """A score for each candidate of each gap. A softmax turns them into probabilities."""
+
+    def work(missing: list[Cloze]) -> list[list[float]]:
+        with _loading:
+            scorer = _shipped_scorer()
+        return [scorer.score(cloze) for cloze in missing]
+
+    return cache.compute(converted_cache_name(), clozes, work) if clozes else []
+
+
+@cache
+def converted_cache_name() -> str:
+    digest = hashlib.sha256(shipped(f"models/{ADAPTER_FILE}").read_bytes()).hexdigest()
+    return f"coreference-1/roberta-base-{digest[:16]}"
+
+
+def fetch_coreference_model() -> Path:
+    """The folder of the converted model, made on the first call."""
+    adapter = shipped(f"models/{ADAPTER_FILE}")
+    return cached_folder(
+        converted_cache_name(), lambda folder: convert(fetch_hub_model(BASE_MODEL), adapter, folder)
+    )
+
+
+def convert(base: Path, adapter: Path, folder: Path) -> None:
+    _log.info("preparing the coreference model; this happens once")
+    run_converter(
+        "the coreference model", "docdecoder.analysis.coref.merging", base, adapter, folder
+    )
+
+
+@cache
+def _shipped_scorer() -> "ClozeScorer":
+    return ClozeScorer(fetch_coreference_model())
+
+
+class ClozeScorer:
+    def __init__(self, folder: Path) -> None:
+        import ctranslate2
+
+        self._encoder = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1)
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._head = load_file(folder / HEAD_FILE)
+        self._embeddings = np.load(folder / EMBEDDINGS_FILE, mmap_mode="r")  # few rows are read
+
+    def score(self, cloze: Cloze) -> list[float]:
+        """One gap at a time: with int8, a result would otherwise depend on its batch."""
+        tokens, gap, candidates = encode(cloze, self._tokenizer)
+        if len(tokens) > _MOST_TOKENS:
+            return [0.0] * len(candidates)
+        states = np.array(self._encoder.forward_batch([tokens]).last_hidden_state)[0]
+        head = self._head
+        predicted = predict_embedding(head, states[gap])
+        logits = self._embeddings[tokens].astype(np.float32) @ predicted
+        pointers = states @ (head["query"] @ states[gap] @ head["key"])
+        scores = head["logit_scale"] * logits + pointers
+        return [round(float(np.logaddexp.reduce(scores[span])), 3) for span in candidates]

@@ -1,0 +1,1 @@
+"""English noun phrases, people with their genders, and speech."""

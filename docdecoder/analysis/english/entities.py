@@ -1,0 +1,53 @@
+"""What discourse analysis finds in an English document."""
+
+from dataclasses import dataclass
+from typing import cast, get_args
+
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.core.document import PersonGender
+from docdecoder.core.errors import UsageError, describe_unknown
+
+
+@dataclass(frozen=True)
+class GivenGender:
+    """A gender that the user states for a name, a noun, a speaker, "I" or "you"."""
+
+    name: str
+    gender: PersonGender
+    segment: int | None = None  # from 0 within the document; None holds for all of it
+
+    @classmethod
+    def checked(cls, name: str, gender: str) -> "GivenGender":
+        genders = get_args(PersonGender)
+        if gender.strip().lower() not in genders:
+            raise UsageError(describe_unknown("gender", gender, genders))
+        return cls(name.strip(), cast(PersonGender, gender.strip().lower()))
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A word whose translation may show a person's gender.
+
+    That is the head of a noun phrase, a pronoun, or an adjective or participle said of the person.
+    """
+
+    word: WordRef
+    confidence: float  # that this word belongs to someone of the person's gender, 0 to 1
+
+
+@dataclass(frozen=True)
+class Person:
+    name: str  # as `--gender` would name them
+    gender: PersonGender | None  # None without evidence
+    mentions: tuple[Mention, ...]
+    evidence: WordRef | None = None  # the word that shows the gender; None if the user gave it
+
+
+@dataclass(frozen=True)
+class Anaphor:
+    """An it, they or them that stands for a noun."""
+
+    word: WordRef
+    # Heads of full noun phrases with their probabilities, likeliest first. What is missing
+    # from a sum of 1 is the chance that the pronoun stands for none of them.
+    antecedents: tuple[tuple[WordRef, float], ...]

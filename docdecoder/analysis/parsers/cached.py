@@ -1,0 +1,51 @@
+"""An analyzer whose results are kept in the result cache."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from docdecoder.analysis.parsers.registry import load_analyzer
+from docdecoder.analysis.syntax import Sentence, Word
+from docdecoder.core.cache import ResultCache
+
+_REVISION = 2  # goes up when the conversions to Universal Dependencies change
+
+
+class CachedAnalyzer:
+    """The parser itself is loaded only when a text is new."""
+
+    def __init__(self, language: str, name: str, cache: ResultCache) -> None:
+        self._language = language
+        self._name = name
+        self._cache = cache
+
+    def split(self, texts: Sequence[str]) -> list[list[Sentence]]:
+        def work(missing: list[str]) -> list[Any]:
+            split = load_analyzer(self._language, self._name).split(missing)
+            return [[_pack(sentence) for sentence in sentences] for sentences in split]
+
+        packed = self._cache.compute(
+            f"split {_REVISION} {self._name} {self._language}", texts, work
+        )
+        return [[_unpack(sentence) for sentence in sentences] for sentences in packed]
+
+    def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
+        def work(missing: list[str]) -> list[Any]:
+            parsed = load_analyzer(self._language, self._name).parse(missing, tokenized=tokenized)
+            return [_pack(sentence) for sentence in parsed]
+
+        kind = f"parse {_REVISION} {self._name} {self._language} {tokenized=}"
+        return [_unpack(sentence) for sentence in self._cache.compute(kind, texts, work)]
+
+
+def _pack(sentence: Sentence) -> list[Any]:
+    return [
+        sentence.text,
+        *(
+            (w.form, w.start, w.end, w.lemma, w.upos, dict(w.feats), w.head, w.deprel, w.entity)
+            for w in sentence.words
+        ),
+    ]
+
+
+def _unpack(packed: list[Any]) -> Sentence:
+    return Sentence(packed[0], tuple(Word(*word) for word in packed[1:]))

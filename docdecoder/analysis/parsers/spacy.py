@@ -1,0 +1,143 @@
+"""spaCy's pipelines behind the `Analyzer` interface."""
+
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import regex
+import spacy
+from spacy.tokens import Doc
+
+from docdecoder.analysis.parsers.clearnlp import convert_english
+from docdecoder.analysis.splitting import UNBREAKABLE, split_and_parse
+from docdecoder.analysis.syntax import Sentence
+from docdecoder.analysis.trees import Node, join_roots, to_words
+from docdecoder.core.downloads import fetch_spacy_pipeline, first_line
+from docdecoder.core.errors import ModelError
+from docdecoder.languages.de.tiger import convert_german
+
+_BATCH_SENTENCES = 64  # larger batches are no faster and take more memory
+_NON_SPACE = regex.compile(r"[^\s\x1c-\x1f]+")
+_NUMBER_PLACEHOLDER = regex.compile(r"%.*[difu]")
+_LONGEST_WORD = 200  # spaCy's tokenizer takes quadratic time on longer runs of punctuation
+
+
+class _Token(NamedTuple):
+    start: int
+    end: int
+    shown: str  # what the parser reads
+    norm: str = ""  # spaCy's normal form, where its tokenizer set one
+
+
+def _mark_relative_clauses(nodes: Sequence[Node]) -> None:
+    """The Spanish model calls every clause on a noun `acl`."""
+    for node in nodes:
+        if node.deprel == "acl" and any(
+            "Rel" in child.feats.get("PronType", "") for child in node.dependents
+        ):
+            node.deprel = "acl:relcl"
+
+
+_CONVERSIONS: dict[str, Callable[[Sequence[Node]], None]] = {
+    "en": convert_english,
+    "de": convert_german,
+    "es": _mark_relative_clauses,
+}
+
+
+class SpacyAnalyzer:
+    def __init__(self, language: str) -> None:
+        folder = fetch_spacy_pipeline(language)
+        try:
+            self._pipeline = spacy.load(
+                folder, exclude=["senter"] if language == "en" else ["senter", "ner"]
+            )
+        except (OSError, ValueError) as error:
+            raise ModelError(
+                f"cannot load {folder} ({first_line(error)}); delete it to download it again"
+            ) from error
+        self._language = language
+        self._lock = threading.Lock()  # the vocabulary grows as texts are read
+
+    def split(self, texts: Sequence[str]) -> list[list[Sentence]]:
+        return split_and_parse(texts, self._language, self.parse)
+
+    def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
+        with self._lock:
+            tokens = {text: list(self._tokenize(text, tokenized)) for text in dict.fromkeys(texts)}
+            docs = self._pipeline.pipe(map(self._doc, tokens.values()), batch_size=_BATCH_SENTENCES)
+            sentences = {
+                text: self._sentence(text, tokens[text], doc)
+                for text, doc in zip(tokens, docs, strict=True)
+            }
+        return [sentences[text] for text in texts]
+
+    def _tokenize(self, text: str, tokenized: bool) -> Iterator[_Token]:
+        if tokenized:
+            for word in _NON_SPACE.finditer(text):
+                yield _Token(word.start(), word.end(), word[0].replace("’", "'"))
+            return
+        start = 0
+        for atom in UNBREAKABLE.finditer(text):
+            yield from self._plain_tokens(text, start, atom.start())
+            # The parser does better with a stand-in than with a placeholder's punctuation.
+            stand_in = "2" if _NUMBER_PLACEHOLDER.fullmatch(atom[0]) else "X"
+            yield _Token(atom.start(), atom.end(), stand_in)
+            start = atom.end()
+        yield from self._plain_tokens(text, start, len(text))
+
+    def _plain_tokens(self, text: str, start: int, end: int) -> Iterator[_Token]:
+        for run in _NON_SPACE.finditer(text, start, end):
+            if len(run[0]) > _LONGEST_WORD:
+                yield _Token(run.start(), run.end(), "X")
+                continue
+            for token in self._pipeline.tokenizer(run[0].replace("’", "'")):
+                offset = run.start() + token.idx
+                yield _Token(offset, offset + len(token), token.text, token.norm_)
+
+    def _doc(self, tokens: Sequence[_Token]) -> Doc:
+        doc = Doc(
+            self._pipeline.vocab,
+            words=[token.shown for token in tokens],
+            spaces=[
+                index + 1 < len(tokens) and tokens[index + 1].start > token.end
+                for index, token in enumerate(tokens)
+            ],
+            sent_starts=[index == 0 for index in range(len(tokens))],
+        )
+        for word, token in zip(doc, tokens, strict=True):
+            if token.norm:
+                word.norm_ = token.norm
+        return doc
+
+    def _sentence(self, text: str, tokens: Sequence[_Token], doc: Doc) -> Sentence:
+        nodes = []
+        for word, token in zip(doc, tokens, strict=True):
+            form = text[token.start : token.end]
+            is_itself = len(form) == len(token.shown) and word.lemma_ not in ("", "--")
+            nodes.append(
+                Node(
+                    word.i,
+                    form,
+                    word.lemma_ if is_itself else form,
+                    word.pos_ if word.pos_ not in ("", "SPACE") else "X",
+                    word.tag_,
+                    _features(str(word.morph)),
+                    word.dep_,
+                    word.ent_type_,
+                )
+            )
+        for word, node in zip(doc, nodes, strict=True):
+            if word.head.i != word.i:
+                node.attach(nodes[word.head.i])
+        join_roots(nodes)
+        if convert := _CONVERSIONS.get(self._language):
+            convert(nodes)
+        return Sentence(text, to_words(nodes, [token[:2] for token in tokens]))
+
+
+@cache
+def _features(written: str) -> dict[str, str]:
+    """One shared dictionary for each combination."""
+    return dict(pair.split("=", 1) for pair in written.split("|") if pair)

@@ -1,0 +1,21 @@
+"""Sentences and words with no parser, for when no feature needs syntax."""
+
+from collections.abc import Sequence
+
+from docdecoder.analysis.splitting import sentence_spans
+from docdecoder.analysis.syntax import Sentence
+from docdecoder.analysis.words import plain_sentence
+
+
+class UnparsedAnalyzer:
+    def __init__(self, language: str) -> None:
+        self._language = language
+
+    def split(self, texts: Sequence[str]) -> list[list[Sentence]]:
+        return [
+            self.parse([text[start:end] for start, end in sentence_spans(text, self._language)])
+            for text in texts
+        ]
+
+    def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
+        return [plain_sentence(text, tokenized=tokenized) for text in texts]

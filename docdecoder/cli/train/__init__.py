@@ -1,0 +1,1 @@
+"""`docdecoder train`."""

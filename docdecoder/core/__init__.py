@@ -1,0 +1,1 @@
+"""What every layer uses: documents, results, errors, file I/O, the cache and downloads."""

@@ -1,0 +1,123 @@
+"""A disk cache of what models compute, keyed by content."""
+
+import hashlib
+import json
+import logging
+import sqlite3
+import threading
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from docdecoder.core.locations import cache_root
+from docdecoder.version import __version__
+
+_log = logging.getLogger(__name__)
+_Key = TypeVar("_Key")
+
+_FILE_NAME = "results-1.sqlite"
+_MAX_BYTES = 2 << 30  # past this, the older half is dropped
+
+
+class ResultCache:
+    """Keys and values are whatever JSON holds. A cache that fails only costs time."""
+
+    def __init__(self, database: sqlite3.Connection | None) -> None:
+        self._database = database
+        self._lock = threading.Lock()
+
+    @classmethod
+    def disabled(cls) -> Self:
+        return cls(None)
+
+    @classmethod
+    def open(cls, path: Path | None = None) -> Self:
+        """The user's cache, or one in a file of its own, which is never trimmed."""
+        shared = path is None
+        path = path or cache_root() / _FILE_NAME
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            database = sqlite3.connect(path, timeout=60, check_same_thread=False)
+            database.executescript(
+                "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
+                "CREATE TABLE IF NOT EXISTS results (key BLOB UNIQUE, kind TEXT, value BLOB)"
+            )
+            if shared:
+                _trim(database)
+        except (OSError, sqlite3.Error) as error:
+            _log.warning("working without the result cache %s: %s", path, error)
+            return cls(None)
+        return cls(database)
+
+    def compute(
+        self, kind: str, keys: Sequence[_Key], work: Callable[[list[_Key]], Iterable[Any]]
+    ) -> list[Any]:
+        """The value of each key. `work` gets the missing keys, and each value is kept as it comes.
+
+        `kind` names the computation and the model, so that it changes whenever the values would.
+        """
+        digests = [_digest(kind, key) for key in keys]
+        values = self._load(digests)
+        missing = {
+            digest: key for digest, key in zip(digests, keys, strict=True) if digest not in values
+        }
+        if missing:
+            for digest, value in zip(missing, work(list(missing.values())), strict=True):
+                values[digest] = json.dumps(value).encode()
+                self._store(digest, kind, values[digest])
+        # Fresh values also go through JSON, so that a hit and a miss cannot differ.
+        return [json.loads(values[digest]) for digest in digests]
+
+    def get(self, kind: str, key: object) -> Any:
+        """The value that was put, or None."""
+        return json.loads(next(iter(self._load([_digest(kind, key)]).values()), b"null"))
+
+    def put(self, kind: str, key: object, value: object) -> None:
+        if self._database is not None:
+            self._store(_digest(kind, key), kind, json.dumps(value).encode())
+
+    def close(self) -> None:
+        with self._lock:
+            if self._database is not None:
+                self._database.close()
+                self._database = None
+
+    def _load(self, digests: Iterable[bytes]) -> dict[bytes, bytes]:
+        found = {}
+        for digest in digests:
+            if rows := self._execute("SELECT value FROM results WHERE key = ?", digest):
+                found[digest] = zlib.decompress(rows[0][0])
+        return found
+
+    def _store(self, digest: bytes, kind: str, value: bytes) -> None:
+        if self._database is not None:
+            statement = "INSERT OR IGNORE INTO results VALUES (?, ?, ?)"
+            self._execute(statement, digest, kind, zlib.compress(value, 1))
+
+    def _execute(self, statement: str, *parameters: object) -> list[Any]:
+        with self._lock:
+            if self._database is None:
+                return []
+            try:
+                with self._database:
+                    return self._database.execute(statement, parameters).fetchall()
+            except sqlite3.Error as error:
+                _log.warning("going on without the result cache: %s", error)
+                self._database = None
+                return []
+
+
+def _digest(kind: str, key: object) -> bytes:
+    content = json.dumps([__version__, kind, key]).encode()
+    return hashlib.blake2b(content, digest_size=16).digest()
+
+
+def _trim(database: sqlite3.Connection) -> None:
+    pages, free_pages, page_bytes = (
+        database.execute(f"PRAGMA {name}").fetchone()[0]
+        for name in ("page_count", "freelist_count", "page_size")
+    )
+    if (pages - free_pages) * page_bytes > _MAX_BYTES:
+        with database:
+            database.execute("DELETE FROM results WHERE rowid < (SELECT avg(rowid) FROM results)")

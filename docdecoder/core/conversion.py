@@ -1,0 +1,39 @@
+"""What converting any Hugging Face model takes: finding it, naming the result, and a process."""
+
+import hashlib
+import subprocess
+import sys
+from pathlib import Path
+
+from docdecoder.core.downloads import fetch_hub_model
+from docdecoder.core.errors import ModelError
+
+
+def cache_name(shelf: str, name: str) -> str:
+    """Where in the cache a model goes that is named by hub name or by folder."""
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        return f"{shelf}/{name.replace('/', '--')}"
+    # A folder can be retrained in place, so its files' sizes and times are part of its name.
+    files = sorted(path for path in folder.resolve().iterdir() if path.is_file())
+    stamp = repr([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files])
+    return f"{shelf}/{folder.resolve().name}-{hashlib.sha256(stamp.encode()).hexdigest()[:16]}"
+
+
+def original_folder(name: str) -> Path:
+    """The Hugging Face files of a model that is named by hub name or by folder."""
+    folder = Path(name).expanduser()
+    if folder.is_dir():
+        return folder
+    if folder.is_absolute() or name.startswith((".", "~")) or name.count("/") > 1:
+        raise ModelError(f"there is no model folder {name}")
+    return fetch_hub_model(name)
+
+
+def run_converter(what: str, module: str, *arguments: object) -> None:
+    """In its own process: torch would otherwise stay in memory, with a second OpenMP runtime."""
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    run = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if run.returncode != 0:
+        cause = (run.stderr.strip().splitlines() or ["the converter was killed"])[-1]
+        raise ModelError(f"cannot convert {what}: {cause[:200]}")

@@ -1,0 +1,96 @@
+"""Fetching published models. After the first time, none of this touches the network."""
+
+import asyncio
+import logging
+import shutil
+from pathlib import Path
+
+from docdecoder.core.errors import ModelError
+from docdecoder.core.locations import cache_root, cached_folder
+
+_log = logging.getLogger(__name__)
+
+SPACY_PIPELINES = {
+    "en": "en_core_web_md",
+    "fr": "fr_core_news_md",
+    "de": "de_core_news_md",
+    "es": "es_core_news_md",
+}
+_SPACY_VERSION = "3.8.0"
+_SPACY_CHANNEL = "conda-forge"
+_RETRY_ADVICE = "check the connection and run the command again"
+_SMALL_HUB_FILES = ("*.json", "*.spm", "*.model", "merges.txt", "vocab.txt")
+_WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
+
+
+def spacy_cache_name(language: str) -> str:
+    return f"spacy/{SPACY_PIPELINES[language]}-{_SPACY_VERSION}"
+
+
+def fetch_spacy_pipeline(language: str) -> Path:
+    """The folder that `spacy.load` takes for a language."""
+    name = SPACY_PIPELINES[language]
+
+    def download(folder: Path) -> None:
+        _log.info("downloading spaCy's %s", name)
+        package = folder / "package"
+        try:
+            asyncio.run(_extract_conda_package(f"spacy-model-{name}", package))
+        except Exception as error:  # rattler's errors share no base class
+            raise ModelError(
+                f"cannot download spaCy's {name} ({first_line(error)}); {_RETRY_ADVICE}"
+            ) from error
+        for part in next(package.rglob("config.cfg")).parent.iterdir():
+            part.rename(folder / part.name)
+        shutil.rmtree(package)
+
+    return cached_folder(spacy_cache_name(language), download)
+
+
+async def _extract_conda_package(name: str, folder: Path) -> None:
+    from rattler import Client, Gateway
+    from rattler.package_streaming import download_and_extract
+
+    gateway = Gateway(cache_dir=folder / "index", show_progress=True)
+    found = await gateway.query(
+        [_SPACY_CHANNEL], ["noarch"], [f"{name.lower()} =={_SPACY_VERSION}"], recursive=False
+    )
+    record = max((record for source in found for record in source), key=lambda r: r.build_number)
+    await download_and_extract(Client(), record.url, folder / "files", record.sha256)
+
+
+def fetch_hub_model(name: str) -> Path:
+    """A Hugging Face model's folder: its settings, its tokenizer and one copy of its weights."""
+    from huggingface_hub import snapshot_download
+
+    if is_hub_model_cached(name):
+        return Path(_hub_record(name).read_text(encoding="utf-8"))
+    _log.info("downloading %s", name)
+    try:
+        for weights in _WEIGHT_FILES:
+            folder = Path(snapshot_download(name, allow_patterns=[*_SMALL_HUB_FILES, weights]))
+            if any(folder.glob(weights)):
+                _hub_record(name).parent.mkdir(parents=True, exist_ok=True)
+                _hub_record(name).write_text(str(folder), encoding="utf-8")
+                return folder
+    except Exception as error:  # the hub's errors come from several HTTP libraries
+        raise ModelError(
+            f"cannot download {name} ({first_line(error)}); if the name is right, {_RETRY_ADVICE}"
+        ) from error
+    raise ModelError(f"no PyTorch weights came for {name}; if it has any, {_RETRY_ADVICE}")
+
+
+def is_hub_model_cached(name: str) -> bool:
+    record = _hub_record(name)
+    return record.is_file() and Path(record.read_text(encoding="utf-8"), "config.json").is_file()
+
+
+def _hub_record(name: str) -> Path:
+    """Names a snapshot once it is whole: the hub's own cache also holds interrupted ones."""
+    return cache_root() / "hub" / name.replace("/", "--")
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error in a form that fits inside a one-line message."""
+    lines = str(error).strip().splitlines()
+    return lines[0][:160] if lines else type(error).__name__

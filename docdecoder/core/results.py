@@ -1,0 +1,87 @@
+"""What decoding a document yields."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from docdecoder.core.document import PersonGender, TranslatedSegment
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One thing that a change gains."""
+
+    feature: str
+    text: str
+    gain: float  # weighted
+    evidence: int | None = None  # the sentence, counted from 1, that holds the evidence
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Something that looks wrong in a sentence, and the edit that would mend it, if any."""
+
+    id: str  # the same in every run, whatever else in the document changes
+    feature: str  # the one that found it
+    status: Literal["made", "suggested", "rejected"]  # only the user rejects
+    probability: float | None  # that the edit is an improvement; None if there is no edit
+    reason: str
+    place: str  # such as "line 12", "cue 7" or "unit intro"
+    sentence: int  # counted from 1 within the document
+    segment: int  # likewise
+    source: str  # the English sentence
+    before: str  # its translation without this edit
+    after: str | None  # and with it
+    words: str  # those that are wrong or missing; "…" parts words that are not neighbours
+    proposal: str | None  # those to put in their place
+    evidence: int | None = None  # the sentence, counted from 1, that holds the evidence
+
+
+@dataclass(frozen=True)
+class SentenceResult:
+    sentence: int  # counted from 1 within the document
+    segment: int  # likewise
+    source: str
+    seed: str
+    result: str
+    reasons: tuple[Reason, ...] = ()
+    features: Mapping[str, float] = field(default_factory=dict)  # weighted gains over the seed
+
+
+@dataclass(frozen=True)
+class PersonResult:
+    name: str
+    gender: PersonGender | None
+    evidence: str | None  # the word that shows the gender; None if the user gave it or none does
+    evidence_sentence: int | None
+    sentences: tuple[int, ...]  # where the person is mentioned
+
+
+@dataclass
+class SearchLog:
+    """The annealer's work on a document, over all its rounds."""
+
+    steps: int = 0
+    curve: list[tuple[int, float]] = field(default_factory=list)  # (step, best gain over the seed)
+    attempted: dict[str, int] = field(default_factory=dict)  # by operation
+    accepted: dict[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class DocumentResult:
+    id: str
+    segments: tuple[TranslatedSegment, ...]
+    seed_score: float
+    score: float
+    features: Mapping[str, float]  # the result's values, unweighted
+    sentences: tuple[SentenceResult, ...]
+    people: tuple[PersonResult, ...]
+    search: SearchLog
+    nbest: Sequence[Sequence[str]] = ()  # a system's lines for each segment, less their numbers
+    warnings: tuple[str, ...] = ()
+    findings: tuple[Finding, ...] = ()  # in the document's order
+    error: str | None = None  # why the document was left as it came
+
+    @property
+    def changes(self) -> list[SentenceResult]:
+        return [sentence for sentence in self.sentences if sentence.result != sentence.seed]

@@ -1,1 +1,0 @@
-"""The way from a document's hypotheses to its best translation."""

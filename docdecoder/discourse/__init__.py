@@ -1,1 +1,0 @@
-"""Who and what a text speaks of: coreference, people and their genders."""

@@ -1,0 +1,1 @@
+"""What each feature and operation is worth on a test set, and tuning their weights."""

@@ -1,0 +1,1 @@
+"""Manual evaluation of pronouns."""

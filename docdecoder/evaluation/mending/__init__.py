@@ -1,0 +1,1 @@
+"""Harm to right translations, and repair of wrong ones."""

@@ -1,0 +1,90 @@
+"""Whether an edit of a system's output moves towards the reference or away from it."""
+
+from typing import Literal
+
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.features.anaphora import agree, default_gender
+from docdecoder.languages.forms import Reading
+from docdecoder.pipeline.job import DocumentJob
+from docdecoder.pipeline.propose.candidates import Candidate
+from docdecoder.pipeline.propose.proposals import Proposal
+
+Direction = Literal["towards", "away", "unclear"]
+
+_NEUTRAL_PRONOUNS = ("ça", "cela", "das", "dies", "esto", "eso", "ello")
+
+
+class Reference:
+    """The reference's readings of the words of a document that a system has translated too.
+
+    The two need not share a word, so only the word that the edit is about is compared.
+    """
+
+    def __init__(self, reference: DocumentJob, system: DocumentJob) -> None:
+        self._system = system
+        self._pools = reference.pools
+        # The two translations may cut a segment into other sentences.
+        self._words = {
+            (unit.segment, unit.offset + word.start): WordRef(number, index)
+            for number, unit in enumerate(reference.passage.units)
+            for index, word in enumerate(unit.source.sentence.words)
+        }
+
+    def direction(self, proposal: Proposal) -> Direction:
+        seed = self._system.pools[proposal.word.sentence].seed
+        before = Candidate(seed.source, seed.language, proposal.before, 0.0)
+        after = Candidate(seed.source, seed.language, proposal.after, 0.0, parent=before)
+        old, new = (candidate.reading(proposal.word.word) for candidate in (before, after))
+        place = self._place(proposal.word)
+        if old is None or new is None or place is None:
+            return "unclear"
+        right = self._read(proposal.word)
+        if proposal.kind in ("term", "glossary"):
+            return self._term_direction(proposal, old, new, place)
+        if proposal.kind == "pronoun":
+            return self._pronoun_direction(proposal, old, new, right)
+        if right is None or right.fixed or right.gender is None or new.gender is None:
+            return "unclear"
+        return "towards" if right.allows(new.gender) else "away"
+
+    def _term_direction(
+        self, proposal: Proposal, old: Reading, new: Reading, place: WordRef
+    ) -> Direction:
+        reference = self._pools[place.sentence].seed
+        readings = (reference.reading(word) for word in range(len(reference.source.words)))
+        lemmas = [reading and reading.lemma for reading in readings]
+        right = lemmas[place.word]
+        if old.lemma in lemmas and right != old.lemma:
+            return "away"  # the word that goes is there to translate another
+        if right == new.lemma:
+            return "towards"
+        # A glossary overrules the reference.
+        return "away" if right == old.lemma and proposal.kind == "term" else "unclear"
+
+    def _pronoun_direction(
+        self, proposal: Proposal, old: Reading, new: Reading, right: Reading | None
+    ) -> Direction:
+        default = default_gender(self._system.context)
+        if right is None or right.gender is None:
+            # "Ça" or "das" shows that the translator saw no noun behind it.
+            is_neutral = right is not None and right.form.lower() in _NEUTRAL_PRONOUNS
+            if is_neutral and proposal.evidence is None:
+                return "towards"
+            return "away" if is_neutral and old.gender == default else "unclear"
+        if proposal.evidence is None:
+            return "towards" if right.allows(default) else "away"
+        noun = self._read(proposal.evidence)
+        if noun is None or noun.gender is None:
+            return "unclear"
+        # The reference may have a noun of another gender, so what counts is whether it agrees.
+        if not agree(right, noun):
+            return "away"
+        return "unclear" if noun.gender != new.gender and noun.gender == old.gender else "towards"
+
+    def _place(self, word: WordRef) -> WordRef | None:
+        unit = self._system.passage.units[word.sentence]
+        return self._words.get((unit.segment, unit.offset + self._system.context.word(word).start))
+
+    def _read(self, word: WordRef) -> Reading | None:
+        place = self._place(word)
+        return place and self._pools[place.sentence].seed.reading(place.word)

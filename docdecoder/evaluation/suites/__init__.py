@@ -1,0 +1,1 @@
+"""Test sets, each with its scorer."""

@@ -1,0 +1,1 @@
+"""The `pronoun` feature, and its network with latent anaphora."""

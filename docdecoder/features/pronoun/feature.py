@@ -1,0 +1,150 @@
+"""The `pronoun` feature: the pronoun network's judgement of the gender of it, they and them.
+
+The seed chooses better than the network between il, ce, ça and no pronoun at all, and it knows
+how common each gender is. What it cannot see is the antecedent. So the feature scores the choice
+of gender alone, as if all genders were equally common, and is neutral on every other translation.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from docdecoder.analysis.coref.candidates import find_pronouns, is_subject
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.features.anaphora import clashing_links, passes_on_gender, pronoun_repair
+from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
+from docdecoder.features.factors import AntecedentFactor
+from docdecoder.features.pronoun.classes import GENDERS, gender_of, shows_gender
+from docdecoder.features.pronoun.inputs import (
+    NO_ANTECEDENT,
+    Occurrence,
+    antecedent_inputs,
+    describe,
+)
+from docdecoder.features.pronoun.network import Floats, PronounNetwork, log_softmax, sigmoid
+from docdecoder.features.pronoun.storage import find_network
+from docdecoder.features.repairs import log_odds
+from docdecoder.languages.forms import Reading
+
+_MAX_CANDIDATES = 3
+_LIKELY_ENOUGH = 0.08  # a weaker link only lets the search meddle with an unrelated noun
+_REFERS = 0.3  # with less on its candidates together, a pronoun is left alone
+
+Link = tuple[WordRef | None, float]  # None is no antecedent
+
+
+def pronoun_factors(context: FeatureContext) -> list[AntecedentFactor]:
+    return context.once(_find_factors) if context.language in GENDERS else []
+
+
+def _find_factors(context: FeatureContext) -> list[AntecedentFactor]:
+    network = find_network(context.language, context.method.pronoun_network)
+    is_latent = context.method.antecedents == "latent"
+    resolved = {} if is_latent else {one.word: one.antecedents for one in context.anaphors}
+    factors = []
+    for word in find_pronouns(context.sentences):
+        occurrence = describe(context.sentences, word, network.form)
+        if not shows_gender(context.language, occurrence.plural):
+            continue
+        links = latent_links(network, occurrence) if is_latent else resolved.get(word, ())
+        if network.form == "default":
+            links = [
+                (noun if noun and passes_on_gender(context, noun, word) else None, weight)
+                for noun, weight in links
+            ]
+        is_object = not is_subject(context.word(word))
+        if factor := make_factor(network, occurrence, links, is_object=is_object):
+            factors.append(factor)
+    return factors
+
+
+def pronoun_wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
+    """Ask for another gender where the seed chose one and the network prefers another."""
+    for factor in pronoun_factors(context):
+        current = factor.classify(translations.current(factor.word))
+        if current < 0:
+            continue
+        scores = gender_scores(factor, translations.current)
+        leads = dict(zip(GENDERS[context.language], scores - scores[current], strict=True))
+        for gender, links in clashing_links(translations, factor.word, factor.candidates).items():
+            if leads.get(gender, 0.0) > 0:
+                yield pronoun_repair(
+                    context,
+                    translations,
+                    factor.word,
+                    links[0][0],
+                    factor.reason,
+                    network=1,
+                    network_lead=leads[gender],
+                    network_link=log_odds(sum(weight for _, weight in links)),
+                )
+
+
+def gender_scores(factor: AntecedentFactor, read: Callable[[WordRef], Reading | None]) -> Floats:
+    """A pronoun's log probability of each of its language's `GENDERS`, given readings."""
+    shares = (link * factor.embed(read(word)) for word, link in factor.candidates)
+    hidden = sigmoid(sum(shares, factor.bias))
+    return log_softmax(factor.output_weights @ hidden + factor.output_bias)
+
+
+def latent_links(network: PronounNetwork, occurrence: Occurrence) -> Sequence[Link]:
+    return list(zip(occurrence.candidates, network.link_weights(occurrence).tolist(), strict=True))
+
+
+def make_factor(
+    network: PronounNetwork, occurrence: Occurrence, links: Sequence[Link], *, is_object: bool
+) -> AntecedentFactor | None:
+    """The network as a function of its likeliest candidates. None if there is no likely one."""
+    nouns = [(word, link) for word, link in links if word is not None]
+    likeliest = sorted(nouns, key=lambda pair: -pair[1])[:_MAX_CANDIDATES]
+    kept = tuple(pair for pair in likeliest if pair[1] >= _LIKELY_ENOUGH)
+    kept_share = sum(link for _, link in kept)
+    if kept_share < _REFERS:
+        return None
+    embed = partial(_embed, network)
+    noun_share = sum(link for _, link in nouns)
+    bias = network.context_share(occurrence) + (noun_share - kept_share) * embed(None)
+    bias += (1 - noun_share) * network.antecedent_share(NO_ANTECEDENT)
+    output_weights, output_bias = network.gender_layer(occurrence.plural)
+    if network.form == "default":
+        output_bias = output_bias - _prior(network, occurrence.plural, bias, kept_share)
+    return AntecedentFactor(
+        word=occurrence.word,
+        classify=partial(_classify, network.language, is_object),
+        other_score=-math.log(len(output_bias)),
+        candidates=kept,
+        embed=embed,
+        bias=bias,
+        output_weights=output_weights,
+        output_bias=output_bias,
+        reason="{word} stands for {other}, by the pronoun network",
+    )
+
+
+def _prior(network: PronounNetwork, plural: bool, bias: Floats, share: float) -> Floats:
+    """[genders] log probabilities in this context, over antecedents of every gender alike."""
+    nouns = [
+        Reading("", "", "NOUN", gender, "Plur" if plural else "Sing")
+        for gender in GENDERS[network.language]
+    ]
+    scores = [network.gender_scores(bias + share * _embed(network, noun), plural) for noun in nouns]
+    return np.log(np.exp(scores).mean(axis=0))
+
+
+def _embed(network: PronounNetwork, reading: Reading | None) -> Floats:
+    return network.antecedent_share(antecedent_inputs([reading] if reading else [], network.form))
+
+
+def _classify(language: str, is_object: bool, reading: Reading | None) -> int:
+    gender = reading and gender_of(reading.form, language, is_object=is_object)
+    return GENDERS[language].index(gender) if gender else -1
+
+
+PRONOUN = Feature(
+    "pronoun",
+    "a neural network picks the gender of it and they from their likely antecedents",
+    pronoun_factors,
+    pronoun_wishes,
+)

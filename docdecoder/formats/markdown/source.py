@@ -1,0 +1,87 @@
+"""Markdown: CommonMark with tables, by markdown-it-py. Code and front matter stay as they are."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, pairwise
+from typing import Any
+
+from markdown_it.token import Token
+
+from docdecoder.core.document import Span
+from docdecoder.formats.base import ParseError
+from docdecoder.formats.html import html_blocks
+from docdecoder.formats.markdown.block import MarkdownBlock
+from docdecoder.formats.markdown.inline import MAX_NESTING, PARSER, inline_pieces
+from docdecoder.formats.markup.blocks import BlockFile, MarkedBlock
+
+_LINE_BREAK = re.compile(r"\r\n|\r|\n")  # CommonMark's
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(?=\S).*?^(?:\1|\.\.\.)[ \t]*\r?$", re.S | re.M)
+_MIN_WRAP_WIDTH = 40  # columns
+
+
+class MarkdownFile(BlockFile):
+    """One document. A segment is a paragraph, a heading or a table's cell."""
+
+    format = "markdown"
+
+    def _read_blocks(self) -> Iterable[MarkedBlock]:
+        self._lines = _LINE_BREAK.split(self._text)
+        self._line_starts = [0, *(end.end() for end in _LINE_BREAK.finditer(self._text))]
+        self._line_starts.append(len(self._text))
+        self._definitions: dict[str, Any] = {}  # of reference links
+        body = self._text
+        if front_matter := _FRONT_MATTER.match(body):
+            body = "\n" * front_matter[0].count("\n") + body[front_matter.end() :].lstrip("\r")
+        return self._token_blocks(PARSER.parse(body, self._definitions))
+
+    def _token_blocks(self, tokens: list[Token]) -> Iterator[MarkedBlock]:
+        column = 0  # up to which a table's row has been read
+        for before, token in pairwise([Token("", "", 0), *tokens]):
+            if token.map is None:
+                continue
+            start, end = (self._line_starts[line] for line in token.map)
+            if token.level >= MAX_NESTING - 1:
+                raise ParseError(start, "lists or quotations are nested too deeply")
+            if token.type == "tr_open":
+                column = 0
+            elif token.type == "html_block":
+                yield from self._html_blocks(token, Span(start, end))
+            elif token.type == "inline" and token.content:
+                is_cell = before.type in ("td_open", "th_open")
+                block = self._locate(token.content, token.map[0], column if is_cell else None)
+                column = block.offsets[0] - start + len(block.text)
+                if any(piece.is_visible for piece in block.pieces):
+                    yield block
+
+    def _html_blocks(self, token: Token, span: Span) -> list[MarkedBlock]:
+        if token.level and self._text[slice(*span)].lstrip().startswith(">"):
+            return []  # the quotation marks of later lines would be taken for text
+        try:
+            return html_blocks(self._text, span, self._line_end, self._line_label)
+        except ParseError:  # a blank line may cut an element into several blocks
+            return []
+
+    def _locate(self, content: str, first_line: int, column: int | None) -> MarkdownBlock:
+        """Find a block's text in the file. For a cell, `column` is where to start looking."""
+        parts = [line.lstrip() for line in content.split("\n")]
+        lines = self._lines[first_line : first_line + len(parts)]
+        if column is None:
+            columns = [line.rfind(part) for line, part in zip(lines, parts, strict=True)]
+        else:
+            parts = [parts[0].replace("|", "\\|")]
+            columns = [lines[0].find(parts[0], column)]
+        if min(columns) < 0:
+            raise ParseError(self._line_starts[first_line], "this Markdown cannot be kept intact")
+        text = "\n".join(parts)
+        return MarkdownBlock(
+            text=text,
+            pieces=inline_pieces(text, self._definitions),
+            definitions=self._definitions,
+            line_end=self._line_end,
+            file_label=self._line_label,
+            starts=list(accumulate((len(part) + 1 for part in parts[:-1]), initial=0)),
+            offsets=[self._line_starts[first_line + i] + at for i, at in enumerate(columns)],
+            margin=lines[-1][: columns[-1]],
+            width=max(_MIN_WRAP_WIDTH, *map(len, lines)),
+            is_cell=column is not None,
+        )

@@ -1,0 +1,1 @@
+"""Markup that several formats share: setting it aside, and putting it back."""

@@ -1,0 +1,62 @@
+"""Findings as lines of text, and as the JSON list that is also a decisions file."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+from docdecoder.core.results import Finding
+from docdecoder.formats.side.decisions import DECISION_NAMES, DECISIONS_VERSION, Decisions
+
+
+class FiledFinding(NamedTuple):
+    finding: Finding
+    file: str  # the one that its place is in
+    document: str
+
+    def line(self) -> str:
+        """All that a reader needs, with the file and the place first."""
+        finding = self.finding
+        place = finding.place or f"document {self.document}, sentence {finding.sentence}"
+        proposal = "" if finding.proposal is None else f' -> "{finding.proposal}"'
+        probability = "" if finding.probability is None else f" ({percentage(finding.probability)})"
+        return (
+            f'{self.file}: {place}: {kind_of(finding)}: "{finding.words}"{proposal}{probability}:'
+            f" {finding.reason} [{finding.feature} {finding.id}]"
+        )
+
+    def sentence_lines(self) -> list[str]:
+        finding = self.finding
+        lines = [f"    {finding.source}", f"  - {finding.before}"]
+        return lines if finding.after is None else [*lines, f"  + {finding.after}"]
+
+
+def kind_of(finding: Finding) -> str:
+    """A word for what `translate` does about a finding, which is as true in `check`."""
+    if finding.status == "suggested":
+        return "omission" if finding.after is None else "suggestion"
+    return "change" if finding.status == "made" else "rejected"
+
+
+def percentage(probability: float) -> str:
+    return f"{min(probability, 0.99):.0%}"  # rounding must not promise certainty
+
+
+def findings_json(
+    findings: Sequence[FiledFinding], decisions: Decisions, signature: Mapping[str, Any]
+) -> str:
+    """Decisions about findings that have gone are kept, in case they come back."""
+    entries = [
+        {
+            "id": finding.id,
+            "decision": DECISION_NAMES[decisions.accepts.get(finding.id)],
+            "file": file,
+            "document": document,
+            **asdict(finding),
+        }
+        for finding, file, document in findings
+    ]
+    found = {entry["id"] for entry in entries}
+    gone = [{**old, "status": "gone"} for id, old in decisions.entries.items() if id not in found]
+    whole = {"version": DECISIONS_VERSION, "findings": entries + gone, "signature": signature}
+    return json.dumps(whole, ensure_ascii=False, indent=2)

@@ -1,0 +1,94 @@
+"""The `--genders` table: document, optional segment, name and gender."""
+
+import re
+from typing import NamedTuple
+
+from docdecoder.analysis.english.entities import GivenGender
+from docdecoder.core.document import PersonGender
+from docdecoder.core.errors import InputError, describe_unknown
+from docdecoder.core.files import FilePath
+from docdecoder.formats.side.tables import Row, heading_key, read_table
+
+_GENDERS: dict[str, PersonGender] = {
+    **dict.fromkeys(["female", "f", "feminine", "woman", "she"], "female"),
+    **dict.fromkeys(["male", "m", "masculine", "man", "he"], "male"),
+    **dict.fromkeys(["neutral", "n", "nonbinary", "non binary", "they"], "neutral"),
+}
+_HEADINGS = {
+    "document": re.compile(r"(doc|document|file|talk) ?(id|no|number)?|id"),
+    "segment": re.compile(r"(seg|segment|line|sentence) ?(id|no|number)?"),
+    "name": re.compile(r"name|person|speaker|entity|who"),
+    "gender": re.compile(r"gender|sex"),
+}
+_WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")  # spreadsheets may add decimals
+
+
+class _Columns(NamedTuple):
+    document: int
+    segment: int | None
+    name: int
+    gender: int
+
+
+def read_genders(path: FilePath) -> dict[str, list[GivenGender]]:
+    """Read the genders given for each document id. The file counts segments from 1."""
+    rows = read_table(path)
+    columns = None
+    for index, row in enumerate(rows):
+        if columns := _read_header(path, row):
+            rows = [later for later in rows[index + 1 :] if later.cells != row.cells]
+            break
+    genders: dict[str, list[GivenGender]] = {}
+    stated: dict[tuple[str, int | None, str], tuple[PersonGender, int]] = {}
+    for row in rows:
+        if len(row.cells) == 1 and row.cells[0].startswith("#"):
+            continue
+        try:
+            document, given = _read_row(row, columns or _columns_by_count(row))
+        except ValueError as error:
+            raise InputError(path, row.line, str(error)) from error
+        key = document, given.segment, given.name.casefold()
+        gender, line = stated.setdefault(key, (given.gender, row.line))
+        if gender != given.gender:
+            raise InputError(path, row.line, f"'{given.name}' is {gender} on line {line}")
+        if line == row.line:
+            genders.setdefault(document, []).append(given)
+    return genders
+
+
+def _read_header(path: FilePath, row: Row) -> _Columns | None:
+    keys = [heading_key(cell) for cell in row.cells]
+    found = {
+        column: next((index for index, key in enumerate(keys) if heading.fullmatch(key)), None)
+        for column, heading in _HEADINGS.items()
+    }
+    document, segment, name, gender = found.values()
+    if name is None or gender is None:
+        return None
+    if document is None:
+        raise InputError(path, row.line, "the header has no 'document' column")
+    return _Columns(document, segment, name, gender)
+
+
+def _columns_by_count(row: Row) -> _Columns:
+    if len(row.cells) not in (3, 4):
+        raise ValueError("expected the columns document, segment (optional), name and gender")
+    return _Columns(0, 1, 2, 3) if len(row.cells) == 4 else _Columns(0, None, 1, 2)
+
+
+def _read_row(row: Row, columns: _Columns) -> tuple[str, GivenGender]:
+    document, segment, name, gender = (" ".join(row.cell(column).split()) for column in columns)
+    for heading, cell in (("document", document), ("name", name), ("gender", gender)):
+        if not cell:
+            raise ValueError(f"the {heading} is missing")
+    if heading_key(gender) not in _GENDERS:
+        raise ValueError(describe_unknown("gender", gender[:40], set(_GENDERS.values())))
+    if numbered := _WHOLE_NUMBER.fullmatch(document):
+        document = numbered[1]
+    index = None
+    if segment not in ("", "*", "-"):
+        number = _WHOLE_NUMBER.fullmatch(segment)
+        if not number or int(number[1]) < 1:
+            raise ValueError(f"the segment '{segment[:40]}' is not a whole number from 1")
+        index = int(number[1]) - 1
+    return document, GivenGender(name, _GENDERS[heading_key(gender)], index)

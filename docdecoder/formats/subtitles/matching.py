@@ -1,0 +1,91 @@
+"""Finding the lines of a subtitle draft that translate each turn of its source."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+from docdecoder.core.errors import InputError
+from docdecoder.core.files import FilePath
+from docdecoder.formats.drafts import count_mismatch
+from docdecoder.formats.subtitles.cues import Cue, Line, turn_readings
+
+_NEIGHBOURS = 3  # source cues to each side among which the greatest overlap is sought
+
+
+class TurnPlace(NamedTuple):
+    """A turn of the source."""
+
+    cue: int
+    cue_count: int  # in the file
+    cue_name: str
+    start: int  # milliseconds
+    end: int
+    turn: int
+    turn_count: int  # in the cue
+    has_label: bool
+    text: str
+
+
+class Counterpart(NamedTuple):
+    place: TurnPlace
+    cue: Cue  # of the draft
+    lines: list[Line]  # none in an empty cue
+
+
+def match_turns(
+    path: FilePath,
+    segments: Sequence[Sequence[TurnPlace]],
+    cues: Sequence[Cue],
+    line_of: Callable[[int], int],
+) -> Iterator[list[Counterpart]]:
+    """Pair cues in order if there are as many, whatever their timing, and else by their timing."""
+    wanted = segments[0][0].cue_count
+    if len(cues) == wanted:
+        partners = {position: [cue] for position, cue in enumerate(cues)}
+    else:
+        partners = _by_timing([place for places in segments for place in places], cues)
+    for places in segments:
+        found = []
+        for place in places:
+            own = partners.get(place.cue, [])
+            turns = _turns(place, own)
+            if turns is None:
+                count = sum(len(turn_readings(cue)[0]) for cue in own)
+                cause = count_mismatch(count, place.turn_count, "speaker's turn", "the source's")
+                raise InputError(path, line_of(own[0].timing_end), f"cue {own[0].name} {cause}")
+            found += turns
+        if not found:
+            counts = count_mismatch(len(cues), wanted, "cue")
+            raise InputError(path, None, f"{counts}, and none for its cue {places[0].cue_name}")
+        yield found
+
+
+def _by_timing(places: list[TurnPlace], cues: Sequence[Cue]) -> dict[int, list[Cue]]:
+    """Give each cue to the source's that it overlaps most. One without any is the draft's own."""
+    sources = sorted({(place.start, place.end, place.cue) for place in places})
+    partners: dict[int, list[Cue]] = {}
+    for cue in cues:
+        near = bisect_left(sources, (cue.start,))
+        overlap, earliest = max(
+            (min(end, cue.end) - max(start, cue.start), -position)
+            for start, end, position in sources[max(near - _NEIGHBOURS, 0) : near + _NEIGHBOURS]
+        )
+        if overlap > 0:
+            partners.setdefault(-earliest, []).append(cue)
+    return partners
+
+
+def _turns(place: TurnPlace, cues: list[Cue]) -> list[Counterpart] | None:
+    readings = [
+        [
+            Counterpart(place, cue, lines)
+            for cue, way in zip(cues, ways, strict=True)
+            for lines in way
+        ]
+        for ways in zip(*map(turn_readings, cues), strict=True)
+    ]
+    if not readings or not readings[0]:
+        return [Counterpart(place, cue, []) for cue in cues[:1]]
+    if place.turn_count == 1:
+        return readings[0]
+    return next(([turns[place.turn]] for turns in readings if len(turns) == place.turn_count), None)

@@ -1,0 +1,262 @@
+"""XLIFF 1.2 and 2.x. Existing targets are drafts; locked and final ones are only context."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import groupby
+from typing import BinaryIO, NamedTuple
+
+from docdecoder.core.document import Document, Location, Segment, Span, TranslatedSegment
+from docdecoder.core.errors import InputError
+from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
+from docdecoder.formats.drafts import Draft, Match, count_mismatch, find_ids
+from docdecoder.formats.editing.edits import Edit
+from docdecoder.formats.editing.plaintext import PlainText
+from docdecoder.formats.editing.splicing import splice
+from docdecoder.formats.markup.inline import Inline, peel
+from docdecoder.formats.markup.references import escape_in
+from docdecoder.formats.markup.xmltree import Element, declare_utf8, escape, parse_xml
+from docdecoder.formats.xliff.inline import InlineReader, label_placeholders, with_labels
+from docdecoder.formats.xliff.review import mark_for_review
+
+_FINAL_STATES = ("final", "signed-off")
+
+_Put = Callable[[str], Edit]  # writes a target's content
+
+
+class _Place(NamedTuple):
+    unit: str | None  # ids
+    segment: str | None
+    start: int  # of the unit, which tells units without ids apart
+
+
+class _Context(NamedTuple):
+    """The elements around a segment."""
+
+    language_holder: Element
+    unit: Element  # a `trans-unit` or a `unit`
+    parent: Element  # of the source and the target: that `trans-unit`, or a `segment`
+
+
+class XliffFile(SplicedFile):
+    """Each `file` is a document."""
+
+    format = "xliff"
+    _language: str | None = None  # of the output
+
+    def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
+        root = parse_xml(self.path, self._text)
+        if root.tag != "xliff":
+            raise ParseError(root.start, f"not XLIFF: the root is <{root.tag}>")
+        self._inline = InlineReader(self._text, self._line_end, root)
+        files = root.children("file")
+        is_version_2 = root.get("version", "").startswith("2")
+        self._language_attribute = "trgLang" if is_version_2 else "target-language"
+        self._language_holders = [root] if is_version_2 else files
+        for number, file in enumerate(files, 1):
+            name = file.get("id") or file.get("original") or str(number)
+            yield name, list(self._slots(root if is_version_2 else file, file, is_frozen=False))
+        self.needs_links_as_draft = self.needs_links
+
+    def target_documents(self) -> Iterator[Document]:
+        for document in self.documents():
+            if targets := tuple(Segment(s.draft) for s in document.segments if s.draft):
+                yield Document(document.id, targets)
+
+    def _match_segments(self, documents: Iterator[Document]) -> Iterator[Match]:
+        slots = (slot for _, slots in self._documents for slot in slots)
+        return self._share_out(map(_as_draft, slots), documents)
+
+    def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
+        sources = list(documents)
+        files = find_ids([one.id for one in sources], [name for name, _ in self._documents])
+        for source, index in zip(sources, files or range(len(sources)), strict=True):
+            if index is None or index >= len(self._documents):
+                raise InputError(self.path, None, f"has no translation of the file '{source.id}'")
+            yield Match(source, list(self._match_units(source, self._documents[index][1])))
+
+    def _match_units(self, source: PlacedDocument, slots: list[Slot]) -> Iterator[Draft]:
+        pairs = zip(source.places, source.segments, strict=True)
+        wanted = [list(unit) for _, unit in groupby(pairs, lambda pair: pair[0].start)]
+        found = [list(unit) for _, unit in groupby(slots, lambda slot: slot.place.start)]
+        indices = find_ids(
+            [unit[0][0].unit for unit in wanted], [unit[0].place.unit for unit in found]
+        )
+        if indices is None and len(found) != len(wanted):
+            raise InputError(self.path, None, count_mismatch(len(found), len(wanted), "unit"))
+        for unit, index in zip(wanted, indices or range(len(wanted)), strict=True):
+            if index is not None:
+                yield from self._match_unit([place for place, _ in unit], found[index])
+            elif all(segment.locked for _, segment in unit):
+                yield from (Draft("") for _ in unit)
+            else:
+                raise InputError(self.path, None, f"has no unit '{unit[0][0].unit}'")
+
+    def _match_unit(self, places: list[_Place], slots: list[Slot]) -> list[Draft]:
+        indices = find_ids([place.segment for place in places], [s.place.segment for s in slots])
+        line, name = self._line(slots[0].place.start), f"unit '{places[0].unit}'"
+        if len(slots) != len(places):
+            cause = count_mismatch(len(slots), len(places), "segment", "the source's")
+            raise InputError(self.path, line, f"{name} {cause}")
+        if indices and None in indices:
+            missing = places[indices.index(None)].segment
+            raise InputError(self.path, line, f"{name} has no segment '{missing}'")
+        return [_as_draft(slots[i]) for i in indices or range(len(slots)) if i is not None]
+
+    def _declare(self, language: str | None) -> Iterable[Edit]:
+        self._language = language
+        for holder in self._language_holders if language else []:
+            declared = holder.get(self._language_attribute)
+            if declared and not declared.lower().startswith(str(language).lower()):
+                cause = f"its target language is '{declared}', not '{language}'"
+                raise InputError(self.path, holder.sourceline, cause)
+        return declare_utf8(self._text)
+
+    def _name_language(self, holder: Element) -> Iterator[Edit]:
+        if self._language and self._language_attribute not in holder.attrib:
+            yield holder.set_attribute(self._text, self._language_attribute, self._language)
+
+    def _write_text(self, edits: list[Edit], out: BinaryIO) -> None:
+        # Segments that share a unit or a file ask for the same attributes and the same <notes>.
+        super()._write_text(list(dict.fromkeys(edits)), out)
+
+    def _slots(self, holder: Element, parent: Element, is_frozen: bool) -> Iterator[Slot]:
+        is_frozen = _is_frozen(parent, is_frozen)
+        if parent.tag == "trans-unit":
+            yield from self._unit_slots(_Context(holder, parent, parent), is_frozen)
+        for segment in parent.children("segment"):
+            context = _Context(holder, parent, segment)
+            yield from self._unit_slots(
+                context, _is_frozen(segment, is_frozen or _is_locked(parent))
+            )
+        for child in parent.children("body", "group", "trans-unit", "unit"):
+            yield from self._slots(holder, child, is_frozen)
+
+    def _unit_slots(self, context: _Context, is_frozen: bool) -> Iterator[Slot]:
+        unit = context.parent
+        source, segmented, target = map(unit.child, ("source", "seg-source", "target"))
+        if source is None:
+            raise ParseError(unit.start, f"a <{unit.tag}> without a <source>")
+        locked = is_frozen or _is_locked(unit) or (target is not None and _is_locked(target))
+        if segmented is not None and _segment_marks(segmented):
+            is_blank = target is None or not ("".join(target.itertext()).strip() or len(target))
+            if is_blank:
+                yield from [] if locked else self._fresh_segment_slots(context, segmented, target)
+                return
+            if target is not None and _segment_marks(target):
+                yield from self._segment_slots(context, segmented, target, locked)
+                return
+        put = self._put_target(source if segmented is None else segmented, target)
+        yield from self._slot(context, source, target, locked, put)
+
+    def _segment_slots(
+        self, context: _Context, segmented: Element, target: Element, locked: bool
+    ) -> Iterator[Slot]:
+        """Pair the `mrk` segments of a `seg-source` with those of its target."""
+        targets = {mark.get("mid"): mark for mark in _segment_marks(target)}
+        locked_ids = {seg.get("id") for seg in context.unit.descendants("seg") if _is_locked(seg)}
+        for mark in _segment_marks(segmented):
+            partner = targets.pop(mark.get("mid"), None)
+            start_tag, end_tag = mark.tags(self._text)
+            end = Span(target.content_end, target.content_end)
+            put = (
+                partial(_put_between, end, f" {start_tag}", end_tag)
+                if partner is None
+                else partner.fill
+            )
+            yield from self._slot(
+                context, mark, partner, locked or mark.get("mid") in locked_ids, put
+            )
+
+    def _fresh_segment_slots(
+        self, context: _Context, segmented: Element, target: Element | None
+    ) -> Iterator[Slot]:
+        """Make slots that together write a target, as a translated copy of `segmented`."""
+        marks = [m for m in _segment_marks(segmented) if Inline(self._inline.source(m)).text]
+        frame = self._put_target(segmented, target)("\0")
+        head, tail = frame.text.split("\0")
+        start, copied = frame.start, segmented.content_start
+        for mark in marks:
+            before = head + self._text[copied : mark.content_start]
+            head, copied = "", mark.content_end
+            after = self._text[copied : segmented.content_end] + tail if mark is marks[-1] else ""
+            put = partial(_put_between, Span(start, frame.end), before, after)
+            yield from self._slot(context, mark, None, False, put)
+            start = frame.end
+
+    def _put_target(self, source: Element, target: Element | None) -> _Put:
+        if target is not None:
+            return target.fill
+        name = source.prefix + "target"
+        space = ' xml:space="preserve"' if source.get("xml:space") == "preserve" else ""
+        start_tag = f"{source.indent(self._text)}<{name}{space}>"
+        return partial(_put_between, Span(source.end, source.end), start_tag, f"</{name}>")
+
+    def _slot(
+        self, context: _Context, source: Element, target: Element | None, locked: bool, put: _Put
+    ) -> Iterator[Slot]:
+        pieces = self._inline.source(source)
+        labels = label_placeholders(pieces)
+        inline = Inline(with_labels(pieces, labels))
+        target_pieces = [] if target is None else self._inline.target(target)
+        present = PlainText(peel(with_labels(target_pieces, labels))[1])
+        # Tools fill new targets with a copy of the source, which is no draft.
+        draft = present.text if locked or present.text != inline.text else ""
+        if not inline.text or (locked and not draft):
+            return
+        self.needs_links |= inline.needs_links and not draft
+
+        def edits(translation: TranslatedSegment) -> list[Edit]:
+            if locked or (present.text and translation.text == present.text):
+                return []
+            if draft:
+                spliced = splice(present, translation.text, escape_in)
+                marks = mark_for_review(self._text, context.unit, context.parent, translation.notes)
+                return [*spliced, *marks] if spliced else []
+            if translation.text == inline.text:
+                content = self._text[source.content_start : source.content_end]
+            else:
+                content = " ".join(inline.render(translation, escape))
+            return [put(content), *self._name_language(context.language_holder)]
+
+        unit_id = context.unit.get("id")
+        label = self._line_label(context.unit.start) if unit_id is None else f"unit {unit_id}"
+        segment = replace(
+            inline.segment((Location(0, label),)),
+            draft=draft or None,
+            draft_protected=present.protected() if draft else (),
+            locked=locked,
+        )
+        segment_id = source.get("mid", context.parent.get("id"))
+        yield Slot(segment, edits, _Place(unit_id, segment_id, context.unit.start))
+
+
+def _as_draft(slot: Slot) -> Draft:
+    own = slot.segment
+    return Draft(own.draft or "", slot.edits, own.draft_protected, own.locations, own.locked)
+
+
+def _is_frozen(element: Element, inherited: bool) -> bool:
+    return element.get("translate") == "no" if "translate" in element.attrib else inherited
+
+
+def _put_between(span: Span, before: str, after: str, content: str) -> Edit:
+    return Edit(*span, before + content + after)
+
+
+def _is_locked(element: Element) -> bool:
+    """Read the standard's marks of a finished translation, and the `locked` of CAT tools."""
+    locks = (value for name, value in element.items() if name.rpartition(":")[2] == "locked")
+    return (
+        element.get("state") in _FINAL_STATES
+        or element.get("approved") == "yes"
+        or any(value in ("true", "yes", "locked") for value in locks)
+    )
+
+
+def _segment_marks(parent: Element) -> list[Element]:
+    marks: list[Element] = []
+    for mark in parent.descendants("mrk"):
+        if mark.get("mtype") == "seg" and (not marks or mark.start >= marks[-1].end):
+            marks.append(mark)
+    return marks

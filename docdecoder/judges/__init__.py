@@ -1,1 +1,0 @@
-"""Judges: models that say how much likelier an edit is than what stands, in its place."""

@@ -1,0 +1,1 @@
+"""The Language seam: all that is particular to a target language."""

@@ -1,0 +1,338 @@
+"""What agrees with a German noun phrase, name or pronoun from outside it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cache
+
+from docdecoder.languages.de.paradigms import Cell, cells_of
+from docdecoder.languages.de.phrases import Phrase, Phrases
+from docdecoder.languages.forms import Number
+from docdecoder.languages.inflection.lexicon import Kind
+
+
+@dataclass
+class Group:
+    """The phrases and pronouns that stand for one person or thing."""
+
+    head: int
+    number: Number | None
+    phrases: dict[int, Phrase] = field(default_factory=dict)  # by head
+
+
+class Clauses:
+    def __init__(self, phrases: Phrases) -> None:
+        self.phrases = phrases
+        self.view = phrases.view
+        self.lexicon = phrases.lexicon
+        self.words = phrases.words
+        self.group = cache(self._group)
+        self.antecedent = cache(self._antecedent)
+
+    def is_genderless(self, index: int) -> bool:
+        """A name, "ich", "du" or formal "Sie"."""
+        if self.view.form(index) == "sie":
+            phrase = self.phrases.at(index)
+            formal = self.view.word(index).form == "Sie" and not self.view.is_initial(index)
+            return formal or (
+                self.view.is_capitalized(index)
+                and phrase is not None
+                and phrase.cell.gender is None
+            )
+        return self.view.form(index) in self.words["persons"] or self.phrases.is_name(index)
+
+    def controllers(self, index: int) -> Iterator[Group]:
+        """The groups that hold a phrase, other than its own."""
+        heads = (
+            at for at in range(len(self.view)) if self.phrases.at(at) or self.is_genderless(at)
+        )
+        groups = (self.group(head) for head in heads if head != index)
+        return (group for group in groups if index in group.phrases)
+
+    def _group(self, head: int) -> Group:
+        view = self.view
+        own = None if self.is_genderless(head) else self.phrases.at(head)
+        number: Number | None = (
+            own.cell.number if own else "Plur" if view.form(head) == "wir" else "Sing"
+        )
+        group = Group(head, number, {head: own} if own else {})
+        run = self._designation(head)
+        for index in run:
+            self._add(group, index)
+        first = group.phrases.get(run[0])
+        start = first.start if first else run[0]
+        for index in self._appositions(run):
+            self._add(group, index)
+        if own and (role := self._first_role(head)) is not None:
+            self._add_coordinated(group, role)
+        if not self.phrases.preposition(start):
+            self._add_predicates(group, run, first)
+        for index in list(group.phrases) + list(run):
+            for pronoun in self.relatives(index):
+                if (phrase := self.phrases.at(pronoun)) and pronoun not in group.phrases:
+                    group.phrases[pronoun] = self._as_relative(phrase, group.number)
+                    if not self.phrases.preposition(pronoun):
+                        self._add_predicates(
+                            group, range(pronoun, pronoun + 1), group.phrases[pronoun]
+                        )
+        return group
+
+    def _first_role(self, index: int) -> int | None:
+        """The first in a list of roles: "als Köchin, Fahrerin und Pflegerin"."""
+        view = self.view
+        while self._is_person(index) and (phrase := self.phrases.at(index)):
+            if self._is_role(phrase):
+                return index
+            if phrase.determiner is not None or view.form(phrase.start - 1) not in (",", "und"):
+                break
+            index = phrase.start - 2
+        return None
+
+    def _as_relative(self, pronoun: Phrase, number: Number | None) -> Phrase:
+        """Its antecedent settles whether "die" is singular or plural."""
+        if pronoun.cell.number == number:
+            return pronoun
+        cell = Cell("Fem" if number == "Sing" else None, pronoun.cell.case)
+        return Phrase(pronoun.head, pronoun.start, cell, pronoun.paradigm)
+
+    def _is_person(self, index: int) -> bool:
+        phrase = self.phrases.at(index)
+        return bool(phrase and phrase.noun and self.lexicon.kind(phrase.noun) is Kind.PERSON)
+
+    def _add(self, group: Group, index: int) -> bool:
+        phrase = self.phrases.at(index)
+        if phrase is None or index in group.phrases:
+            return phrase is not None
+        if not self._is_person(index) and self.view.form(index) not in self.words["titles"]:
+            return False
+        if phrase.cell.number != group.number:
+            # Without an article, "Lehrer" is singular or plural as its subject is.
+            cells = (
+                [cell for cell in phrase.noun.cells if cell.number == group.number]
+                if phrase.noun
+                else []
+            )
+            if phrase.determiner is not None or phrase.adjectives or not cells:
+                return False
+            phrase = Phrase(index, index, cells[0], None, phrase.noun)
+        group.phrases[index] = phrase
+        return True
+
+    def _designation(self, head: int) -> range:
+        """Titles, a noun and a name in a row: "Frau Professorin Anna Weber"."""
+        view, phrases = self.view, self.phrases
+
+        def joined(index: int) -> bool:
+            if view.form(index) in self.words["titles"]:
+                return (
+                    phrases.is_name(index + 1)
+                    or self._is_person(index + 1)
+                    or view.form(index + 1) in self.words["titles"]
+                )
+            follows = phrases.is_name(index + 1) or view.form(index + 1) in self.words["titles"]
+            return follows and (phrases.is_name(index) or self._is_person(index))
+
+        return range(view.skip(head - 1, joined, -1) + 1, view.skip(head, joined) + 1)
+
+    def _appositions(self, run: range) -> Iterator[int]:
+        """A name's description. Two descriptions may be a list."""
+        view = self.view
+        if not self.phrases.is_name(run[-1]):
+            return
+        for index in run:
+            linked = view.children(index, "appos") + [view.head(index)] * (
+                view.relation(index) == "appos"
+            )
+            for other in linked:
+                phrase = self.phrases.at(other)
+                if phrase and view.form(max(phrase.start, run[0]) - 1) == ",":
+                    yield other
+
+    def _add_predicates(self, group: Group, run: range, phrase: Phrase | None) -> None:
+        view = self.view
+        if phrase:
+            case = phrase.cell.case
+        elif view.form(run[0]) in ("mich", "dich") or any(view.relation(at) == "obj" for at in run):
+            case = "A"
+        else:
+            subject = any(view.relation(at) == "nsubj" for at in run) or view.form(run[0]) in (
+                "ich",
+                "du",
+                "wir",
+                "sie",
+            )
+            case = (
+                "N"
+                if subject
+                or (view.is_verb(run[-1] + 1) and run[0] == self.phrases.clause(run[0]).start)
+                else ""
+            )
+        if case == "A":
+            self._read_clause(group, range(run.stop, self.phrases.clause(run[0]).stop), "A")
+        elif (
+            case == "N"
+            and view.form((phrase.start if phrase else run[0]) - 1) != "wie"
+            and not self._is_role(phrase)
+        ):
+            for clause in self._clauses_of_subject(run):
+                self._read_clause(group, clause, "N")
+
+    def _is_role(self, phrase: Phrase | None) -> bool:
+        return bool(
+            phrase
+            and phrase.noun
+            and self.view.form(phrase.start - 1) == "als"
+            and self.view.upos(phrase.start - 1) != "SCONJ"
+        )
+
+    def _clauses_of_subject(self, run: range) -> Iterator[range]:
+        view, phrases = self.view, self.phrases
+        clauses = [phrases.clause(run[0])]
+        for index in run:
+            if view.relation(index) == "nsubj":
+                verb = view.head(index)
+                others = [verb, *view.children(verb, "cop", "aux", "conj")]
+                has_object = view.children(verb, "obj", "iobj")
+                others += [] if has_object else view.children(verb, "xcomp")
+                clauses += [phrases.clause(other) for other in others]
+        for clause in clauses:  # grows as it is read
+            if (
+                view.form(clause.stop) in ("und", "oder")
+                and phrases.clause(clause.stop + 1) not in clauses
+            ):
+                clauses.append(phrases.clause(clause.stop + 1))
+        for clause in dict.fromkeys(clauses):
+            subjects = (
+                at
+                for at in clause
+                if view.relation(at) == "nsubj" or view.form(at) in self.words["nominatives"]
+            )
+            if run[0] in clause or not any(subjects):
+                yield clause
+
+    def _read_clause(self, group: Group, clause: range, case: str) -> None:
+        view, phrases = self.view, self.phrases
+        copula = case == "N" and phrases.has_copula(clause)
+        forms = {view.form(at) for at in phrases.clause(clause.start)}
+        for index in clause:
+            phrase = phrases.at(index)
+            if (
+                phrase is None
+                or index in group.phrases
+                or phrase.paradigm in (phrases.paradigms.personal, phrases.paradigms.relative)
+            ):
+                continue
+            preposition = phrases.preposition(phrase.start)
+            if preposition == "zu":
+                named = bool(forms & self.words["role_verbs"]) and (
+                    case == "A" or bool(forms & self.words["copulas"])
+                )
+            elif view.form(phrase.start - 1) == "als":
+                named = self._is_role_of(phrase, clause, case)
+            else:
+                after_noun = (
+                    view.upos(phrase.start - 1) == "NOUN" and phrase.start - 1 not in group.phrases
+                )
+                named = (
+                    copula
+                    and not preposition
+                    and not after_noun
+                    and view.form(phrase.start - 1) != "wie"
+                    and self._may_be_nominative(phrase)
+                )
+                named &= view.form(phrase.start - 1) not in ("und", "oder")
+            if named and phrase.paradigm:
+                self._add_partitive(group, phrase)
+            elif named:
+                self._add_coordinated(group, index)
+
+    def _may_be_nominative(self, phrase: Phrase) -> bool:
+        return phrase.cell.case == "N" or (phrase.determiner is None and not phrase.adjectives)
+
+    def _is_role_of(self, phrase: Phrase, clause: range, case: str) -> bool:
+        """The role in "als Lehrer" is the nearest object's, or else the subject's."""
+        view = self.view
+        before = range(clause.start, phrase.start - 1)
+        compares = any(
+            view.feature(at, "Degree") == "Cmp" or view.form(at) in ("mehr", "anders")
+            for at in before
+        )
+        definite = phrase.determiner is not None and not view.form(phrase.determiner).startswith(
+            "ein"
+        )
+        if compares or (definite and view.upos(phrase.start - 1) == "SCONJ"):
+            return False
+        objects = [
+            at
+            for at in before
+            if view.relation(at) == "obj" and view.form(at) != "sich" and self._may_be_person(at)
+        ]
+        return not objects and (
+            phrase.determiner is None or phrase.cell.case == case or phrase.cell.gender == "Fem"
+        )
+
+    def _may_be_person(self, index: int) -> bool:
+        phrase = self.phrases.at(index)
+        return not (phrase and phrase.noun and self.lexicon.kind(phrase.noun) is Kind.FIXED)
+
+    def _add_partitive(self, group: Group, one: Phrase) -> None:
+        if whole := self.whole_of(one):
+            group.phrases |= {one.head: one, whole.head: whole}
+
+    def whole_of(self, one: Phrase) -> Phrase | None:
+        """The people in "einer der besten Spieler"."""
+        if one.paradigm is not self.phrases.paradigms.one:
+            return None
+        index = self.view.skip(one.head + 1, lambda at: not self.phrases.is_noun(at))
+        return self.phrases.at(index) if self._is_person(index) else None
+
+    def _add_coordinated(self, group: Group, index: int) -> None:
+        view = self.view
+        self._add(group, index)
+        while view.form(index + 1) in (",", "und", "oder", "sowie"):
+            link = index + 1
+            index = view.skip(
+                link + 1,
+                lambda at: self.phrases.is_adjective(at) or view.form(at) in ("ein", "eine"),
+            )
+            if not self.phrases.is_noun(index) or view.relation(index) == "nsubj":
+                return
+            self._add(group, index)
+
+    def relatives(self, antecedent: int) -> Iterator[int]:
+        for index in range(antecedent + 1, len(self.view)):
+            if self.phrases.is_relative(index) and self.antecedent(index) == antecedent:
+                yield index
+
+    def _antecedent(self, pronoun: int) -> int | None:
+        """The parser's choice if it agrees, or else the nearest phrase that does."""
+        view = self.view
+        phrase = self.phrases.at(pronoun)
+        if phrase is None or phrase.paradigm is None:
+            return None
+        genders = {cell.gender for cell in cells_of(phrase.paradigm, view.form(pronoun))}
+        if phrase.cell.case == "N" and view.form(pronoun) == "der":
+            genders = {"Masc"}
+        elif phrase.cell == Cell(None, "N") and self.phrases.verb_number(pronoun) == "Plur":
+            genders = {None}
+
+        def agrees(index: int) -> bool:
+            other = self.phrases.at(index)
+            if other is None:
+                return self.phrases.is_name(index) and bool(genders & {"Masc", "Fem"})
+            own = other.noun.gender if other.noun and other.clashes else other.cell.gender
+            return bool({own, other.cell.gender} & genders) and not self.phrases.is_relative(index)
+
+        verb = (
+            view.head(view.head(pronoun))
+            if view.form(pronoun) in ("dessen", "deren")
+            else view.head(pronoun)
+        )
+        parsed = view.head(verb)
+        comma = pronoun - 1 - (view.form(pronoun - 1) != ",")
+        before = reversed(self.phrases.clause(comma - 1))
+        nearest = next((at for at in before if at < comma and agrees(at)), None)
+        if 0 <= parsed < pronoun and view.relation(verb) == "acl" and agrees(parsed):
+            # "Leiterin einer Schule, die ...": an indefinite noun is the one to be explained.
+            rival = None if nearest is None else self.phrases.at(nearest)
+            return nearest if rival and view.form(rival.start).startswith("ein") else parsed
+        return nearest

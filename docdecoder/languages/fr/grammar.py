@@ -1,0 +1,144 @@
+"""What is French alone: elision, contraction and impersonal "il"."""
+
+from docdecoder.languages.forms import Gender
+from docdecoder.languages.inflection.reinflector import Reinflector
+from docdecoder.languages.inflection.rewrite import Rewrite
+from docdecoder.languages.inflection.view import View
+from docdecoder.languages.romance.grammar import RomanceGrammar
+from docdecoder.languages.romance.lexicon import RomanceLexicon, strip_hyphen
+from docdecoder.languages.romance.roles import Role
+
+_VOWELS = tuple("aeiouàâäéèêëîïôöùûüœæh")
+_OF = ("de", "d'")
+_THAT = ("que", "qu'")
+_STRESSED = {"il": "lui", "ils": "eux"}
+_CONTRACTIONS = {"de": "du", "à": "au"}
+
+
+class French(Reinflector[RomanceLexicon]):
+    def _analyze(self, view: View) -> "_FrenchGrammar":
+        return _FrenchGrammar(view, self.lexicon)
+
+
+class _FrenchGrammar(RomanceGrammar):
+    def hides_gender(self, determiner: int) -> bool:
+        possessive = self.view.form(determiner) in self.words["possessives"]
+        masculine = self.phrases.grammar(determiner, Role.DETERMINER)[0] == "Masc"
+        return possessive and masculine and self._elides(self.view.form(determiner + 1))
+
+    def is_impersonal(self, index: int) -> bool:
+        form = strip_hyphen(self.view.form(index))
+        if self.role(index) is Role.OBJECT:
+            return form in ("le", "l'") and self._stands_for_clause(index)
+        if form != "il":
+            return False
+        view = self.view
+        verb = view.skip(index + 1, self._is_filler) if view.form(index) == form else index - 1
+        chain = []  # the verbs and adjectives in a row: "a été décidé"
+        while self.role(verb) in (Role.VERB, Role.ADJECTIVE) or view.form(verb) == "temps":
+            chain.append(verb)
+            verb = view.skip(verb + 1, self._is_filler)
+        if not chain:
+            return False
+        return self._is_impersonal_verb(chain, verb) or self._is_impersonal_predicate(chain, verb)
+
+    def _stands_for_clause(self, pronoun: int) -> bool:
+        """As in "je le sais" and "elle l'est"."""
+        view, words = self.view, self.words
+        verb = view.skip(
+            pronoun + 1, lambda at: view.form(at) in words["have"] or self._is_filler(at)
+        )
+        return view.form(verb) in words["be"] or view.word(verb).lemma == "savoir"
+
+    def _is_filler(self, index: int) -> bool:
+        return self.view.form(index).startswith("-") or self.phrases.is_preverbal(index)
+
+    def _lemmas(self, chain: list[int]) -> set[str]:
+        listed = {self.lexicon.word_list.lemma(self.view.form(at)) for at in chain}
+        return listed | {self.view.word(at).lemma for at in chain}
+
+    def _is_impersonal_verb(self, chain: list[int], following: int) -> bool:
+        view, words, lemmas = self.view, self.words, self._lemmas(chain)
+        last, complement = view.form(chain[-1]), view.form(following)
+        clitics = {view.form(at - back) for at in chain for back in (1, 2)}
+        if lemmas & words["impersonal_verbs"] or ("agir" in lemmas and "s'" in clitics):
+            return True
+        if "y" in clitics and (last == "eu" or last in words["have"]):
+            return True
+        if "faire" in lemmas and {last, complement} & words["weather"]:
+            return True
+        if complement in _THAT:
+            return bool(lemmas & words["impersonal_with_clause"])
+        if lemmas & words["existential_verbs"] and complement in words["indefinites"]:
+            return not self.groups.of(chain[0] - 1).nouns  # but "il reste un ami"
+        return False
+
+    def _is_impersonal_predicate(self, chain: list[int], following: int) -> bool:
+        view, words = self.view, self.words
+        forms = {view.form(at) for at in chain}
+        if not forms & words["be"] and not self._lemmas(chain) & words["copulas"]:
+            return False
+        hour = view.form(following + 1) in ("heure", "heures")
+        if hour or {view.form(chain[-1]), view.form(following)} & words["times"]:
+            return True
+        if view.form(following) == "pour":  # "il est difficile pour lui de partir"
+            following = next(view.find(_OF, following, following + 6), following)
+        infinitive = view.form(following) in _OF and view.is_verb(
+            view.skip(following + 1, self._is_filler)
+        )
+        has_clause = infinitive or view.form(following) in _THAT
+        has_clause |= view.form(chain[-1] + 1) in ("si", "s'")
+        return has_clause and bool(forms & words["impersonal_predicates"])
+
+    def inflect_closed_word(self, index: int, role: Role, gender: Gender) -> str:
+        """The masculine of "elle" is "il" before a verb, and "lui" anywhere else."""
+        form = super().inflect_closed_word(index, role, gender)
+        if form not in _STRESSED or form == self.view.form(index):
+            return form
+        following = self.view.skip(index + 1, self._is_filler)
+        no_verb = self.view.upos(following) in ("", "PUNCT", "CCONJ", "SCONJ", "ADP", "PRON", "DET")
+        apart = no_verb and not self.lexicon.is_auxiliary(self.view.form(following))
+        stressed = apart or self.phrases.is_governed(index) or self.view.form(index + 1) == "aussi"
+        return _STRESSED[form] if stressed else form
+
+    def _elides(self, word: str) -> bool:
+        aspirated = self.lexicon.rules.affixes["aspirated"]
+        return word.startswith(_VOWELS) and not word.startswith(aspirated)
+
+    def spell(self, rewrite: Rewrite) -> None:
+        view = self.view
+        members = set(rewrite.forms)
+        # Right to left, since each word's form depends on the next one's.
+        for index in sorted(members | {at - 1 for at in members if at > 0}, reverse=True):
+            written = view.form(index)
+            old = self.lexicon.variants.get(written, written)
+            form = rewrite.form(index) if index in members else old
+            following = rewrite.form(index + 1)
+            same_start = following[:2] == view.form(index + 1)[:2]
+            if form == old and same_start and index not in view.neutral:
+                if index in members:
+                    rewrite.forms[index] = written
+            elif index in members or old in self.words["elided"]:
+                vowel = self._elides(following)
+                if same_start and following.startswith("h") and old in ("le", "la"):
+                    vowel = written == "l'"  # the text knows better than our list
+                self._spell_word(rewrite, index, form, vowel)
+
+    def _spell_word(self, rewrite: Rewrite, index: int, form: str, vowel: bool) -> None:
+        role = self.role(index)
+        following = rewrite.form(index + 1)
+        if form == "si":
+            vowel = following in ("il", "ils")
+        elif role is Role.ADJECTIVE:
+            vowel &= self.role(index + 1) is Role.NOUN
+        elif role is Role.PRONOUN:
+            vowel = False
+        elif self.view.form(index) == "s'":
+            return
+        if vowel:
+            form = self.lexicon.rules.maps["before_vowel"].get(form, form)
+        preposition = rewrite.form(index - 1)
+        if preposition in _CONTRACTIONS and form in ("le", "lequel") and role is not Role.OBJECT:
+            rewrite.join(index - 1, index, _CONTRACTIONS[preposition] + form.removeprefix("le"))
+        else:
+            rewrite.forms[index] = form

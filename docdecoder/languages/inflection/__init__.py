@@ -1,0 +1,1 @@
+"""The inflection machinery that every language's grammar builds on."""

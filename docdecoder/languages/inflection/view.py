@@ -1,0 +1,158 @@
+"""A sentence as the inflection rules see it: whole words, in lower case, with safe look-ups."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterator
+from dataclasses import replace
+
+from docdecoder.analysis.syntax import ROOT, Sentence, Word
+from docdecoder.languages.forms import Number
+
+QUOTES = frozenset("\"«»“”„‚‘'")
+_OUTSIDE = Word("", 0, 0, upos="", deprel="")
+_JOINERS = frozenset("-:*·_")
+# French pronouns that hang on their verb are words of their own.
+_CLITIC = re.compile(r"(t|t-.*|ils?|elles?|on|je|tu|[nv]ous|ce|les?|la|lui|leur|[mt]oi|en|y)")
+
+
+_INVERTED = re.compile(r"(?<=\w)(?<!-t)(-t)?-(ils?|elles?|je|tu|les?|la)$")
+_ELIDED = re.compile(r"(?i)([cdjlmnst]|qu)['’](?=\w\w)")
+
+
+def normalize(form: str) -> str:
+    return form.lower().replace("’", "'")
+
+
+class View:
+    """Parsers cut "l'", "Lehrer:in" and "sous-chef" in unforeseeable ways, so these are rejoined.
+
+    Indices count the rejoined words; those outside the sentence give an empty word.
+    """
+
+    def __init__(self, sentence: Sentence) -> None:
+        self.text = sentence.text
+        pieces, last_pieces = _split(sentence.words)
+        runs = _runs(pieces)
+        run_of = [place for place, run in enumerate(runs) for _ in run]
+        self._places = [run_of[piece] for piece in last_pieces]
+        self.words = [self._join(pieces, run, run_of) for run in runs]
+        self.forms = [normalize(word.form) for word in self.words]
+        self.neutral: set[int] = set()  # words in a user's neutral form; `forms` has the masculine
+        self.numbers: dict[int, Number] = {}  # of the nouns whose number the English tells
+        self._children: dict[int, list[int]] = defaultdict(list)
+        for index, word in enumerate(self.words):
+            self._children[word.head].append(index)
+
+    def _join(self, pieces: list[Word], run: list[int], run_of: list[int]) -> Word:
+        parts = [pieces[index] for index in run]
+        attached = [part for part in parts if part.head not in run] or parts
+        main = max(attached, key=lambda part: (part.form[-1:].isalpha(), part.upos == "NOUN"))
+        start, end = parts[0].start, parts[-1].end
+        head = ROOT if main.head == ROOT or main.head in run else run_of[main.head]
+        return replace(main, form=self.text[start:end], start=start, end=end, head=head)
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def locate(self, index: int) -> int:
+        """The place here of one of the sentence's own words."""
+        return self._places[index]
+
+    def word(self, index: int) -> Word:
+        return self.words[index] if 0 <= index < len(self.words) else _OUTSIDE
+
+    def form(self, index: int) -> str:
+        return self.forms[index] if 0 <= index < len(self.forms) else ""
+
+    def upos(self, index: int) -> str:
+        return self.word(index).upos
+
+    def relation(self, index: int) -> str:
+        """The dependency relation without its subtype."""
+        return self.word(index).deprel.partition(":")[0]
+
+    def head(self, index: int) -> int:
+        return self.word(index).head
+
+    def feature(self, index: int, name: str) -> str | None:
+        return self.word(index).feats.get(name)
+
+    def children(self, index: int, *relations: str) -> list[int]:
+        found = self._children.get(index, []) if index != ROOT else []
+        return [child for child in found if self.relation(child) in relations]
+
+    def is_verb(self, index: int) -> bool:
+        return self.upos(index) in ("VERB", "AUX")
+
+    def is_capitalized(self, index: int) -> bool:
+        return self.word(index).form[:1].isupper()
+
+    def is_initial(self, index: int) -> bool:
+        """Whether a capital here says nothing about the word."""
+        before = self.form(index - 1)
+        return not before or before in QUOTES or before[-1] in ".!?:¿¡–—-("
+
+    def skip(self, index: int, passes: Callable[[int], bool], step: int = 1) -> int:
+        """The first place from `index` on whose word does not pass."""
+        while 0 <= index < len(self.words) and passes(index):
+            index += step
+        return index
+
+    def find(self, forms: Container[str], start: int, stop: int) -> Iterator[int]:
+        return (index for index in range(start, stop) if self.form(index) in forms)
+
+
+def _split(words: tuple[Word, ...]) -> tuple[list[Word], list[int]]:
+    """Cut "est-elle" and "l'ami" in two. Also gives the place of each word's last piece."""
+    pieces: list[Word] = []
+    mains, lasts = [], []
+    for word in words:
+        main = len(pieces)
+        if match := _INVERTED.search(word.form):
+            cut = word.start + match.start()
+            pieces.append(
+                replace(word, form=word.form[: match.start()], end=cut, upos="VERB", feats={})
+            )
+            pieces.append(Word(match[0], cut, word.end, upos="PRON"))
+        elif match := _ELIDED.match(word.form):
+            cut, main = word.start + match.end(), main + 1
+            pieces.append(Word(match[0], word.start, cut))
+            pieces.append(replace(word, form=word.form[match.end() :], start=cut))
+        else:
+            pieces.append(word)
+        mains.append(main)
+        lasts.append(len(pieces) - 1)
+    if len(pieces) > len(words):
+        pieces = [
+            piece if piece.head == ROOT else replace(piece, head=mains[piece.head])
+            for piece in pieces
+        ]
+    return pieces, lasts
+
+
+def _runs(words: list[Word]) -> list[list[int]]:
+    runs: list[list[int]] = []
+    for index in range(len(words)):
+        if runs and _continues(words, index):
+            runs[-1].append(index)
+        else:
+            runs.append([index])
+    return runs
+
+
+def _continues(words: list[Word], index: int) -> bool:
+    if words[index - 1].end != words[index].start:
+        return False
+    before, form = normalize(words[index - 1].form), normalize(words[index].form)
+    if form == "'":
+        return before.endswith("qu") or (len(before) == 1 and before.isalpha())
+    if before in ("-t", "quelqu'") or (before == "t" and form[0] == "-"):
+        return True
+    if before in _JOINERS:
+        inside = index > 1 and words[index - 2].end == words[index - 1].start
+        return inside and form[0].isalpha() and words[index - 2].form[-1].isalnum()
+    if form[0] not in _JOINERS or not before[-1].isalnum():
+        return False
+    if len(form) == 1 and index + 1 < len(words) and words[index + 1].start == words[index].end:
+        form += normalize(words[index + 1].form)
+    return form[1:2].isalpha() and not (form[0] == "-" and _CLITIC.fullmatch(form[1:]))

@@ -1,1 +1,0 @@
-"""Model files: those that ship, and those that arrive on first use."""

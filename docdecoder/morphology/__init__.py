@@ -1,1 +1,0 @@
-"""Reading and changing grammatical gender in French, German and Spanish."""

@@ -1,0 +1,1 @@
+"""The search over a document's candidates, and their scores."""

@@ -1,0 +1,61 @@
+"""The list of downloads, which is `models/downloads.toml`."""
+
+import tomllib
+from dataclasses import dataclass
+
+from docdecoder.analysis.coref.transformer import converted_cache_name, fetch_coreference_model
+from docdecoder.core.downloads import (
+    fetch_spacy_pipeline,
+    spacy_cache_name,
+)
+from docdecoder.core.locations import cache_root, shipped
+from docdecoder.pipeline.options import LANGUAGES
+from docdecoder.seeds.judges.masked import fetch_judge, judge_cache_name
+from docdecoder.seeds.nmt.conversion import converted_folder, is_converted
+from docdecoder.seeds.nmt.model import default_model
+
+
+@dataclass(frozen=True)
+class Download:
+    name: str
+    kind: str  # "spacy", "nmt", "judge" or "coreference"
+    language: str  # "en" for what every pair needs
+    megabytes: int
+    purpose: str
+
+    def is_cached(self) -> bool:
+        if self.kind == "spacy":
+            return (cache_root() / spacy_cache_name(self.language)).is_dir()
+        if self.kind == "nmt":
+            return is_converted(self.name)
+        if self.kind == "judge":
+            return (cache_root() / judge_cache_name(self.name)).is_dir()
+        return (cache_root() / converted_cache_name()).is_dir()
+
+    def fetch(self) -> None:
+        if self.kind == "spacy":
+            fetch_spacy_pipeline(self.language)
+        elif self.kind == "nmt":
+            converted_folder(self.name)
+        elif self.kind == "judge":
+            fetch_judge(self.name)
+        else:
+            fetch_coreference_model()
+
+
+def catalogue() -> list[Download]:
+    listed = tomllib.loads(shipped("models/downloads.toml").read_text(encoding="utf-8"))
+    return [Download(**entry) for entry in listed["download"]]
+
+
+def prefetch(name: str) -> None:
+    """Fetch all that a target language needs, a listed model, or any NMT model."""
+    if name in LANGUAGES:
+        for entry in catalogue():
+            if entry.kind != "nmt" and entry.language in ("en", name):
+                entry.fetch()
+        default_model(name)
+    elif listed := [entry for entry in catalogue() if entry.name == name]:
+        listed[0].fetch()
+    else:
+        converted_folder(name)

@@ -1,0 +1,100 @@
+"""Translating files: where each output goes, and writing it whole or not at all."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from docdecoder.core.cache import ResultCache
+from docdecoder.core.document import TranslatedSegment
+from docdecoder.core.errors import InputError, UsageError
+from docdecoder.core.files import atomic_output
+from docdecoder.core.progress import Progress
+from docdecoder.core.results import DocumentResult
+from docdecoder.formats.sources import format_of
+from docdecoder.pipeline.jobs.inputs import Input
+from docdecoder.pipeline.jobs.journal import Journal, journal_path, remove_journal
+from docdecoder.pipeline.jobs.runner import Runner
+from docdecoder.pipeline.options import DecoderOptions
+from docdecoder.pipeline.tasks import batches
+
+STANDARD_STREAM = Path("-")
+
+
+def plan_outputs(inputs: Sequence[Path], output: Path | None) -> list[tuple[Path, Path]]:
+    """Pair each input file with its output. Several inputs, or a folder, go into a folder."""
+    if len(inputs) == 1 and not inputs[0].is_dir() and not (output and output.is_dir()):
+        return [(inputs[0], output or STANDARD_STREAM)]
+    if output is None or output == STANDARD_STREAM or output.is_file() or STANDARD_STREAM in inputs:
+        raise UsageError("several files, or a folder, go to a folder: name one with -o")
+    plan: dict[Path, Path] = {}  # input by output
+    for given in inputs:
+        for path in _files_in(given, skip=output) if given.is_dir() else [given]:
+            target = output / (path.relative_to(given) if given.is_dir() else path.name)
+            target = target.with_suffix("") if target.suffix == ".gz" else target
+            if plan.setdefault(target, path) != path:
+                raise UsageError(f"{plan[target]} and {path} would both be written to {target}")
+    return [(path, target) for target, path in plan.items()]
+
+
+def _files_in(folder: Path, skip: Path) -> list[Path]:
+    nested = folder.resolve() in skip.resolve().parents  # an earlier run's output is no input
+    files = [
+        path
+        for path in sorted(folder.rglob("*"))
+        if path.is_file()
+        and format_of(path)
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and not (nested and skip.resolve() in path.resolve().parents)
+    ]
+    if not files:
+        raise InputError(folder, None, "holds no file in a format that can be translated")
+    return files
+
+
+def refuse_overwriting(inputs: Sequence[Path | None], outputs: Sequence[Path | None]) -> None:
+    def identity(path: Path) -> object:
+        return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path.resolve()
+
+    taken = {identity(path): path for path in inputs if path and path.is_file()}
+    for output in outputs:
+        if output and output != STANDARD_STREAM and (output.is_file() or not output.exists()):
+            if identity(output) in taken:
+                cause = f"will not be written, as it is also {taken[identity(output)]}"
+                raise InputError(output, None, cause)
+            taken[identity(output)] = output
+
+
+def translate_file(
+    runner: Runner,
+    options: DecoderOptions,
+    source: Input,
+    output: Path,
+    *,
+    resume: bool,
+    on_result: Callable[[DocumentResult], None],
+    progress: Progress,
+) -> None:
+    """A journal lies beside the output until that is complete."""
+    signature = runner.signature(options)
+    is_file = output != STANDARD_STREAM and (output.is_file() or not output.exists())
+    path = journal_path(output) if is_file else None
+
+    def translations(journal: Journal) -> Iterator[Sequence[TranslatedSegment]]:
+        for results in journal.run(
+            batches(source.tasks()), lambda some: runner.run(options, some, progress), progress
+        ):
+            for result in results:
+                on_result(result)
+                keeps_draft = result.error and source.base is not source.source
+                yield () if keeps_draft else result.segments
+
+    with atomic_output(output) as out:
+        if path and not resume:
+            remove_journal(path)
+        # One batch is all or nothing, so it needs no journal.
+        store = ResultCache.open(path) if path and source.is_long else ResultCache.disabled()
+        try:
+            source.base.write(translations(Journal(store, signature)), out, signature["to"])
+        finally:
+            store.close()
+    if path:
+        remove_journal(path)

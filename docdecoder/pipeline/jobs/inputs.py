@@ -1,0 +1,126 @@
+"""An input file with its side files, as tasks for the decoder."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+
+from docdecoder.analysis.coref.annotations import read_annotations
+from docdecoder.analysis.english.entities import GivenGender
+from docdecoder.core.errors import InputError, UsageError
+from docdecoder.formats.base import SourceFile
+from docdecoder.formats.mending import with_draft
+from docdecoder.formats.side.decisions import Decisions
+from docdecoder.formats.side.genders import read_genders
+from docdecoder.formats.sources import open_source
+from docdecoder.pipeline.tasks import (
+    BATCH_SEGMENTS,
+    Task,
+    attach_annotations,
+    attach_decisions,
+    attach_nbest,
+    make_tasks,
+)
+
+_log = logging.getLogger(__name__)
+
+_SAMPLE_CHARACTERS = 2000
+_SAMPLE_SEGMENTS = 100
+_FEWEST_WORDS_TO_TELL = 8
+_KNOWN_SHARE = 0.6  # of words that the right language's dictionary knows
+
+
+@dataclass(frozen=True)
+class SideFiles:
+    """What the user gives beside the text."""
+
+    nbest: Path | None = None
+    draft: Path | None = None
+    genders: Sequence[GivenGender] = ()
+    genders_table: Path | None = None
+    annotations: Path | None = None
+    decisions: Decisions = field(default_factory=Decisions)
+
+    @property
+    def files(self) -> list[Path | None]:
+        decisions = Path(self.decisions.path) if self.decisions.path else None
+        return [self.nbest, self.draft, self.genders_table, self.annotations, decisions]
+
+    @property
+    def give_hypotheses(self) -> bool:
+        return self.nbest is not None or self.draft is not None
+
+
+def given_gender(setting: str) -> GivenGender:
+    """Read NAME=GENDER."""
+    name, equals, gender = setting.rpartition("=")
+    if not equals or not name.strip():
+        raise UsageError(f"--gender takes NAME=female, NAME=male or NAME=neutral, not '{setting}'")
+    return GivenGender.checked(name, gender)
+
+
+class Input:
+    """Its tasks can be read more than once. They are checked whole before any is decoded."""
+
+    def __init__(self, source: SourceFile, side: SideFiles) -> None:
+        self.source = source
+        self._side = side
+        draft = open_source(side.draft, source.format) if side.draft else None
+        self.base = with_draft(source, draft)  # the file whose text the output keeps
+        self._genders = read_genders(side.genders_table) if side.genders_table else {}
+        self._annotations = read_annotations(side.annotations) if side.annotations else None
+        self._piped: list[Task] | None = None
+        if side.nbest and not side.nbest.is_file():  # a pipe can be read only once
+            self._piped = list(self.tasks())
+        self.segments = 0
+        self.sample = ""  # the text's beginning
+        self._check()
+
+    @property
+    def is_long(self) -> bool:
+        return self.segments > BATCH_SEGMENTS
+
+    def tasks(self) -> Iterator[Task]:
+        if self._piped is not None:
+            return iter(self._piped)
+        documents = self.base.documents()
+        side = self._side
+        tasks = make_tasks(documents, side.genders, self._genders, aligned=self.base.needs_links)
+        if self._annotations is not None:
+            tasks = attach_annotations(tasks, self._annotations, str(side.annotations))
+        tasks = attach_decisions(tasks, side.decisions.accepts)
+        return attach_nbest(tasks, side.nbest) if side.nbest else tasks
+
+    def warn_unless_english(self) -> None:
+        if not _may_be_in(self.sample, "en"):
+            _log.warning("%s does not look like English; going on all the same", self.source.path)
+
+    def warn_unless_drafted_in(self, language: str) -> None:
+        drafts = (s.draft for task in self.tasks() for s in task.document.segments if s.draft)
+        sample = " ".join(islice(drafts, _SAMPLE_SEGMENTS))[:_SAMPLE_CHARACTERS]
+        if not _may_be_in(sample, language):
+            path = self._side.draft or self.source.path
+            _log.warning("%s does not look like a translation into '%s'", path, language)
+
+    def _check(self) -> None:
+        unmatched = set(self._genders)
+        for task in self.tasks():
+            document = task.document
+            self.segments += len(document.segments)
+            unmatched.discard(document.id)
+            for segment in document.segments:
+                if len(self.sample) < _SAMPLE_CHARACTERS:
+                    self.sample += f"{segment.text[:_SAMPLE_CHARACTERS]} "
+        if unmatched and self._side.genders_table:
+            cause = f"{self.source.path} has no document '{min(unmatched)}'"
+            raise InputError(self._side.genders_table, None, cause)
+
+
+def _may_be_in(sample: str, language: str) -> bool:
+    words = [word for word in sample.split() if word.isalpha() and not word.istitle()]
+    if len(words) < _FEWEST_WORDS_TO_TELL:
+        return True
+    from simplemma import is_known
+
+    return sum(is_known(word.lower(), lang=language) for word in words) >= _KNOWN_SHARE * len(words)

@@ -1,0 +1,94 @@
+"""Finished batches kept on disk, so that a job that was killed can go on where it stopped."""
+
+import hashlib
+import json
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from docdecoder.core.cache import ResultCache
+from docdecoder.core.document import Span, TranslatedSegment
+from docdecoder.core.progress import Progress
+from docdecoder.core.results import (
+    DocumentResult,
+    Finding,
+    PersonResult,
+    Reason,
+    SearchLog,
+    SentenceResult,
+)
+from docdecoder.pipeline.jobs.runner import Batch
+
+Run = Callable[[Iterable[Batch]], Iterator[list[DocumentResult]]]
+
+
+class Journal:
+    """A batch is reused only if its content and the job's signature are both the same."""
+
+    def __init__(self, store: ResultCache, signature: dict[str, Any]) -> None:
+        self._store = store
+        self._kind = "batch " + hashlib.sha256(json.dumps(signature).encode()).hexdigest()
+
+    def run(
+        self, batches: Iterable[Batch], run: Run, progress: Progress
+    ) -> Iterator[list[DocumentResult]]:
+        """Each batch's results, in order; `run` gets only those that are not on record."""
+        waiting: deque[tuple[str, bool]] = deque()  # (key, on record), as far as `run` has read
+
+        def unfinished() -> Iterator[Batch]:
+            for batch in batches:
+                key = hashlib.sha256(repr(batch).encode(errors="replace")).hexdigest()
+                waiting.append((key, self._store.get(self._kind, key) is not None))
+                if waiting[-1][1]:
+                    progress(sum(len(task.document.segments) for task in batch))
+                else:
+                    yield batch
+
+        def recorded() -> Iterator[list[DocumentResult]]:
+            while waiting and waiting[0][1]:
+                yield list(map(_restore, self._store.get(self._kind, waiting.popleft()[0])))
+
+        for results in run(unfinished()):
+            yield from recorded()
+            key, _ = waiting.popleft()
+            if not any(result.error for result in results):
+                self._store.put(self._kind, key, list(map(asdict, results)))
+            yield results
+        yield from recorded()
+
+
+def journal_path(output: Path) -> Path:
+    return output.with_name(f".{output.name}.resume")
+
+
+def remove_journal(path: Path) -> None:
+    for ending in ("", "-wal", "-shm"):  # SQLite's own files
+        path.with_name(path.name + ending).unlink(missing_ok=True)
+
+
+def _restore(stored: dict[str, Any]) -> DocumentResult:
+    segments = (
+        TranslatedSegment(
+            own["text"], tuple((Span(*s), Span(*t)) for s, t in own["links"]), tuple(own["notes"])
+        )
+        for own in stored["segments"]
+    )
+    sentences = (
+        SentenceResult(**own | {"reasons": tuple(Reason(**reason) for reason in own["reasons"])})
+        for own in stored["sentences"]
+    )
+    people = (
+        PersonResult(**own | {"sentences": tuple(own["sentences"])}) for own in stored["people"]
+    )
+    search = stored["search"] | {"curve": list(map(tuple, stored["search"]["curve"]))}
+    parts: dict[str, Any] = {
+        "segments": tuple(segments),
+        "sentences": tuple(sentences),
+        "people": tuple(people),
+        "warnings": tuple(stored["warnings"]),
+        "findings": tuple(Finding(**own) for own in stored["findings"]),
+        "search": SearchLog(**search),
+    }
+    return DocumentResult(**stored | parts)

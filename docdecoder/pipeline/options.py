@@ -1,0 +1,70 @@
+"""Everything that sets up a decoder. This module is light, so that `--help` can import it."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+
+from docdecoder.core.errors import UsageError, describe_unknown
+
+LANGUAGES = ("fr", "de", "es")
+_CHOICES = {"device": ("cpu", "cuda"), "start": ("seed", "random"), "analyzer": ("spacy", "stanza")}
+_MOST_THREADS_BY_DEFAULT = 8
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecoderOptions:
+    to: str | None = None
+    model: str | PathLike[str] | None = None
+    system: str | PathLike[str] | None = None
+    device: str = "cpu"
+    analyzer: str = "spacy"
+    tokenized: bool = False
+    segmentation: bool = False
+    nbest_size: int = 0  # of the lists that a system writes
+    glossary: str | PathLike[str] | None = None
+    lm: str | PathLike[str] | None = None
+    profile: str | PathLike[str] = "default"
+    weights: Mapping[str, float] = field(default_factory=dict)
+    confidence: float | None = None  # None is the calibration's line for the kind of seed
+    judge: str | PathLike[str] | None = None  # a masked language model, or "none"
+    disabled_operations: tuple[str, ...] = ()
+    greedy: bool = False
+    steps: int | None = None
+    start: str = "seed"
+    seed: int = 1
+    threads: int | None = None
+    cache: bool = True
+
+    def __post_init__(self) -> None:
+        if self.model is not None and self.system is not None:
+            raise UsageError("give --model or --system, not both")
+        if self.to is None and self.system is None:
+            raise UsageError("say which language to translate into: --to fr, de or es")
+        if self.to is not None and self.to not in LANGUAGES:
+            raise UsageError(describe_unknown("target language", self.to, LANGUAGES))
+        if (self.segmentation or self.nbest_size) and self.system is None:
+            raise UsageError("--segmentation and --write-nbest need a phrase-based --system")
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) not in choices:
+                raise UsageError(describe_unknown(name, getattr(self, name), choices))
+        if self.confidence is not None and not 0 <= self.confidence <= 1:
+            raise UsageError(f"--confidence is a probability from 0 to 1, not {self.confidence}")
+        for name, least in (("steps", 0), ("seed", 0), ("threads", 1)):
+            value = getattr(self, name)
+            if value is not None and not least <= value < 2**62:
+                raise UsageError(f"--{name} must be at least {least} and below 2^62")
+
+    @property
+    def files(self) -> list[Path]:
+        """The user's files that these options name."""
+        named = (self.system, self.glossary, self.lm, self.profile)
+        return [Path(path) for path in named if path is not None and Path(path).is_file()]
+
+    @property
+    def thread_count(self) -> int:
+        usable = (
+            len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+        )
+        return self.threads or min(usable or 1, _MOST_THREADS_BY_DEFAULT)

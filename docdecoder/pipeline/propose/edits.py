@@ -1,0 +1,74 @@
+"""The smallest change of a translation that grants a wish."""
+
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
+
+from docdecoder.analysis.words import stem_of, table_form
+from docdecoder.features.context import Wish
+from docdecoder.languages.forms import Edit, Replacement
+from docdecoder.pipeline.propose.candidates import Candidate
+from docdecoder.pipeline.propose.differences import chunks, differences
+
+_MOST_BORROWED_WORDS = 3
+_SHORT_WORD = 5  # letters; articles and pronouns share no stem with their other forms
+
+
+def edit_by_rule(wish: Wish, base: Candidate) -> Edit:
+    anchor = base.anchor(wish.word.word)
+    if wish.edit is None or anchor is None:
+        return ()
+    edit = wish.edit(base.language.morphology, base.sentence, anchor) or ()
+    return _with_deletions(edit, base, anchor, wish) if edit and wish.covers else edit
+
+
+def borrowed_edit(base: Candidate, word: int, other: str) -> Edit:
+    """The way to another hypothesis, if that only rewords one place and inflects the rest."""
+    anchor = base.anchor(word)
+    if anchor is None:
+        return ()
+    old, new = chunks(base.text), chunks(other)
+    starts = list(accumulate(map(len, old), initial=0))
+    edit = []
+    for start, end, new_start, new_end in differences(base.text, other):
+        own, theirs = old[start:end], new[new_start:new_end]
+        is_the_place = starts[start] <= base.sentence.words[anchor].start < starts[end]
+        is_small = max(len(own), len(theirs)) <= _MOST_BORROWED_WORDS
+        inflects = len(own) == len(theirs) and all(map(_may_be_forms, own, theirs))
+        if not (inflects or (is_the_place and is_small)):
+            return ()
+        stop = starts[start] + len("".join(own).rstrip())
+        edit.append(Replacement(starts[start], stop, "".join(theirs).rstrip()))
+    return tuple(edit)
+
+
+def _may_be_forms(one: str, other: str) -> bool:
+    keys = [table_form(chunk.strip(" .,;:!?")) for chunk in (one, other)]
+    return max(map(len, keys)) <= _SHORT_WORD or stem_of(keys[0]) == stem_of(keys[1])
+
+
+def merge_edits(edits: Iterable[Edit]) -> Edit:
+    """Join edits. One that contradicts an earlier one is left out whole."""
+    merged: set[Replacement] = set()
+    for edit in edits:
+        joined = sorted(merged | set(edit))
+        if all(a.end <= b.start and a.start < b.start for a, b in pairwise(joined)):
+            merged = set(joined)
+    return tuple(sorted(merged))
+
+
+def _with_deletions(edit: Edit, base: Candidate, anchor: int, wish: Wish) -> Edit:
+    """Also take out what translates only the covered words, with its prepositions and articles."""
+    sentence, words = base.sentence, base.sentence.words
+    term = (*wish.covers, wish.word.word)
+    needed = {t for s, t in base.links if s not in term} | {anchor}
+    linked = {t for s, t in base.links if s in term} - needed
+    content = {index for index in linked if words[index].upos not in ("DET", "ADP", "PUNCT")}
+    gone = content.union(*(sentence.children(i, "case", "det") for i in content if i > anchor))
+    deletions = [
+        Replacement(words[i - 1].end, words[i].end, "")
+        if i > anchor
+        else Replacement(words[i].start, words[i + 1].start, "")
+        for i in gone - {anchor}
+    ]
+    kept = (one for one in edit if all(one.end <= d.start or d.end <= one.start for d in deletions))
+    return tuple(sorted([*kept, *deletions]))

@@ -1,0 +1,172 @@
+"""Which repairs reach the search: those likely enough to be improvements. The rest are dropped,
+or kept as suggestions."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.features.repairs import Repair
+from docdecoder.languages.forms import Edit, apply_edit
+from docdecoder.pipeline.propose.calibration import CONTEXT, MASKED, NMT, OBJECTION, Calibration
+from docdecoder.pipeline.propose.comparisons import grammar_alone, in_context
+from docdecoder.pipeline.propose.differences import changed_words
+from docdecoder.pipeline.propose.edits import merge_edits
+from docdecoder.pipeline.propose.pool import SentencePool
+from docdecoder.pipeline.propose.proposals import Proposal
+from docdecoder.pipeline.propose.signals import edit_signals
+from docdecoder.seeds.judges.base import Comparison, Judge
+
+_CONTEXT_SENTENCES = 2
+
+
+@dataclass
+class _Case:
+    """A repair with its edit of the current translation, while signals are gathered."""
+
+    feature: str
+    repair: Repair
+    edit: Edit
+    signals: dict[str, float]
+
+
+@dataclass
+class Gate:
+    pools: Sequence[SentencePool]
+    judges: Mapping[str, Judge]  # by the name of the signal that each gives
+    calibration: Calibration
+    confidence: float | None  # in place of the calibration's lines
+    decisions: Mapping[str, bool]
+    # All that the last review left unmade, however unlikely.
+    unmade: list[Proposal] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        seen: Counter[str] = Counter()
+        self._names = []  # of the sentences, by their text and not their place
+        for pool in self.pools:
+            seen[pool.unit.source.text] += 1
+            self._names.append((pool.unit.source.text, seen[pool.unit.source.text]))
+        self._margins: dict[Hashable, float | None] = {}
+
+    def review(self, repairs: Sequence[tuple[str, Repair]]) -> None:
+        """Weigh features' repairs of the current document, and add the sure ones to the pools."""
+        by_sentence = defaultdict(list)
+        for feature, repair in repairs:
+            by_sentence[repair.word.sentence].append((feature, repair))
+        cases = {number: self._cases(number, own) for number, own in by_sentence.items()}
+        self._consult_judges(cases)
+        weighed = [pair for own in cases.values() for pair in self._weigh(own)]
+        self.unmade = [proposal for _, proposal in weighed]
+        unsettled: set[WordRef] = set()
+        for case, proposal in sorted(weighed, key=lambda pair: pair[0].repair.other is not None):
+            # A word that follows another waits a round, to see what becomes of that.
+            if self._is_sure(proposal) and case.repair.other not in unsettled:
+                pool = self.pools[proposal.word.sentence]
+                if pool.admit(proposal):
+                    unsettled.add(proposal.word)
+
+    def _is_sure(self, proposal: Proposal) -> bool:
+        if proposal.accepted is not None:
+            return proposal.accepted
+        line = self.calibration.lines[self.pools[proposal.word.sentence].seed_kind]
+        line = line if self.confidence is None else self.confidence
+        return proposal.probability >= max(line, self.calibration.floor)
+
+    def _cases(self, number: int, repairs: Sequence[tuple[str, Repair]]) -> list[_Case]:
+        """One for each word and edit. Features that ask for the same pool their signals."""
+        pool = self.pools[number]
+        made = pool.current.proposals
+        cases: dict[tuple[int, Edit], _Case] = {}
+        for feature, repair in repairs:
+            if any((one.word, one.kind) == (repair.word, repair.kind) for one in made):
+                continue
+            edit, is_borrowed = pool.edit_for(repair)
+            after = apply_edit(pool.current.text, edit)
+            if edit and pool.allows(after) and all(one.before != after for one in made):
+                if (key := (repair.word.word, edit)) not in cases:
+                    signals = edit_signals(pool, repair, edit, is_borrowed=is_borrowed)
+                    cases[key] = _Case(feature, repair, edit, signals)
+                cases[key].signals |= {name: float(v) for name, v in repair.signals.items()}
+        return list(cases.values())
+
+    def _consult_judges(self, cases: Mapping[int, Sequence[_Case]]) -> None:
+        asked: dict[str, list[tuple[_Case, Comparison]]] = defaultdict(list)  # by signal
+        for number, own in cases.items():
+            for case in own:
+                for signal, comparison in self._questions(number, case, own):
+                    asked[signal].append((case, comparison))
+        for signal, questions in asked.items():
+            if judge := self.judges.get(signal):
+                keyed = {_key(signal, comparison): comparison for _, comparison in questions}
+                new = {key: one for key, one in keyed.items() if key not in self._margins}
+                self._margins.update(zip(new, judge.margins(list(new.values())), strict=True))
+                for case, comparison in questions:
+                    if (margin := self._margins[_key(signal, comparison)]) is not None:
+                        case.signals[signal] = margin
+
+    def _questions(
+        self, number: int, case: _Case, cases: Sequence[_Case]
+    ) -> Iterator[tuple[str, Comparison]]:
+        pool, repair = self.pools[number], case.repair
+        others = (
+            one.edit for one in cases if repair.together and one.repair.together == repair.together
+        )
+        edit = merge_edits([case.edit, *others])
+        if repair.judged == "in context":
+            before = self.pools[max(number - _CONTEXT_SENTENCES, 0) : number]
+            comparison = in_context(pool, repair, edit, before)
+            yield MASKED, comparison
+            if pool.seed_kind == "generated":  # its margins are calibrated on its own output
+                yield from ((NMT, comparison), (CONTEXT, comparison))
+        elif repair.judged == "grammar" and (anonymous := grammar_alone(pool, repair, edit)):
+            yield OBJECTION, anonymous
+
+    def _weigh(self, cases: Sequence[_Case]) -> Iterator[tuple[_Case, Proposal]]:
+        """A sentence's proposals. Edits that share a change are one, as sure as the surest."""
+        chances = [self.calibration.probability(one.repair.kind, one.signals) for one in cases]
+        waiting = sorted(zip(chances, cases, strict=True), key=lambda pair: -pair[0])
+        while waiting:
+            probability, case = waiting[0]
+            alike = [one for _, one in waiting if _are_one_change(case, one)]
+            waiting = [pair for pair in waiting if not any(pair[1] is one for one in alike)]
+            yield case, self._proposal(case, merge_edits(one.edit for one in alike), probability)
+
+    def _proposal(self, case: _Case, edit: Edit, probability: float) -> Proposal:
+        repair, word = case.repair, case.repair.word
+        current = self.pools[word.sentence].current
+        after = apply_edit(current.text, edit)
+        offset = current.offset(word.word)
+        own = next((one for one in edit if one.start <= offset < one.end), edit[0])
+        reason = repair.reason.replace("{word}", own.text.strip(" -") or "the wording")
+        if repair.other:
+            other = self.pools[repair.other.sentence].current.reading(repair.other.word)
+            reason = reason.replace("{other}", other.form if other else "the wording")
+        if repair.evidence:
+            reason += f", sentence {repair.evidence.sentence + 1}"
+        identity = (*self._names[word.sentence], *changed_words(current.text, after), word.word)
+        name = hashlib.blake2b(repr(identity).encode(), digest_size=6).hexdigest()
+        return Proposal(
+            name,
+            case.feature,
+            repair.kind,
+            word,
+            current.text,
+            after,
+            offset,
+            reason,
+            repair.evidence,
+            case.signals,
+            probability,
+            self.decisions.get(name),
+        )
+
+
+def _key(judge: str, comparison: Comparison) -> Hashable:
+    source, old, new, focus, context = comparison
+    return judge, source.text, old, new, focus, tuple(text for _, text in context)
+
+
+def _are_one_change(case: _Case, other: _Case) -> bool:
+    is_related = case.repair.together and case.repair.together == other.repair.together
+    return case.edit == other.edit or bool(is_related and set(case.edit) & set(other.edit))

@@ -1,0 +1,78 @@
+"""What speaks for or against an edit, whichever feature asked for it."""
+
+import math
+from collections.abc import Iterator, Set
+
+import regex
+
+from docdecoder.analysis.english.grammar import link, subject_of
+from docdecoder.analysis.english.predicates import is_active
+from docdecoder.analysis.syntax import Word
+from docdecoder.analysis.trees import Node
+from docdecoder.features.repairs import Repair, log_odds
+from docdecoder.languages.forms import Edit
+from docdecoder.pipeline.propose.candidates import Candidate
+from docdecoder.pipeline.propose.pool import SentencePool
+
+_WORD = regex.compile(r"\p{L}{4,}")
+_NOUNS = ("NOUN", "PROPN")
+_PREDICATES = ("ADJ", "VERB")
+
+
+def edit_signals(
+    pool: SentencePool, repair: Repair, edit: Edit, *, is_borrowed: bool
+) -> dict[str, float]:
+    current = pool.current
+    morphology = current.language.morphology
+    offset = current.offset(repair.word.word)
+    new_words = (word for one in edit for word in _WORD.findall(one.text))
+    own = {repair.word.word, *repair.about, *repair.covers}  # the English words for who is meant
+    own.update(*[current.source.children(word, "flat", "compound", "nmod:desc") for word in own])
+    return {
+        "unaware": float(pool.seed_kind != "draft"),
+        f"language {current.language.code}": 1.0,
+        "aligned": log_odds(current.link(repair.word.word).probability),
+        "borrowed": float(is_borrowed),
+        "places": math.log(len(edit)),
+        "elsewhere": float(not any(one.start <= offset < one.end for one in edit)),
+        "bystander": float(_touches_bystander(current, edit, own)),
+        "stray": float(_touches_stray(current, edit, own)),
+        "unknown word": float(not all(map(morphology.knows, new_words))),
+    }
+
+
+def _changed_words(current: Candidate, edit: Edit) -> Iterator[tuple[int, Word]]:
+    for index, word in enumerate(current.sentence.words):
+        if any(one.start < word.end and word.start < one.end for one in edit):
+            yield index, word
+
+
+def _touches_bystander(current: Candidate, edit: Edit, own: Set[int]) -> bool:
+    """Whether an edit changes a noun, or a noun's article, that translates somebody else's word."""
+    for index, word in _changed_words(current, edit):
+        head = word.head if word.deprel in ("det", "case") else index
+        linked = (s for s, t in current.links if t == head)
+        nouns = {s for s in linked if current.source.words[s].upos in _NOUNS}
+        if nouns and current.sentence.words[head].upos in _NOUNS and not nouns & own:
+            return True
+    return False
+
+
+def _touches_stray(current: Candidate, edit: Edit, own: Set[int]) -> bool:
+    """Whether it changes an adjective or a verb that, by the English, describes none of `own`.
+
+    Parsers tie one to the wrong noun, or take a verb such as "esquiva" for an adjective.
+    """
+    nodes = link(current.source)
+
+    def describes(node: Node, word: Word) -> bool:
+        holder = node.head if node.deprel == "amod" else subject_of(node)
+        is_own = node.index in own or (holder is not None and holder.index in own)
+        return is_own and (word.feats.get("VerbForm") == "Part" or not is_active(node))
+
+    for index, word in _changed_words(current, edit):
+        linked = (nodes[s] for s, t in current.links if t == index)
+        verdicts = [describes(node, word) for node in linked if node.upos in (*_PREDICATES, "ADV")]
+        if word.upos in _PREDICATES and verdicts and not any(verdicts):
+            return True
+    return False

@@ -1,1 +1,0 @@
-"""The pronoun network with latent anaphora."""

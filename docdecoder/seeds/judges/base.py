@@ -1,0 +1,21 @@
+"""What a judge is asked, and what every judge offers."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+from docdecoder.seeds.source import Source
+
+
+class Comparison(NamedTuple):
+    """Two translations of a sentence that differ in a few words."""
+
+    source: Source
+    old: str
+    new: str
+    focus: int  # the character of `old` at which the word in question starts
+    context: tuple[tuple[Source, str], ...]  # the sentences before, with their translations
+
+
+class Judge(Protocol):
+    def margins(self, comparisons: Sequence[Comparison]) -> list[float | None]:
+        """The nats by which each new text leads its old one; None where it cannot tell."""

@@ -1,0 +1,173 @@
+"""A multilingual masked language model as a judge, run by CTranslate2 in int8.
+
+It reads the English sentence, then the translated context, then the translation with the differing
+pieces masked. Both texts share that one input, so their margin is a difference of two logits, and
+the rest of the vocabulary is never scored.
+"""
+
+import logging
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from safetensors.numpy import load_file
+from tokenizers import Tokenizer
+
+from docdecoder.analysis.mlm_head import predict_embedding
+from docdecoder.core.cache import ResultCache
+from docdecoder.core.conversion import cache_name, original_folder, run_converter
+from docdecoder.core.errors import ModelError
+from docdecoder.core.locations import cached_folder
+from docdecoder.core.threads import map_in_threads
+from docdecoder.seeds.judges.base import Comparison
+
+_log = logging.getLogger(__name__)
+
+DEFAULT_JUDGE = "FacebookAI/xlm-roberta-base"
+EMBEDDINGS_FILE = "embeddings.npy"
+HEAD_FILE = "head.safetensors"
+MASK_FILE = "mask.txt"
+_BATCH = 8  # inputs; padding is skipped, so a margin does not depend on its batch
+_MOST_PIECES = 500  # the models have 512 positions
+_CONTEXT_CHARACTERS = 400
+
+_Question = tuple[str, str, str, int]  # the English, the old and new text, and the focus
+
+
+class _Cloze(NamedTuple):
+    pieces: list[int]
+    gaps: list[tuple[int, int, int]]  # (position, old piece, new piece) of the site that is scored
+
+
+def judge_cache_name(name: str) -> str:
+    return cache_name("judge-1", name)
+
+
+def fetch_judge(name: str) -> Path:
+    """The folder of the converted model, made on the first call."""
+
+    def convert(folder: Path) -> None:
+        original = original_folder(name)
+        _log.info("preparing the judge, %s; this happens once", name)
+        run_converter(f"the judge {name}", "docdecoder.seeds.judges.conversion", original, folder)
+
+    return cached_folder(judge_cache_name(name), convert)
+
+
+class MaskedJudge:
+    """Without a `name` it is the default model, and abstains if that cannot be had."""
+
+    def __init__(self, name: str | None, *, threads: int, cache: ResultCache) -> None:
+        self.name = name or DEFAULT_JUDGE
+        self._threads = threads
+        self._cache = cache
+        if name is not None:
+            fetch_judge(name)  # fail before any work is done
+
+    def margins(self, comparisons: Sequence[Comparison]) -> list[float | None]:
+        if not comparisons or self._folder is None:
+            return [None] * len(comparisons)
+        questions = [_question(comparison) for comparison in comparisons]
+        return self._cache.compute(f"margin 1 {self._folder.name}", questions, self._answer)
+
+    @cached_property
+    def _folder(self) -> Path | None:
+        try:
+            return fetch_judge(self.name)
+        except ModelError as error:
+            _log.warning("going on as with --judge none, so fewer changes are sure: %s", error)
+            return None
+
+    @cached_property
+    def _model(self) -> "_Model":
+        assert self._folder is not None
+        return _Model(self._folder, self._threads)
+
+    def _answer(self, questions: list[_Question]) -> Iterator[float | None]:
+        clozes = [self._model.cloze(*question) for question in questions]
+        posed = [cloze for cloze in clozes if cloze]
+        batches = [posed[start : start + _BATCH] for start in range(0, len(posed), _BATCH)]
+        margins = chain.from_iterable(map_in_threads(self._model.score, batches, self._threads))
+        return (next(margins) if cloze else None for cloze in clozes)
+
+
+def _question(comparison: Comparison) -> _Question:
+    source, old, new, focus, context = comparison
+    before = "".join(f"{text} " for _, text in context)
+    if len(before) > _CONTEXT_CHARACTERS:
+        before = before[-_CONTEXT_CHARACTERS:].partition(" ")[2]
+    return source.text, before + old, before + new, len(before) + focus
+
+
+class _Model:
+    def __init__(self, folder: Path, threads: int) -> None:
+        import ctranslate2
+
+        self._encoder: Any = ctranslate2.Encoder(
+            str(folder / "encoder"), compute_type="int8", inter_threads=threads, intra_threads=1
+        )
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._mask = int((folder / MASK_FILE).read_text(encoding="utf-8"))
+        self._head = load_file(folder / HEAD_FILE)
+        self._embeddings = np.load(folder / EMBEDDINGS_FILE, mmap_mode="r")  # few rows are read
+
+    def cloze(self, english: str, old: str, new: str, focus: int) -> _Cloze | None:
+        """None if the texts are too long, or no word of one has as many pieces as the other's."""
+        before, after = (self._tokenizer.encode(english, text) for text in (old, new))
+        if len(before) > _MOST_PIECES:
+            return None
+        old_words, new_words = _words(before), _words(after)
+        pieces: list[int] = []
+        sites = []  # each with its distance from the focus
+        position = 0  # in `before`
+        matcher = SequenceMatcher(None, old_words, new_words, False)
+        for tag, start, end, new_start, new_end in matcher.get_opcodes():
+            runs = old_words[start:end], new_words[new_start:new_end]
+            if len(runs[0]) != len(runs[1]):
+                runs = [tuple(chain(*runs[0]))], [tuple(chain(*runs[1]))]
+            for own, other in zip(*runs, strict=True):
+                if tag == "equal":
+                    pieces += own
+                elif len(own) == len(other):
+                    pairs = list(enumerate(zip(own, other, strict=True), len(pieces)))
+                    gaps = [(at, one, two) for at, (one, two) in pairs if one != two]
+                    sites.append((abs(before.offsets[position][0] - focus), gaps))
+                    pieces += [one if one == two else self._mask for _, (one, two) in pairs]
+                else:  # the number of masks would give the answer away
+                    pieces.append(self._mask)
+                position += len(own)
+        sites = [site for site in sites if site[1]]
+        return _Cloze(pieces, min(sites)[1]) if sites else None
+
+    def score(self, clozes: Sequence[_Cloze]) -> list[float]:
+        output = self._encoder.forward_batch([cloze.pieces for cloze in clozes])
+        states = np.array(output.last_hidden_state)  # [cloze, position, hidden]
+        return [
+            round(sum(self._lead(own[at], old, new) for at, old, new in cloze.gaps), 3)
+            for cloze, own in zip(clozes, states, strict=True)
+        ]
+
+    def _lead(self, state: np.ndarray, old: int, new: int) -> float:
+        rows = self._embeddings[[old, new]].astype(np.float32)
+        logits = rows @ predict_embedding(self._head, state) + self._head["bias"][[old, new]]
+        return float(logits[1] - logits[0])
+
+
+def _words(encoding: Any) -> list[tuple[int, ...]]:
+    """The pieces, grouped by word. Punctuation and special pieces are words of their own."""
+    words: list[tuple[int, ...]] = []
+    in_word = False
+    for piece, spelling, number, previous in zip(
+        encoding.ids, encoding.tokens, encoding.word_ids, [None, *encoding.word_ids], strict=False
+    ):
+        is_letters = number is not None and spelling[-1].isalpha()
+        if is_letters and in_word and number == previous:
+            words[-1] += (piece,)
+        else:
+            words.append((piece,))
+        in_word = is_letters
+    return words

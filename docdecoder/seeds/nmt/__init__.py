@@ -1,0 +1,1 @@
+"""An NMT model as the seeder."""

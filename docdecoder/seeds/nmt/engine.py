@@ -1,0 +1,151 @@
+"""CTranslate2 behind a cache, with results that do not depend on the number of threads."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from docdecoder.core.cache import ResultCache
+from docdecoder.core.downloads import first_line
+from docdecoder.core.errors import ModelError
+from docdecoder.core.progress import Progress
+from docdecoder.core.threads import map_in_threads
+from docdecoder.seeds.nmt.conversion import converted_folder
+from docdecoder.seeds.nmt.families import END, decode, load_family
+
+MAX_PIECES = 500  # Marian's position table ends at 512
+_BATCH_PIECES = 600  # source pieces in a batch; small batches waste little on padding
+_REMEMBERED_PAIRS = 4096
+
+
+class Output(NamedTuple):
+    text: str
+    log_probability: float
+    pieces: int  # the end token included
+    finished: bool = True  # False if the length limit stopped it
+
+
+class Engine:
+    """One NMT model, set to translate into one language."""
+
+    def __init__(
+        self, name: str, language: str, *, device: str, threads: int, cache: ResultCache
+    ) -> None:
+        self.name = name
+        self._folder = converted_folder(name)
+        self.family = load_family(self._folder, name, language)
+        self.identity = f"{self._folder.name} {device}"
+        self._device = device
+        self._threads = threads
+        self._cache = cache
+        # A pair is asked for by each judge and again to verify it, with or without the disk cache.
+        self._score = lru_cache(_REMEMBERED_PAIRS)(self._score_pair)
+        if device == "cuda":
+            _ = self._translator  # fail before any work is done
+
+    @cached_property
+    def _translator(self) -> Any:
+        import ctranslate2
+
+        if self._device == "cuda" and not ctranslate2.get_cuda_device_count():
+            raise ModelError("no CUDA device was found; use --device cpu")
+        try:
+            return ctranslate2.Translator(
+                str(self._folder),
+                device=self._device,
+                compute_type="int8",
+                inter_threads=self._threads + 1,  # scoring does not queue behind translating
+                intra_threads=1,
+            )
+        except (RuntimeError, ValueError) as error:
+            raise ModelError(
+                f"cannot load {self.name} ({first_line(error)}); delete {self._folder} and retry"
+            ) from error
+
+    def translate(
+        self, texts: Sequence[str], beam: int, progress: Progress | None = None
+    ) -> list[list[Output]]:
+        """The beam's hypotheses for each text, best first by log probability per piece."""
+        sources = {text: self.family.source_pieces(text) for text in texts}
+        batches = list(_batches(sources))[::-1]  # the slowest first, so that threads end together
+        keys = [[self.family.target_prefix, [sources[text] for text in batch]] for batch in batches]
+
+        def work(missing: list[Any]) -> Iterator[list[list[Output]]]:
+            for outputs in self._in_parallel(self._search, [(key[1], beam) for key in missing]):
+                if progress:
+                    progress(len(outputs) / len(sources))
+                yield outputs
+
+        # With int8, a sentence's result depends on its batch, so whole batches are cached.
+        results = self._cache.compute(f"beam {beam} {self.identity}", keys, work)
+        found = {
+            text: [Output(*output) for output in outputs]
+            for batch, result in zip(batches, results, strict=True)
+            for text, outputs in zip(batch, result, strict=True)
+        }
+        return [found[text] for text in texts]
+
+    def score(self, pairs: Sequence[tuple[str, str]]) -> list[Output | None]:
+        """Score each (source, target) alone. None if it is too long for the model."""
+        family = self.family
+        keys = [
+            (
+                tuple(family.source_pieces(source)),
+                (*family.target_prefix, *family.target_subwords.encode(target)),
+            )
+            for source, target in pairs
+        ]
+        scores = self._cache.compute(
+            f"score {self.identity}", keys, lambda missing: self._in_parallel(self._score, missing)
+        )
+        return [
+            score and Output(target, *score)
+            for (_, target), score in zip(pairs, scores, strict=True)
+        ]
+
+    def _in_parallel(self, job: Any, arguments: Sequence[tuple[Any, Any]]) -> Iterator[Any]:
+        _ = self._translator  # loaded once, before the threads ask for it
+        return map_in_threads(lambda pair: job(*pair), arguments, self._threads)
+
+    def _search(self, sources: list[list[str]], beam: int) -> list[list[Output]]:
+        prefix = list(self.family.target_prefix)
+        results = self._translator.translate_batch(
+            sources,
+            target_prefix=[prefix] * len(sources) if prefix else None,
+            beam_size=beam,
+            num_hypotheses=beam,
+            max_input_length=0,
+            max_decoding_length=min(MAX_PIECES, 20 + 3 * max(map(len, sources))),
+            return_scores=True,
+            return_end_token=True,
+        )
+        return [
+            [
+                Output(
+                    decode(pieces[len(prefix) :]),
+                    per_piece * len(pieces),
+                    len(pieces),
+                    pieces[-1:] == [END],
+                )
+                for pieces, per_piece in zip(result.hypotheses, result.scores, strict=True)
+            ]
+            for result in results
+        ]
+
+    def _score_pair(self, source: Sequence[str], target: Sequence[str]) -> tuple[float, int] | None:
+        if max(len(source), len(target)) > MAX_PIECES:
+            return None
+        (result,) = self._translator.score_batch([list(source)], [list(target)], max_input_length=0)
+        log_probabilities = result.log_probs[len(self.family.target_prefix) :]
+        return sum(log_probabilities), len(log_probabilities)
+
+
+def _batches(sources: dict[str, list[str]]) -> Iterator[list[str]]:
+    """Texts of like length. The batches follow from the texts alone."""
+    batch: list[str] = []
+    for text in sorted(sources, key=lambda text: (len(sources[text]), text)):
+        if batch and (len(batch) + 1) * len(sources[text]) > _BATCH_PIECES:
+            yield batch
+            batch = []
+        batch.append(text)
+    if batch:
+        yield batch

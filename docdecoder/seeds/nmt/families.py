@@ -1,0 +1,121 @@
+"""What differs between the families of NMT models: subwords, prefixes and language tags."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from docdecoder.core.errors import ModelError
+
+END = "</s>"
+UNKNOWN = "<unk>"
+GAP = "\ufffd"  # stands in decoded text where the model had no token
+
+_T5_LANGUAGES = {"fr": "French", "de": "German", "es": "Spanish"}
+_NLLB_TAGS = {"en": "eng_Latn", "fr": "fra_Latn", "de": "deu_Latn", "es": "spa_Latn"}
+_MARIAN_CODES = {"fr": ("fr", "fra"), "de": ("de", "deu"), "es": ("es", "spa")}
+_SUPPORTED = ("marian", "t5", "m2m_100")
+
+
+class Subwords(Protocol):
+    def encode(self, text: str) -> list[str]:
+        """Pieces, with UNKNOWN for what the model has no token for."""
+
+
+class _SentencePieces:
+    def __init__(self, path: Path) -> None:
+        from sentencepiece import SentencePieceProcessor
+
+        self._model = SentencePieceProcessor(model_proto=path.read_bytes())
+
+    def encode(self, text: str) -> list[str]:
+        return [str(self._model.id_to_piece(piece)) for piece in self._model.encode(text)]
+
+
+class _TokenizerPieces:
+    def __init__(self, path: Path) -> None:
+        from tokenizers import Tokenizer
+
+        self._model = Tokenizer.from_file(str(path))
+        self._model.no_truncation()
+        self._model.no_padding()
+
+    def encode(self, text: str) -> list[str]:
+        pieces = self._model.encode(text, add_special_tokens=False).ids
+        return [self._model.id_to_token(piece) or UNKNOWN for piece in pieces]
+
+
+def decode(pieces: list[str]) -> str:
+    text = "".join(GAP if piece == UNKNOWN else piece for piece in pieces if piece != END)
+    return " ".join(text.replace("▁", " ").split())
+
+
+@dataclass(frozen=True)
+class Family:
+    """How one model is asked to translate into one language."""
+
+    source_subwords: Subwords
+    target_subwords: Subwords
+    source_prefix: tuple[str, ...] = ()
+    target_prefix: tuple[str, ...] = ()
+
+    def source_pieces(self, text: str) -> list[str]:
+        # CTranslate2 adds no end token for models that come from Transformers.
+        return [*self.source_prefix, *self.source_subwords.encode(text), END]
+
+
+def model_type(folder: Path, name: str) -> str:
+    try:
+        kind = json.loads((folder / "config.json").read_bytes())["model_type"]
+    except (OSError, ValueError, KeyError, TypeError):
+        raise ModelError(f"{name} is not a Hugging Face model: no readable config.json") from None
+    if kind not in _SUPPORTED:
+        raise ModelError(f"{name} is a '{kind}' model; use Marian, T5, NLLB or M2M-100")
+    return str(kind)
+
+
+def load_family(folder: Path, name: str, language: str) -> Family:
+    """Read a converted model's folder, which holds its tokenizer files too."""
+    kind = model_type(folder / "source", name)
+    files = folder / "source"
+    if kind == "marian":
+        tags = _tags(folder, *(f">>{code}<<" for code in _MARIAN_CODES[language]))
+        source, target = (_subwords(files, f"{side}.spm", name) for side in ("source", "target"))
+        return Family(source, target, tags[:1])
+    if kind == "t5":
+        subwords = _subwords(files, "spiece.model", name)
+        task = f"translate English to {_T5_LANGUAGES[language]}:"
+        _check_t5_task(files, name, language)
+        return Family(subwords, subwords, tuple(subwords.encode(task)))
+    subwords = _subwords(files, "sentencepiece.bpe.model", name)
+    tags = _tags(folder, _NLLB_TAGS["en"], _NLLB_TAGS[language], "__en__", f"__{language}__")
+    if len(tags) < 2:
+        raise ModelError(f"{name} has no language tags for English and '{language}'")
+    return Family(subwords, subwords, tags[:1], tags[1:2])
+
+
+def _check_t5_task(files: Path, name: str, language: str) -> None:
+    """The original T5 models answer in German when asked for a language that they lack."""
+    settings = json.loads((files / "config.json").read_bytes())
+    tasks = settings.get("task_specific_params") or {}
+    original = "translation_en_to_ro" in tasks and settings.get("feed_forward_proj") != "gated-gelu"
+    if original and name.rpartition("/")[2].startswith("t5-") and language == "es":
+        raise ModelError(f"{name} was not trained to translate into Spanish; name another --model")
+
+
+def _subwords(files: Path, sentencepiece_name: str, name: str) -> Subwords:
+    if (files / sentencepiece_name).is_file():
+        return _SentencePieces(files / sentencepiece_name)
+    if (files / "tokenizer.json").is_file():
+        return _TokenizerPieces(files / "tokenizer.json")
+    raise ModelError(f"{name} has neither {sentencepiece_name} nor tokenizer.json")
+
+
+def _tags(folder: Path, *candidates: str) -> tuple[str, ...]:
+    """Those of the candidates that the converted model has in its vocabulary."""
+    known = {
+        piece
+        for path in folder.glob("*_vocabulary.json")
+        for piece in json.loads(path.read_bytes())
+    }
+    return tuple(tag for tag in candidates if tag in known)

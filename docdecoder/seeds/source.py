@@ -1,0 +1,175 @@
+"""What a translation must not lose: addresses, placeholders, emoji, numbers and names."""
+
+import unicodedata
+from collections import Counter
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+
+import regex
+from num2words import num2words
+
+from docdecoder.analysis.english.lexicon import is_title
+from docdecoder.analysis.syntax import Sentence
+from docdecoder.core.document import Span
+
+EMOJI = r"(?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\uFE0F?\u20E3)\X)+"
+WEB_ADDRESS = r"""\b(?:[a-z]{2,10}://|www\.)[^\s<>"]*[^\s<>"'.,;:!?)\]”’]"""
+MAIL_ADDRESS = r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+PLACEHOLDER = "|".join(
+    (
+        r"\$?\{\{[^{}]{0,200}\}\}|[$%]?\{[^{}\s]{0,200}\}|\{%[^{}]{0,200}%\}",
+        r"(?<!\d)%(?:\d+\$|\(\w+\))?[-+0#]?\d*(?:\.\d+)?l{0,2}[sdifuxg@](?![a-z])",
+        r"(?<!\w)%\d\b|%[A-Z_]{2,}%|\$[A-Z_]{2,}\b",
+    )
+)
+_VERBATIM = regex.compile(
+    "|".join(
+        (
+            WEB_ADDRESS,
+            MAIL_ADDRESS,
+            PLACEHOLDER,
+            r"</?[A-Za-z][^<>]{0,200}>|&#?\w{2,8};",
+            r"(?<!\w)[@#][^\W\d]\w+",  # handles and hashtags
+            r"(?<![\w/])(?:~|\.{0,2})(?:/[\w.-]*\w){2,}|\b[A-Z]:\\[^\s]*\w",  # file paths
+            r"\b[^\W_]+(?:_[^\W_]+)+\b",  # snake_case
+            r"\b[A-Z]+\d{4,}\w*",  # serial numbers
+            r"\S{60,}",
+            EMOJI,
+        )
+    )
+)
+NUMBER = regex.compile(r"[0-9]+(?:[.,][0-9]+)*")
+_DIGIT_GROUPS = regex.compile(r"[0-9]+(?:[.,'\s][0-9]+)*")
+_MOST_GROUPS = 6  # in one number, as in 1 000 000 000,25
+_SPELT_OUT_DIGITS = 10
+_SIMILAR_NAME = 0.6  # "Peter" may become "Petrus"
+
+
+@dataclass(frozen=True)
+class Source:
+    """A sentence to translate, and what has to survive of it."""
+
+    sentence: Sentence
+    protected: tuple[Span, ...] = ()  # what the file's format says to copy
+
+    @property
+    def text(self) -> str:
+        return self.sentence.text
+
+    @cached_property
+    def verbatim(self) -> list[Span]:
+        """The spans to be copied letter for letter, in order and without overlaps."""
+        found = [Span(*match.span()) for match in _VERBATIM.finditer(self.text)]
+        return merge_spans([*self.protected, *found])
+
+    @cached_property
+    def numbers(self) -> list[Span]:
+        spans = (Span(*match.span()) for match in NUMBER.finditer(self.text))
+        return [span for span in spans if not self._is_verbatim(span)]
+
+    @cached_property
+    def names(self) -> list[Span]:
+        """People's names. A lone first word is left out: its capital may have misled the parser."""
+        words = self.sentence.words
+        named = [
+            word.entity == "PERSON" and word.upos == "PROPN" and word.form.istitle()
+            for word in words
+        ]
+        if named and not any(named[1:2]):
+            named[0] = False
+        for index, word in enumerate(words[:-1]):
+            if is_title(word.form.lower()) and words[index + 1].upos == "PROPN":
+                named[index] = False  # "Mrs" and "Uncle" are there to be translated
+        spans = (
+            Span(word.start, word.end)
+            for word, is_name in zip(words, named, strict=True)
+            if is_name and len(word.form) > 2 and word.form.isalpha()
+        )
+        return [span for span in spans if not self._is_verbatim(span)]
+
+    def lost_verbatim(self, translation: str) -> list[str]:
+        # Spaces are ignored because n-best lists are often tokenised.
+        packed = "".join(translation.split())
+        needed = Counter(self.text[start:end] for start, end in self.verbatim)
+        return [
+            item
+            for item, count in needed.items()
+            for _ in range(count - packed.count("".join(item.split())))
+        ]
+
+    def lost_numbers(self, translation: str, language: str) -> list[str]:
+        if not self.numbers:
+            return []
+        written = digit_strings(translation)
+        return [
+            self.text[span.start : span.end]
+            for span in self.numbers
+            if not self._digit_forms(span) & written
+            and not _is_spelt_out(self.text[span.start : span.end], translation, language)
+        ]
+
+    def lost_names(self, translation: str) -> list[str]:
+        names = [self.text[start:end] for start, end in self.names]
+        absent = [name for name in names if name not in translation]
+        capitalised = regex.findall(r"\p{Lu}\w+", translation) if absent else []
+        return [n for n in absent if not get_close_matches(n, capitalised, 1, _SIMILAR_NAME)]
+
+    def losses(self, translation: str, language: str) -> list[str]:
+        """All that a translation drops. An empty one drops the whole sentence."""
+        if not any(map(str.isalnum, translation)) and any(map(str.isalnum, self.text)):
+            return self.text.split()
+        return [
+            *self.lost_verbatim(translation),
+            *self.lost_numbers(translation, language),
+            *self.lost_names(translation),
+        ]
+
+    def _is_verbatim(self, span: Span) -> bool:
+        return any(other.start < span.end and span.start < other.end for other in self.verbatim)
+
+    def _digit_forms(self, span: Span) -> set[str]:
+        """The digits that a faithful translation may write for a number."""
+        digits = regex.sub(r"\D", "", self.text[span.start : span.end]).lstrip("0")
+        after = self.text[span.end :]
+        forms = {digits}
+        if len(digits) <= 2 and regex.match(r"(?i)(?::\d\d)?\s?[ap]\.?m\b", after):
+            forms.add(str(int(digits or 0) + 12))
+        if len(digits) == 4 and regex.match(r"['’]?s\b", after):
+            forms.add(digits[2:])  # the 1960s, les années 60
+        return forms
+
+
+def merge_spans(spans: list[Span]) -> list[Span]:
+    merged: list[Span] = []
+    for span in sorted(spans):
+        if merged and span.start < merged[-1].end:
+            merged[-1] = Span(merged[-1].start, max(merged[-1].end, span.end))
+        else:
+            merged.append(span)
+    return merged
+
+
+def digit_strings(text: str) -> set[str]:
+    """Every number that the text can be read to hold, whatever its separators."""
+    found = {""}  # minutes of zero may go unsaid
+    for match in _DIGIT_GROUPS.finditer(unicodedata.normalize("NFKC", text)):
+        groups = regex.findall(r"\d+", match[0])
+        for first in range(len(groups)):
+            for last in range(first, min(first + _MOST_GROUPS, len(groups))):
+                found.add("".join(groups[first : last + 1]).lstrip("0"))
+    return found
+
+
+def _is_spelt_out(number: str, translation: str, language: str) -> bool:
+    digits = number.replace(",", "")
+    if not digits.isdigit() or len(digits) > _SPELT_OUT_DIGITS:
+        return False
+    try:
+        spellings = [num2words(int(digits), lang=language, to=to) for to in ("cardinal", "ordinal")]
+    except NotImplementedError:
+        return False
+    text = translation.lower().replace("-", " ")
+    # The last letter may be an ending: zweite, zweiter; premier, première.
+    stems = (word[:-1] if len(word) > 4 else word for word in spellings)
+    return any(regex.search(rf"\b{stem.lower().replace('-', ' ')}", text) for stem in stems)

@@ -1,0 +1,1 @@
+"""The word aligner's lexical table."""

@@ -1,0 +1,1 @@
+"""The probability that an edit is an improvement."""

@@ -1,0 +1,1 @@
+"""The resolver's rankers and adapter."""

@@ -1,0 +1,92 @@
+"""Training the two coreference models from the corpora under DATA/coref."""
+
+import logging
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from docdecoder.analysis.coref.ranker import Ranker, serialize_rankers, serialize_weights
+from docdecoder.analysis.parsers.conllu import ParsedDocument, read_conllu
+from docdecoder.analysis.parsers.registry import load_analyzer
+from docdecoder.core.downloads import fetch_hub_model
+from docdecoder.core.errors import InputError
+from docdecoder.core.files import read_text
+from docdecoder.training.coreference.puzzles import (
+    read_dpr,
+    read_gap,
+    read_winogrande,
+    sequels,
+    training_stages,
+)
+from docdecoder.training.coreference.rankers import (
+    Annotated,
+    Choice,
+    ParsedPuzzle,
+    annotated_choices,
+    excerpts,
+    fit_ranker,
+    parse_puzzles,
+    puzzle_choices,
+    reparse,
+)
+
+_log = logging.getLogger(__name__)
+
+_GAP_PASSAGES = 1000
+
+
+def read_gum(folder: Path, split: str) -> list[ParsedDocument]:
+    """The documents that `splits.md` lists under "train", "dev" or "test"."""
+    listing = folder / "gum/splits.md"
+    section = re.search(rf"^## {split}\s([^#]*)", read_text(listing), re.MULTILINE)
+    if not section:
+        raise InputError(listing, None, f"it has no section '## {split}'")
+    names = set(section[1].split())
+    return [doc for doc in read_conllu(folder / "gum/gum.conllu.gz") if doc.id in names]
+
+
+def train_rankers(folder: Path) -> bytes:
+    """The file that holds both rankers."""
+    puzzles = [
+        *read_dpr(folder / "dpr/train.c.txt"),
+        *list(read_gap(folder / "gap/gap-development.tsv.gz"))[-_GAP_PASSAGES:],
+    ]
+    puzzles += sequels(read_winogrande(folder / "winogrande/train_debiased.jsonl.gz"))
+    gum = read_gum(folder, "train")
+    _log.info("parsing %d documents and %d puzzles", len(gum), len(puzzles))
+    analyzer = load_analyzer("en")
+    documents = [reparse(document, analyzer) for document in gum]
+    return serialize_rankers(fit_rankers(documents, list(parse_puzzles(puzzles, analyzer))))
+
+
+def fit_rankers(
+    documents: Sequence[Annotated], puzzles: Sequence[ParsedPuzzle]
+) -> dict[str, Ranker]:
+    def choices(ranker: str, texts: Iterable[Annotated]) -> list[Choice]:
+        return [
+            *(choice for text in texts for choice in annotated_choices(text, ranker)),
+            *(choice for puzzle in puzzles for choice in puzzle_choices(puzzle, ranker)),
+        ]
+
+    pieces = [piece for document in documents for piece in excerpts(document)]
+    return {
+        "people": fit_ranker(choices("people", [*documents, *pieces])),
+        "things": fit_ranker(choices("things", documents)),
+    }
+
+
+def train_transformer(folder: Path, seed: int) -> bytes:
+    """The adapter's file."""
+    stages = training_stages(folder, seed)
+    development = list(read_dpr(folder / "dpr/test.c.txt"))
+
+    import torch
+
+    from docdecoder.analysis.coref.transformer import BASE_MODEL
+    from docdecoder.training.coreference.adapter import AdaptedEncoder, accuracy, train_adapter
+
+    torch.manual_seed(seed)
+    model = AdaptedEncoder(fetch_hub_model(BASE_MODEL))
+    train_adapter(model, stages, seed)
+    _log.info("%.1f%% right on DPR's test set", 100 * accuracy(model, development))
+    return serialize_weights(model.learned_weights(), {"base": BASE_MODEL})

@@ -1,0 +1,1 @@
+"""The trees that read a word's grammar from its ending."""

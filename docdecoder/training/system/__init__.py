@@ -1,0 +1,1 @@
+"""Phrase-based systems, and tuning them."""

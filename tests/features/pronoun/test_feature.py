@@ -1,0 +1,99 @@
+"""The feature with the shipped networks, and with real parses."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from docdecoder.analysis.english.entities import Anaphor
+from docdecoder.analysis.parsers.registry import load_analyzer
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.core.locations import shipped
+from docdecoder.features.context import FeatureContext
+from docdecoder.features.factors import evaluate
+from docdecoder.features.pronoun.classes import GENDERS
+from docdecoder.features.pronoun.feature import gender_scores, pronoun_factors, pronoun_wishes
+from docdecoder.languages.forms import Reading
+from docdecoder.languages.registry import load_morphology
+from docdecoder.pipeline.profiles import Method
+
+CAR = ["The car has broken down.", "It needs a new engine."]
+IT = WordRef(1, 0)
+
+
+def context_of(texts, language, anaphors=(), **method):
+    return FeatureContext(
+        language,
+        load_analyzer("en").parse(texts),
+        Method(**method),
+        glossary=(),
+        find_people=tuple,
+        find_anaphors=lambda: anaphors,
+        read_seed=lambda word: None,
+    )
+
+
+def reader(pronoun, gender, noun="noun", number="Sing"):
+    """Translates the pronoun that opens the second sentence, and every other word as one noun."""
+    own = pronoun and load_morphology("fr").read_alone(pronoun)
+    return lambda word: own if word == IT else Reading(noun, noun, "NOUN", gender, number)
+
+
+@pytest.mark.parametrize(
+    ("language", "texts", "number"),
+    [
+        ("fr", CAR, "Sing"),
+        ("fr", ["The houses are new.", "They were sold last week."], "Plur"),
+        ("de", CAR, "Sing"),
+        ("de", ["Where is the lamp?", "It is in the attic."], "Sing"),
+    ],
+)
+def test_a_pronoun_follows_its_antecedents_translation(language, texts, number):
+    (factor,) = pronoun_factors(context_of(texts, language))
+    for gender in GENDERS[language]:
+        scores = gender_scores(factor, reader(None, gender, number=number))
+        assert GENDERS[language][scores.argmax()] == gender
+
+
+def test_a_translation_without_gender_is_neutral():
+    (factor,) = pronoun_factors(context_of(CAR, "fr"))
+    scores = {evaluate(factor, reader(p, g)) for p in ("C'", "ça", None) for g in ("Masc", "Fem")}
+    (neutral,) = scores
+    assert evaluate(factor, reader("Il", "Fem")) < neutral < evaluate(factor, reader("Elle", "Fem"))
+
+
+def test_synonyms_of_one_gender_score_alike():
+    (factor,) = pronoun_factors(context_of(CAR, "fr"))
+    assert len({evaluate(factor, reader("Elle", "Fem", n)) for n in ("voiture", "bagnole")}) == 1
+
+
+@pytest.mark.parametrize("language", ["fr", "de"])
+@pytest.mark.parametrize("text", ["It is raining.", "It is important to lock the doors."])
+def test_an_it_that_refers_to_nothing_is_left_alone(language, text):
+    assert not list(pronoun_factors(context_of(["I parked the car.", text], language)))
+
+
+@pytest.mark.parametrize("language", ["es", "de"])
+def test_no_factor_without_a_network_or_a_gender_to_choose(language):
+    assert not list(pronoun_factors(context_of(["I saw the cars.", "They left."], language)))
+
+
+@pytest.mark.parametrize(("pronoun", "wishes"), [("Il", 1), ("Elle", 0), ("C'", 0), (None, 0)])
+def test_a_variant_is_asked_for_only_on_a_clash(pronoun, wishes):
+    translations = SimpleNamespace(current=reader(pronoun, "Fem"))
+    context = context_of(CAR, "fr", reinflect=False)
+    assert len(list(pronoun_wishes(context, translations))) == wishes
+
+
+def test_the_papers_network_takes_a_resolvers_antecedent():
+    car = WordRef(0, 1)
+    paper = str(shipped("models/pronouns-fr-paper.safetensors"))
+    anaphors = [Anaphor(IT, ((car, 1.0),))]
+    context = context_of(CAR, "fr", anaphors, antecedents="resolver", pronoun_network=paper)
+    (factor,) = pronoun_factors(context)
+    assert factor.candidates == ((car, 1.0),)
+    # It knows nouns by their spelling alone.
+    elle = [
+        gender_scores(factor, reader(None, None, noun))[1] for noun in ("parlement", "commission")
+    ]
+    assert np.exp(elle[0]) < 0.5 < np.exp(elle[1])

@@ -1,0 +1,116 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from docdecoder.analysis.english.entities import GivenGender
+from docdecoder.core.errors import InputError
+from docdecoder.formats.side.genders import read_genders
+from docdecoder.formats.side.glossary import read_glossary
+from docdecoder.formats.side.tables import read_table, write_csv
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'lamp,lampe\n"nut, big","écrou, gros"\n',
+        "lamp;lampe\nnut,\u00a0big;écrou, gros\n;\n",
+        "\ufeffsep=;\r\nlamp;lampe\r\nnut, big;écrou, gros",
+        'Source term\tTarget term\tNote\nlamp\tlampe\t"odd\nnut, big\técrou, gros\n',
+        "My terms;;\n\n;Français;Deutsch;en-GB\n1;lampe;Lampe;lamp\n2;écrou, "
+        "gros;Mutter;nut, big\n",
+        "# a note\n1|lamp | lampe\n2|nut, big|e\u0301crou, gros\n3|lamp|feu\n4|bolt|\n",
+    ],
+)
+def test_glossaries_as_spreadsheets_save_them(save, text):
+    entries = read_glossary(save(text, "terms.csv"), "fr")
+    assert [entry[:2] for entry in entries] == [("lamp", "lampe"), ("nut, big", "écrou, gros")]
+
+
+def test_skipped_entries_are_reported(save, caplog):
+    entries = read_glossary(save("lamp,lampe\nlamp,feu\nbolt,\n", "terms.csv"), "fr")
+    assert entries == [("lamp", "lampe", 1)]
+    assert ":2: 'lamp' is already 'lampe'" in caplog.text
+    assert ":3: 'bolt' has no counterpart" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("root", "entry", "language", "group"),
+    [("martif", "termEntry", "langSet", "tig"), ("tbx", "conceptEntry", "langSec", "termSec")],
+)
+def test_tbx_gives_the_preferred_term(save, root, entry, language, group):
+    def term(text, status):
+        return (
+            f"<{group}><term>{text}</term><termNote "
+            f'type="administrativeStatus">{status}</termNote></{group}>'
+        )
+
+    english = term("lamp", "") + term("light", "")
+    french = (
+        term("fanal", "deprecatedTerm-admn-sts") + term("feu", "") + term("lampe", "preferredTerm")
+    )
+    path = save(
+        f'<{root}><{entry}>\n<{language} xml:lang="en-US">{english}</{language}>'
+        f'<{language} xml:lang="FR">{french}</{language}></{entry}></{root}>',
+        "terms.tbx",
+    )
+    assert read_glossary(path, "fr") == [("lamp", "lampe", 2), ("light", "lampe", 2)]
+    with pytest.raises(InputError, match="no terms in 'de'; it has en, fr"):
+        read_glossary(path, "de")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("English,German\nlamp,Lampe\n", "no column for 'fr'"),
+        ("lamp\nnut\n", "expected two columns"),
+        ('lamp,lampe\n"nut,écrou\nbolt,boulon\n', ":2: a quoted cell is not closed"),
+    ],
+)
+def test_bad_glossaries_are_refused(save, text, message):
+    with pytest.raises(InputError, match=message):
+        read_glossary(save(text, "terms.csv"), "fr")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1\tAna Li\tfemale\n2\t3\tI\tmale\n",
+        "1,,Ana\u00a0Li,F\n2.0,3.0,I,M\n1,,Ana Li,female\n",
+        "Cast\nGender;Name;Doc_ID;Segment;Note\nFemale;Ana Li;1;;x\nmale;I;2;3\n",
+    ],
+)
+def test_genders(save, text):
+    assert read_genders(save(text)) == {
+        "1": [GivenGender("Ana Li", "female")],
+        "2": [GivenGender("I", "male", 2)],
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1,Ana,femal", "did you mean 'female'"),
+        ("1,0,Ana,female", "not a whole number from 1"),
+        ("Ana,female", "expected the columns"),
+        ("name,gender\nAna,female", "no 'document' column"),
+        ("1,Ana,female\n1,ana,male", ":2: 'ana' is female on line 1"),
+        ("1,,female", "the name is missing"),
+    ],
+)
+def test_bad_gender_tables_are_refused(save, text, message):
+    with pytest.raises(InputError, match=message):
+        read_genders(save(text))
+
+
+@given(st.lists(st.text("=+-@'\", ;\tab\né", min_size=1).map("{}z".format), min_size=2, max_size=4))
+def test_written_cells_are_no_formulas_and_read_back(tmp_path_factory, cells):
+    path = tmp_path_factory.getbasetemp() / "sheet.csv"
+    header = ["heading"] * len(cells)
+    with path.open("wb") as out:
+        write_csv(out, [header, cells])
+    _, written = csv.reader(io.StringIO(path.read_text("utf-8-sig")))
+    assert not any(cell.lstrip(" ").startswith(tuple("=+-@\t")) for cell in written)
+    assert read_table(path)[1].cells == tuple(cell.strip() for cell in cells)

@@ -1,0 +1,97 @@
+"""Reading and changing pronouns, in model-written sentences under the real parsers."""
+
+import pytest
+
+from docdecoder.languages.forms import apply_edit
+from docdecoder.languages.registry import load_morphology
+
+GENDERS = ("Masc", "Fem", "Neut")
+
+
+@pytest.mark.parametrize(
+    ("language", "row"),
+    [
+        ("fr", "*Il est très vieux et vert. | *Elle est très vieille et verte."),
+        ("fr", "*Ils ont été vendus hier. | *Elles ont été vendues hier."),
+        ("fr", "*Ils sont tous prêts. | *Elles sont toutes prêtes."),
+        ("fr", "*Ils sont tous fatigués. | *Elles sont toutes fatiguées."),
+        ("es", "*Ellos están todos listos. | *Ellas están todas listas."),
+        ("fr", "*Il a cassé la vitre. | *Elle a cassé la vitre."),
+        ("fr", "*Il peut être réparé. | *Elle peut être réparée."),
+        ("fr", "*Il est tombé et s'est cassé. | *Elle est tombée et s'est cassée."),
+        ("fr", "*Il est le plus grand. | *Elle est la plus grande."),
+        ("fr", "A-t-*il été livré ? | A-t-*elle été livrée ?"),
+        ("fr", "Je *le vois. | Je *la vois."),
+        ("fr", "Je *le trouve beau. | Je *la trouve belle."),
+        ("fr", "Je *l'ai vendu hier. | Je *l'ai vendue hier."),
+        ("fr", "Nous *les avons pris. | Nous *les avons prises."),
+        ("fr", "Prends-*le ! | Prends-*la !"),
+        ("fr", "Je viens avec *eux. | Je viens avec *elles."),
+        ("fr", "je crois qu' *il est neuf . | je crois qu' *elle est neuve ."),
+        ("de", "*Er ist im Keller. | *Sie ist im Keller. | *Es ist im Keller."),
+        ("de", "Ich habe *ihn verkauft. | Ich habe *sie verkauft. | Ich habe *es verkauft."),
+        ("de", "Anna kauft *ihn morgen. | Anna kauft *sie morgen. | Anna kauft *es morgen."),
+        ("de", "Wir spielen mit *ihm. | Wir spielen mit *ihr. | Wir spielen mit *ihm."),
+        ("es", "*Lo compré ayer. | *La compré ayer."),
+        ("es", "Quiero *venderlo. | Quiero *venderla."),
+        ("es", "*Ellos son nuevos. | *Ellas son nuevas."),
+        ("es", "*Está roto y sucio. | *Está rota y sucia."),
+        ("es", "Fueron *vendidos ayer. | Fueron *vendidas ayer."),
+        ("es", "*Lo he comprado. | *La he comprado."),
+    ],
+)
+def test_a_pronoun_takes_each_gender_with_what_agrees(parse_marked, language, row):
+    morphology = load_morphology(language)
+    versions = dict(zip(GENDERS, row.split(" | "), strict=False))
+    for own, marked in versions.items():
+        sentence, index = parse_marked(language, marked)
+        reading = morphology.read(sentence, index)
+        assert own in (reading.gender, reading.also)
+        for gender, expected in versions.items():
+            edit = morphology.regender_pronoun(sentence, index, gender)
+            assert apply_edit(sentence.text, edit) == expected.replace("*", "")
+
+
+@pytest.mark.parametrize(
+    ("language", "marked"),
+    [
+        ("fr", "*Il pleut."),
+        ("fr", "*Il y a un problème."),
+        ("fr", "*Il faut partir."),
+        ("fr", "*Il s'agit de nous."),
+        ("fr", "*Il fait froid."),
+        ("fr", "*Il est important de dormir."),
+        ("fr", "*Il semble que tout va bien."),
+        ("fr", "*C'est beau."),
+        ("fr", "*Cela marche."),
+        ("fr", "Je *le sais."),
+        ("de", "*Es regnet."),
+        ("de", "*Es gibt ein Problem."),
+        ("de", "*Es ist wichtig, dass du kommst."),
+        ("de", "*Es ist schwer, das zu sagen."),
+        ("de", "*Das ist gut."),
+        ("de", "Kommen *Sie morgen?"),
+        ("es", "*Es necesario que vengas."),
+        ("es", "No *lo sé."),
+    ],
+)
+def test_a_pronoun_that_refers_to_nothing_is_left_alone(parse_marked, language, marked):
+    morphology = load_morphology(language)
+    sentence, index = parse_marked(language, marked)
+    assert morphology.read(sentence, index).gender is None
+    assert morphology.regender_pronoun(sentence, index, "Fem") is None
+
+
+@pytest.mark.parametrize(
+    ("language", "marked", "number"),
+    [
+        ("fr", "Je *l'aime.", "Sing"),
+        ("fr", "Je *les vois.", "Plur"),
+        ("fr", "Je *lui parle.", None),
+        ("de", "*Sie sind neu.", "Plur"),
+        ("de", "Ich weiß, dass *sie kommen.", "Plur"),
+    ],
+)
+def test_a_form_that_serves_both_genders_shows_none(parse_marked, language, marked, number):
+    reading = load_morphology(language).read(*parse_marked(language, marked))
+    assert (reading.gender, reading.number) == (None, number)

@@ -1,0 +1,192 @@
+"""What is made, what is suggested, and why."""
+
+import pytest
+
+from docdecoder import Translator
+from docdecoder.seeds.judges.masked import MaskedJudge
+
+TABLE = "I bought a table. It is green.", "J'ai acheté une table. Il est vert."
+BOTH = (
+    "We opened a factory. It employs the baker, and she is happy.",
+    "Nous avons ouvert une usine. Il emploie le boulanger, et elle est heureuse.",
+)
+
+
+def mend(pair, **options):
+    keywords = {name: options.pop(name) for name in ("decisions", "genders") if name in options}
+    return Translator("fr", **options).translate(pair[0], draft=pair[1], **keywords)
+
+
+@pytest.fixture
+def judge_says(monkeypatch):
+    """Makes the judge give one margin to everything, and returns what it is asked."""
+
+    def say(margin):
+        asked = []
+
+        def margins(self, comparisons):
+            asked.extend(comparisons)
+            return [margin] * len(comparisons)
+
+        monkeypatch.setattr(MaskedJudge, "margins", margins)
+        return asked
+
+    return say
+
+
+def test_the_confidence_is_the_line_between_a_change_and_a_suggestion():
+    (finding,) = mend(TABLE).findings
+    below, above = (mend(TABLE, confidence=finding.probability + step) for step in (-1e-3, 1e-3))
+    assert below.text.endswith("Elle est verte.")
+    assert (above.text, above.changes) == (TABLE[1], ())
+    assert [(one.id, one.status) for one in above.findings] == [(finding.id, "suggested")]
+
+
+def test_the_judge_can_stop_a_change_of_pronoun(judge_says):
+    judge_says(-6.0)
+    assert mend(TABLE).text == TABLE[1]
+
+
+def test_a_judge_alone_makes_no_change(judge_says):
+    judge_says(50.0)
+    pair = "I parked the car. It is raining.", "J'ai garé la voiture. Il pleut."
+    assert mend(pair, confidence=0).text == pair[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "genders"),
+    [("The mechanic is tired.", {"mechanic": "female"}), ("Mrs Lee, a mechanic, is tired.", {})],
+)
+def test_the_judge_has_no_say_on_a_stated_or_clear_gender(text, genders, judge_says):
+    asked = judge_says(-50.0)
+    draft = "Le mécanicien est fatigué." if genders else "Mme Lee, un mécanicien, est fatigué."
+    assert "mécanicienne" in mend((text, draft), genders=genders).text
+    assert not any("mécanicien" in one.old or one.source.text for one in asked)
+
+
+def test_the_judge_sees_the_grammar_of_a_clear_gender_and_not_who_is_meant(judge_says):
+    asked = judge_says(0.0)
+    pair = "Mrs Lee was tired.", "Mme Lee était fatigué."
+    assert mend(pair).text == "Mme Lee était fatiguée."
+    assert asked
+    assert not any("Lee" in one.old or one.source.text or one.context for one in asked)
+
+
+def test_a_verb_that_looks_like_an_adjective_is_not_inflected():
+    text = "Spieth has been lethal from tee to green and is leading by example. He won."
+    draft = "Spieth ha sido letal del tee al green y predica con el ejemplo. Ganó."
+    assert Translator("es").translate(text, draft=draft).text == draft
+
+
+@pytest.mark.parametrize("options", [{"judge": "none"}, {"profile": "plain"}])
+def test_no_judge_is_asked(options, judge_says):
+    asked = judge_says(0.0)
+    mend(TABLE, **options)
+    assert asked == []
+
+
+def test_pronouns_for_one_noun_are_judged_together(judge_says):
+    asked = judge_says(3.0)
+    text = "We got the machine. It is heavy, but it is fast."
+    mend((text, "Nous avons reçu la machine. Il est lourd, mais il est rapide."))
+    assert {one.new for one in asked[:2]} == {"Elle est lourde, mais elle est rapide."}
+
+
+def test_a_pronoun_that_stands_for_no_noun_falls_back():
+    text, draft = (
+        "It is a pity that you cannot come.",
+        "Sie ist schade, dass du nicht kommen kannst.",
+    )
+    (finding,) = Translator("de").check(text, draft=draft)
+    assert (finding.words, finding.proposal) == ("Sie", "Es")
+    assert finding.reason == "Sie seems to stand for no noun of its gender"
+
+
+def test_a_pronoun_follows_an_earlier_one_whose_noun_is_out_of_sight():
+    text = "They were sold last week. They were very old."
+    draft = "Elles ont été vendues la semaine dernière. Ils étaient très vieux."
+    (finding,) = Translator("fr").check(text, draft=draft)
+    assert finding.proposal == "Elles … vieilles"
+    assert finding.reason == "Elles agrees with the earlier Elles, sentence 1"
+
+
+def test_a_noun_for_either_gender_is_not_swapped_for_another(cli, write):
+    source = write("in.txt", "Mr Lee, commentator\n")
+    texts = ("Sr. Lee, comentarista", "Sr. Lee, comentador")
+    nbest = write("in.nbest", "".join(f"0 ||| {text} ||| -{n}\n" for n, text in enumerate(texts)))
+    run = cli("translate", source, "--to", "es", "--nbest", nbest, "--confidence", 0)
+    assert run.out.strip() == texts[0]
+
+
+def test_the_edits_of_one_sentence_are_decided_apart():
+    ids = {one.feature: one.id for one in mend(BOTH, confidence=0).findings}
+    for feature, expected in (
+        ("agreement", "Elle emploie le boulanger, et elle est heureuse."),
+        ("gender", "Il emploie la boulangère, et elle est heureuse."),
+    ):
+        decisions = {name: own == feature for own, name in ids.items()}
+        translation = mend(BOTH, decisions=decisions)
+        assert translation.changes[0].result == expected
+        assert len(translation.changes[0].reasons) == 1
+
+
+def test_a_pronoun_follows_a_noun_only_if_that_is_changed(write):
+    glossary = write("terms.csv", "en,fr\ncar,véhicule\n")
+    pair = "I bought a car. It is green.", "J'ai acheté une voiture. Elle est verte."
+    obeyed = mend(pair, glossary=glossary)
+    assert obeyed.text == "J'ai acheté un véhicule. Il est vert."
+    refused = mend(pair, glossary=glossary, decisions={obeyed.findings[0].id: "reject"})
+    assert (refused.text, len(refused.findings)) == (pair[1], 1)
+
+
+def test_a_glossary_term_does_not_swallow_the_rest_of_a_compound(write):
+    translator = Translator("de", glossary=write("terms.csv", "en,de\ndriver,Chauffeur\n"))
+    draft = "Der Busfahrer wartet."
+    translation = translator.translate("The bus driver is waiting.", draft=draft)
+    assert (translation.text, len(translation.warnings)) == (draft, 1)
+
+
+def test_protected_text_of_a_draft_is_not_edited():
+    text, draft = "I bought a table. It is green.", "J'ai acheté une table. `Il` est vert."
+    translation = Translator("fr", confidence=0).translate(text, draft=draft, format="markdown")
+    assert (translation.text, translation.changes) == (draft, ())
+
+
+def test_nothing_rides_along_from_another_hypothesis(cli, write):
+    source = write("in.txt", "The teacher lost her keys in the old town.\n")
+    nbest = write(
+        "in.nbest",
+        "0 ||| Der Lehrer verlor ihre Schlüssel in der Altstadt. ||| -1\n"
+        "0 ||| Die Lehrerin verlor ihre Schlüssel. ||| -1.1\n",
+    )
+    run = cli("translate", source, "--to", "de", "--nbest", nbest)
+    assert run.out == "Die Lehrerin verlor ihre Schlüssel in der Altstadt.\n"
+
+
+def test_a_word_that_no_rule_can_put_in_is_borrowed_from_a_hypothesis(cli, write):
+    source, glossary = write("in.txt", "We buy a house.\n"), write("g.csv", "en,fr\nbuy,acquérir\n")
+    texts = (
+        "Nous allons acheter une maison.",
+        "Il nous faut maintenant acquérir un appartement.",
+        "Nous allons acquérir une maison.",
+    )
+    nbest = write("in.nbest", "".join(f"0 ||| {text} ||| -{n}\n" for n, text in enumerate(texts)))
+    run = cli("translate", source, "--to", "fr", "--nbest", nbest, "--glossary", glossary)
+    assert run.out.strip() == texts[2]
+
+
+def test_an_empty_segment_of_a_draft_stays_empty():
+    draft = "J'ai acheté une table.\n\nMerci.\n"
+    text = "I bought a table.\nIt is green.\nThank you.\n"
+    assert Translator("fr").translate(text, draft=draft, format="lines").text == draft
+
+
+@pytest.mark.parametrize(
+    ("flags", "message"),
+    [(("--confidence", 50), "from 0 to 1"), (("--judge", "./no"), "there is no model folder")],
+)
+def test_bad_flags(flags, message, cli, write):
+    source, draft = write("in.txt", TABLE[0]), write("draft.txt", TABLE[1])
+    run = cli("translate", source, "--to", "fr", "--draft", draft, *flags)
+    assert run.code != 0
+    assert message in run.err
