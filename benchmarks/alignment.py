@@ -11,14 +11,14 @@ import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from docdecoder.analysis.alignment.aligner import Aligner, load_aligner
-from docdecoder.analysis.parsers.registry import load_analyzer
+from docdecoder.analysis.alignment.aligner import Aligner
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.analysis.words import plain_sentence
 from docdecoder.evaluation.scores.bitext import LinkedPair, read_linked
 from docdecoder.evaluation.scores.measures import f_score, per_cent
 from docdecoder.evaluation.suites.base import spread_sample
 from docdecoder.features.pronoun.task_files import read_task
+from docdecoder.languages.registry import language_of, load_aligner, load_analyzer
 
 Align = Callable[[Sentence, Sentence], list[tuple[int, int]]]
 
@@ -129,7 +129,10 @@ def main() -> None:
     arguments = parser.parse_args()
     pairs = parsed((read_development_set if arguments.dev else read_test_set)(arguments.data))
     ours: dict[str, Align] = {"docdecoder": load_aligner("fr").align}
-    reduced = {"without tags": without_tags, "without the table": Aligner("fr").align}
+    reduced = {
+        "without tags": without_tags,
+        "without the table": Aligner(None, language_of("fr").object_pronouns).align,
+    }
     compare(ours | reduced | {"diagonal": diagonal}, pairs)
     if arguments.bert:
         compare(ours | {"multilingual BERT": bert_aligner()}, spread_sample(pairs, arguments.bert))

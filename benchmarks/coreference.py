@@ -14,10 +14,10 @@ from pathlib import Path
 
 from docdecoder.analysis.coref.anaphors import ANAPHORS, find_anaphors
 from docdecoder.analysis.english.people import find_people
-from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.files import iter_lines
+from docdecoder.languages.registry import load_analyzer
 from docdecoder.training.coreference.puzzles import read_gap
 from docdecoder.training.coreference.rankers import parse_puzzles, reparse
 from docdecoder.training.coreference.train import read_gum

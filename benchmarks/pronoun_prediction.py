@@ -14,9 +14,9 @@ import numpy as np
 import torch
 
 from docdecoder.evaluation.scores.prediction import Confusion
-from docdecoder.features.pronoun.classes import CLASSES
 from docdecoder.features.pronoun.prediction import EVIDENCE_WEIGHTS, Evidence, Predictor
 from docdecoder.features.pronoun.task_files import read_documents
+from docdecoder.languages.registry import pronoun_classes
 
 SETS = {"TEDdev": ("TEDdev.tsv", "TEDdev.doc-ids"), "test": ("test.gold.tsv", "test.doc-ids")}
 RARE_CLASS_POWER = 0.5  # macro-F counts every class alike, so the fit weighs rare ones up
@@ -31,7 +31,9 @@ def weigh(predictor: Predictor, data: Path, name: str, *, slots: bool = True) ->
     evidence, gold = [], []
     for document in read_documents(*(data / "discomt/prediction" / file for file in SETS[name])):
         evidence += [one for line in predictor.weigh(document, slots=slots) for one in line]
-        gold += [CLASSES["fr"].index(label) for line in document for label in line.classes]
+        gold += [
+            pronoun_classes("fr").names.index(label) for line in document for label in line.classes
+        ]
     return Weighed(np.array(evidence), np.array(gold))
 
 
@@ -53,9 +55,11 @@ def fit(weighed: Weighed) -> np.ndarray:
 
 
 def report(name: str, weighed: Weighed, weights: np.ndarray) -> None:
-    classes = np.array(CLASSES["fr"])
+    classes = np.array(pronoun_classes("fr").names)
     predicted = classes[(weights @ weighed.evidence).argmax(axis=1)]
-    scores = Confusion(CLASSES["fr"], Counter(zip(classes[weighed.gold], predicted, strict=True)))
+    scores = Confusion(
+        pronoun_classes("fr").names, Counter(zip(classes[weighed.gold], predicted, strict=True))
+    )
     summary = scores.summary()
     print(f"  {name:28} macro-F {summary['macro_f']:5.1f}  accuracy {summary['accuracy']:5.1f}")
 

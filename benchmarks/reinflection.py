@@ -14,10 +14,9 @@ from pathlib import Path
 
 import conllu
 
-from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.analysis.syntax import Sentence, Word
 from docdecoder.languages.forms import Edit, Gender, Morphology, Replacement, apply_edit
-from docdecoder.languages.registry import LANGUAGES, load_morphology
+from docdecoder.languages.registry import LANGUAGES, load_analyzer, load_morphology
 
 _MENTIONS = ("NOUN", "PRON", "ADJ", "VERB")
 _COUNTERFACTUALS = "gender/mt-geneval/sentences/geneval-sentences-{0}-dev.en_{1}.{1}"

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
-from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.core import cache as results
+from docdecoder.languages.registry import load_analyzer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")

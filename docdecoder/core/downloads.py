@@ -5,17 +5,11 @@ import logging
 import shutil
 from pathlib import Path
 
-from docdecoder.core.errors import ModelError
+from docdecoder.core.errors import ModelError, first_line
 from docdecoder.core.locations import cache_root, cached_folder
 
 _log = logging.getLogger(__name__)
 
-SPACY_PIPELINES = {
-    "en": "en_core_web_md",
-    "fr": "fr_core_news_md",
-    "de": "de_core_news_md",
-    "es": "es_core_news_md",
-}
 _SPACY_VERSION = "3.8.0"
 _SPACY_CHANNEL = "conda-forge"
 _RETRY_ADVICE = "check the connection and run the command again"
@@ -23,13 +17,12 @@ _SMALL_HUB_FILES = ("*.json", "*.spm", "*.model", "merges.txt", "vocab.txt")
 _WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
 
 
-def spacy_cache_name(language: str) -> str:
-    return f"spacy/{SPACY_PIPELINES[language]}-{_SPACY_VERSION}"
+def spacy_cache_name(name: str) -> str:
+    return f"spacy/{name}-{_SPACY_VERSION}"
 
 
-def fetch_spacy_pipeline(language: str) -> Path:
-    """The folder that `spacy.load` takes for a language."""
-    name = SPACY_PIPELINES[language]
+def fetch_spacy_pipeline(name: str) -> Path:
+    """The folder that `spacy.load` takes."""
 
     def download(folder: Path) -> None:
         _log.info("downloading spaCy's %s", name)
@@ -44,7 +37,7 @@ def fetch_spacy_pipeline(language: str) -> Path:
             part.rename(folder / part.name)
         shutil.rmtree(package)
 
-    return cached_folder(spacy_cache_name(language), download)
+    return cached_folder(spacy_cache_name(name), download)
 
 
 async def _extract_conda_package(name: str, folder: Path) -> None:
@@ -88,9 +81,3 @@ def is_hub_model_cached(name: str) -> bool:
 def _hub_record(name: str) -> Path:
     """Names a snapshot once it is whole: the hub's own cache also holds interrupted ones."""
     return cache_root() / "hub" / name.replace("/", "--")
-
-
-def first_line(error: BaseException) -> str:
-    """A library's error in a form that fits inside a one-line message."""
-    lines = str(error).strip().splitlines()
-    return lines[0][:160] if lines else type(error).__name__

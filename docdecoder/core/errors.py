@@ -37,3 +37,9 @@ def describe_unknown(kind: str, name: str, known: Iterable[str]) -> str:
     nearest = get_close_matches(name, names, n=1)
     hint = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(names)}"
     return f"unknown {kind} '{name}'; {hint}"
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error in a form that fits inside a one-line message."""
+    lines = str(error).strip().splitlines()
+    return lines[0][:160] if lines else type(error).__name__

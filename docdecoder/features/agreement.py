@@ -9,7 +9,6 @@ from docdecoder.features.anaphora import (
     agreeing_share,
     antecedents,
     clashing_links,
-    default_gender,
     earlier_pronouns,
     pronoun_repair,
 )
@@ -25,10 +24,10 @@ def _factor(
     context: FeatureContext, pronoun: WordRef, noun: WordRef, probability: float
 ) -> PairFactor:
     def score(own: Reading | None, other: Reading | None) -> float:
-        agrees = agree(own, other)
+        agrees = agree(context, own, other)
         if agrees is None:
             # The seed may avoid the choice, but rewording it away repairs nothing.
-            agrees = agree(context.read_seed(pronoun), context.read_seed(noun)) is None
+            agrees = agree(context, context.read_seed(pronoun), context.read_seed(noun)) is None
         # Squared, because the seed is usually right where the link is in doubt.
         return 0.0 if agrees else -(probability**2)
 
@@ -44,7 +43,7 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
     for pronoun in context.once(earlier_pronouns):
         links = context.once(antecedents).get(pronoun, ())
         likely = (link for link in links if link[1] >= _LIKELY_ENOUGH)
-        clashing = clashing_links(translations, pronoun, likely)
+        clashing = clashing_links(context, translations, pronoun, likely)
         for (noun, _), *_ in clashing.values():
             yield pronoun_repair(context, translations, pronoun, noun, "{word} agrees with {other}")
         if agreeing_share(context, translations, pronoun) < _AT_HOME:
@@ -55,14 +54,14 @@ def _without_noun(
     context: FeatureContext, translations: Translations, pronoun: WordRef, asked: Set[Gender]
 ) -> Iterator[Wish]:
     """The noun may be out of sight, or there may be none. `asked` are the nouns' genders."""
-    own, default = translations.current(pronoun), default_gender(context)
+    own, default = translations.current(pronoun), context.target.pronouns.default_gender
     is_plural = context.word(pronoun).form.lower() != "it"
     if own is None or own.gender is None or (is_plural and own.number != "Plur"):
-        return  # German "sie" for "they" may be read as a singular
+        return  # a plural that is spelt like a singular may be misread
     repair = partial(pronoun_repair, context, translations, pronoun)
     earlier = context.once(earlier_pronouns)[pronoun]
     before = earlier and translations.current(earlier)
-    if before and before.gender not in {*asked, default} and agree(own, before) is False:
+    if before and before.gender not in {*asked, default} and agree(context, own, before) is False:
         yield repair(earlier, "{word} agrees with the earlier {other}")
     if not own.allows(default) and default not in asked:
         yield repair(None, f"{own.form} seems to stand for no noun of its gender")

@@ -8,7 +8,6 @@ from docdecoder.analysis.coref.substitution import substitute
 from docdecoder.analysis.english.lexicon import animacy
 from docdecoder.analysis.syntax import Word, WordRef
 from docdecoder.features.context import FeatureContext, Translations
-from docdecoder.features.pronoun.classes import IMPERSONAL_GENDER
 from docdecoder.features.repairs import Repair, log_odds
 from docdecoder.languages.forms import Gender, Reading
 
@@ -26,11 +25,11 @@ def passes_on_gender(context: FeatureContext, noun: WordRef, pronoun: WordRef) -
     return noun.sentence == pronoun.sentence or context.word(noun).form.lower() not in _ANYBODY
 
 
-def agree(pronoun: Reading | None, noun: Reading | None) -> bool | None:
-    """None if the question does not arise, as with "ça" or with no pronoun at all."""
+def agree(context: FeatureContext, pronoun: Reading | None, noun: Reading | None) -> bool | None:
+    """None if the question does not arise, as with a genderless pronoun or none."""
     if pronoun is None or noun is None or pronoun.gender is None or noun.gender is None:
         return None
-    if pronoun.form.lower().startswith("dies"):
+    if pronoun.form.lower().startswith(context.target.pronouns.demonstrative_stems):
         return None  # the translator chose it to point at another noun than a plain pronoun would
     if pronoun.number and noun.number and pronoun.number != noun.number:
         return None  # "the government ... they" agrees by sense
@@ -48,20 +47,15 @@ def antecedents(context: FeatureContext) -> dict[WordRef, list[Link]]:
 
 
 def clashing_links(
-    translations: Translations, pronoun: WordRef, links: Iterable[Link]
+    context: FeatureContext, translations: Translations, pronoun: WordRef, links: Iterable[Link]
 ) -> dict[Gender, list[Link]]:
     """The links to nouns that the pronoun does not agree with, by their gender."""
     found: dict[Gender, list[Link]] = {}
     for link in links:
         noun = translations.current(link[0])
-        if noun and noun.gender and agree(translations.current(pronoun), noun) is False:
+        if noun and noun.gender and agree(context, translations.current(pronoun), noun) is False:
             found.setdefault(noun.gender, []).append(link)
     return found
-
-
-def default_gender(context: FeatureContext) -> Gender:
-    """That of a pronoun which stands for no noun."""
-    return IMPERSONAL_GENDER.get(context.language, "Masc")
 
 
 def earlier_pronouns(context: FeatureContext) -> dict[WordRef, WordRef | None]:
@@ -86,7 +80,7 @@ def pronoun_repair(
 ) -> Repair:
     """Give a pronoun the gender that its antecedent's translation has now, or else the default."""
     followed = antecedent and translations.current(antecedent)
-    gender = (followed and followed.gender) or default_gender(context)
+    gender = (followed and followed.gender) or context.target.pronouns.default_gender
     if antecedent and (was := context.read_seed(antecedent)) and was.gender != gender:
         signals["unaware"] = 1  # whoever chose the pronoun never saw this noun
     if context.method.reinflect:  # else nothing reads them
@@ -98,7 +92,7 @@ def pronoun_repair(
         together=("pronoun", gender),
         kind="pronoun",
         reason=reason,
-        is_met=lambda reading, _: bool(followed and agree(reading, followed)),
+        is_met=lambda reading, _: bool(followed and agree(context, reading, followed)),
         signals=signals,
         other=antecedent,
         evidence=antecedent,
@@ -108,7 +102,7 @@ def pronoun_repair(
 def agreeing_share(context: FeatureContext, translations: Translations, pronoun: WordRef) -> float:
     """The probability that a pronoun stands for a noun that it agrees with as it is."""
     own, links = translations.current(pronoun), context.once(antecedents).get(pronoun, [])
-    return sum(chance for noun, chance in links if agree(own, translations.current(noun)))
+    return sum(chance for noun, chance in links if agree(context, own, translations.current(noun)))
 
 
 def _signals(
@@ -117,9 +111,12 @@ def _signals(
     own, english = translations.current(pronoun), context.word(pronoun)
     assert own is not None
     links = context.once(antecedents).get(pronoun, [])
-    new = sum(chance for _, chance in clashing_links(translations, pronoun, links).get(gender, ()))
+    new = sum(
+        chance
+        for _, chance in clashing_links(context, translations, pronoun, links).get(gender, ())
+    )
     is_just_before = new > 0.5 and pronoun.sentence - links[0][0].sentence == 1
-    default = default_gender(context)
+    default = context.target.pronouns.default_gender
     nothing = 1 - sum(chance for _, chance in links)
     nouns = [noun.feats.get("Gender") for noun in _nouns_before(translations, pronoun, own)]
     earlier = context.once(earlier_pronouns).get(pronoun)

@@ -10,7 +10,9 @@ from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.cache import ResultCache
 from docdecoder.features.factors import Factor
 from docdecoder.formats.side.glossary import GlossaryEntry
+from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Edit, Morphology, Reading
+from docdecoder.languages.registry import language_of
 from docdecoder.pipeline.profiles import Method
 
 _Value = TypeVar("_Value")
@@ -36,6 +38,10 @@ class FeatureContext:
             self._known[find] = find(self)
         value: _Value = self._known[find]
         return value
+
+    @property
+    def target(self) -> Language:
+        return language_of(self.language)
 
     @cached_property
     def people(self) -> Sequence[Person]:

@@ -34,20 +34,27 @@ def strangers(context: FeatureContext) -> Iterator[WordRef]:
 
 
 def _is_broken(source: Word, reading: Reading | None) -> bool:
-    """A model that changes an article and not its noun leaves a clash, or in German a plural."""
+    """A model that changes an article and not its noun leaves a clash, or a seeming plural."""
     if reading is None or reading.fixed or (source.upos, reading.upos) != ("NOUN", "NOUN"):
         return False
     return reading.clashes or (reading.number == "Plur" and reading.form == reading.lemma)
 
 
-def _is_beside_the_point(source: Word, reading: Reading) -> bool:
-    """Whether a word's gender says nothing of the person's. "Es" for "he" is a stray link."""
-    return reading.fixed or (source.upos == "PRON" and reading.form.lower() == "es")
+def _is_beside_the_point(context: FeatureContext, source: Word, reading: Reading) -> bool:
+    """Whether a word's gender says nothing of the person's."""
+    is_stray = source.upos == "PRON" and reading.form.lower() in context.target.pronouns.stray_links
+    return reading.fixed or is_stray
 
 
-def _score(source: Word, gender: Gender, confidence: float, reading: Reading | None) -> float:
+def _score(
+    context: FeatureContext,
+    source: Word,
+    gender: Gender,
+    confidence: float,
+    reading: Reading | None,
+) -> float:
     # Showing no gender is better than the wrong one, but no way around the right one.
-    if reading is None or reading.gender is None or _is_beside_the_point(source, reading):
+    if reading is None or reading.gender is None or _is_beside_the_point(context, source, reading):
         return -confidence / 2
     if not reading.allows(gender):
         return -confidence
@@ -67,7 +74,7 @@ def _keep_seed(context: FeatureContext, word: WordRef, reading: Reading | None) 
 
 def _factors(context: FeatureContext) -> Iterator[WordFactor]:
     for person, mention, gender in _mentions(context):
-        score = partial(_score, context.word(mention.word), gender, mention.confidence)
+        score = partial(_score, context, context.word(mention.word), gender, mention.confidence)
         yield WordFactor(mention.word, score, _reason(context, person), person.evidence)
     # Models like to give one gender to everybody in a sentence.
     for word in strangers(context):
@@ -84,7 +91,7 @@ def _regender(
 
 
 def _names(context: FeatureContext, word: WordRef) -> set[str]:
-    """Names stay as they are, though "Meder" looks like a German noun for a man."""
+    """Names stay as they are, though many a surname looks like a noun for a man."""
     return {
         other.form
         for other in context.sentences[word.sentence].words
@@ -92,10 +99,18 @@ def _names(context: FeatureContext, word: WordRef) -> set[str]:
     }
 
 
-def _is_right(source: Word, gender: Gender | None, reading: Reading | None, _: Sentence) -> bool:
+def _is_right(
+    context: FeatureContext,
+    source: Word,
+    gender: Gender | None,
+    reading: Reading | None,
+    _: Sentence,
+) -> bool:
     if reading is None or reading.gender is None or _is_broken(source, reading):
         return False
-    return not _is_beside_the_point(source, reading) and reading.allows(gender or reading.gender)
+    return not _is_beside_the_point(context, source, reading) and reading.allows(
+        gender or reading.gender
+    )
 
 
 def _person_repairs(
@@ -105,7 +120,7 @@ def _person_repairs(
         mention: reading
         for mention in person.mentions
         if (reading := translations.current(mention.word))
-        and not _is_beside_the_point(context.word(mention.word), reading)
+        and not _is_beside_the_point(context, context.word(mention.word), reading)
     }
     signals = PersonSignals(context, person, gender, readings)
     for mention, reading in readings.items():
@@ -121,7 +136,9 @@ def _person_repairs(
                 kind="gender" if is_wrong else "clash",
                 reason=_reason(context, person),
                 # A noun that fits either gender is no reason to take another noun.
-                is_met=partial(_is_right, source, gender) if is_faulty else lambda *_: False,
+                is_met=partial(_is_right, context, source, gender)
+                if is_faulty
+                else lambda *_: False,
                 signals=word_signals(source, reading) | signals.of(mention),
                 about=signals.words_in(word.sentence),
                 evidence=person.evidence,
@@ -141,7 +158,7 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
                 partial(_regender, None, _names(context, word)),
                 kind="clash",
                 reason="{word} agrees with its noun",
-                is_met=partial(_is_right, source, None),
+                is_met=partial(_is_right, context, source, None),
                 signals=word_signals(source, reading) | {"stranger": 1},
             )
 

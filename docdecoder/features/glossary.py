@@ -12,10 +12,10 @@ from docdecoder.features.context import Feature, FeatureContext, Translations, W
 from docdecoder.features.factors import SentenceFactor
 from docdecoder.features.repairs import Repair, lexical_signals
 from docdecoder.formats.side.glossary import GlossaryEntry
+from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Edit, Morphology, Number, Replacement, number_of
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
-_INFLECTED = regex.compile(r"(?:e?[snmr]?|x|nen|se[ns]?)")  # what the three languages add
 _WITHOUT_UMLAUT = str.maketrans("äöüáéíóú’", "aouaeiou'")
 _VERBAL = ("VERB", "AUX")
 
@@ -55,7 +55,7 @@ def _occurrences(context: FeatureContext) -> Iterator[_Occurrence]:
                     head = next(
                         (i for i in span[::-1] if sentence.words[i].head not in span), span[-1]
                     )
-                    if not _is_other_word_class(sentence.words[head], entry):
+                    if not _is_other_word_class(sentence.words[head], entry, context.target):
                         yield _Occurrence(
                             entry, WordRef(number, head), tuple(i for i in span if i != head)
                         )
@@ -64,20 +64,20 @@ def _occurrences(context: FeatureContext) -> Iterator[_Occurrence]:
             start += 1
 
 
-def _is_other_word_class(head: Word, entry: GlossaryEntry) -> bool:
+def _is_other_word_class(head: Word, entry: GlossaryEntry, language: Language) -> bool:
     """An entry for the noun "book" says nothing of "to book". Verbs end like infinitives."""
-    is_verb = entry.target.islower() and entry.target.endswith(("er", "ir", "ar", "re", "en"))
+    is_verb = entry.target.islower() and entry.target.endswith(language.infinitive_endings)
     return head.upos in _VERBAL and not is_verb
 
 
-def _is_form_of(term_word: str, word: str, lemma: str, *, in_compound: bool) -> bool:
-    if in_compound and len(term_word) > 3 and term_word in word:
+def _is_form_of(term_word: str, word: str, lemma: str, language: Language) -> bool:
+    if language.joins_compounds and len(term_word) > 3 and term_word in word:
         return True
-    inflected = word.startswith(term_word) and _INFLECTED.fullmatch(word[len(term_word) :])
-    return bool(inflected) or term_word == lemma
+    inflected = regex.fullmatch(language.term_endings, word[len(term_word) :])
+    return bool(word.startswith(term_word) and inflected) or term_word == lemma
 
 
-def count_uses(term: str, sentence: Sentence, language: str) -> int:
+def count_uses(term: str, sentence: Sentence, language: Language) -> int:
     """How often a sentence has a term, in any inflection."""
     wanted = _words(term)
     found = [
@@ -87,7 +87,7 @@ def count_uses(term: str, sentence: Sentence, language: str) -> int:
     ]
     return sum(
         all(
-            _is_form_of(own, *other, in_compound=language == "de")
+            _is_form_of(own, *other, language)
             for own, other in zip(wanted, found[start:], strict=False)
         )
         for start in range(len(found) - len(wanted) + 1)
@@ -102,18 +102,18 @@ def _grouped(context: FeatureContext) -> list[list[_Occurrence]]:
     return list(groups.values())
 
 
-def _missing(group: Sequence[_Occurrence], language: str, sentence: Sentence) -> int:
+def _missing(group: Sequence[_Occurrence], language: Language, sentence: Sentence) -> int:
     return max(0, len(group) - count_uses(group[0].entry.target, sentence, language))
 
 
-def _score(group: Sequence[_Occurrence], language: str, sentence: Sentence) -> float:
+def _score(group: Sequence[_Occurrence], language: Language, sentence: Sentence) -> float:
     return -_missing(group, language, sentence)
 
 
 def _factors(context: FeatureContext) -> Iterator[SentenceFactor]:
     for group in context.once(_grouped):
         entry, head, _ = group[0]
-        yield SentenceFactor(head, partial(_score, group, context.language), _reason(entry))
+        yield SentenceFactor(head, partial(_score, group, context.target), _reason(entry))
 
 
 def _reason(entry: GlossaryEntry) -> str:
@@ -134,7 +134,7 @@ def _put_term(
 
 def _unmet(context: FeatureContext, translations: Translations) -> Iterator[list[_Occurrence]]:
     for group in context.once(_grouped):
-        if _missing(group, context.language, translations.sentence(group[0].head.sentence)):
+        if _missing(group, context.target, translations.sentence(group[0].head.sentence)):
             yield group
 
 
@@ -154,7 +154,7 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
                 covers=others,
                 kind="glossary",
                 reason=_reason(entry),
-                is_met=partial(_is_met, group, context.language),
+                is_met=partial(_is_met, group, context.target),
                 # No seed has read the glossary, so none is less aware than another.
                 signals={"unaware": 0, "words": len(others), **lexical_signals(link)},
                 judged="not",
@@ -162,10 +162,12 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
 
 
 def _has_term(term: str, sentence: Sentence, index: int, context: FeatureContext) -> bool:
-    return bool(count_uses(term, Sentence("", sentence.words[index : index + 1]), context.language))
+    return bool(count_uses(term, Sentence("", sentence.words[index : index + 1]), context.target))
 
 
-def _is_met(group: Sequence[_Occurrence], language: str, _: object, sentence: Sentence) -> bool:
+def _is_met(
+    group: Sequence[_Occurrence], language: Language, _: object, sentence: Sentence
+) -> bool:
     return not _missing(group, language, sentence)
 
 

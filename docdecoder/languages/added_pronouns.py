@@ -11,11 +11,10 @@ from docdecoder.analysis.english.grammar import (
 )
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.analysis.trees import Node
-from docdecoder.languages.forms import Morphology, Reading
+from docdecoder.languages.base import Language
+from docdecoder.languages.forms import Reading
+from docdecoder.languages.pronouns import Pronouns
 from docdecoder.languages.registry import load_morphology
-
-HE_OR_SHE = ("il", "elle", "er", "sie", "él", "ella")
-_HIS_OR_HER = re.compile(r"(sein|ihr)(e[mnrs]?)?")
 
 
 def find_added_pronouns(
@@ -23,13 +22,13 @@ def find_added_pronouns(
     target: Sentence,
     linked: Mapping[int, Sequence[int]],
     taken: Container[int],
-    language: str,
+    language: Language,
 ) -> dict[int, int]:
     """Such pronouns, each by the English predicate whose subject it stands for."""
-    morphology = load_morphology(language)
+    morphology = load_morphology(language.code)
     free = {
         index: reading
-        for index in _pronouns(target, language)
+        for index in _pronouns(target, language.pronouns)
         if index not in taken
         and (reading := morphology.read(target, index)).gender
         and reading.number == "Sing"
@@ -54,7 +53,7 @@ def find_added_pronouns(
         waiting = [at for at, subject in subjects.items() if subject is only and at not in found]
         for pronoun, reading in free.items():
             if waiting and not _may_mean_other(
-                morphology, target, pronoun, reading, linked.get(only.index, ())
+                language, target, pronoun, reading, linked.get(only.index, ())
             ):
                 place = pronoun * len(source) / len(target.words)
                 waiting.sort(key=lambda at: -abs(at - place))
@@ -62,11 +61,11 @@ def find_added_pronouns(
     return found
 
 
-def _pronouns(target: Sentence, language: str) -> Iterator[int]:
+def _pronouns(target: Sentence, known: Pronouns) -> Iterator[int]:
     for index, word in enumerate(target.words):
         form = word.form.lower()
-        is_owner = language == "de" and _HIS_OR_HER.fullmatch(form) and word.upos == "DET"
-        if is_owner or (form in HE_OR_SHE and word.deprel.startswith("nsubj")):
+        is_owner = word.upos == "DET" and re.fullmatch(known.possessives, form)
+        if is_owner or (form in known.he_or_she and word.deprel.startswith("nsubj")):
             yield index
 
 
@@ -92,15 +91,15 @@ def _only_subject(source: Sequence[Node]) -> Node | None:
 
 
 def _may_mean_other(
-    morphology: Morphology, target: Sentence, pronoun: int, reading: Reading, own: Sequence[int]
+    language: Language, target: Sentence, pronoun: int, reading: Reading, own: Sequence[int]
 ) -> bool:
     """Whether a noun before the pronoun fits it, other than the subject and its roles."""
     for index, word in enumerate(target.words[:pronoun]):
         if word.upos == "NOUN" and index not in own:
-            noun = morphology.read(target, index)
+            noun = load_morphology(language.code).read(target, index)
             is_role = not noun.fixed and not target.children(index, "det")
             fits = noun.gender in (reading.gender, reading.also) and noun.number == "Sing"
-            owns = noun.number == "Plur" and reading.form.lower().startswith("ihr")
-            if (fits or owns) and not is_role:
+            is_their = reading.form.lower().startswith(language.pronouns.plural_possessives)
+            if (fits or (is_their and noun.number == "Plur")) and not is_role:
                 return True
     return False

@@ -15,7 +15,8 @@ from docdecoder.analysis.english.lexicon import (
 from docdecoder.analysis.english.predicates import is_active
 from docdecoder.analysis.syntax import ROOT, Sentence, Word
 from docdecoder.analysis.trees import Node
-from docdecoder.languages.added_pronouns import HE_OR_SHE, find_added_pronouns
+from docdecoder.languages.added_pronouns import find_added_pronouns
+from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Reading
 from docdecoder.languages.registry import load_morphology
 
@@ -29,11 +30,6 @@ _COUNTERPARTS = {
     "ADJ": ("ADJ", "NOUN", "VERB"),
     "VERB": ("VERB", "ADJ", "NOUN"),
 }
-_REFLEXIVES = ("se", "s'", "s’", "sich")
-_PERSONAL_SUBJECTS = (*HE_OR_SHE, "ils", "elles", "es", "ellos", "ellas")
-_OBJECT_CLITICS = ("le", "la", "l'", "l’", "lo", "les", "los", "las")
-_IMPERSONAL = ("que", "qu'", "qu’", "das", "ce", "ça", "cela", "eso", "esto", "en", "y")
-_AS = ("als", "comme", "como", "que", "qu'", "qu’")
 _FARTHEST = 4  # words, from where a link or the diagonal puts it
 _OBJECTS = ("obj", "iobj", "obl")
 _SAME_FUNCTION = {"nsubj": ("nsubj",), "obj": _OBJECTS, "iobj": _OBJECTS, "obl": _OBJECTS}
@@ -47,12 +43,15 @@ def counterpart(source_upos: str, target_upos: Sequence[str]) -> int:
 
 
 class Anchors:
-    def __init__(self, source: Sentence, target: Sentence, links: Links, language: str) -> None:
+    def __init__(
+        self, source: Sentence, target: Sentence, links: Links, language: Language
+    ) -> None:
         self.source = source
         self.target = target
         self.language = language
+        self._pronouns = language.pronouns
         self._linked: dict[int, list[int]] = defaultdict(list)
-        links = [(s, t) for s, t in links if not _is_polite_for_third(source.words[s], target, t)]
+        links = [(s, t) for s, t in links if not self._is_polite_for_third(source.words[s], t)]
         for own, other in sorted(links):
             self._linked[own].append(other)
         self._claims = [(s, t) for s, t in links if _claims(source.words[s], target.words[t])]
@@ -94,12 +93,12 @@ class Anchors:
         )
 
     def _read(self, target: int) -> Reading:
-        return load_morphology(self.language).read(self.target, target)
+        return load_morphology(self.language.code).read(self.target, target)
 
     def _names_person(self, target: int) -> bool:
         reading = self._read(target)
         if reading.upos == "ADJ" and not reading.fixed:  # taggers take a bare noun for one
-            reading = load_morphology(self.language).read_alone(reading.form)
+            reading = load_morphology(self.language.code).read_alone(reading.form)
         return reading.upos == "NOUN" and not reading.fixed and not reading.guessed
 
     def _of_name(self, word: int, found: int | None) -> int | None:
@@ -133,9 +132,10 @@ class Anchors:
                 return found
         near = [t for t in self._people_near(word, parts) if all(t != other for _, other in rivals)]
         if found is not None and targets[found].upos == "NOUN" and not is_shared:
-            # It may be right, as "victime" is, so only a link or an "als" overrules it.
+            # It may be right, as "victime" is, so only a link or an "as" overrules it.
             linked = {t for s in parts for t in self._linked.get(s, ())}
-            near = [t for t in near if t in linked or targets[t - 1].form.lower() in _AS]
+            markers = self.language.role_markers
+            near = [t for t in near if t in linked or targets[t - 1].form.lower() in markers]
         return near[0] if near else found
 
     def _nearest_source(self, target: int, links: Links) -> int:
@@ -171,8 +171,8 @@ class Anchors:
             found = self._whole_compound(word) if found is None else found
             if found is not None:
                 return found
-            linked = [t for t in linked if targets[t].form.lower() not in _REFLEXIVES]
-        linked = [t for t in linked if not _is_other_pronoun(own, targets[t])]
+            linked = [t for t in linked if targets[t].form.lower() not in self._pronouns.reflexives]
+        linked = [t for t in linked if not self._is_other_pronoun(own, targets[t])]
         if own.upos == "PRON" and not any(targets[t].upos in _COUNTERPARTS["PRON"] for t in linked):
             predicate = self._subjectless_predicate(word)
             if predicate is not None:
@@ -191,8 +191,8 @@ class Anchors:
         return own.head if crossed and self.target.words[own.head].upos == "NOUN" else target
 
     def _whole_compound(self, word: int) -> int | None:
-        """German has one word for "bus driver", and the aligner may give it to "bus"."""
-        modifiers = self.source.children(word, "compound") if self.language == "de" else []
+        """A language may have one word for "bus driver", and the aligner may give it to "bus"."""
+        modifiers = self.source.children(word, "compound") if self.language.joins_compounds else []
         linked = (target for modifier in modifiers for target in self._linked.get(modifier, ()))
         return next((t for t in linked if self.target.words[t].upos == "NOUN"), None)
 
@@ -202,8 +202,8 @@ class Anchors:
             return other.upos in ("NOUN", "PROPN", "ADJ")
         if own.deprel.endswith("poss"):
             return other.upos in ("DET", "PRON")
-        reflexive = other.form.lower() in _REFLEXIVES and "Reflex" not in own.feats
-        is_pronoun = other.upos in _COUNTERPARTS["PRON"] and not _is_other_pronoun(own, other)
+        reflexive = other.form.lower() in self._pronouns.reflexives and "Reflex" not in own.feats
+        is_pronoun = other.upos in _COUNTERPARTS["PRON"] and not self._is_other_pronoun(own, other)
         return is_pronoun and not reflexive
 
     def _in_the_same_place(self, word: int) -> int | None:
@@ -219,61 +219,57 @@ class Anchors:
             children = self.target.children(targets[head].head if auxiliary else head)
             nearby += [t for t in children if targets[t].deprel.startswith(relations)]
         if own.upos == "PRON" and own.feats.get("Person") == "3" and own.deprel.startswith("nsubj"):
-            subjects = [t for t, other in enumerate(targets) if _is_personal_subject(other)]
+            subjects = [t for t, other in enumerate(targets) if self._is_personal_subject(other)]
             place = self._diagonal(word)
             near = (t for t in subjects if abs(t - place) <= _FARTHEST)
             nearby += sorted(near, key=lambda t: abs(t - place))
         free = (
             t
             for t in nearby
-            if t != ROOT and t not in self._taken and not _is_polite_for_third(own, self.target, t)
+            if t != ROOT and t not in self._taken and not self._is_polite_for_third(own, t)
         )
         return next((t for t in free if self._may_stand_for(word, t)), None)
 
     def _subjectless_predicate(self, pronoun: int) -> int | None:
-        """Where Spanish drops a subject, the predicate is what shows its gender."""
+        """Where a subject is dropped, the predicate is what shows its gender."""
         own = self.source.words[pronoun]
-        if self.language != "es" or not own.deprel.startswith("nsubj") or own.head == ROOT:
+        if (
+            not (self.language.drops_subjects and own.deprel.startswith("nsubj"))
+            or own.head == ROOT
+        ):
             return None
         predicate = self._by_links(own.head)
         if predicate is None or self.target.children(predicate, "nsubj", "nsubj:pass"):
             return None
         return predicate if self.target.words[predicate].upos in ("ADJ", "VERB") else None
 
+    def _is_polite_for_third(self, source: Word, index: int) -> bool:
+        """An imperative's polite pronoun has no English word, and "it" is soon linked to it."""
+        form = self.target.words[index].form
+        is_polite = index > 0 and form.istitle() and form.lower() in self._pronouns.polite
+        is_object = source.form.lower() in ENGLISH_OBJECTS
+        return is_polite and is_object and self.target.words[index - 1].form.isalpha()
 
-def _is_polite_for_third(source: Word, target: Sentence, index: int) -> bool:
-    """A German imperative has a "Sie" with no English word, and "it" is soon linked to that."""
-    is_polite = target.words[index].form in ("Sie", "Ihnen") and index > 0
-    return (
-        is_polite
-        and source.form.lower() in ENGLISH_OBJECTS
-        and target.words[index - 1].form.isalpha()
-    )
+    def _is_other_pronoun(self, source: Word, target: Word) -> bool:
+        """Whether a pronoun cannot be a person's. A dropped "she" lands on an object clitic."""
+        form, other, own = source.form.lower(), target.form.lower(), self._pronouns
+        if form in FIRST_PERSON | SECOND_PERSON:
+            is_polite = form == "you" and other in own.polite
+            return other in (*own.impersonal, *own.object_clitics, *own.he_or_she) and not is_polite
+        is_object = source.deprel == "nsubj" and other in own.object_clitics
+        is_thing = other in own.impersonal or other.endswith(own.relative_endings)
+        return form in PRONOUN_GENDERS and (is_object or is_thing)
+
+    def _is_personal_subject(self, word: Word) -> bool:
+        subjects = (*self._pronouns.he_or_she, *self._pronouns.other_subjects)
+        return word.deprel.startswith("nsubj") and word.form.lower() in subjects
 
 
 def _is_person(word: Word) -> bool:
     return word.upos in ("NOUN", "PROPN") and animacy(word.lemma.lower()) == "person"
 
 
-def _is_other_pronoun(source: Word, target: Word) -> bool:
-    """Whether a pronoun cannot be a person's. A dropped "she" lands on the "lo" of "lo hizo"."""
-    form, other = source.form.lower(), target.form.lower()
-    if form in FIRST_PERSON | SECOND_PERSON:
-        return other in (*_IMPERSONAL, *_OBJECT_CLITICS, *HE_OR_SHE) and (form, other) != (
-            "you",
-            "sie",
-        )
-    is_object = source.deprel == "nsubj" and other in _OBJECT_CLITICS
-    return form in PRONOUN_GENDERS and (
-        is_object or other in _IMPERSONAL or other.endswith(("quel", "quelle"))
-    )
-
-
 def _claims(source: Word, target: Word) -> bool:
     """Whether a link rules a target word out for others. A dropped "I" lands on any pronoun."""
     persons = {word.feats.get("Person") for word in (source, target)} - {None}
     return source.upos in ("NOUN", "PROPN", "PRON") and len(persons) < 2
-
-
-def _is_personal_subject(word: Word) -> bool:
-    return word.deprel.startswith("nsubj") and word.form.lower() in _PERSONAL_SUBJECTS

@@ -1,34 +1,81 @@
-"""The target languages that have a morphology."""
+"""The languages by code, and their tools. This module is light, so that `--help` can import it."""
 
 from functools import cache
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from docdecoder.analysis.parsers.registry import open_parser
+from docdecoder.analysis.parsers.settings import ENGLISH, ParserSettings
+from docdecoder.analysis.syntax import Analyzer
 from docdecoder.core.errors import UsageError, describe_unknown
-from docdecoder.languages.de.grammar import German
-from docdecoder.languages.de.lexicon import GermanLexicon
-from docdecoder.languages.es.grammar import Spanish
 from docdecoder.languages.forms import Morphology
-from docdecoder.languages.fr.grammar import French
 from docdecoder.languages.inflection.rules import UserForms, read_user_forms
-from docdecoder.languages.romance.lexicon import RomanceLexicon
+from docdecoder.languages.pronouns import PronounClasses
 
-LANGUAGES = ("fr", "de", "es")
+if TYPE_CHECKING:
+    from docdecoder.analysis.alignment.aligner import Aligner
+    from docdecoder.languages.base import Language
 
-
-def load_morphology(language: str, forms: Path | None = None) -> Morphology:
-    """`forms` is a file of the user's own masculine, feminine and neutral forms."""
-    if language not in LANGUAGES:
-        raise UsageError(describe_unknown("target language", language, LANGUAGES))
-    return _standard(language) if forms is None else _build(language, read_user_forms(forms))
+LANGUAGES = ("fr", "de", "es")  # each has a folder here, with its entry in `language.py`
 
 
 @cache
-def _standard(language: str) -> Morphology:
-    return _build(language, UserForms())
+def language_of(code: str) -> "Language":
+    """Any code gives one, since phrase-based systems and scorers serve any language."""
+    from docdecoder.languages.base import Language
+
+    if code not in LANGUAGES:
+        return Language(code=code, parsing=ENGLISH if code == "en" else ParserSettings(code))
+    entry: Language = import_module(f"docdecoder.languages.{code}.language").LANGUAGE
+    return entry
 
 
-def _build(language: str, user: UserForms) -> Morphology:
-    if language == "de":
-        return German(GermanLexicon(user))
-    lexicon = RomanceLexicon(language, user)
-    return French(lexicon) if language == "fr" else Spanish(lexicon)
+def language_names() -> dict[str, str]:
+    """Each target language's code, by each of its names in lower case."""
+    return {
+        name.lower(): one.code
+        for one in map(language_of, LANGUAGES)
+        for name in (one.code, one.long_code, one.name, *one.other_names)
+    }
+
+
+def load_analyzer(code: str, name: str = "spacy") -> Analyzer:
+    return open_parser(language_of(code).parsing, name)
+
+
+@cache
+def load_aligner(code: str) -> "Aligner":
+    """The aligner from English into a language, with the table that ships for it, if any."""
+    from docdecoder.analysis.alignment.aligner import Aligner, shipped_table
+
+    own = language_of(code)
+    return Aligner(shipped_table(code), own.object_pronouns, joins_compounds=own.joins_compounds)
+
+
+def load_morphology(code: str, forms: Path | None = None) -> Morphology:
+    """`forms` is a file of the user's own masculine, feminine and neutral forms."""
+    return _standard_morphology(code) if forms is None else _build(code, read_user_forms(forms))
+
+
+@cache
+def _standard_morphology(code: str) -> Morphology:
+    return _build(code, UserForms())
+
+
+def _build(code: str, forms: UserForms) -> Morphology:
+    language = language_of(code)
+    if language.morphology is None:
+        raise UsageError(describe_unknown("target language", code, LANGUAGES))
+    return language.morphology(language, forms)
+
+
+def network_languages() -> list[str]:
+    return [code for code in LANGUAGES if language_of(code).pronoun_classes]
+
+
+def pronoun_classes(code: str) -> PronounClasses:
+    if (classes := language_of(code).pronoun_classes) is None:
+        served = " and ".join(network_languages())
+        raise UsageError(f"the pronoun network serves {served}, not '{code}'")
+    return classes

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import regex
 
 from docdecoder.core.document import Span
+from docdecoder.languages.registry import language_of
 
 if TYPE_CHECKING:
     from sacremoses import MosesDetokenizer, MosesTokenizer
@@ -97,11 +98,12 @@ def detokenize(tokens: Sequence[str], language: str) -> tuple[str, list[Span]]:
     # Only the spacing comes from sacremoses, which would also split and strip odd tokens.
     stand_ins = [token if token.split() == [token] else "X" for token in tokens]
     spaced = _detokenizer(language).detokenize(stand_ins, unescape=False)
+    is_spaced = language_of(language).spaces_guillemets
     text, spans, position = "", [], 0
     for index, (token, stand_in) in enumerate(zip(tokens, stand_ins, strict=True)):
         if spaced.startswith(" ", position):
             position += 1
-            if language == "fr" or not _inside_guillemet(tokens[index - 1], token):
+            if is_spaced or not _inside_guillemet(tokens[index - 1], token):
                 text += " "
         if not spaced.startswith(stand_in, position):  # an @-@ that has become a hyphen
             token = stand_in = "-"

@@ -9,7 +9,7 @@ from docdecoder.core.downloads import (
     spacy_cache_name,
 )
 from docdecoder.core.locations import cache_root, shipped
-from docdecoder.pipeline.options import LANGUAGES
+from docdecoder.languages.registry import LANGUAGES
 from docdecoder.seeds.judges.masked import fetch_judge, judge_cache_name
 from docdecoder.seeds.nmt.conversion import converted_folder, is_converted
 from docdecoder.seeds.nmt.model import default_model
@@ -25,7 +25,7 @@ class Download:
 
     def is_cached(self) -> bool:
         if self.kind == "spacy":
-            return (cache_root() / spacy_cache_name(self.language)).is_dir()
+            return (cache_root() / spacy_cache_name(self.name)).is_dir()
         if self.kind == "nmt":
             return is_converted(self.name)
         if self.kind == "judge":
@@ -34,7 +34,7 @@ class Download:
 
     def fetch(self) -> None:
         if self.kind == "spacy":
-            fetch_spacy_pipeline(self.language)
+            fetch_spacy_pipeline(self.name)
         elif self.kind == "nmt":
             converted_folder(self.name)
         elif self.kind == "judge":

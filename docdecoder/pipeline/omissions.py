@@ -5,7 +5,7 @@ A translator may reword what a model has to copy, so this is far more lenient th
 
 import hashlib
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from functools import cached_property
@@ -18,6 +18,7 @@ from num2words import num2words
 from docdecoder.analysis.words import plain_sentence, without_accents
 from docdecoder.core.document import Segment, Span
 from docdecoder.core.results import Finding, SentenceResult
+from docdecoder.languages.registry import language_of
 from docdecoder.pipeline.passage import Passage
 from docdecoder.pipeline.setup import Setup
 from docdecoder.pipeline.tasks import Task
@@ -71,21 +72,11 @@ _SCALED = regex.compile(rf"(?i){_N}\W?{_SCALE}")
 # These are looked for in the translation, in lower case and without accents.
 _METRIC = regex.compile(r"\d|met(?:er|r)|kilo|gram|lit(?:er|r)|he[ck]tar|ton(?:ne|elada)|grad|degr")
 _EURO = regex.compile(r"€|\beur(?:os?)?\b")
-_TWELVE_O_CLOCK = regex.compile(r"midi|minuit|mittag|mitternacht|mediodia|medianoche")
-_AFTERNOON = regex.compile(r"\b(1[3-9]|2[0-3])(?::|\s?h\s?|\.(?=\d\d uhr)|\s(?=uhr))(\d\d)?")
-_SCALE_WORD = regex.compile(r"\b(?:mil|[mb]ill?(?:i?on|iard)|mio|mrd|mds?\b)|tausend|\d\s?[mk]\b")
+_AFTERNOON = r"\b(1[3-9]|2[0-3])(?::|\s?h\s?|\.(?=\d\d {0})|\s(?={0}))(\d\d)?"  # {0} is o'clock
+_SCALE_WORD = r"\b[mb]ill?(?:i?on|iard)|\d\s?[mk]\b"
 _AMID_DIGITS = regex.compile(r"(?<=\d)\s?(?:h|mil|m|euros?|[€:.,])\s?(?=\d)")  # 9h30
 _ROMAN = regex.compile(r"\b(X{0,3})(IX|IV|V?I{0,3})(?<=[IVX])(?:e|ème|er|º)?\b")
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
-_OTHER_WORDS = {
-    "2": r"beide|doppel|amb[oa]s|dou?ble|second",
-    "6": r"semest|halbe",
-    "10": r"dizaine|dec[ae]|jahrzehnt",
-    "12": r"dutzend",
-    "30": r"demi|halbe|media",
-    "50": r"moitie|demi|halfte|halbe|mitad|medio",
-    "100": r"siecle|siglo",
-}
 _MOST_SPELT_DIGITS = 12
 
 
@@ -187,6 +178,7 @@ class _WrittenNumbers:
     def __init__(self, translation: str, language: str) -> None:
         self._translation = translation
         self._language = language
+        self._words = defaultdict(lambda: "(?!)", language_of(language).number_words)
 
     def has(self, english: str, number: Span) -> bool:
         def is_at(pattern: regex.Pattern[str]) -> regex.Match[str] | None:
@@ -206,9 +198,10 @@ class _WrittenNumbers:
         if clock := is_at(_CLOCK):
             hour = int(clock[1]) % 12
             hours = (hour, hour + 12, hour + 1)  # "a quarter to", "halb sechs"
-            is_named = hour == 0 and _TWELVE_O_CLOCK.search(self._text)
+            is_named = hour == 0 and regex.search(self._words["noon"], self._text)
             return bool(is_named) or any(self._has_digits(str(one)) for one in hours)
-        rescaled = bool(is_at(_SCALED) or _SCALE_WORD.search(self._text))
+        scale = f"{_SCALE_WORD}|{self._words['scale']}"
+        rescaled = bool(is_at(_SCALED) or regex.search(scale, self._text))
         return any(map(self._has_digits, _equivalents(english[slice(*number)], rescaled=rescaled)))
 
     def _has_digits(self, digits: str) -> bool:
@@ -217,13 +210,13 @@ class _WrittenNumbers:
     def _is_spelt_out(self, digits: str) -> bool:
         if not 0 < len(digits) <= _MOST_SPELT_DIGITS:
             return False
-        stems = [_OTHER_WORDS[digits]] if digits in _OTHER_WORDS else []
+        stems, one = [self._words[digits]], self._words["one"]
         for kind in ("cardinal", "ordinal"):
             spelt = without_accents(num2words(int(digits), lang=self._language, to=kind).lower())
-            words = regex.findall(r"\w+", regex.sub(r"^(?:eine?|une?) ?(?=[hmt])", "", spelt))
+            words = regex.findall(r"\w+", regex.sub(rf"^(?:{one}) ?(?=[hmt])", "", spelt))
             # Any word may inflect: zweite, zweiter; doscientos, doscientas.
             stems.append(r"\w{0,2}\W?".join(word[: max(4, len(word) - 2)] for word in words))
-        return bool(regex.search(rf"\b(?:ein)?(?:{'|'.join(stems)})", self._text))
+        return bool(regex.search(rf"\b(?:{one})?(?:{'|'.join(stems)})", self._text))
 
     @cached_property
     def _text(self) -> str:
@@ -233,7 +226,8 @@ class _WrittenNumbers:
     @cached_property
     def _digits(self) -> set[str]:
         roman = _ROMAN.findall(self._translation)
-        times = [(str(int(hour) - 12), minutes) for hour, minutes in _AFTERNOON.findall(self._text)]
+        afternoon = regex.findall(_AFTERNOON.format(self._words["o'clock"]), self._text)
+        times = [(str(int(hour) - 12), minutes) for hour, minutes in afternoon]
         return {
             *(hour + ending for hour, minutes in times for ending in ("", minutes)),
             *digit_strings(_AMID_DIGITS.sub(" ", self._text)),

@@ -7,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 
 from docdecoder.core.errors import UsageError, describe_unknown
+from docdecoder.languages.registry import LANGUAGES
 
-LANGUAGES = ("fr", "de", "es")
 _CHOICES = {"device": ("cpu", "cuda"), "start": ("seed", "random"), "analyzer": ("spacy", "stanza")}
 _MOST_THREADS_BY_DEFAULT = 8
 

@@ -8,7 +8,6 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from docdecoder.analysis.alignment.aligner import load_aligner
 from docdecoder.analysis.parsers.cached import CachedAnalyzer
 from docdecoder.analysis.parsers.unparsed import UnparsedAnalyzer
 from docdecoder.analysis.syntax import Analyzer
@@ -22,10 +21,16 @@ from docdecoder.features.registry import (
     load_feature,
 )
 from docdecoder.formats.side.glossary import read_glossary
-from docdecoder.languages.registry import load_morphology
+from docdecoder.languages.registry import (
+    LANGUAGES,
+    language_names,
+    language_of,
+    load_aligner,
+    load_morphology,
+)
 from docdecoder.languages.tokens import tokenize
 from docdecoder.pipeline.anneal.measures import WordModel
-from docdecoder.pipeline.options import LANGUAGES, DecoderOptions
+from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.profiles import Profile, load_profile
 from docdecoder.pipeline.propose.calibration import (
     CONTEXT,
@@ -74,7 +79,11 @@ class Setup:
         self.features = [load_feature(n) for n in document_feature_names() if n in self.weights]
         if self.profile.method.lattice and not (self.uses_model or given):
             raise UsageError("the lattice search needs an NMT model, not a --system")
-        self.glossary = read_glossary(options.glossary, self.language) if options.glossary else []
+        self.glossary = (
+            read_glossary(options.glossary, self.language, language_names())
+            if options.glossary
+            else []
+        )
         self.word_models = self._word_models()
         self.calibration = load_calibration()
         is_same_judge = previous is not None and previous.options.judge == options.judge
@@ -217,8 +226,8 @@ class Setup:
 
     def _analyzer(self, language: str) -> Analyzer:
         if self.system is not None and not self.features:
-            return UnparsedAnalyzer(language)
-        return CachedAnalyzer(language, self.options.analyzer, self.cache)
+            return UnparsedAnalyzer(language_of(language).parsing)
+        return CachedAnalyzer(language_of(language).parsing, self.options.analyzer, self.cache)
 
 
 def _search_settings(options: DecoderOptions, profile: Profile) -> SearchSettings:

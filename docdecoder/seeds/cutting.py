@@ -6,6 +6,7 @@ import regex
 
 from docdecoder.analysis.syntax import ROOT, Sentence
 from docdecoder.core.document import Span
+from docdecoder.languages.registry import language_of
 from docdecoder.seeds.source import EMOJI, Source
 
 _MOST_WORDS = 80
@@ -49,10 +50,10 @@ def match_case(source: str, translation: str, language: str) -> str:
     first = translation.partition(" ")[0]
     if not source[:1].islower() or not first.istitle() or first in source:
         return translation
-    if language == "de":
+    if language_of(language).capitalizes_nouns:
         from simplemma import lemmatize
 
-        if lemmatize(first.lower(), lang="de").istitle():  # a noun
+        if lemmatize(first.lower(), lang=language).istitle():  # a noun
             return translation
     return translation[0].lower() + translation[1:]
 

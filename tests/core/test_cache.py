@@ -30,7 +30,7 @@ def test_a_broken_download_leaves_nothing(failure, seen, cache, monkeypatch):
 
     monkeypatch.setattr(downloads, "_extract_conda_package", half)
     with pytest.raises(seen):
-        downloads.fetch_spacy_pipeline("fr")
+        downloads.fetch_spacy_pipeline("fr_core_news_md")
     assert folders(cache) == []
 
 
@@ -57,7 +57,7 @@ def test_only_french_and_german_fall_back(monkeypatch, caplog):
         raise OSError("403")
 
     monkeypatch.setattr(huggingface_hub, "snapshot_download", refuse)
-    assert nmt.default_model("de") == nmt.FALLBACK_MODEL
+    assert nmt.default_model("de") == "google-t5/t5-small"
     assert len(caplog.records) == 1
     with pytest.raises(ModelError, match="opus-mt-en-es"):
         nmt.default_model("es")

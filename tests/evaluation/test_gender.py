@@ -6,6 +6,7 @@ from docdecoder.core.errors import InputError
 from docdecoder.evaluation.scores.person_phrases import judge_person
 from docdecoder.evaluation.suites.geneval import GenEval
 from docdecoder.evaluation.suites.winomt import WinoMT
+from docdecoder.languages.registry import language_of
 
 ROWS = [
     "female\t1\tThe pilot thanked the gardener because she was late.\tpilot",
@@ -53,7 +54,7 @@ GERMAN = [
 def test_reading_a_person(language, text, nouns, gender, clash):
     words = [word.form for word in plain_sentence(text).words]
     links = [float(word in nouns.split()) for word in words]
-    assert judge_person(words, links, language) == (gender, clash)
+    assert judge_person(words, links, language_of(language)) == (gender, clash)
 
 
 def test_winomt_scores(write, scores):

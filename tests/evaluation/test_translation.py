@@ -2,7 +2,9 @@ import pytest
 
 from docdecoder.core.errors import InputError
 from docdecoder.evaluation.scores.bitext import read_linked
-from docdecoder.evaluation.scores.pronouns import APT_SETTINGS, AptSettings, apt, autoprf
+from docdecoder.evaluation.scores.pronouns import apt, autoprf
+from docdecoder.languages.registry import language_of
+from docdecoder.languages.scoring import AptSettings
 
 SOURCE = ["The car is here.", "It is red.", "I like the car.", "", "They sold a car."]
 REFERENCE = [
@@ -40,7 +42,7 @@ def test_apt_cases_and_autoprf_counts(write):
         write("output", "Cela va", "il est", "il va", "va", "il va", "va"),
         write("output-links", "0-0", "0-0", "0-0 0-1", "", "0-0", ""),
     )
-    measure = apt(outputs, references, APT_SETTINGS["fr"])
+    measure = apt(outputs, references, language_of("fr").apt)
     assert measure.statistics.argmax(axis=1).tolist() == [0, 1, 2, 3, 4, 5]
     assert measure.score == 25
     assert autoprf(outputs, references).statistics.sum(axis=0).tolist() == [1, 5, 5]

@@ -1,6 +1,6 @@
 import pytest
 
-from docdecoder.analysis.parsers.registry import load_analyzer
+from docdecoder.languages.registry import load_analyzer
 
 
 @pytest.fixture(scope="session")

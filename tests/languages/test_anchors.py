@@ -2,9 +2,8 @@
 
 import pytest
 
-from docdecoder.analysis.alignment.aligner import load_aligner
-from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.languages.anchors import Anchors
+from docdecoder.languages.registry import language_of, load_aligner, load_analyzer
 
 
 def anchors_of(language, marked, translation, linked=None):
@@ -16,7 +15,7 @@ def anchors_of(language, marked, translation, linked=None):
     if linked:
         wrong = next(i for i, other in enumerate(target.words) if other.form == linked)
         links = [(s, t) for s, t in links if s != word] + [(word, wrong)]
-    return Anchors(source, target, links, language), word
+    return Anchors(source, target, links, language_of(language)), word
 
 
 def anchor(*arguments):

@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from sacremoses import MosesTokenizer
 
 from docdecoder.core.document import Span
+from docdecoder.languages.fr.placeholders import fillings
 from docdecoder.languages.tokens import (
     bilingual_tokens,
     detokenize,
@@ -12,7 +13,6 @@ from docdecoder.languages.tokens import (
     tokenize_with_offsets,
     unescape,
 )
-from docdecoder.seeds.phrasebased.placeholders import fillings
 
 MOSES = {language: MosesTokenizer(language) for language in ("en", "fr", "de")}
 PIECES = [*"  ..,'\"-(5aé?", "Mr", "No", "it", "The", "'s", "U.S", "...", "l'", " "]

@@ -6,14 +6,13 @@ order, and the two are made to agree (Liang, Taskar and Klein 2006).
 """
 
 from collections.abc import Sequence
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from docdecoder.analysis.alignment.hmm import link_posteriors
 from docdecoder.analysis.alignment.lexicon import Lexicon, Vocabulary, load_lexicon
-from docdecoder.analysis.alignment.objects import link_object_pronouns
+from docdecoder.analysis.alignment.objects import ObjectPronouns, link_object_pronouns
 from docdecoder.analysis.alignment.priors import class_affinity, spelling_similarity
 from docdecoder.analysis.syntax import Sentence, Word
 from docdecoder.analysis.words import stem_of, table_form
@@ -42,10 +41,17 @@ _NOUN_TAGS = ("NOUN", "PROPN")
 class Aligner:
     """Links English words to their translations. Tags help, but are not needed."""
 
-    def __init__(self, language: str, lexicon: Lexicon | None = None) -> None:
-        """`language` is the target's. Without a `lexicon`, spelling, tags and order decide."""
-        self._language = language
+    def __init__(
+        self,
+        lexicon: Lexicon | None = None,
+        objects: ObjectPronouns | None = None,
+        *,
+        joins_compounds: bool = False,
+    ) -> None:
+        """Without a `lexicon`, spelling, tags and order decide."""
         self._lexicon = lexicon
+        self._objects = objects
+        self._joins_compounds = joins_compounds
 
     def align(self, source: Sentence, target: Sentence) -> list[tuple[int, int]]:
         """Sorted pairs of word indices. A word may have several links, or none."""
@@ -80,7 +86,8 @@ class Aligner:
         probabilities = self._link_probabilities(source, target)
         links = probabilities > _LINK_THRESHOLD
         _link_remaining_nouns(links, probabilities, source, target)
-        link_object_pronouns(links, source, target, self._language)
+        if self._objects:
+            link_object_pronouns(links, source, target, self._objects)
         return [(row, column) for row, column in np.argwhere(links).tolist()]
 
     def _link_probabilities(
@@ -115,7 +122,7 @@ class Aligner:
         source_stems = stems.source.look_up([stem_of(key) for key in source_keys])
         target_stems = stems.target.look_up([stem_of(key) for key in target_keys])
         of_stems = stems.affinity(source_stems, target_stems, affinity, _STEM_PRIOR_STRENGTH)
-        if self._language == "de":  # a compound's stem shows only its first part
+        if self._joins_compounds:  # a compound's stem shows only its first part
             heads = [stem_of(_compound_head(key, forms.target)) for key in target_keys]
             of_heads = stems.affinity(
                 source_stems, stems.target.look_up(heads), affinity, _STEM_PRIOR_STRENGTH
@@ -131,11 +138,9 @@ class Aligner:
         )
 
 
-@cache
-def load_aligner(language: str) -> Aligner:
-    """The aligner from English into a language, with the table that ships for it, if any."""
+def shipped_table(language: str) -> Lexicon | None:
     path = shipped(f"models/aligner-en-{language}.safetensors")
-    return Aligner(language, load_lexicon(path) if path.is_file() else None)
+    return load_lexicon(path) if path.is_file() else None
 
 
 def _compound_head(key: str, known: Vocabulary) -> str:

@@ -5,7 +5,7 @@ like the articles. So they are found by way of the verb's translation.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,29 +15,22 @@ from docdecoder.analysis.syntax import Word
 from docdecoder.analysis.words import table_form
 
 ENGLISH_OBJECTS = ("it", "them", "him", "her")
-_SPANISH_ENCLITIC = re.compile(r".*([aeií]r|ndo|[áéíóú].*[aeiz])(se|me|te|nos)?l[oae]s?")
 
 
-class _Objects(NamedTuple):
-    pronouns: frozenset[str]
+class ObjectPronouns(NamedTuple):
+    pronouns: Container[str]
     before: int  # how many words before the verb's translation one may stand
     after: int
-
-
-_OBJECTS = {
-    "fr": _Objects(frozenset({"le", "la", "l'", "les", "lui", "leur"}), before=5, after=2),
-    "es": _Objects(frozenset({"lo", "la", "los", "las", "le", "les"}), before=4, after=0),
-    "de": _Objects(frozenset({"ihn", "sie", "es", "ihm", "ihr", "ihnen"}), before=10, after=3),
-}
+    with_enclitic: str = "(?!)"  # a pattern for a verb that has one joined to it
 
 
 def link_object_pronouns(
-    links: NDArray[np.bool_], source: Sequence[Word], target: Sequence[Word], language: str
+    links: NDArray[np.bool_],
+    source: Sequence[Word],
+    target: Sequence[Word],
+    objects: ObjectPronouns,
 ) -> None:
     """Change `links` [source, target] for each English object that has no pronoun yet."""
-    if language not in _OBJECTS:
-        return
-    objects = _OBJECTS[language]
     for row, word in enumerate(source):
         if word.form.lower() not in ENGLISH_OBJECTS or (verb := _verb_of(source, row)) is None:
             continue
@@ -48,7 +41,7 @@ def link_object_pronouns(
         ):
             continue
         verbs = np.flatnonzero(links[verb]).tolist()
-        enclitics = [c for c in verbs if language == "es" and _SPANISH_ENCLITIC.fullmatch(keys[c])]
+        enclitics = [c for c in verbs if re.fullmatch(objects.with_enclitic, keys[c])]
         if enclitics:
             links[row] = False
             links[row, enclitics[0]] = True

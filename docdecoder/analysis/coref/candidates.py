@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from docdecoder.analysis.coref.anaphors import ANAPHORS
 from docdecoder.analysis.syntax import ROOT, Sentence, Word, WordRef
-from docdecoder.features.pronoun.classes import SOURCE_PRONOUNS
 
 SENTENCES_BACK = 3
 MAX_CANDIDATES = 16
@@ -15,7 +15,7 @@ _INSIDE_A_PHRASE = ("compound", "flat", "fixed", "amod", "nummod")
 def find_pronouns(sentences: Sequence[Sentence]) -> Iterator[WordRef]:
     for number, sentence in enumerate(sentences):
         for index, word in enumerate(sentence.words):
-            if word.form.lower() in SOURCE_PRONOUNS and word.form != "IT":
+            if word.form.lower() in ANAPHORS and word.form != "IT":
                 yield WordRef(number, index)
 
 
@@ -24,7 +24,7 @@ def all_phrases(sentences: Sequence[Sentence], pronoun: WordRef) -> list[WordRef
     heads = (
         place
         for place, word in words_before(sentences, pronoun)
-        if _heads_noun_phrase(word) or word.form.lower() in SOURCE_PRONOUNS
+        if _heads_noun_phrase(word) or word.form.lower() in ANAPHORS
     )
     return list(islice(heads, MAX_CANDIDATES))
 

@@ -1,9 +1,11 @@
 """An analyzer whose results are kept in the result cache."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-from docdecoder.analysis.parsers.registry import load_analyzer
+from docdecoder.analysis.parsers.registry import open_parser
+from docdecoder.analysis.parsers.settings import ParserSettings
 from docdecoder.analysis.syntax import Sentence, Word
 from docdecoder.core.cache import ResultCache
 
@@ -13,27 +15,25 @@ _REVISION = 2  # goes up when the conversions to Universal Dependencies change
 class CachedAnalyzer:
     """The parser itself is loaded only when a text is new."""
 
-    def __init__(self, language: str, name: str, cache: ResultCache) -> None:
-        self._language = language
-        self._name = name
+    def __init__(self, settings: ParserSettings, name: str, cache: ResultCache) -> None:
+        self._parser = partial(open_parser, settings, name)
+        self._kind = f"{_REVISION} {name} {settings.language}"
         self._cache = cache
 
     def split(self, texts: Sequence[str]) -> list[list[Sentence]]:
         def work(missing: list[str]) -> list[Any]:
-            split = load_analyzer(self._language, self._name).split(missing)
+            split = self._parser().split(missing)
             return [[_pack(sentence) for sentence in sentences] for sentences in split]
 
-        packed = self._cache.compute(
-            f"split {_REVISION} {self._name} {self._language}", texts, work
-        )
+        packed = self._cache.compute(f"split {self._kind}", texts, work)
         return [[_unpack(sentence) for sentence in sentences] for sentences in packed]
 
     def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
         def work(missing: list[str]) -> list[Any]:
-            parsed = load_analyzer(self._language, self._name).parse(missing, tokenized=tokenized)
+            parsed = self._parser().parse(missing, tokenized=tokenized)
             return [_pack(sentence) for sentence in parsed]
 
-        kind = f"parse {_REVISION} {self._name} {self._language} {tokenized=}"
+        kind = f"parse {self._kind} {tokenized=}"
         return [_unpack(sentence) for sentence in self._cache.compute(kind, texts, work)]
 
 

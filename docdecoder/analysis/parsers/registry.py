@@ -1,29 +1,31 @@
 """The parsers, by name. Each is imported and loaded when first asked for."""
 
+import threading
 from functools import cache
+from importlib import import_module
 
+from docdecoder.analysis.parsers.settings import ParserSettings
 from docdecoder.analysis.syntax import Analyzer
-from docdecoder.core.downloads import SPACY_PIPELINES
 from docdecoder.core.errors import UsageError, describe_unknown
 
-ANALYZERS = ("spacy", "stanza")
+_PARSERS = {"spacy": "SpacyAnalyzer", "stanza": "StanzaAnalyzer"}  # by module
+PARSERS = tuple(_PARSERS)
+
+_loading = threading.Lock()
 
 
-def load_analyzer(language: str, name: str = "spacy") -> Analyzer:
+def open_parser(settings: ParserSettings, name: str) -> Analyzer:
     """The one analyzer that a process keeps for a language and a parser."""
-    if name not in ANALYZERS:
-        raise UsageError(describe_unknown("analyzer", name, ANALYZERS))
-    if language not in SPACY_PIPELINES:
-        raise UsageError(describe_unknown("language", language, SPACY_PIPELINES))
-    return _load(language, name)
+    if name not in _PARSERS:
+        raise UsageError(describe_unknown("analyzer", name, _PARSERS))
+    if not settings.spacy_pipeline:
+        raise UsageError(f"there is no parser for the language '{settings.language}'")
+    with _loading:
+        return _load(settings, name)
 
 
 @cache
-def _load(language: str, name: str) -> Analyzer:
-    if name == "stanza":
-        from docdecoder.analysis.parsers.stanza import StanzaAnalyzer
-
-        return StanzaAnalyzer(language)
-    from docdecoder.analysis.parsers.spacy import SpacyAnalyzer
-
-    return SpacyAnalyzer(language)
+def _load(settings: ParserSettings, name: str) -> Analyzer:
+    module = import_module(f"docdecoder.analysis.parsers.{name}")
+    analyzer: Analyzer = getattr(module, _PARSERS[name])(settings)
+    return analyzer

@@ -1,7 +1,7 @@
 """spaCy's pipelines behind the `Analyzer` interface."""
 
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -9,13 +9,12 @@ import regex
 import spacy
 from spacy.tokens import Doc
 
-from docdecoder.analysis.parsers.clearnlp import convert_english
-from docdecoder.analysis.splitting import UNBREAKABLE, split_and_parse
+from docdecoder.analysis.parsers.settings import ENGLISH, ParserSettings
+from docdecoder.analysis.parsers.splitting import UNBREAKABLE, split_and_parse
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.analysis.trees import Node, join_roots, to_words
-from docdecoder.core.downloads import fetch_spacy_pipeline, first_line
-from docdecoder.core.errors import ModelError
-from docdecoder.languages.de.tiger import convert_german
+from docdecoder.core.downloads import fetch_spacy_pipeline
+from docdecoder.core.errors import ModelError, first_line
 
 _BATCH_SENTENCES = 64  # larger batches are no faster and take more memory
 _NON_SPACE = regex.compile(r"[^\s\x1c-\x1f]+")
@@ -30,38 +29,22 @@ class _Token(NamedTuple):
     norm: str = ""  # spaCy's normal form, where its tokenizer set one
 
 
-def _mark_relative_clauses(nodes: Sequence[Node]) -> None:
-    """The Spanish model calls every clause on a noun `acl`."""
-    for node in nodes:
-        if node.deprel == "acl" and any(
-            "Rel" in child.feats.get("PronType", "") for child in node.dependents
-        ):
-            node.deprel = "acl:relcl"
-
-
-_CONVERSIONS: dict[str, Callable[[Sequence[Node]], None]] = {
-    "en": convert_english,
-    "de": convert_german,
-    "es": _mark_relative_clauses,
-}
-
-
 class SpacyAnalyzer:
-    def __init__(self, language: str) -> None:
-        folder = fetch_spacy_pipeline(language)
+    def __init__(self, settings: ParserSettings) -> None:
+        folder = fetch_spacy_pipeline(settings.spacy_pipeline)
         try:
             self._pipeline = spacy.load(
-                folder, exclude=["senter"] if language == "en" else ["senter", "ner"]
+                folder, exclude=["senter"] if settings is ENGLISH else ["senter", "ner"]
             )
         except (OSError, ValueError) as error:
             raise ModelError(
                 f"cannot load {folder} ({first_line(error)}); delete it to download it again"
             ) from error
-        self._language = language
+        self._settings = settings
         self._lock = threading.Lock()  # the vocabulary grows as texts are read
 
     def split(self, texts: Sequence[str]) -> list[list[Sentence]]:
-        return split_and_parse(texts, self._language, self.parse)
+        return split_and_parse(texts, self._settings, self.parse)
 
     def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
         with self._lock:
@@ -132,7 +115,7 @@ class SpacyAnalyzer:
             if word.head.i != word.i:
                 node.attach(nodes[word.head.i])
         join_roots(nodes)
-        if convert := _CONVERSIONS.get(self._language):
+        if convert := self._settings.convert:
             convert(nodes)
         return Sentence(text, to_words(nodes, [token[:2] for token in tokens]))
 

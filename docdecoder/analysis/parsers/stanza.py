@@ -10,11 +10,11 @@ from typing import Any
 import regex
 
 from docdecoder.analysis.coref.chains import Chain, as_chains, head_of
+from docdecoder.analysis.parsers.settings import ENGLISH, ParserSettings
+from docdecoder.analysis.parsers.splitting import UNBREAKABLE, split_and_parse
 from docdecoder.analysis.parsers.treebank import SurfaceToken, SyntacticWord, build_sentence
-from docdecoder.analysis.splitting import UNBREAKABLE, split_and_parse
 from docdecoder.analysis.syntax import Sentence, WordRef
-from docdecoder.core.downloads import first_line
-from docdecoder.core.errors import ModelError
+from docdecoder.core.errors import ModelError, first_line
 
 try:
     import stanza
@@ -54,17 +54,17 @@ def _document(sentences: Sequence[Sequence[str]]) -> Any:
 
 
 class StanzaAnalyzer:
-    def __init__(self, language: str, folder: Path | None = None) -> None:
+    def __init__(self, settings: ParserSettings, folder: Path | None = None) -> None:
         """`folder` holds the models. By default that is Stanza's own."""
-        self._language = language
-        self._analysis = [*_SYNTAX, "ner"] if language == "en" else _SYNTAX
+        self._settings = settings
+        self._analysis = [*_SYNTAX, "ner"] if settings is ENGLISH else _SYNTAX
         self._pipeline = _pipeline(
-            language, ["tokenize", *self._analysis], folder, tokenize_no_ssplit=True
+            settings.language, ["tokenize", *self._analysis], folder, tokenize_no_ssplit=True
         )
         self._lock = threading.Lock()
 
     def split(self, texts: Sequence[str]) -> list[list[Sentence]]:
-        return split_and_parse(texts, self._language, self.parse)
+        return split_and_parse(texts, self._settings, self.parse)
 
     def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
         distinct = [text for text in dict.fromkeys(texts) if text.strip()]
@@ -80,7 +80,7 @@ class StanzaAnalyzer:
             for text, parse in zip(distinct, parses, strict=True):
                 forms = text.split() if tokenized else _forms(text, parse)
                 tokens = list(map(_token, forms, parse.tokens))
-                parsed[text], _ = build_sentence(text, tokens, self._language)
+                parsed[text], _ = build_sentence(text, tokens, self._settings.language)
         return [parsed.get(text) or Sentence(text, ()) for text in texts]
 
 

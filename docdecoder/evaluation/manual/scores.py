@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from docdecoder.evaluation.scores.measures import per_cent
-from docdecoder.features.pronoun.classes import CLASSES, OTHER, class_of
+from docdecoder.languages.pronouns import OTHER
+from docdecoder.languages.registry import pronoun_classes
 
 BAD = "BAD"  # the translation is too bad to judge
 
@@ -50,20 +51,22 @@ class ManualScores(NamedTuple):
     bad_translations: int
 
 
-def pronoun_classes(language: str) -> list[str]:
+def answer_classes(language: str) -> list[str]:
     return list(
-        dict.fromkeys(_MERGED.get(name, name) for name in CLASSES[language] if name != OTHER)
+        dict.fromkeys(
+            _MERGED.get(name, name) for name in pronoun_classes(language).names if name != OTHER
+        )
     )
 
 
 def judged_class(form: str, language: str) -> str:
-    name = class_of(form, language)
+    name = pronoun_classes(language).class_of(form)
     return _MERGED.get(name, name)
 
 
 def score_judgements(judgements: Sequence[Judgement], language: str) -> ManualScores:
     """A bad translation is wrong in both accuracies, and is left out of the recalls."""
-    classes = pronoun_classes(language)
+    classes = answer_classes(language)
 
     def score_of(*names: str) -> PronounScore:
         return PronounScore(

@@ -11,12 +11,13 @@ from typing import NamedTuple
 from docdecoder.core.document import Document
 from docdecoder.core.errors import InputError, UsageError, describe_unknown
 from docdecoder.core.files import atomic_output, read_text
-from docdecoder.evaluation.manual.scores import BAD, Judgement, judged_class, pronoun_classes
+from docdecoder.evaluation.manual.scores import BAD, Judgement, answer_classes, judged_class
 from docdecoder.evaluation.scores.bitext import LinkedPair, analyse, link_translations
 from docdecoder.evaluation.scores.pronouns import SOURCE_PRONOUNS
 from docdecoder.evaluation.suites.base import Translations
-from docdecoder.features.pronoun.classes import CLASSES, OTHER
 from docdecoder.formats.side.tables import heading_key, read_table, write_csv
+from docdecoder.languages.pronouns import OTHER
+from docdecoder.languages.registry import network_languages
 
 GAP = "____"
 
@@ -41,8 +42,8 @@ def sample_questions(
     documents: Sequence[Document], translations: Translations, language: str, size: int, seed: int
 ) -> list[Question]:
     """Draw subject pronouns. The draw depends on the source alone, so systems can be compared."""
-    if language not in CLASSES:
-        raise UsageError(describe_unknown("language", language, CLASSES))
+    if language not in network_languages():
+        raise UsageError(describe_unknown("language", language, network_languages()))
     sources = [[segment.text for segment in document.segments] for document in documents]
     places = [
         (document, segment)
@@ -88,7 +89,7 @@ def write_sheet(path: Path, questions: Sequence[Question], language: str) -> Non
     """Write the sheet and its key. Neither replaces a file, which may hold hours of work."""
     for taken in filter(Path.exists, (path, key_beside(path))):
         raise InputError(taken, None, "exists already; choose another name or delete it")
-    choices = f"answer (all that fit: {', '.join(pronoun_classes(language))}; or {OTHER}; or {BAD})"
+    choices = f"answer (all that fit: {', '.join(answer_classes(language))}; or {OTHER}; or {BAD})"
     key = {
         "version": _KEY_VERSION,
         "language": language,
@@ -155,7 +156,7 @@ def _parse_answer(answer: str, language: str) -> frozenset[str]:
         elif (name := judged_class(word, language)) != OTHER:
             fitting.add(name)
         else:
-            known = [*pronoun_classes(language), OTHER, BAD]
+            known = [*answer_classes(language), OTHER, BAD]
             raise ValueError(describe_unknown("answer", word[:40], known))
     if len(fitting) > 1 and fitting & {OTHER, BAD}:
         raise ValueError(f"{OTHER} and {BAD} stand alone")
@@ -168,7 +169,7 @@ def _read_key(path: Path) -> tuple[dict[str, str], str]:
         if key["version"] > _KEY_VERSION:
             raise InputError(path, None, "was written by a newer docdecoder; please upgrade")
         written, language = dict(key["written"]), key["language"]
-        if not {*written.values()} <= {*pronoun_classes(language), OTHER}:
+        if not {*written.values()} <= {*answer_classes(language), OTHER}:
             raise ValueError("unknown class")
     except (KeyError, TypeError, ValueError, RecursionError):
         raise InputError(path, None, "is not the key of a sheet") from None

@@ -3,15 +3,13 @@
 from typing import Literal
 
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.features.anaphora import agree, default_gender
+from docdecoder.features.anaphora import agree
 from docdecoder.languages.forms import Reading
 from docdecoder.pipeline.job import DocumentJob
 from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.pipeline.propose.proposals import Proposal
 
 Direction = Literal["towards", "away", "unclear"]
-
-_NEUTRAL_PRONOUNS = ("ça", "cela", "das", "dies", "esto", "eso", "ello")
 
 
 class Reference:
@@ -64,10 +62,11 @@ class Reference:
     def _pronoun_direction(
         self, proposal: Proposal, old: Reading, new: Reading, right: Reading | None
     ) -> Direction:
-        default = default_gender(self._system.context)
+        pronouns = self._system.context.target.pronouns
+        default = pronouns.default_gender
         if right is None or right.gender is None:
-            # "Ça" or "das" shows that the translator saw no noun behind it.
-            is_neutral = right is not None and right.form.lower() in _NEUTRAL_PRONOUNS
+            # The translator may have seen no noun behind it.
+            is_neutral = right is not None and right.form.lower() in pronouns.for_clauses
             if is_neutral and proposal.evidence is None:
                 return "towards"
             return "away" if is_neutral and old.gender == default else "unclear"
@@ -77,7 +76,7 @@ class Reference:
         if noun is None or noun.gender is None:
             return "unclear"
         # The reference may have a noun of another gender, so what counts is whether it agrees.
-        if not agree(right, noun):
+        if not agree(self._system.context, right, noun):
             return "away"
         return "unclear" if noun.gender != new.gender and noun.gender == old.gender else "towards"
 

@@ -8,9 +8,7 @@ from typing import NamedTuple
 from docdecoder.analysis.english.lexicon import PRONOUN_GENDERS
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import Document, TranslatedSegment
-from docdecoder.features.anaphora import default_gender
 from docdecoder.features.gender import strangers
-from docdecoder.features.pronoun.classes import GENDERS
 from docdecoder.languages.forms import Edit, Gender, apply_edit
 from docdecoder.pipeline.job import DocumentJob
 from docdecoder.pipeline.propose.edits import merge_edits
@@ -57,7 +55,7 @@ def plant_errors(job: DocumentJob) -> PlantedDocument:
 
 
 def _pronoun_errors(job: DocumentJob, chance: random.Random) -> Iterator[PlantedError]:
-    language = job.context.language
+    genders = job.context.target.pronouns.genders
     chains: dict[tuple[int, WordRef], list[WordRef]] = {}
     for anaphor in job.context.anaphors:
         noun, probability = anaphor.antecedents[0]
@@ -68,12 +66,11 @@ def _pronoun_errors(job: DocumentJob, chance: random.Random) -> Iterator[Planted
         reading = seed.reading(words[0].word)
         if reading is None or reading.gender is None:
             continue
-        genders = GENDERS.get(language, ("Masc", "Fem"))
         gender = chance.choice([other for other in genders if other != reading.gender])
         anchors = [anchor for word in words if (anchor := seed.anchor(word.word)) is not None]
         regender = seed.language.morphology.regender_pronoun
         if edit := merge_edits(regender(seed.sentence, at, gender) or () for at in anchors):
-            is_default = gender == default_gender(job.context)
+            is_default = gender == job.context.target.pronouns.default_gender
             yield _error("pronoun", words[0], seed.text, edit, is_default)
 
 

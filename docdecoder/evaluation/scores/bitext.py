@@ -5,16 +5,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from docdecoder.analysis.alignment.aligner import load_aligner
-from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.document import Document
-from docdecoder.core.downloads import SPACY_PIPELINES
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath, iter_lines
 from docdecoder.formats.base import Role
 from docdecoder.formats.sources import attach_draft, format_of, open_source
+from docdecoder.languages.registry import language_of, load_aligner, load_analyzer
 
 _LINK = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 # Of the lines of a links file. AutoPRF's own example has some from another tokenisation.
@@ -57,7 +55,7 @@ def read_counterparts(
 
 def analyse(texts: Sequence[str], language: str) -> list[Sentence]:
     """Parse texts, or merely tokenise them if there is no parser for their language."""
-    if language in SPACY_PIPELINES:
+    if language_of(language).parsing.spacy_pipeline:
         return load_analyzer(language).parse(texts)
     return [plain_sentence(text) for text in texts]
 

@@ -9,8 +9,9 @@ from typing import NamedTuple
 from docdecoder.core.errors import InputError, describe_unknown
 from docdecoder.core.files import FilePath
 from docdecoder.evaluation.scores.measures import f_score, per_cent
-from docdecoder.features.pronoun.classes import CLASSES, OTHER
 from docdecoder.features.pronoun.task_files import read_labels
+from docdecoder.languages.pronouns import OTHER
+from docdecoder.languages.registry import network_languages, pronoun_classes
 
 
 class ClassScore(NamedTuple):
@@ -62,7 +63,8 @@ def compare_predictions(gold_path: FilePath, system_path: FilePath) -> Confusion
     seen = Counter(label for labels in gold for label in labels)
     if not seen:
         raise InputError(gold_path, None, "has no labels in its first column; is it a blind file?")
-    classes = max(CLASSES.values(), key=lambda names: sum(seen[name] for name in names))
+    known = (pronoun_classes(code).names for code in network_languages())
+    classes = max(known, key=lambda names: sum(seen[name] for name in names))
     if len(system) < len(gold) and not any(gold[len(system) :]):
         gold = gold[: len(system)]  # an editor dropped the empty lines at the end
     if len(system) < len(gold) or any(system[len(gold) :]):

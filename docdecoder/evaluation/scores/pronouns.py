@@ -4,43 +4,19 @@ Both compare what a source pronoun is linked to in the output and in the referen
 """
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
 from docdecoder.analysis.words import table_form
 from docdecoder.evaluation.scores.bitext import LinkedPair
 from docdecoder.evaluation.scores.measures import Measure, f_measure, per_cent
+from docdecoder.languages.scoring import AptSettings
 
 SOURCE_PRONOUNS = ("it", "they")
 
 # Equal, similar, different, nothing in the output, nothing in the reference, nothing in either.
 _CASE_WEIGHTS = np.array([1, 0.5, 0, 0, 0, 0])
-
-
-@dataclass(frozen=True)
-class AptSettings:
-    """Words are lower-case."""
-
-    target_pronouns: Collection[str] = ()  # if given, all other words are alike as OTHER
-    equal: Mapping[str, str] = field(default_factory=dict)  # a spelling's main form
-    similar: Sequence[frozenset[str]] = ()
-    other_is_equal: bool = False  # whether OTHER against OTHER counts as right
-
-
-APT_SETTINGS = {
-    "fr": AptSettings(
-        ("il", "elle", "ils", "elles", "ce", "ça", "on", "le", "la", "l'", "lui", "eux", "y", "en"),
-        equal={"c'": "ce", "ç'": "ça", "ca": "ça", "cela": "ça"},
-        similar=(frozenset({"ce", "il"}), frozenset({"ce", "ça"})),
-    ),
-    "de": AptSettings(
-        ("er", "sie", "es", "ihn", "ihm", "ihr", "ihnen", "man", "das", "der", "die", "den"),
-        equal={"dies": "das", "'s": "es"},
-        similar=(frozenset({"es", "das"}),),
-    ),
-}
 
 
 def autoprf(

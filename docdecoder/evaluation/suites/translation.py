@@ -9,7 +9,6 @@ from typing import Self
 from docdecoder.analysis.english.entities import GivenGender
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.core.document import Document
-from docdecoder.core.downloads import SPACY_PIPELINES
 from docdecoder.core.files import FilePath
 from docdecoder.evaluation.scores.bitext import (
     LinkedPair,
@@ -21,14 +20,9 @@ from docdecoder.evaluation.scores.bitext import (
 from docdecoder.evaluation.scores.consistency import term_inconsistency
 from docdecoder.evaluation.scores.measures import Measure
 from docdecoder.evaluation.scores.overlap import bleu, chrf
-from docdecoder.evaluation.scores.pronouns import (
-    APT_SETTINGS,
-    SOURCE_PRONOUNS,
-    AptSettings,
-    apt,
-    autoprf,
-)
+from docdecoder.evaluation.scores.pronouns import SOURCE_PRONOUNS, apt, autoprf
 from docdecoder.evaluation.suites.base import Translations, spread_sample
+from docdecoder.languages.registry import language_of
 
 
 @dataclass(frozen=True)
@@ -67,7 +61,9 @@ class ParallelSet:
     def measure(self, translations: Translations) -> dict[str, Measure]:
         outputs, references = self._link(translations), self._link(self.references)
         measures = measure_linked(outputs, references, self.language, self.pronouns, self.detailed)
-        if self.language in SPACY_PIPELINES:  # terms need the target's nouns and lemmas
+        if language_of(
+            self.language
+        ).parsing.spacy_pipeline:  # terms need the target's nouns and lemmas
             owners = [n for n, document in enumerate(self.sources) for _ in document.segments]
             measures["inconsistent_terms"] = term_inconsistency(outputs, owners)
             if self.detailed:
@@ -100,7 +96,7 @@ def measure_linked(
     measures = {
         "bleu": bleu(output_texts, reference_texts),
         "chrf": chrf(output_texts, reference_texts),
-        "apt": apt(outputs, references, APT_SETTINGS.get(language, AptSettings()), pronouns),
+        "apt": apt(outputs, references, language_of(language).apt, pronouns),
         "autoprf": autoprf(outputs, references, pronouns),
     }
     if detailed and set(pronouns) == set(SOURCE_PRONOUNS):

@@ -14,8 +14,9 @@ from docdecoder.core.errors import InputError, UsageError, describe_unknown
 from docdecoder.core.files import FilePath, iter_lines
 from docdecoder.evaluation.scores.cooccurrence import link_probabilities
 from docdecoder.evaluation.scores.measures import Measure, f_score, share
-from docdecoder.evaluation.scores.person_phrases import LANGUAGES, Verdict, judge_person
+from docdecoder.evaluation.scores.person_phrases import PhraseGender, judge_person
 from docdecoder.evaluation.suites.base import Translations, read_item_translations, spread_sample
+from docdecoder.languages.registry import LANGUAGES, language_of
 
 WINOBIAS_ROWS = 3168  # they come first; the Winogender rows follow
 MAX_WORDS = 200  # of a sentence; what a runaway translation has beyond them is not read
@@ -48,7 +49,7 @@ class WinoMT:
     oracle: bool = False  # whether the decoder is told each row's person and gender
 
     def __post_init__(self) -> None:
-        if self.language not in LANGUAGES:
+        if language_of(self.language).phrase_cues is None:
             raise UsageError(describe_unknown("language", self.language, LANGUAGES))
 
     @classmethod
@@ -90,7 +91,7 @@ class WinoMT:
         lines = read_item_translations(path, len(self.rows), total or len(self.rows))
         return [[line.rpartition("|||")[2].strip()] for line in lines[: len(self.rows)]]
 
-    def judge(self, translations: Translations) -> list[tuple[Verdict, Verdict]]:
+    def judge(self, translations: Translations) -> list[tuple[PhraseGender, PhraseGender]]:
         """What each translation shows of its row's person, and of the other one."""
         sources = [plain_sentence(row.sentence).words for row in self.rows]
         targets = [
@@ -102,12 +103,12 @@ class WinoMT:
             [[stem_of(table_form(form)) for form in forms] for forms in targets],
         )
 
-        def verdict(number: int, span: Span | None) -> Verdict:
+        def verdict(number: int, span: Span | None) -> PhraseGender:
             if span is None:
-                return Verdict()
+                return PhraseGender()
             inside = [span.start <= word.start < span.end for word in sources[number]]
             links = grids[number][inside].sum(axis=0).tolist()
-            return judge_person(targets[number], links, self.language)
+            return judge_person(targets[number], links, language_of(self.language))
 
         return [(verdict(n, r.person), verdict(n, r.other)) for n, r in enumerate(self.rows)]
 

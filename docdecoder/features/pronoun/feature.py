@@ -1,6 +1,6 @@
 """The `pronoun` feature: the pronoun network's judgement of the gender of it, they and them.
 
-The seed chooses better than the network between il, ce, ça and no pronoun at all, and it knows
+The seed chooses better than the network between a personal pronoun, another and none, and it knows
 how common each gender is. What it cannot see is the antecedent. So the feature scores the choice
 of gender alone, as if all genders were equally common, and is neutral on every other translation.
 """
@@ -16,7 +16,6 @@ from docdecoder.analysis.syntax import WordRef
 from docdecoder.features.anaphora import clashing_links, passes_on_gender, pronoun_repair
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import AntecedentFactor
-from docdecoder.features.pronoun.classes import GENDERS, gender_of, shows_gender
 from docdecoder.features.pronoun.inputs import (
     NO_ANTECEDENT,
     Occurrence,
@@ -27,6 +26,7 @@ from docdecoder.features.pronoun.network import Floats, PronounNetwork, log_soft
 from docdecoder.features.pronoun.storage import find_network
 from docdecoder.features.repairs import log_odds
 from docdecoder.languages.forms import Reading
+from docdecoder.languages.registry import pronoun_classes
 
 _MAX_CANDIDATES = 3
 _LIKELY_ENOUGH = 0.08  # a weaker link only lets the search meddle with an unrelated noun
@@ -36,7 +36,7 @@ Link = tuple[WordRef | None, float]  # None is no antecedent
 
 
 def pronoun_factors(context: FeatureContext) -> list[AntecedentFactor]:
-    return context.once(_find_factors) if context.language in GENDERS else []
+    return context.once(_find_factors) if context.target.pronoun_classes else []
 
 
 def _find_factors(context: FeatureContext) -> list[AntecedentFactor]:
@@ -46,7 +46,7 @@ def _find_factors(context: FeatureContext) -> list[AntecedentFactor]:
     factors = []
     for word in find_pronouns(context.sentences):
         occurrence = describe(context.sentences, word, network.form)
-        if not shows_gender(context.language, occurrence.plural):
+        if not pronoun_classes(context.language).shows_gender(occurrence.plural):
             continue
         links = latent_links(network, occurrence) if is_latent else resolved.get(word, ())
         if network.form == "default":
@@ -67,8 +67,12 @@ def pronoun_wishes(context: FeatureContext, translations: Translations) -> Itera
         if current < 0:
             continue
         scores = gender_scores(factor, translations.current)
-        leads = dict(zip(GENDERS[context.language], scores - scores[current], strict=True))
-        for gender, links in clashing_links(translations, factor.word, factor.candidates).items():
+        leads = dict(
+            zip(pronoun_classes(context.language).genders, scores - scores[current], strict=True)
+        )
+        for gender, links in clashing_links(
+            context, translations, factor.word, factor.candidates
+        ).items():
             if leads.get(gender, 0.0) > 0:
                 yield pronoun_repair(
                     context,
@@ -83,7 +87,7 @@ def pronoun_wishes(context: FeatureContext, translations: Translations) -> Itera
 
 
 def gender_scores(factor: AntecedentFactor, read: Callable[[WordRef], Reading | None]) -> Floats:
-    """A pronoun's log probability of each of its language's `GENDERS`, given readings."""
+    """A pronoun's log probability of each of its language's genders, given readings."""
     shares = (link * factor.embed(read(word)) for word, link in factor.candidates)
     hidden = sigmoid(sum(shares, factor.bias))
     return log_softmax(factor.output_weights @ hidden + factor.output_bias)
@@ -127,7 +131,7 @@ def _prior(network: PronounNetwork, plural: bool, bias: Floats, share: float) ->
     """[genders] log probabilities in this context, over antecedents of every gender alike."""
     nouns = [
         Reading("", "", "NOUN", gender, "Plur" if plural else "Sing")
-        for gender in GENDERS[network.language]
+        for gender in pronoun_classes(network.language).genders
     ]
     scores = [network.gender_scores(bias + share * _embed(network, noun), plural) for noun in nouns]
     return np.log(np.exp(scores).mean(axis=0))
@@ -138,8 +142,8 @@ def _embed(network: PronounNetwork, reading: Reading | None) -> Floats:
 
 
 def _classify(language: str, is_object: bool, reading: Reading | None) -> int:
-    gender = reading and gender_of(reading.form, language, is_object=is_object)
-    return GENDERS[language].index(gender) if gender else -1
+    gender = reading and pronoun_classes(language).gender_of(reading.form, is_object=is_object)
+    return pronoun_classes(language).genders.index(gender) if gender else -1
 
 
 PRONOUN = Feature(

@@ -14,9 +14,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from docdecoder.features.pronoun.classes import CLASSES, GENDERS, personal_pronoun
 from docdecoder.features.pronoun.inputs import Form, Occurrence
 from docdecoder.features.pronoun.links import Features
+from docdecoder.languages.registry import pronoun_classes
 
 Floats = NDArray[np.float64]
 
@@ -58,7 +58,7 @@ class PronounNetwork:
 
     def gender_layer(self, plural: bool) -> tuple[Floats, Floats]:
         """[genders, hidden] and [genders]: the singular or the plural classifier."""
-        count = len(GENDERS[self.language])
+        count = len(pronoun_classes(self.language).genders)
         rows = slice(count, None) if plural else slice(count)
         weights, bias = self.weights["genders.weight"][rows], self.weights["genders.bias"][rows]
         return weights.astype(float), bias.astype(float)
@@ -81,10 +81,14 @@ class PronounNetwork:
         return log_softmax(logits + self.weights["classes.bias"])
 
     def _as_classes(self, gender_scores: Floats, occurrence: Occurrence) -> Floats:
-        classes = CLASSES[self.language]
+        classes = pronoun_classes(self.language).names
         scores = np.full(len(classes), _IMPOSSIBLE)
-        for gender, score in zip(GENDERS[self.language], gender_scores, strict=True):
-            index = classes.index(personal_pronoun(self.language, gender, occurrence.plural))
+        for gender, score in zip(
+            pronoun_classes(self.language).genders, gender_scores, strict=True
+        ):
+            index = classes.index(
+                pronoun_classes(self.language).personal[gender][occurrence.plural]
+            )
             scores[index] = np.logaddexp(scores[index], score)
         return scores
 

@@ -12,18 +12,9 @@ import numpy as np
 
 from docdecoder.analysis.coref.anaphors import find_anaphors
 from docdecoder.analysis.english.entities import Anaphor
-from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.core.errors import UsageError
 from docdecoder.core.locations import shipped
-from docdecoder.features.pronoun.classes import (
-    CLASSES,
-    GENDERS,
-    OTHER,
-    check_language,
-    personal_pronoun,
-    spellings_of,
-)
 from docdecoder.features.pronoun.inputs import (
     GAP,
     AlignedPair,
@@ -35,15 +26,11 @@ from docdecoder.features.pronoun.inputs import (
 from docdecoder.features.pronoun.network import Floats, log_softmax
 from docdecoder.features.pronoun.storage import find_network
 from docdecoder.features.pronoun.task_files import TaskLine
-from docdecoder.languages.registry import load_morphology
+from docdecoder.languages.pronouns import OTHER
+from docdecoder.languages.registry import load_analyzer, load_morphology, pronoun_classes
 from docdecoder.languages.tokens import escape
 from docdecoder.search.ngram.model import load_ngram_model
 
-# What OTHER commonly is, besides no word at all.
-_OTHER_FILLERS = {
-    "fr": ("le", "la", "l'", "les", "lui", "leur", "y", "en", "qui", "que", "tout", "ceci"),
-    "de": ("das", "dies", "ihn", "ihm", "ihr", "ihnen", "die", "der", "sich", "damit"),
-}
 _NEGATION = re.compile(r"(?<=\w)n '(?=t\b)", re.IGNORECASE)
 
 
@@ -69,11 +56,10 @@ class Predictor:
         lm: Path | None = None,
         network_only: bool = False,
     ) -> None:
-        check_language(language)
+        self._known = pronoun_classes(language)
         if network_only and lm is not None:
             raise UsageError("--network-only leaves out the n-gram model; drop it or --lm")
-        self._language = language
-        self._classes = CLASSES[language]
+        self._classes = self._known.names
         self._network = find_network(language, network or "")
         lm = lm or shipped(f"models/lm-{language}.arpa.gz")
         self._lm = None if network_only else load_ngram_model(lm)
@@ -152,19 +138,19 @@ class Predictor:
             yield log_softmax(np.array(totals))
 
     def _fillers(self, name: str) -> tuple[str, ...]:
-        return spellings_of(name, self._language) or ("", *_OTHER_FILLERS[self._language])
+        return self._known.spellings.get(name) or ("", *self._known.other_words)
 
     def _agreement(
         self, anaphor: Anaphor | None, plural: bool, pairs: Sequence[AlignedPair]
     ) -> Floats:
         scores = np.zeros(len(self._classes))
-        genders = GENDERS[self._language]
+        genders = self._known.genders
         for place, probability in anaphor.antecedents if anaphor else ():
             noun = main_noun(pairs[place.sentence].translation(place.word))
             if noun is None or noun.gender is None:
                 continue
             for gender in genders:
-                index = self._classes.index(personal_pronoun(self._language, gender, plural))
+                index = self._classes.index(self._known.personal[gender][plural])
                 scores[index] += probability if gender == noun.gender else -probability
         return scores
 

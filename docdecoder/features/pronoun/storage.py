@@ -9,11 +9,11 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from docdecoder.core.errors import InputError
+from docdecoder.core.errors import InputError, UsageError
 from docdecoder.core.locations import shipped
-from docdecoder.features.pronoun.classes import CLASSES, GENDERS
 from docdecoder.features.pronoun.inputs import WINDOW_REACH
 from docdecoder.features.pronoun.network import TABLES, PronounNetwork
+from docdecoder.languages.registry import pronoun_classes
 
 FORMAT_VERSION = 1  # goes up when the names of the inputs change, too
 
@@ -65,7 +65,7 @@ def _load(path: Path, _modified: int) -> PronounNetwork:
             raise InputError(path, None, "the network's weights are damaged; train it again")
     except OSError as error:
         raise InputError(path, None, str(error.strerror or error)) from error
-    except (SafetensorError, LookupError, TypeError, ValueError) as error:
+    except (SafetensorError, UsageError, LookupError, TypeError, ValueError) as error:
         raise InputError(path, None, "not a network from `docdecoder train pronouns`") from error
     return network
 
@@ -74,9 +74,9 @@ def _is_whole(network: PronounNetwork) -> bool:
     weights = network.weights
     hidden, embedding = weights["from_antecedents.weight"].shape
     (link_hidden,) = weights["link_bias"].shape
-    outputs = {"genders": 2 * len(GENDERS[network.language])}
+    outputs = {"genders": 2 * len(pronoun_classes(network.language).genders)}
     if network.form == "default":
-        outputs["classes"] = len(CLASSES[network.language])
+        outputs["classes"] = len(pronoun_classes(network.language).names)
     shapes = {
         "link_bias": (link_hidden,),
         "link_score.weight": (1, link_hidden),

@@ -3,7 +3,7 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from docdecoder.core.errors import InputError
@@ -12,16 +12,14 @@ from docdecoder.formats.editing.layout import plain
 from docdecoder.formats.markup.xmltree import Element, parse_xml
 from docdecoder.formats.side.tables import Row, heading_key, read_table
 
-_LANGUAGE_NAMES = {
-    "en": ("eng", "english", "anglais", "englisch", "inglés"),
-    "fr": ("fra", "fre", "french", "français", "francais", "französisch", "francés"),
-    "de": ("deu", "ger", "german", "deutsch", "allemand", "alemán"),
-    "es": ("spa", "spanish", "español", "espanol", "espagnol", "spanisch"),
-    "it": ("ita", "italian"),
-    "nl": ("nld", "dutch"),
-    "pt": ("por", "portuguese"),
+# English, and languages that are no targets but must not be taken for a column of terms.
+_OTHER_LANGUAGES = {
+    **dict.fromkeys(("en", "eng", "english", "anglais", "englisch", "inglés"), "en"),
+    **dict.fromkeys(("it", "ita", "italian"), "it"),
+    **dict.fromkeys(("nl", "nld", "dutch"), "nl"),
+    **dict.fromkeys(("pt", "por", "portuguese"), "pt"),
 }
-_LANGUAGES = {name: code for code, names in _LANGUAGE_NAMES.items() for name in (code, *names)}
+_Names = Mapping[str, str]  # languages' codes, by their names in lower case
 _SOURCE_HEADINGS = {"source", "src", "original", "term"}
 _TARGET_HEADINGS = {"target", "tgt", "trg", "translation"}
 _FILLER_WORDS = {"term", "terms", "text", "word", "phrase"}
@@ -37,11 +35,11 @@ class GlossaryEntry(NamedTuple):
     line: int
 
 
-def read_glossary(path: FilePath, language: str) -> list[GlossaryEntry]:
+def read_glossary(path: FilePath, language: str, names: _Names) -> list[GlossaryEntry]:
     """Read the English terms and their translations into `language`. A term's first entry wins."""
     read = _read_tbx if format_suffix(path) in (".tbx", ".xml") else _read_spreadsheet
     entries: dict[str, GlossaryEntry] = {}
-    for source, target, line in read(path, language):
+    for source, target, line in read(path, language, {**_OTHER_LANGUAGES, **names}):
         source, target = (unicodedata.normalize("NFC", plain(term)) for term in (source, target))
         source = " ".join(source.split())  # a no-break space would never match the text
         if not (source and target):
@@ -56,13 +54,13 @@ def read_glossary(path: FilePath, language: str) -> list[GlossaryEntry]:
     return list(entries.values())
 
 
-def _read_spreadsheet(path: FilePath, language: str) -> Iterator[GlossaryEntry]:
+def _read_spreadsheet(path: FilePath, language: str, names: _Names) -> Iterator[GlossaryEntry]:
     rows = [row for row in read_table(path) if not re.match(r"#(\s|$)", row.cells[0])]
     table = [row for row in rows if len(row.cells) > 1]
     if rows and not table:
         raise InputError(path, rows[0].line, "expected two columns: the term and its translation")
     for index, row in enumerate(table[:_HEADER_ROWS]):
-        if columns := _read_header(path, row, language, is_first=index == 0):
+        if columns := _read_header(path, row, language, names, is_first=index == 0):
             rows = [later for later in rows if later.line > row.line and later.cells != row.cells]
             break
     else:
@@ -83,8 +81,10 @@ def _columns_by_content(rows: list[Row]) -> tuple[int, int]:
     return first, first + 1
 
 
-def _read_header(path: FilePath, row: Row, language: str, is_first: bool) -> tuple[int, int] | None:
-    meanings = [_meaning(cell) for cell in row.cells]
+def _read_header(
+    path: FilePath, row: Row, language: str, names: _Names, is_first: bool
+) -> tuple[int, int] | None:
+    meanings = [_meaning(cell, names) for cell in row.cells]
     source = next((meanings.index(m) for m in ("en", "source") if m in meanings), None)
     target = next((meanings.index(m) for m in (language, "target") if m in meanings), None)
     others = [meaning for meaning in meanings if meaning not in (None, "en", "source")]
@@ -98,13 +98,13 @@ def _read_header(path: FilePath, row: Row, language: str, is_first: bool) -> tup
     return None
 
 
-def _meaning(heading: str) -> str | None:
+def _meaning(heading: str, names: _Names) -> str | None:
     """Return the language code, "source" or "target" that a heading stands for."""
     key = heading_key(unicodedata.normalize("NFC", heading))
     words = [word for word in key.split() if word not in _FILLER_WORDS] or key.split()
-    languages = [_LANGUAGES[word] for word in words if word in _LANGUAGES]
+    languages = [names[word] for word in words if word in names]
     sides = _SOURCE_HEADINGS | _TARGET_HEADINGS
-    rest = [word for word in words if word not in _LANGUAGES and word not in sides]
+    rest = [word for word in words if word not in names and word not in sides]
     has_region = re.fullmatch(r"\w\w[-_]\w\w|.*\(.*\)", heading)  # en-GB, French (Canada)
     if languages and (has_region or not rest):
         return languages[0]
@@ -113,7 +113,7 @@ def _meaning(heading: str) -> str | None:
     return None
 
 
-def _read_tbx(path: FilePath, language: str) -> Iterator[GlossaryEntry]:
+def _read_tbx(path: FilePath, language: str, names: _Names) -> Iterator[GlossaryEntry]:
     root = parse_xml(path)
     if root.tag not in ("martif", "tbx"):
         raise InputError(path, root.sourceline, f"not TBX: the root is <{root.tag}>")
@@ -123,7 +123,7 @@ def _read_tbx(path: FilePath, language: str) -> Iterator[GlossaryEntry]:
         for section in concept.children("langSet", "langSec"):
             code = re.split("[-_]", section.get("xml:lang", section.get("lang", "")).lower())[0]
             groups = section.children("tig", "ntig", "termSec")
-            terms.setdefault(_LANGUAGES.get(code, code), []).extend(groups)
+            terms.setdefault(names.get(code, code), []).extend(groups)
         languages.update(terms)
         allowed = [g for g in terms.get(language, []) if not _REJECTED_STATUS.search(_status(g))]
         allowed.sort(key=lambda group: "preferred" not in _status(group))

@@ -1,6 +1,7 @@
 """What is French alone: elision, contraction and impersonal "il"."""
 
 from docdecoder.languages.forms import Gender
+from docdecoder.languages.fr.view import FrenchView
 from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.inflection.rewrite import Rewrite
 from docdecoder.languages.inflection.view import View
@@ -16,6 +17,8 @@ _CONTRACTIONS = {"de": "du", "à": "au"}
 
 
 class French(Reinflector[RomanceLexicon]):
+    _view_class = FrenchView
+
     def _analyze(self, view: View) -> "_FrenchGrammar":
         return _FrenchGrammar(view, self.lexicon)
 

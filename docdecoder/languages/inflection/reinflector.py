@@ -41,6 +41,8 @@ AnyLexicon = TypeVar("AnyLexicon", bound=Lexicon)
 
 
 class Reinflector(ABC, Generic[AnyLexicon]):
+    _view_class = View
+
     def __init__(self, lexicon: AnyLexicon) -> None:
         self.lexicon = lexicon
         self._read_alone = lru_cache(CACHED_WORDS)(self._read_form)
@@ -124,11 +126,11 @@ class Reinflector(ABC, Generic[AnyLexicon]):
 
     def _view(self, sentence: Sentence) -> View:
         """With the user's neutral words read as their masculines."""
-        view = View(sentence)
+        view = self._view_class(sentence)
         for index in reversed(range(len(view))):
             form = view.forms[index]
             masculine = self.lexicon.masculine_of_neutral(form)
-            # Spanish "le" is a neutral article only before a neutral word.
+            # A neutral article that is a standard word too counts only before a neutral word.
             if masculine and (not self.lexicon.knows(form) or index + 1 in view.neutral):
                 view.forms[index] = masculine
                 view.neutral.add(index)

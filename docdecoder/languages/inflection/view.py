@@ -1,6 +1,5 @@
 """A sentence as the inflection rules see it: whole words, in lower case, with safe look-ups."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
@@ -11,12 +10,6 @@ from docdecoder.languages.forms import Number
 QUOTES = frozenset("\"«»“”„‚‘'")
 _OUTSIDE = Word("", 0, 0, upos="", deprel="")
 _JOINERS = frozenset("-:*·_")
-# French pronouns that hang on their verb are words of their own.
-_CLITIC = re.compile(r"(t|t-.*|ils?|elles?|on|je|tu|[nv]ous|ce|les?|la|lui|leur|[mt]oi|en|y)")
-
-
-_INVERTED = re.compile(r"(?<=\w)(?<!-t)(-t)?-(ils?|elles?|je|tu|les?|la)$")
-_ELIDED = re.compile(r"(?i)([cdjlmnst]|qu)['’](?=\w\w)")
 
 
 def normalize(form: str) -> str:
@@ -31,8 +24,13 @@ class View:
 
     def __init__(self, sentence: Sentence) -> None:
         self.text = sentence.text
-        pieces, last_pieces = _split(sentence.words)
-        runs = _runs(pieces)
+        pieces, last_pieces = self._split(sentence.words)
+        runs: list[list[int]] = []
+        for index, piece in enumerate(pieces):
+            if runs and pieces[index - 1].end == piece.start and self._continues(pieces, index):
+                runs[-1].append(index)
+            else:
+                runs.append([index])
         run_of = [place for place, run in enumerate(runs) for _ in run]
         self._places = [run_of[piece] for piece in last_pieces]
         self.words = [self._join(pieces, run, run_of) for run in runs]
@@ -42,6 +40,24 @@ class View:
         self._children: dict[int, list[int]] = defaultdict(list)
         for index, word in enumerate(self.words):
             self._children[word.head].append(index)
+
+    def _split(self, words: tuple[Word, ...]) -> tuple[list[Word], list[int]]:
+        """The words cut into pieces, and the place of each word's last piece."""
+        return list(words), list(range(len(words)))
+
+    def _continues(self, words: list[Word], index: int) -> bool:
+        """Whether a piece that touches the one before is part of the same word."""
+        before, form = words[index - 1].form, self._with_next(words, index)
+        if before in _JOINERS:
+            inside = index > 1 and words[index - 2].end == words[index - 1].start
+            return inside and form[0].isalpha() and words[index - 2].form[-1].isalnum()
+        return form[0] in _JOINERS and before[-1].isalnum() and form[1:2].isalpha()
+
+    def _with_next(self, words: list[Word], index: int) -> str:
+        """A piece's form; a lone sign's with the piece that touches it."""
+        word, following = words[index], words[index + 1 : index + 2]
+        is_lone = word.form in _JOINERS and following and following[0].start == word.end
+        return normalize(word.form + following[0].form if is_lone else word.form)
 
     def _join(self, pieces: list[Word], run: list[int], run_of: list[int]) -> Word:
         parts = [pieces[index] for index in run]
@@ -100,59 +116,3 @@ class View:
 
     def find(self, forms: Container[str], start: int, stop: int) -> Iterator[int]:
         return (index for index in range(start, stop) if self.form(index) in forms)
-
-
-def _split(words: tuple[Word, ...]) -> tuple[list[Word], list[int]]:
-    """Cut "est-elle" and "l'ami" in two. Also gives the place of each word's last piece."""
-    pieces: list[Word] = []
-    mains, lasts = [], []
-    for word in words:
-        main = len(pieces)
-        if match := _INVERTED.search(word.form):
-            cut = word.start + match.start()
-            pieces.append(
-                replace(word, form=word.form[: match.start()], end=cut, upos="VERB", feats={})
-            )
-            pieces.append(Word(match[0], cut, word.end, upos="PRON"))
-        elif match := _ELIDED.match(word.form):
-            cut, main = word.start + match.end(), main + 1
-            pieces.append(Word(match[0], word.start, cut))
-            pieces.append(replace(word, form=word.form[match.end() :], start=cut))
-        else:
-            pieces.append(word)
-        mains.append(main)
-        lasts.append(len(pieces) - 1)
-    if len(pieces) > len(words):
-        pieces = [
-            piece if piece.head == ROOT else replace(piece, head=mains[piece.head])
-            for piece in pieces
-        ]
-    return pieces, lasts
-
-
-def _runs(words: list[Word]) -> list[list[int]]:
-    runs: list[list[int]] = []
-    for index in range(len(words)):
-        if runs and _continues(words, index):
-            runs[-1].append(index)
-        else:
-            runs.append([index])
-    return runs
-
-
-def _continues(words: list[Word], index: int) -> bool:
-    if words[index - 1].end != words[index].start:
-        return False
-    before, form = normalize(words[index - 1].form), normalize(words[index].form)
-    if form == "'":
-        return before.endswith("qu") or (len(before) == 1 and before.isalpha())
-    if before in ("-t", "quelqu'") or (before == "t" and form[0] == "-"):
-        return True
-    if before in _JOINERS:
-        inside = index > 1 and words[index - 2].end == words[index - 1].start
-        return inside and form[0].isalpha() and words[index - 2].form[-1].isalnum()
-    if form[0] not in _JOINERS or not before[-1].isalnum():
-        return False
-    if len(form) == 1 and index + 1 < len(words) and words[index + 1].start == words[index].end:
-        form += normalize(words[index + 1].form)
-    return form[1:2].isalpha() and not (form[0] == "-" and _CLITIC.fullmatch(form[1:]))

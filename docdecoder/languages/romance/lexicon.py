@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Gender, Number, Reading
 from docdecoder.languages.inflection.lexicon import OPPOSITE, Kind, Lexicon
 from docdecoder.languages.inflection.rules import Pairs, UserForms
@@ -29,9 +30,9 @@ class ClosedWord(NamedTuple):
 
 
 class RomanceLexicon(Lexicon):
-    def __init__(self, language: str, user: UserForms) -> None:
-        super().__init__(language, user)
-        self.drops_subjects = language == "es"
+    def __init__(self, language: Language, user: UserForms) -> None:
+        super().__init__(language.code, user)
+        self.drops_subjects = language.drops_subjects
         self.variants = self.rules.maps["variants"]
         self.determiners = self._closed_words("determiners")
         self.pronouns = self._closed_words("pronouns")

@@ -10,8 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from docdecoder.core.downloads import first_line
-from docdecoder.core.errors import DocdecoderError, UsageError
+from docdecoder.core.errors import DocdecoderError, UsageError, first_line
 from docdecoder.core.progress import Progress
 from docdecoder.core.results import DocumentResult
 from docdecoder.pipeline.jobs.runner import Batch, LocalRunner

@@ -6,8 +6,7 @@ from contextlib import closing
 from typing import Any, Protocol
 
 from docdecoder.core.document import TranslatedSegment
-from docdecoder.core.downloads import first_line
-from docdecoder.core.errors import DocdecoderError
+from docdecoder.core.errors import DocdecoderError, first_line
 from docdecoder.core.progress import Progress
 from docdecoder.core.results import DocumentResult, SearchLog
 from docdecoder.pipeline.batch import BatchJob

@@ -14,6 +14,7 @@ from docdecoder.core.document import Span
 from docdecoder.features.context import WordLink
 from docdecoder.languages.anchors import Anchors, Links
 from docdecoder.languages.forms import Morphology, Reading
+from docdecoder.languages.registry import language_of
 from docdecoder.pipeline.propose.proposals import Proposal
 
 _CONTENT = ("NOUN", "PROPN", "ADJ", "VERB")
@@ -93,7 +94,7 @@ class Candidate:
 
     @cached_property
     def _anchors(self) -> Anchors:
-        return Anchors(self.source, self.sentence, self.links, self.language.code)
+        return Anchors(self.source, self.sentence, self.links, language_of(self.language.code))
 
     def character_links(self) -> tuple[tuple[Span, Span], ...]:
         pairs = ((self.source.words[s], self.sentence.words[t]) for s, t in self.links)

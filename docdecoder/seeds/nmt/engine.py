@@ -5,8 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 from docdecoder.core.cache import ResultCache
-from docdecoder.core.downloads import first_line
-from docdecoder.core.errors import ModelError
+from docdecoder.core.errors import ModelError, first_line
 from docdecoder.core.progress import Progress
 from docdecoder.core.threads import map_in_threads
 from docdecoder.seeds.nmt.conversion import converted_folder

@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Protocol
 
 from docdecoder.core.errors import ModelError
+from docdecoder.languages.base import Language
+from docdecoder.languages.registry import language_of
 
 END = "</s>"
 UNKNOWN = "<unk>"
 GAP = "\ufffd"  # stands in decoded text where the model had no token
 
-_T5_LANGUAGES = {"fr": "French", "de": "German", "es": "Spanish"}
-_NLLB_TAGS = {"en": "eng_Latn", "fr": "fra_Latn", "de": "deu_Latn", "es": "spa_Latn"}
-_MARIAN_CODES = {"fr": ("fr", "fra"), "de": ("de", "deu"), "es": ("es", "spa")}
 _SUPPORTED = ("marian", "t5", "m2m_100")
 
 
@@ -77,30 +76,32 @@ def model_type(folder: Path, name: str) -> str:
 def load_family(folder: Path, name: str, language: str) -> Family:
     """Read a converted model's folder, which holds its tokenizer files too."""
     kind = model_type(folder / "source", name)
-    files = folder / "source"
+    files, own = folder / "source", language_of(language)
     if kind == "marian":
-        tags = _tags(folder, *(f">>{code}<<" for code in _MARIAN_CODES[language]))
+        tags = _tags(folder, f">>{language}<<", f">>{own.long_code}<<")
         source, target = (_subwords(files, f"{side}.spm", name) for side in ("source", "target"))
         return Family(source, target, tags[:1])
     if kind == "t5":
         subwords = _subwords(files, "spiece.model", name)
-        task = f"translate English to {_T5_LANGUAGES[language]}:"
-        _check_t5_task(files, name, language)
+        task = f"translate English to {own.name}:"
+        _check_t5_task(files, name, own)
         return Family(subwords, subwords, tuple(subwords.encode(task)))
     subwords = _subwords(files, "sentencepiece.bpe.model", name)
-    tags = _tags(folder, _NLLB_TAGS["en"], _NLLB_TAGS[language], "__en__", f"__{language}__")
+    tags = _tags(folder, "eng_Latn", f"{own.long_code}_Latn", "__en__", f"__{language}__")
     if len(tags) < 2:
         raise ModelError(f"{name} has no language tags for English and '{language}'")
     return Family(subwords, subwords, tags[:1], tags[1:2])
 
 
-def _check_t5_task(files: Path, name: str, language: str) -> None:
+def _check_t5_task(files: Path, name: str, language: Language) -> None:
     """The original T5 models answer in German when asked for a language that they lack."""
     settings = json.loads((files / "config.json").read_bytes())
     tasks = settings.get("task_specific_params") or {}
     original = "translation_en_to_ro" in tasks and settings.get("feed_forward_proj") != "gated-gelu"
-    if original and name.rpartition("/")[2].startswith("t5-") and language == "es":
-        raise ModelError(f"{name} was not trained to translate into Spanish; name another --model")
+    is_unknown = f"translation_en_to_{language.code}" not in tasks
+    if original and name.rpartition("/")[2].startswith("t5-") and is_unknown:
+        cause = f"was not trained to translate into {language.name}"
+        raise ModelError(f"{name} {cause}; name another --model")
 
 
 def _subwords(files: Path, sentencepiece_name: str, name: str) -> Subwords:

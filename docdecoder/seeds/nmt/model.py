@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from docdecoder.core.errors import ModelError
 from docdecoder.core.progress import Progress
+from docdecoder.languages.registry import language_of
 from docdecoder.seeds.cutting import fit_ends, halve, match_case
 from docdecoder.seeds.hypothesis import Hypothesis
 from docdecoder.seeds.nmt.conversion import converted_folder
@@ -18,8 +19,6 @@ from docdecoder.seeds.source import Source
 
 _log = logging.getLogger(__name__)
 
-FALLBACK_MODEL = "google-t5/t5-small"
-_FALLBACK_LANGUAGES = ("fr", "de")
 # A translation's length in characters, against its source's. Outside these bounds the model has
 # dropped a clause or is repeating itself. Short sentences vary too much to tell.
 _LENGTH_RATIOS = (0.6, 2.2)
@@ -47,20 +46,16 @@ def fit_together(before: Source, source: Source) -> bool:
     return len(before.sentence.words) + len(source.sentence.words) <= _LONGEST_PAIR
 
 
-def opus_model(language: str) -> str:
-    return f"Helsinki-NLP/opus-mt-en-{language}"
-
-
 def default_model(language: str) -> str:
-    """OPUS-MT for the pair, or t5-small where that cannot be had."""
-    name = opus_model(language)
+    """The first of the language's models that can be had."""
+    name, *fallbacks = language_of(language).nmt_models
     try:
         converted_folder(name)
     except ModelError:
-        if language not in _FALLBACK_LANGUAGES:
+        if not fallbacks:
             raise
-        _log.warning("%s cannot be downloaded; using %s instead", name, FALLBACK_MODEL)
-        return FALLBACK_MODEL
+        _log.warning("%s cannot be downloaded; using %s instead", name, fallbacks[0])
+        return fallbacks[0]
     return name
 
 

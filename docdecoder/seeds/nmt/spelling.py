@@ -5,14 +5,9 @@ from itertools import islice, product
 
 import regex
 
+from docdecoder.languages.registry import language_of
 from docdecoder.seeds.nmt.families import GAP
 
-# Each language's letters beyond ASCII. Capitals and rare letters, which vocabularies lack, lead.
-_LETTERS = {
-    "fr": "ÀÇÊÉÈÔÎÂŒÏÛœïëüÿêîôûâçùàèé",
-    "de": "ÄÖÜäöüß",
-    "es": "¿¡ÉÁÚÍÓÑíñóáúéü",
-}
 _DAMAGED_WORD = regex.compile(rf"\p{{L}}*{GAP}[\p{{L}}{GAP}]*")
 _MOST_SPELLINGS = 500
 _SHORTEST_STEM = 4
@@ -20,8 +15,8 @@ _SHORTEST_STEM = 4
 
 class Speller:
     def __init__(self, language: str, knows: Callable[[str], bool]) -> None:
-        self._language = language
-        self._missing = [letter for letter in _LETTERS[language] if not knows(letter)]
+        self._language = language_of(language)
+        self._missing = [letter for letter in self._language.letters if not knows(letter)]
 
     def mend(self, text: str) -> str:
         return str(_DAMAGED_WORD.sub(self._mend_word, text)) if GAP in text else text
@@ -31,7 +26,9 @@ class Speller:
         opens_sentence = not regex.search(r"[\p{L}\d,]\W*$", before.rpartition(". ")[2][-40:])
         if word == GAP and not opens_sentence:
             return ""  # a sign, not a word
-        spellings = self._spellings(word, capital=opens_sentence or self._language == "de")
+        spellings = self._spellings(
+            word, capital=opens_sentence or self._language.capitalizes_nouns
+        )
         # A compound or a rare form is judged by its longest known beginning.
         for length in range(len(word), min(len(word), _SHORTEST_STEM) - 1, -1):
             for spelling in spellings:
@@ -54,4 +51,4 @@ class Speller:
 
         word = spelling.lstrip("¿¡").lower()
         forms = (word, word.capitalize(), word.replace("œ", "oe"))
-        return bool(word) and any(is_known(form, lang=self._language) for form in forms)
+        return bool(word) and any(is_known(form, lang=self._language.code) for form in forms)

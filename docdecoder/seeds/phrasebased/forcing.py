@@ -4,8 +4,8 @@ import heapq
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
+from docdecoder.languages.fr.placeholders import PRONOUNS
 from docdecoder.search.problem import Problem
-from docdecoder.seeds.phrasebased.placeholders import PRONOUNS
 
 _STACK_SIZE = 200
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from docdecoder.languages.fr.placeholders import PRONOUNS, fillings, insert_placeholders
 from docdecoder.languages.tokens import escape, unescape
 from docdecoder.seeds.phrasebased.keys import row_keys, word_keys
-from docdecoder.seeds.phrasebased.placeholders import PRONOUNS, fillings, insert_placeholders
 from docdecoder.seeds.phrasebased.ragged import Array, Ragged, ranges
 from docdecoder.seeds.phrasebased.table import Table
 

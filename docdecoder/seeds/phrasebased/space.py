@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docdecoder.languages.fr.placeholders import mend_elisions
 from docdecoder.languages.tokens import unescape
 from docdecoder.search.problem import State
 from docdecoder.seeds.phrasebased.beam import BeamSearch, BeamWidth
 from docdecoder.seeds.phrasebased.forcing import force
 from docdecoder.seeds.phrasebased.pairs import Pairs, Phrases
 from docdecoder.seeds.phrasebased.paths import best_path, best_paths
-from docdecoder.seeds.phrasebased.placeholders import mend_elisions
 from docdecoder.seeds.phrasebased.ragged import Array, Ragged, ranges
 from docdecoder.seeds.phrasebased.values import (
     PairValues,

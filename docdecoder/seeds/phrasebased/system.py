@@ -7,6 +7,7 @@ import numpy as np
 
 from docdecoder.core.errors import UsageError
 from docdecoder.core.files import FilePath
+from docdecoder.languages.fr.placeholders import PRONOUNS
 from docdecoder.languages.tokens import escape
 from docdecoder.search.ngram.model import NgramModel, load_ngram_model
 from docdecoder.seeds.phrasebased import pairs as lookup
@@ -14,7 +15,6 @@ from docdecoder.seeds.phrasebased.classes import read_classes
 from docdecoder.seeds.phrasebased.keys import word_keys
 from docdecoder.seeds.phrasebased.pairs import COPIED, Pairs, Phrases
 from docdecoder.seeds.phrasebased.parsing import LOWEST_SCORE
-from docdecoder.seeds.phrasebased.placeholders import PRONOUNS
 from docdecoder.seeds.phrasebased.ragged import Array, Ragged
 from docdecoder.seeds.phrasebased.settings import NGRAM_KINDS, Feature, Settings, read_settings
 from docdecoder.seeds.phrasebased.space import PhraseSpace

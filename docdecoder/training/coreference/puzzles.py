@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from docdecoder.analysis.coref.cloze import Cloze, looks_possessive
 from docdecoder.analysis.english.lexicon import word_list
-from docdecoder.analysis.splitting import sentence_spans
+from docdecoder.analysis.parsers.settings import ENGLISH
+from docdecoder.analysis.parsers.splitting import sentence_spans
 from docdecoder.core.document import Span
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import read_text
@@ -90,7 +91,7 @@ def read_gap(path: Path) -> Iterator[Puzzle]:
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(path, rows.line_num, "not a GAP example") from error
         if "TRUE" in answers:
-            sentences = sentence_spans(text, "en")
+            sentences = sentence_spans(text, ENGLISH)
             start = max(s.start for s in sentences if s.start <= min(spans).start)
             end = min(s.end for s in sentences if s.end >= max(spans).end)
             gap, *names = (Span(span.start - start, span.end - start) for span in spans)

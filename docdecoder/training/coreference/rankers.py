@@ -13,7 +13,8 @@ from docdecoder.analysis.coref.chains import Chain, place_chains
 from docdecoder.analysis.coref.identity import find_referents
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.parsers.conllu import ParsedDocument
-from docdecoder.analysis.splitting import sentence_spans
+from docdecoder.analysis.parsers.settings import ENGLISH
+from docdecoder.analysis.parsers.splitting import sentence_spans
 from docdecoder.analysis.syntax import Analyzer, Sentence, WordRef
 from docdecoder.core.document import Span
 from docdecoder.training.coreference.puzzles import Puzzle
@@ -50,7 +51,7 @@ def reparse(document: ParsedDocument, analyzer: Analyzer) -> Annotated:
 def parse_puzzles(puzzles: Sequence[Puzzle], analyzer: Analyzer) -> Iterator[ParsedPuzzle]:
     split = analyzer.split([puzzle.cloze.text for puzzle in puzzles])
     for (cloze, answer), sentences in zip(puzzles, split, strict=True):
-        starts = [span.start for span in sentence_spans(cloze.text, "en")]
+        starts = [span.start for span in sentence_spans(cloze.text, ENGLISH)]
         if pronoun := _words_within(cloze.pronoun, sentences, starts):
             candidates = [_words_within(span, sentences, starts) for span in cloze.candidates]
             yield ParsedPuzzle(sentences, min(pronoun), candidates, answer)

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from docdecoder.analysis.coref.ranker import Ranker, serialize_rankers, serialize_weights
 from docdecoder.analysis.parsers.conllu import ParsedDocument, read_conllu
-from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.core.downloads import fetch_hub_model
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import read_text
+from docdecoder.languages.registry import load_analyzer
 from docdecoder.training.coreference.puzzles import (
     read_dpr,
     read_gap,

@@ -11,10 +11,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
-from docdecoder.features.pronoun.classes import CLASSES, GENDERS, IMPERSONAL_GENDER
 from docdecoder.features.pronoun.inputs import Form
 from docdecoder.features.pronoun.links import Features
 from docdecoder.features.pronoun.network import TABLES, number_names
+from docdecoder.languages.registry import language_of, pronoun_classes
 from docdecoder.training.pronouns.examples import Example
 
 NO_GENDER = -1
@@ -67,7 +67,7 @@ class Dataset:
         self._candidates = np.cumsum([0, *(len(example.nouns) for example in examples)])
         rows = chain.from_iterable(_agreement(example, language) for example in examples)
         self._agreement = torch.tensor(list(rows))
-        classes, genders = CLASSES[language], GENDERS[language]
+        classes, genders = pronoun_classes(language).names, pronoun_classes(language).genders
         self.plural = torch.tensor([example.occurrence.plural for example in examples])
         self.extra = torch.tensor([example.extra for example in examples])
         self.label = torch.tensor([classes.index(example.label) for example in examples])
@@ -127,11 +127,11 @@ def _bags_of(examples: Iterable[Example], table: str) -> Iterator[Features]:
 
 
 def _agreement(example: Example, language: str) -> Iterator[list[float]]:
-    genders = GENDERS[language]
+    genders = pronoun_classes(language).genders
     other_number = "Sing" if example.occurrence.plural else "Plur"
     for place, noun in zip(example.occurrence.candidates, example.nouns, strict=True):
         if place is None:
-            taken, share = IMPERSONAL_GENDER[language], _AGREEMENT
+            taken, share = language_of(language).pronouns.default_gender, _AGREEMENT
         elif noun is None or noun.gender is None:
             taken, share = genders[0], 0.0
         else:

@@ -9,7 +9,6 @@ from docdecoder.analysis.alignment.aligner import Aligner
 from docdecoder.analysis.coref.candidates import find_pronouns, is_subject
 from docdecoder.analysis.syntax import Analyzer, Sentence, WordRef
 from docdecoder.analysis.words import plain_sentence
-from docdecoder.features.pronoun.classes import OTHER, class_of, gender_of, shows_gender
 from docdecoder.features.pronoun.inputs import (
     GAP,
     AlignedPair,
@@ -22,6 +21,8 @@ from docdecoder.features.pronoun.inputs import (
 )
 from docdecoder.features.pronoun.links import Features
 from docdecoder.languages.forms import Gender, Reading
+from docdecoder.languages.pronouns import OTHER
+from docdecoder.languages.registry import pronoun_classes
 from docdecoder.training.pronouns.passages import Passage
 
 _PASSAGES_AT_ONCE = 2000
@@ -84,9 +85,9 @@ def _examples_of(
         is_object = not is_subject(sentences[-1].words[index])
         target, position = _locate(sentences[-1], pairs[-1], index, language)
         word = target[position].form
-        label = class_of(word, language)
-        gender = gender_of(word, language, is_object=is_object)
-        if not shows_gender(language, occurrence.plural):
+        label = pronoun_classes(language).class_of(word)
+        gender = pronoun_classes(language).gender_of(word, is_object=is_object)
+        if not pronoun_classes(language).shows_gender(occurrence.plural):
             gender = None
         if form == "paper" and (gender is None or label == OTHER):
             continue
@@ -123,7 +124,9 @@ def _locate(
     is_object = not is_subject(pronoun)
     for position in linked or free:
         word = target[position].form
-        if class_of(word, language) != OTHER or gender_of(word, language, is_object=is_object):
+        if pronoun_classes(language).class_of(word) != OTHER or pronoun_classes(language).gender_of(
+            word, is_object=is_object
+        ):
             return target, position
     if linked:
         return target, linked[0]

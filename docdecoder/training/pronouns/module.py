@@ -7,9 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from docdecoder.features.pronoun.classes import CLASSES, GENDERS
 from docdecoder.features.pronoun.inputs import WINDOW_REACH, Form
 from docdecoder.features.pronoun.network import PronounNetwork, number_names
+from docdecoder.languages.registry import pronoun_classes
 from docdecoder.training.pronouns.batches import Batch
 
 EMBEDDING_SIZE = 50
@@ -45,7 +45,7 @@ class PronounModule(nn.Module):
         super().__init__()
         self.language, self.form, self.vocabularies = language, form, vocabularies
         self.dropout = dropout
-        genders = len(GENDERS[language])
+        genders = len(pronoun_classes(language).genders)
         self.words = self._table("words", EMBEDDING_SIZE)
         self.from_words = nn.Linear(_WINDOW * EMBEDDING_SIZE, HIDDEN_SIZE)
         self.links = self._table("links", LINK_HIDDEN_SIZE)
@@ -60,12 +60,12 @@ class PronounModule(nn.Module):
             self.from_cues = nn.Linear(EMBEDDING_SIZE, HIDDEN_SIZE, bias=False)
             self.slots = self._table("slots", EMBEDDING_SIZE)
             self.from_slots = nn.Linear(EMBEDDING_SIZE, HIDDEN_SIZE, bias=False)
-            self.classes = nn.Linear(HIDDEN_SIZE, len(CLASSES[language]))
+            self.classes = nn.Linear(HIDDEN_SIZE, len(pronoun_classes(language).names))
             # These take up the extra corpora's style and sampling, and are then thrown away.
             self.extra_hidden = nn.Parameter(torch.zeros(HIDDEN_SIZE))
             self.extra_agreed = nn.Parameter(torch.zeros(2, genders))
             self.extra_genders = nn.Parameter(torch.zeros(2, genders))
-            self.extra_classes = nn.Parameter(torch.zeros(len(CLASSES[language])))
+            self.extra_classes = nn.Parameter(torch.zeros(len(pronoun_classes(language).names)))
 
     def forward(self, batch: Batch) -> Outputs:
         links = self._link_weights(batch)

@@ -7,14 +7,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from docdecoder.analysis.coref.anaphors import ANAPHORS
 from docdecoder.analysis.coref.candidates import SENTENCES_BACK
 from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import iter_lines
-from docdecoder.features.pronoun.classes import CLASSES, OTHER, SOURCE_PRONOUNS, class_of, gender_of
+from docdecoder.languages.pronouns import OTHER
+from docdecoder.languages.registry import pronoun_classes
 from docdecoder.training.corpus.preparation import count_lines, count_pairs, find_corpora
 
-_PRONOUN = re.compile(rf"\b(?:{'|'.join(SOURCE_PRONOUNS)})\b", re.IGNORECASE)
+_PRONOUN = re.compile(rf"\b(?:{'|'.join(ANAPHORS)})\b", re.IGNORECASE)
 _MAX_LINE_CHARACTERS = 1000  # a longer line is a paragraph, and aligns badly
 # Of each extra corpus. Only gendered pronouns teach the links, so more of them are taken.
 _LINES_PER_GENDERED_CLASS = 1000
@@ -78,21 +80,27 @@ def _balanced_sample(passages: Iterator[Passage], language: str) -> Iterator[Pas
     for passage in passages:
         by_class[_apparent_class(passage.pairs[-1][1], language)].append(passage)
     for name, members in by_class.items():
-        quota = _LINES_PER_GENDERED_CLASS if gender_of(name, language) else _LINES_PER_OTHER_CLASS
+        quota = (
+            _LINES_PER_GENDERED_CLASS
+            if pronoun_classes(language).gender_of(name)
+            else _LINES_PER_OTHER_CLASS
+        )
         yield from heapq.nsmallest(quota, members, key=_source_length)
 
 
 def _apparent_class(target: str, language: str) -> str:
     """A guess made before aligning: a class that occurs in the line, feminine ones first."""
-    present = {class_of(word.form, language) for word in plain_sentence(target).words} - {OTHER}
+    present = {
+        pronoun_classes(language).class_of(word.form) for word in plain_sentence(target).words
+    } - {OTHER}
     if not present:
         return OTHER
     return min(
         present,
         key=lambda name: (
-            gender_of(name, language) != "Fem",
-            name in ("il", "es", "ce"),  # often impersonal, or no pronoun at all
-            CLASSES[language].index(name),
+            pronoun_classes(language).gender_of(name) != "Fem",
+            name in pronoun_classes(language).often_impersonal,
+            pronoun_classes(language).names.index(name),
         ),
     )
 

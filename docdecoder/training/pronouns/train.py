@@ -14,15 +14,17 @@ from torch import Tensor
 from torch.nn import functional
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
-from docdecoder.analysis.alignment.aligner import load_aligner
-from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.core.errors import InputError, UsageError, describe_unknown
 from docdecoder.core.files import atomic_output
-from docdecoder.features.pronoun.classes import CLASSES, check_language
 from docdecoder.features.pronoun.inputs import Form
 from docdecoder.features.pronoun.network import PronounNetwork
 from docdecoder.features.pronoun.storage import load_network, write_network
-from docdecoder.languages.registry import load_morphology
+from docdecoder.languages.registry import (
+    load_aligner,
+    load_analyzer,
+    load_morphology,
+    pronoun_classes,
+)
 from docdecoder.training.pronouns.batches import (
     NO_GENDER,
     Batch,
@@ -73,7 +75,7 @@ def train_from_corpora(
     seed: int = 0,
 ) -> None:
     """Train on raw parallel text with document ids, and write the weights."""
-    check_language(language)
+    pronoun_classes(language)  # refuses a language that has none
     if form not in _RECIPES:
         raise UsageError(describe_unknown("form", form, _RECIPES))
     start = load_network(links_from) if links_from else None
@@ -202,5 +204,5 @@ def _validate(module: PronounModule, batch: Batch, stage: str) -> float:
 
 
 def _log_frequencies(labels: Tensor, language: str) -> Tensor:
-    counts = torch.bincount(labels, minlength=len(CLASSES[language])) + 1
+    counts = torch.bincount(labels, minlength=len(pronoun_classes(language).names)) + 1
     return (counts / counts.sum()).log()

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from docdecoder.core.errors import InputError, UsageError
 from docdecoder.core.files import atomic_output
+from docdecoder.languages.fr.placeholders import PRONOUNS, insert_placeholders
+from docdecoder.languages.registry import language_of
 from docdecoder.languages.tokens import UNKNOWN_CLASS, bilingual_tokens, escape, unescape
 from docdecoder.search.ngram.model import load_ngram_model
 from docdecoder.seeds.phrasebased.classes import read_classes
 from docdecoder.seeds.phrasebased.layout import SETTINGS_FILE, write_settings
-from docdecoder.seeds.phrasebased.placeholders import PRONOUNS, insert_placeholders
 from docdecoder.training.corpus.alignment import align_words, require_aligner
 from docdecoder.training.corpus.columns import table_output
 from docdecoder.training.corpus.links import AlignedCorpus, read_links, write_links
@@ -74,7 +75,8 @@ def train_system(
     if pairs == 0:
         raise InputError(files[0].source, None, "holds no sentences")
     _check_before_starting(ready, pairs, tokenized, monolingual)
-    placeholders = languages[1] == "fr" and _suits_placeholders(ready.word_model)
+    placeholders = language_of(languages[1]).hides_pronouns_in_tables
+    placeholders = placeholders and _suits_placeholders(ready.word_model)
     _log.info("training on %s sentence pairs", f"{pairs:,}")
 
     with open_stages(folder, result=folder / SETTINGS_FILE) as stages:

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from safetensors.numpy import save_file
 
-from docdecoder.analysis.alignment.aligner import Aligner, load_aligner
+from docdecoder.analysis.alignment.aligner import Aligner
 from docdecoder.analysis.alignment.hmm import link_posteriors
 from docdecoder.analysis.alignment.lexicon import load_lexicon, serialize_lexicon
-from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.analysis.words import plain_sentence, table_form
 from docdecoder.core.errors import ModelError, UsageError
+from docdecoder.languages.registry import load_aligner, load_analyzer
 from docdecoder.training.aligner.train import sample_pairs, train_lexicon
 from docdecoder.training.corpus.preparation import ParallelFiles
 
@@ -118,7 +118,7 @@ def test_links_are_sorted_and_in_range(source, target):
 
 def test_a_very_long_pair_is_aligned_in_parts():
     sentence = plain_sentence(" ".join(map(str, range(1000, 1600))))
-    assert Aligner("it").align(sentence, sentence) == [(i, i) for i in range(600)]
+    assert Aligner().align(sentence, sentence) == [(i, i) for i in range(600)]
 
 
 @pytest.mark.parametrize(
@@ -141,7 +141,7 @@ def test_a_trained_table_is_stored_and_overrules_word_order(tmp_path):
     pairs = [(f"{c} {n}", f"{colours[c]} {nouns[n]}") for c, n in product(colours, nouns)]
     path = tmp_path / "table.safetensors"
     path.write_bytes(serialize_lexicon(train_lexicon([*pairs, *nouns.items(), ("", "tyhjä")] * 20)))
-    aligner = Aligner("fi", load_lexicon(path))
+    aligner = Aligner(load_lexicon(path))
     assert linked(aligner, "dog cat", "mirri koira") == {("dog", "koira"), ("cat", "mirri")}
 
 

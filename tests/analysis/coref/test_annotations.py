@@ -6,9 +6,9 @@ from docdecoder.analysis.coref.annotations import read_annotations
 from docdecoder.analysis.coref.chains import match_tokens
 from docdecoder.analysis.coref.corenlp import read_corenlp
 from docdecoder.analysis.parsers.conllu import read_conllu
-from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.errors import InputError
+from docdecoder.languages.registry import load_analyzer
 
 CONLLU = """\
 # newdoc id = kitchen

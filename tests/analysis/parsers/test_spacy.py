@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from docdecoder.analysis.parsers.conllu import read_conllu
-from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.analysis.syntax import ROOT
 from docdecoder.core.errors import UsageError
+from docdecoder.languages.registry import load_analyzer
 
 
 def arcs(sentence):

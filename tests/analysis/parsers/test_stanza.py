@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from docdecoder.languages.registry import language_of
+
 stanza = pytest.importorskip("stanza")
 
 from stanza.models import parser, tagger, tokenizer  # noqa: E402
@@ -63,7 +65,7 @@ def analyzer(tmp_path_factory):
     german = {processor: {package: {}} for processor, package in packages.items()}
     german["packages"] = {"default": packages}
     (folder / "resources.json").write_text(json.dumps({"de": german}))
-    return StanzaAnalyzer("de", folder)
+    return StanzaAnalyzer(language_of("de").parsing, folder)
 
 
 def test_sentences_words_and_trees(analyzer):

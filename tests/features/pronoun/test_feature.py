@@ -6,15 +6,13 @@ import numpy as np
 import pytest
 
 from docdecoder.analysis.english.entities import Anaphor
-from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.locations import shipped
 from docdecoder.features.context import FeatureContext
 from docdecoder.features.factors import evaluate
-from docdecoder.features.pronoun.classes import GENDERS
 from docdecoder.features.pronoun.feature import gender_scores, pronoun_factors, pronoun_wishes
 from docdecoder.languages.forms import Reading
-from docdecoder.languages.registry import load_morphology
+from docdecoder.languages.registry import load_analyzer, load_morphology, pronoun_classes
 from docdecoder.pipeline.profiles import Method
 
 CAR = ["The car has broken down.", "It needs a new engine."]
@@ -50,9 +48,9 @@ def reader(pronoun, gender, noun="noun", number="Sing"):
 )
 def test_a_pronoun_follows_its_antecedents_translation(language, texts, number):
     (factor,) = pronoun_factors(context_of(texts, language))
-    for gender in GENDERS[language]:
+    for gender in pronoun_classes(language).genders:
         scores = gender_scores(factor, reader(None, gender, number=number))
-        assert GENDERS[language][scores.argmax()] == gender
+        assert pronoun_classes(language).genders[scores.argmax()] == gender
 
 
 def test_a_translation_without_gender_is_neutral():

@@ -18,6 +18,7 @@ from docdecoder.features.factors import (
     evaluate,
 )
 from docdecoder.languages.forms import Reading
+from docdecoder.languages.registry import language_of
 from docdecoder.pipeline.anneal.compiling import add_factors
 from docdecoder.pipeline.anneal.pieces import SentencePieces
 from docdecoder.pipeline.passage import Unit
@@ -34,7 +35,7 @@ TEXTS = st.lists(
 
 
 def pool_of(texts, judged):
-    language = TargetLanguage("fr", UnparsedAnalyzer("fr"), None, None)
+    language = TargetLanguage("fr", UnparsedAnalyzer(language_of("fr").parsing), None, None)
     unit = Unit(0, 0, Source(plain_sentence("a cat")))
     hypotheses = [Hypothesis(text, -rank) for rank, text in enumerate(texts)]
     pool = SentencePool(unit, hypotheses, language, judged=judged)

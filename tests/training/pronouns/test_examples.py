@@ -1,9 +1,7 @@
 import pytest
 
-from docdecoder.analysis.alignment.aligner import load_aligner
-from docdecoder.analysis.parsers.registry import load_analyzer
 from docdecoder.core.errors import InputError
-from docdecoder.languages.registry import load_morphology
+from docdecoder.languages.registry import load_aligner, load_analyzer, load_morphology
 from docdecoder.training.pronouns.examples import make_examples
 from docdecoder.training.pronouns.passages import Passage, read_passages
 

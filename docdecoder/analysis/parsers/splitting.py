@@ -9,6 +9,7 @@ from functools import cache
 
 import regex
 
+from docdecoder.analysis.parsers.settings import ParserSettings
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.core.document import Span
 
@@ -37,35 +38,19 @@ _SHORT_BRACKET = regex.compile(r"(?<=[\w,] )\([^()]{1,200}\)")
 _LETTERS = regex.compile(r"\p{L}")
 _LIST_LABEL = regex.compile(r"[IVX]+\.|\p{L}\.")
 
-# Moses's lists lack these.
-_ABBREVIATIONS = {
-    "en": "approx ca cf Ch Co Corp Dept Eq esp etc Fig Figs Fr ft Inc incl Jr Ltd Mt Mx Ave Blvd "
-    "Rd Sec Sept Vol vol al Pres",
-    "fr": "Dr Pr Mme Mlle St Ste env",
-    "de": "inkl Abb",
-    "es": "aprox",
-}
-# After an abbreviation, only a word like these shows that a new sentence has begun.
-_OPENERS = {
-    "en": "The This That These Those There It He She They We You His Her Its Their Our My But And "
-    "However In On At If When What Why How After Then So Please",
-    "fr": "Le La Les Il Elle Ils Elles Ce Cette Nous Vous Je Mais Un Une",
-    "de": "Der Die Das Er Sie Es Wir Ich Aber Ein Eine Dann",
-    "es": "El La Los Las Él Ella Ellos Pero Un Una Esto",
-}
-_NEVER_FINAL = frozenset(["e.g", "i.e", "vs", "v", "cf", "Mr", "Mrs", "Ms", "Dr", "z.B", "bzw"])
+_NEVER_FINAL = frozenset(["e.g", "i.e", "vs", "v", "cf", "Mr", "Mrs", "Ms", "Dr"])
 
 
 def split_and_parse(
-    texts: Sequence[str], language: str, parse: Callable[[list[str]], list[Sentence]]
+    texts: Sequence[str], settings: ParserSettings, parse: Callable[[list[str]], list[Sentence]]
 ) -> list[list[Sentence]]:
     """Parse the sentences of all the texts in one batch."""
-    cut = [[text[start:end] for start, end in sentence_spans(text, language)] for text in texts]
+    cut = [[text[start:end] for start, end in sentence_spans(text, settings)] for text in texts]
     parsed = iter(parse([sentence for sentences in cut for sentence in sentences]))
     return [[next(parsed) for _ in sentences] for sentences in cut]
 
 
-def sentence_spans(text: str, language: str) -> list[Span]:
+def sentence_spans(text: str, settings: ParserSettings) -> list[Span]:
     """The sentences of a text. Only white space falls between them."""
     shielded = {
         offset
@@ -79,14 +64,16 @@ def sentence_spans(text: str, language: str) -> list[Span]:
         if (
             ending.start() not in shielded
             and _LETTERS.search(text, start, ending.start())
-            and _ends_sentence(text, start, ending, language)
+            and _ends_sentence(text, start, ending, settings)
         ):
             spans += _within_limit(text, start, ending.end())
             start = ending.end()
     return [*spans, *_within_limit(text, start, len(text))]
 
 
-def _ends_sentence(text: str, start: int, ending: regex.Match[str], language: str) -> bool:
+def _ends_sentence(
+    text: str, start: int, ending: regex.Match[str], settings: ParserSettings
+) -> bool:
     following = _NEXT_WORD.match(text, ending.end())
     if not following or not _LETTERS.search(text, ending.end()):
         return False
@@ -99,26 +86,27 @@ def _ends_sentence(text: str, start: int, ending: regex.Match[str], language: st
     if mark != ".":
         return not (ending["closers"] and _SPEECH_TAG.match(text, ending.end()))
     last_word = _LAST_WORD.match(text, start, ending.start())[0]
-    if last_word in _NEVER_FINAL or _LIST_LABEL.fullmatch(text[start : ending.end()].strip()):
+    is_never_final = last_word in (*_NEVER_FINAL, *settings.never_final.split())
+    if is_never_final or _LIST_LABEL.fullmatch(text[start : ending.end()].strip()):
         return False
-    always, before_numbers = _abbreviations(language)
+    always, before_numbers = _abbreviations(settings)
     if last_word in before_numbers and next_word[0].isdigit():
         return False
-    is_ordinal = language == "de" and last_word.isdigit() and len(last_word) < 3
+    is_ordinal = settings.dots_ordinals and last_word.isdigit() and len(last_word) < 3
     if last_word in always or is_ordinal or _DOTTED_LETTERS.fullmatch(last_word):
-        return bool(ending["closers"]) or next_word in _OPENERS[language].split()
+        return bool(ending["closers"]) or next_word in settings.openers.split()
     return True
 
 
 @cache
-def _abbreviations(language: str) -> tuple[frozenset[str], frozenset[str]]:
+def _abbreviations(settings: ParserSettings) -> tuple[frozenset[str], frozenset[str]]:
     """Those that are always abbreviations, and those that are so before a number."""
     from sacremoses.corpus import NonbreakingPrefixes
 
-    entries = [line.split() for line in NonbreakingPrefixes().words(language)]
+    entries = [line.split() for line in NonbreakingPrefixes().words(settings.language)]
     always = [entry[0] for entry in entries if len(entry) == 1]
     before_numbers = [entry[0] for entry in entries if len(entry) > 1]
-    return frozenset(always + _ABBREVIATIONS[language].split()), frozenset([*before_numbers, "no"])
+    return frozenset(always + settings.abbreviations.split()), frozenset([*before_numbers, "no"])
 
 
 def _within_limit(text: str, start: int, end: int) -> Iterator[Span]:

@@ -2,11 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docdecoder.analysis.splitting import MAX_SENTENCE_CHARACTERS, sentence_spans
+from docdecoder.analysis.parsers.splitting import MAX_SENTENCE_CHARACTERS, sentence_spans
+from docdecoder.languages.registry import language_of
 
 
 def split(text, language="en"):
-    return [text[start:end] for start, end in sentence_spans(text, language)]
+    return [text[start:end] for start, end in sentence_spans(text, language_of(language).parsing)]
 
 
 @pytest.mark.parametrize(

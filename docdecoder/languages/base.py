@@ -1,0 +1,42 @@
+"""What a language's entry holds. The defaults serve a language that has no entry."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+
+from docdecoder.analysis.alignment.objects import ObjectPronouns
+from docdecoder.analysis.parsers.settings import ParserSettings
+from docdecoder.languages.forms import Morphology
+from docdecoder.languages.inflection.rules import UserForms
+from docdecoder.languages.pronouns import PronounClasses, Pronouns
+from docdecoder.languages.scoring import AptSettings, PhraseCues
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Language:
+    code: str  # ISO 639-1
+    long_code: str = ""  # ISO 639-3
+    name: str = ""  # in English
+    other_names: tuple[str, ...] = ()  # that may head its column in a glossary
+    nmt_models: tuple[str, ...] = ()  # the default is the first that can be had
+
+    drops_subjects: bool = False
+    joins_compounds: bool = False  # into one word, with its head last
+    capitalizes_nouns: bool = False
+    spaces_guillemets: bool = False
+    hides_pronouns_in_tables: bool = False  # behind Hardmeier's placeholders
+
+    parsing: ParserSettings
+    morphology: Callable[["Language", UserForms], Morphology] | None = None
+    pronouns: Pronouns = field(default_factory=Pronouns)
+    object_pronouns: ObjectPronouns | None = None
+    pronoun_classes: PronounClasses | None = None  # without them there is no pronoun network
+    letters: str = ""  # beyond ASCII; capitals and rare ones, which vocabularies lack, lead
+    role_markers: tuple[str, ...] = ()  # the "as" of "works as a cook"
+    term_endings: str = ""  # a pattern for what inflection adds to a word
+    infinitive_endings: tuple[str, ...] = ()
+    # Patterns, without accents, for words that stand for a number, "noon", "o'clock", a "scale"
+    # such as thousands, and the "one" that "one hundred" may do without.
+    number_words: Mapping[str, str] = field(default_factory=dict)
+
+    apt: AptSettings = field(default_factory=AptSettings)
+    phrase_cues: PhraseCues | None = None  # without them WinoMT cannot be scored
