@@ -23,6 +23,7 @@ from docdecoder.analysis.coref.candidates import (
     find_pronouns,
     is_plural,
 )
+from docdecoder.analysis.coref.resolvers import Discourse, OwnResolver
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.features.pronoun.inputs import describe
 from docdecoder.features.pronoun.network import PronounNetwork
@@ -113,7 +114,7 @@ def nearest_of_its_number(sentences: Sequence[Sentence], pronoun: WordRef) -> Wo
 
 def latent_link(network: PronounNetwork) -> Picker:
     def pick(sentences: Sequence[Sentence], pronoun: WordRef) -> WordRef | None:
-        occurrence = describe(sentences, pronoun, network.form)
+        occurrence = describe(OwnResolver(Discourse(sentences)), pronoun, network.form)
         links = zip(network.link_weights(occurrence), occurrence.candidates, strict=True)
         nouns = [
             (weight, place)

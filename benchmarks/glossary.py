@@ -7,18 +7,18 @@ The glossaries come from those talks' references. Uses are counted by spelling a
 
 import re
 import sys
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
 from docdecoder.analysis.syntax import Sentence
+from docdecoder.core.document import glossary_entries
 from docdecoder.evaluation.scores.bitext import LinkedPair, analyse, link_translations
 from docdecoder.evaluation.scores.overlap import chrf
 from docdecoder.evaluation.suites.translation import ParallelSet
-from docdecoder.pipeline.decoder import Decoder
 from docdecoder.pipeline.options import DecoderOptions
+from docdecoder.pipeline.service import Service, decode
 from docdecoder.pipeline.tasks import make_tasks
 
 TALKS = "discomt/translation/IWSLT13.TED.tst2010.en-fr"
@@ -58,14 +58,11 @@ def count_uses(
 
 
 def translate(talks: ParallelSet, terms: Mapping[str, str]) -> list[str]:
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "glossary.tsv")
-        path.write_text("".join(f"{a}\t{b}\n" for a, b in terms.items()), encoding="utf-8")
-        options = DecoderOptions(
-            to="fr", model="google-t5/t5-small", glossary=path if terms else None
-        )
-        results = Decoder(options).translate(make_tasks(talks.sources))
-        return [one.text for result in results for one in result.segments]
+    options = DecoderOptions(
+        to="fr", model="google-t5/t5-small", glossary=glossary_entries(terms) or None
+    )
+    results = decode(Service(), options, make_tasks(talks.sources))
+    return [one.text for result in results for one in result.segments]
 
 
 def main(data: Path) -> None:

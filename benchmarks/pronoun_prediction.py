@@ -14,7 +14,7 @@ import numpy as np
 import torch
 
 from docdecoder.evaluation.scores.prediction import Confusion
-from docdecoder.features.pronoun.prediction import EVIDENCE_WEIGHTS, Evidence, Predictor
+from docdecoder.features.pronoun.prediction import EVIDENCE_WEIGHTS, ClassScores, Predictor
 from docdecoder.features.pronoun.task_files import read_documents
 from docdecoder.languages.registry import pronoun_classes
 
@@ -73,7 +73,7 @@ def main() -> None:
     full = Predictor("fr", network=arguments.network)
     if arguments.fit:
         weights = fit(weigh(full, arguments.data, "TEDdev")).round(2).tolist()
-        print(dict(zip(Evidence._fields, weights, strict=True)))
+        print(dict(zip(ClassScores._fields, weights, strict=True)))
         return
     alone = Predictor("fr", network=arguments.network, network_only=True)
     network, fluency, resolver, other = np.diag(EVIDENCE_WEIGHTS)

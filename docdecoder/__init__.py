@@ -10,32 +10,31 @@ from docdecoder.core.errors import DocdecoderError
 from docdecoder.version import __version__
 
 if TYPE_CHECKING:
+    from docdecoder.analysis.syntax import WordRef
     from docdecoder.api import Change, Finding, Translation, Translator
     from docdecoder.features.context import Feature, Wish
-    from docdecoder.features.factors import PairFactor, WordFactor
+    from docdecoder.features.factors import GroupFactor, PairFactor, SentenceFactor, WordFactor
+    from docdecoder.features.views import (
+        DocumentView,
+        Inflector,
+        ReadingView,
+        SentenceView,
+        TranslationView,
+        WordView,
+    )
 
 __all__ = [
-    "Change",
-    "DocdecoderError",
-    "Feature",
-    "Finding",
-    "PairFactor",
-    "Translation",
-    "Translator",
-    "Wish",
-    "WordFactor",
-    "__version__",
-]
+    "Change", "DocdecoderError", "DocumentView", "Feature", "Finding", "GroupFactor", "Inflector",
+    "PairFactor", "ReadingView", "SentenceFactor", "SentenceView", "Translation", "TranslationView",
+    "Translator", "Wish", "WordFactor", "WordRef", "WordView", "__version__",
+]  # fmt: skip
 
 # Imported on first use, so that the command line starts without numba.
-_MODULES = {
-    **dict.fromkeys(("Change", "Finding", "Translation", "Translator"), "api"),
-    **dict.fromkeys(("Feature", "Wish"), "features.context"),
-    **dict.fromkeys(("PairFactor", "WordFactor"), "features.factors"),
-}
+_MODULES = ("features.views", "features.factors", "features.context", "api")
 
 
 def __getattr__(name: str) -> object:
-    if name not in _MODULES:
-        raise AttributeError(f"module 'docdecoder' has no attribute '{name}'")
-    return getattr(import_module(f"docdecoder.{_MODULES[name]}"), name)
+    for module in _MODULES if name in __all__ else ():
+        if found := getattr(import_module(f"docdecoder.{module}"), name, None):
+            return found
+    raise AttributeError(f"module 'docdecoder' has no attribute '{name}'")

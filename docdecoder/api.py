@@ -3,24 +3,24 @@
 import io
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from os import PathLike
 from typing import Literal
 
-from docdecoder.analysis.english.entities import GivenGender
-from docdecoder.core.document import PersonGender
+from docdecoder.core.document import GivenGender, PersonGender, glossary_entries
 from docdecoder.core.errors import UsageError
 from docdecoder.core.results import DocumentResult
-from docdecoder.formats.base import SourceFile
-from docdecoder.formats.mending import DraftedSource, with_draft
 from docdecoder.formats.side.decisions import Decisions, load_decisions
 from docdecoder.formats.sources import source_from_text
-from docdecoder.pipeline.decoder import Decoder
+from docdecoder.pipeline.jobs.inputs import Input, SideFiles
 from docdecoder.pipeline.options import DecoderOptions
-from docdecoder.pipeline.tasks import attach_decisions, drafts_only, make_tasks, require_drafts
+from docdecoder.pipeline.service import Service, decode
+from docdecoder.pipeline.setup import load_glossary
+from docdecoder.pipeline.tasks import drafts_only, require_drafts
 
 _log = logging.getLogger(__name__)
 
+_GivenGlossary = str | PathLike[str] | Mapping[str, str] | None
 _GivenDecisions = str | PathLike[str] | Mapping[str, str | bool | None] | None
 
 
@@ -54,6 +54,7 @@ class Translation:
     changes: tuple[Change, ...]
     warnings: tuple[str, ...]  # such as glossary entries that could not be applied
     findings: tuple[Finding, ...] = ()
+    errors: tuple[str, ...] = ()  # of documents that were left as they came; also in `warnings`
 
     @property
     def suggestions(self) -> tuple[Finding, ...]:
@@ -65,7 +66,7 @@ class Translator:
     """Translates English documents. The arguments are `docdecoder translate`'s flags.
 
     Models are loaded on first use and kept, so make one translator for many documents.
-    It is not safe to share between threads. Bad input raises `DocdecoderError`.
+    Threads may share it. Bad input raises `DocdecoderError`.
     """
 
     def __init__(
@@ -75,7 +76,9 @@ class Translator:
         model: str | PathLike[str] | None = None,
         system: str | PathLike[str] | None = None,
         device: str = "cpu",
-        glossary: str | PathLike[str] | None = None,
+        analyzer: str = "spacy",
+        resolver: str | None = None,
+        glossary: _GivenGlossary = None,
         lm: str | PathLike[str] | None = None,
         profile: str | PathLike[str] = "default",
         weights: Mapping[str, float] | None = None,
@@ -86,23 +89,12 @@ class Translator:
         threads: int | None = None,
         cache: bool = True,
     ) -> None:
-        self._options = DecoderOptions(
-            to=to,
-            model=model,
-            system=system,
-            device=device,
-            glossary=glossary,
-            lm=lm,
-            profile=profile,
-            weights=dict(weights or {}),
-            confidence=confidence,
-            judge=judge,
-            steps=steps,
-            seed=seed,
-            threads=threads,
-            cache=cache,
-        )
-        self._decoders = {False: Decoder(self._options)}  # by whether a draft stands in for a model
+        flags = dict(locals())
+        del flags["self"], flags["glossary"], flags["weights"]
+        self._service = Service()
+        self._options = DecoderOptions(**flags, weights=dict(weights or {}))
+        self._language = self._service.setup(self._options).language
+        self._options = self._request(glossary, None, None)
 
     def translate(
         self,
@@ -112,26 +104,33 @@ class Translator:
         draft: str | None = None,
         genders: Mapping[str, PersonGender] | None = None,
         decisions: _GivenDecisions = None,
+        glossary: _GivenGlossary = None,
+        weights: Mapping[str, float] | None = None,
+        confidence: float | None = None,
     ) -> Translation:
         """Translate a file's content, or mend a `draft` translation of it.
 
-        `decisions` is a decisions file, or "accept" or "reject" by a finding's id.
+        `decisions` is a decisions file, or "accept" or "reject" by a finding's id. For this call,
+        `glossary` and `confidence` replace the translator's, and `weights` override its weights.
         """
+        options = replace(
+            self._request(glossary, weights, confidence), has_hypotheses=draft is not None
+        )
         decided = load_decisions(decisions)
-        decoder = self._decoder(has_draft=draft is not None)
-        source = _open(text, format, draft)
-        documents = source.documents()
-        tasks = make_tasks(documents, _people(genders), aligned=source.needs_links)
-        results = list(decoder.translate(attach_decisions(tasks, decided.accepts)))
+        source = _open(text, format, draft, genders, decided)
+        results = decode(self._service, options, source.tasks())
         out = io.BytesIO()
-        source.write((result.segments for result in results), out, decoder.setup.language)
+        source.write(results, out, self._language)
         changes = (
             Change(one.source, one.seed, one.result, tuple(reason.text for reason in one.reasons))
             for result in results
             for one in result.changes
         )
-        warnings = _warnings(results, decided)
-        return Translation(out.getvalue().decode(), tuple(changes), warnings, _findings(results))
+        errors = _errors(results, "is left untranslated")
+        warnings = (*errors, *_warnings(results, decided))
+        return Translation(
+            out.getvalue().decode(), tuple(changes), warnings, _findings(results), errors
+        )
 
     def check(
         self,
@@ -141,6 +140,9 @@ class Translator:
         draft: str | None = None,
         genders: Mapping[str, PersonGender] | None = None,
         decisions: _GivenDecisions = None,
+        glossary: _GivenGlossary = None,
+        weights: Mapping[str, float] | None = None,
+        confidence: float | None = None,
     ) -> tuple[Finding, ...]:
         """The findings in a translation, less the rejected ones. Warnings are logged.
 
@@ -148,30 +150,48 @@ class Translator:
         """
         if self._options.system is not None:
             raise UsageError("check takes no system; give its output as the draft")
+        options = replace(self._request(glossary, weights, confidence), has_hypotheses=True)
         decided = load_decisions(decisions)
-        source = _open(text, format, draft)
-        documents = source.documents()
-        tasks = list(attach_decisions(make_tasks(documents, _people(genders)), decided.accepts))
-        require_drafts(tasks, "<text>")
-        results = list(self._decoder(has_draft=True).translate(drafts_only(tasks)))
-        for warning in _warnings(results, decided):
+        source = _open(text, format, draft, genders, decided)
+        require_drafts(source.tasks(), "<text>")
+        results = decode(self._service, options, drafts_only(source.tasks()))
+        for warning in (*_errors(results, "could not be checked"), *_warnings(results, decided)):
             _log.warning("%s", warning)
         return tuple(finding for finding in _findings(results) if finding.status != "rejected")
 
-    def _decoder(self, *, has_draft: bool) -> Decoder:
-        given = has_draft and self._options.model is None
-        if given not in self._decoders:
-            self._decoders[given] = Decoder(self._options, given=given)
-        return self._decoders[given]
+    def _request(
+        self,
+        glossary: _GivenGlossary,
+        weights: Mapping[str, float] | None,
+        confidence: float | None,
+    ) -> DecoderOptions:
+        options = replace(self._options, weights={**self._options.weights, **(weights or {})})
+        if glossary is not None:  # read now, as the file may change before the next call
+            given = glossary_entries(glossary) if isinstance(glossary, Mapping) else glossary
+            options = replace(options, glossary=load_glossary(given or (), self._language))
+        return options if confidence is None else replace(options, confidence=confidence)
 
 
-def _open(text: str, format: str, draft: str | None) -> SourceFile | DraftedSource:
-    own = source_from_text(text, format)
-    return with_draft(own, None if draft is None else source_from_text(draft, own.format))
+def _open(
+    text: str,
+    format: str,
+    draft: str | None,
+    genders: Mapping[str, PersonGender] | None,
+    decisions: Decisions,
+) -> Input:
+    source = source_from_text(text, format)
+    people = [GivenGender.checked(name, value) for name, value in (genders or {}).items()]
+    drafted = None if draft is None else source_from_text(draft, source.format)
+    return Input(source, SideFiles(genders=people, decisions=decisions), drafted)
 
 
-def _people(genders: Mapping[str, PersonGender] | None) -> list[GivenGender]:
-    return [GivenGender.checked(name, value) for name, value in (genders or {}).items()]
+def _errors(results: Sequence[DocumentResult], outcome: str) -> tuple[str, ...]:
+    return tuple(f"document {one.id} {outcome}: {one.error}" for one in results if one.error)
+
+
+def _warnings(results: Sequence[DocumentResult], decisions: Decisions) -> tuple[str, ...]:
+    found = {finding.id for result in results for finding in result.findings}
+    return (*(one for result in results for one in result.warnings), *decisions.warnings(found))
 
 
 def _findings(results: Sequence[DocumentResult]) -> tuple[Finding, ...]:
@@ -180,8 +200,3 @@ def _findings(results: Sequence[DocumentResult]) -> tuple[Finding, ...]:
         for result in results
         for finding in result.findings
     )
-
-
-def _warnings(results: Sequence[DocumentResult], decisions: Decisions) -> tuple[str, ...]:
-    found = {finding.id for result in results for finding in result.findings}
-    return (*(one for result in results for one in result.warnings), *decisions.warnings(found))

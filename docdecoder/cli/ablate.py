@@ -1,6 +1,7 @@
 """`docdecoder ablate`."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -92,6 +93,7 @@ def ablate(
     side = SideFiles(
         nbest, draft, [given_gender(one) for one in gender or ()], genders, annotations
     )
+    options = replace(options, has_hypotheses=side.give_hypotheses)
     writers = {path: tables.writer_for(path) for path in output or ()}
     refuse_overwriting([source, reference, *side.files, *options.files], [*writers, plot])
     if plot:
@@ -100,7 +102,7 @@ def ablate(
         plots.check_plot_name(plot)
     with ExitStack() as stack:
         files = {path: stack.enter_context(atomic_output(path)) for path in writers}
-        runner = stack.enter_context(open_runner(ray, options, given=side.give_hypotheses))
+        runner = stack.enter_context(open_runner(ray, options))
         signature = runner.signature(options)
         shares = signature["search"]["proportions"]
         operations = [name for name in shares if shares[name]] if without == ["all"] else without

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -53,7 +54,7 @@ def check(
 
     The exit status is 3 if there are findings. No NMT model runs unless --model names one.
     """
-    from docdecoder.cli.outcome import Outcome
+    from docdecoder.cli.outcome import Reporter
     from docdecoder.formats.reports.findings import findings_json
     from docdecoder.formats.side.decisions import load_decisions
     from docdecoder.formats.sources import open_source
@@ -66,18 +67,18 @@ def check(
     people = [given_gender(setting) for setting in gender or ()]
     side = SideFiles(None, draft, people, genders, annotations, load_decisions(decisions))
     refuse_overwriting([source, *side.files, *options.files], [report])
-    outcome = Outcome("check", side, report)
+    outcome = Reporter("check", side, report)
     text = Input(open_source(source, format), side)
     require_drafts(text.tasks(), draft or source)
     with (
-        outcome.running(options, ray) as runner,
+        outcome.running(replace(options, has_hypotheses=True), ray) as run,
         display.progress_bar("checking", text.segments) as progress,
     ):
         text.warn_unless_english()
         text.warn_unless_drafted_in(outcome.signature["to"])
         findings = [
             finding
-            for results in runner.run(options, batches(drafts_only(text.tasks())), progress)
+            for results in run(batches(drafts_only(text.tasks())), progress)
             for result in results
             for finding in outcome.add(source, result)
         ]

@@ -17,7 +17,7 @@ from docdecoder.pipeline.options import DecoderOptions
 if TYPE_CHECKING:
     from docdecoder.evaluation.suites.base import Suite
     from docdecoder.pipeline.jobs.inputs import SideFiles
-    from docdecoder.pipeline.jobs.runner import Runner
+    from docdecoder.pipeline.service import Runner
     from docdecoder.pipeline.tasks import Task
 
 TEST_SET = "Test set"
@@ -46,16 +46,16 @@ Sweep = Annotated[
 
 
 @contextmanager
-def open_runner(ray: str | None, options: DecoderOptions, *, given: bool) -> Iterator["Runner"]:
+def open_runner(ray: str | None, options: DecoderOptions) -> Iterator["Runner"]:
     if ray is None:
-        from docdecoder.pipeline.jobs.runner import LocalRunner
+        from docdecoder.pipeline.service import Service
 
         keep_torch_out_of_spacy()
-        yield LocalRunner(given=given)
+        yield Service()
         return
     from docdecoder.pipeline.jobs.cluster import ClusterRunner
 
-    cluster = ClusterRunner(ray, given=given, threads=options.threads)
+    cluster = ClusterRunner(ray, options.threads)
     with redirect_stdout(cast(TextIO, _MainThreadOutput(sys.stdout))), closing(cluster):
         yield cluster
 

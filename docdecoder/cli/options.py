@@ -69,6 +69,14 @@ def _decoder_options(
     analyzer: Annotated[
         str, flag(TEXT, "spacy|stanza", "The parser. The default is spacy.")
     ] = "spacy",
+    resolver: Annotated[
+        str | None,
+        flag(
+            TEXT,
+            "own|stanza|annotations",
+            "The coreference. By default, that of --annotations or --analyzer.",
+        ),
+    ] = None,
     tokenized: Annotated[
         bool, flag(TEXT, None, "Input and output are tokenised.", "--tokenized")
     ] = False,
@@ -120,26 +128,9 @@ def _decoder_options(
         bool, flag(SEARCH, None, "Neither read nor store model results.", "--no-cache")
     ] = False,
 ) -> DecoderOptions:
-    return DecoderOptions(
-        to=to,
-        model=model,
-        system=system,
-        device=device,
-        analyzer=analyzer,
-        tokenized=tokenized,
-        segmentation=segmentation,
-        glossary=glossary,
-        lm=lm,
-        profile=profile,
-        weights=dict(map(_weight, weight or ())),
-        confidence=confidence,
-        judge=judge,
-        steps=steps,
-        start=start,
-        seed=seed,
-        threads=threads,
-        cache=not no_cache,
-    )
+    flags = dict(locals())  # the others have the options' own names
+    del flags["weight"], flags["no_cache"]
+    return DecoderOptions(**flags, weights=dict(map(_weight, weight or ())), cache=not no_cache)
 
 
 def _weight(setting: str) -> tuple[str, float]:

@@ -8,17 +8,18 @@ from typing import Literal
 from docdecoder.cli import display
 from docdecoder.cli.experiments import open_runner
 from docdecoder.core.files import atomic_output
+from docdecoder.core.progress import Stopwatch
 from docdecoder.core.results import DocumentResult
 from docdecoder.formats.reports.findings import FiledFinding
 from docdecoder.formats.reports.opening import Report, report_kind
 from docdecoder.pipeline.jobs.inputs import SideFiles
-from docdecoder.pipeline.jobs.runner import Runner
+from docdecoder.pipeline.jobs.journal import Run
 from docdecoder.pipeline.options import DecoderOptions
 
 _FAILURES = {"translate": "is left untranslated", "check": "could not be checked"}
 
 
-class Outcome:
+class Reporter:
     def __init__(
         self, command: Literal["translate", "check"], side: SideFiles, report: Path | None
     ) -> None:
@@ -31,18 +32,19 @@ class Outcome:
         self._decided: set[str] = set()
 
     @contextmanager
-    def running(self, options: DecoderOptions, ray: str | None) -> Iterator[Runner]:
-        """Give a runner. The report appears only if the block succeeds."""
-        given = self._command == "check" or self._side.give_hypotheses
+    def running(self, options: DecoderOptions, ray: str | None) -> Iterator[Run]:
+        """Give a way to run batches. The report appears only if the block succeeds."""
+        stopwatch = Stopwatch()
         with ExitStack() as stack:
             file = stack.enter_context(atomic_output(self._report)) if self._report else None
-            runner = stack.enter_context(open_runner(ray, options, given=given))
-            self.signature = {"command": self._command, **runner.signature(options)}
+            runner = stack.enter_context(open_runner(ray, options))
+            with stopwatch.step("load"):
+                self.signature = {"command": self._command, **runner.signature(options)}
             if self._report_class and file:
                 self._writer = self._report_class(file, self.signature)
-            yield runner
+            yield lambda batches, progress: runner.run(options, batches, progress, stopwatch)
             if self._writer:
-                self._writer.finish(runner.seconds)
+                self._writer.finish(dict(stopwatch.seconds))
         for warning in self._side.decisions.warnings(self._decided):
             display.say(f"warning: {warning}")
 

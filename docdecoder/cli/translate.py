@@ -83,7 +83,7 @@ def translate(
     ] = False,
 ) -> None:
     """Translate English documents, each as a whole."""
-    from docdecoder.cli.outcome import Outcome
+    from docdecoder.cli.outcome import Reporter
     from docdecoder.core.files import atomic_output
     from docdecoder.formats.side.decisions import load_decisions
     from docdecoder.formats.sources import open_source
@@ -99,10 +99,10 @@ def translate(
         raise UsageError("--resume needs the -o of the job that was stopped")
     read = [*(path for path, _ in plan), *side.files, *options.files]
     refuse_overwriting(read, [*(path for _, path in plan), report, write_nbest])
-    outcome = Outcome("translate", side, report)
+    outcome = Reporter("translate", side, report)
     sources = [Input(open_source(path, format), side) for path, _ in plan]
-    if write_nbest:
-        options = replace(options, nbest_size=_NBEST_SIZE)
+    size = _NBEST_SIZE if write_nbest else 0
+    options = replace(options, has_hypotheses=side.give_hypotheses, nbest_size=size)
     suggestions = display.Suggestions()
     numbers = count()
 
@@ -118,18 +118,18 @@ def translate(
 
     with ExitStack() as stack:
         nbest_file = stack.enter_context(atomic_output(write_nbest)) if write_nbest else None
-        runner = stack.enter_context(outcome.running(options, ray))
+        run = stack.enter_context(outcome.running(options, ray))
         total = sum(source.segments for source in sources)
         progress = stack.enter_context(display.progress_bar("translating", total))
         for source, (path, target) in zip(sources, plan, strict=True):
-            if options.system is None:
+            if options.system is None:  # which may translate from any language
                 source.warn_unless_english()
             if output and target != output:
                 _make_folder(target.parent)
             on_own_result = partial(on_result, path)
             translate_file(
-                runner,
-                options,
+                run,
+                outcome.signature,
                 source,
                 target,
                 resume=resume,

@@ -3,6 +3,7 @@
 import shlex
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Annotated
@@ -30,6 +31,7 @@ from docdecoder.cli.options import (
     with_decoder_options,
 )
 from docdecoder.core.errors import InputError, UsageError
+from docdecoder.core.progress import ignore
 from docdecoder.pipeline.options import DecoderOptions
 
 
@@ -82,7 +84,8 @@ def tune(
             raise UsageError("give --for SCORE, or else --system, --ref and at least 2 --rounds")
         _tune_system(options, options.system, source, reference, output, rounds)
         return
-    with open_runner(None, options, given=side.give_hypotheses) as runner:
+    options = replace(options, has_hypotheses=side.give_hypotheses)
+    with open_runner(None, options) as runner:
         language = runner.signature(options)["to"]
         start = _profile_weights(options)
         sweeps = parse_sweeps(sweep or ()) or default_sweeps(start)
@@ -90,7 +93,7 @@ def tune(
         test_set, tasks = load_test_set(
             source, reference, suite, language, format=format, limit=limit, side=side
         )
-        experiment = Experiment(runner, test_set, tasks, lambda _: None)
+        experiment = Experiment(runner, test_set, tasks, ignore)
         weights, best, seed = tune_weights(
             experiment.run, options, start, sweeps, objective, max_bleu_loss
         )

@@ -9,15 +9,15 @@ from docdecoder.core.downloads import fetch_hub_model
 from docdecoder.core.errors import ModelError
 
 
-def cache_name(shelf: str, name: str) -> str:
+def cache_name(parent: str, name: str) -> str:
     """Where in the cache a model goes that is named by hub name or by folder."""
     folder = Path(name).expanduser()
     if not folder.is_dir():
-        return f"{shelf}/{name.replace('/', '--')}"
+        return f"{parent}/{name.replace('/', '--')}"
     # A folder can be retrained in place, so its files' sizes and times are part of its name.
     files = sorted(path for path in folder.resolve().iterdir() if path.is_file())
     stamp = repr([(str(path), path.stat().st_size, path.stat().st_mtime_ns) for path in files])
-    return f"{shelf}/{folder.resolve().name}-{hashlib.sha256(stamp.encode()).hexdigest()[:16]}"
+    return f"{parent}/{folder.resolve().name}-{hashlib.sha256(stamp.encode()).hexdigest()[:16]}"
 
 
 def original_folder(name: str) -> Path:

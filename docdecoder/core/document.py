@@ -1,8 +1,10 @@
 """Documents as the file formats hand them to the decoder, and translations as they come back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast, get_args
+
+from docdecoder.core.errors import UsageError, describe_unknown
 
 PersonGender = Literal["female", "male", "neutral"]
 
@@ -65,3 +67,30 @@ class TranslatedSegment:
     text: str
     links: tuple[tuple[Span, Span], ...] = ()  # (source word, target word)
     notes: tuple[str, ...] = ()  # what was changed in its draft and why, for formats with notes
+
+
+class GlossaryEntry(NamedTuple):
+    source: str
+    target: str
+    line: int
+
+
+@dataclass(frozen=True)
+class GivenGender:
+    """A gender that the user states for a name, a noun, a speaker, "I" or "you"."""
+
+    name: str
+    gender: PersonGender
+    segment: int | None = None  # from 0 within the document; None holds for all of it
+
+    @classmethod
+    def checked(cls, name: str, gender: str) -> "GivenGender":
+        genders = get_args(PersonGender)
+        if gender.strip().lower() not in genders:
+            raise UsageError(describe_unknown("gender", gender, genders))
+        return cls(name.strip(), cast(PersonGender, gender.strip().lower()))
+
+
+def glossary_entries(terms: Mapping[str, str]) -> tuple[GlossaryEntry, ...]:
+    """Each has its place in the mapping for a line number."""
+    return tuple(GlossaryEntry(*pair, line) for line, pair in enumerate(terms.items(), 1))

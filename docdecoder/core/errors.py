@@ -43,3 +43,7 @@ def first_line(error: BaseException) -> str:
     """A library's error in a form that fits inside a one-line message."""
     lines = str(error).strip().splitlines()
     return lines[0][:160] if lines else type(error).__name__
+
+
+def describe_error(error: BaseException) -> str:
+    return f"{type(error).__name__}: {first_line(error)}"

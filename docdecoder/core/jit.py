@@ -58,7 +58,9 @@ class _DependencyCache(FunctionCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
-        self._cache_file._source_stamp = _digest_with_imports(Path(inspect.getfile(function)))
+        # Unlike the source's stamp, the version is compared before any stale type is unpickled.
+        digest = _digest_with_imports(Path(inspect.getfile(function)))
+        self._cache_file._version, self._cache_file._source_stamp = (numba.__version__, digest), 0
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):  # a full disk costs the next run its time, and nothing else

@@ -8,8 +8,12 @@ from contextlib import contextmanager
 Progress = Callable[[float], None]  # called with each amount of work as it is done
 
 
+def ignore(amount: float) -> None:
+    """The progress of work that nobody watches."""
+
+
 class Stopwatch:
-    """Seconds by step. Time spent in a nested step counts for that step alone."""
+    """Seconds by step, in one thread. Time spent in a nested step counts for that step alone."""
 
     def __init__(self) -> None:
         self.seconds: dict[str, float] = defaultdict(float)

@@ -18,7 +18,7 @@ class Reason:
 
 
 @dataclass(frozen=True)
-class Finding:
+class FindingResult:
     """Something that looks wrong in a sentence, and the edit that would mend it, if any."""
 
     id: str  # the same in every run, whatever else in the document changes
@@ -79,7 +79,7 @@ class DocumentResult:
     search: SearchLog
     nbest: Sequence[Sequence[str]] = ()  # a system's lines for each segment, less their numbers
     warnings: tuple[str, ...] = ()
-    findings: tuple[Finding, ...] = ()  # in the document's order
+    findings: tuple[FindingResult, ...] = ()  # in the document's order
     error: str | None = None  # why the document was left as it came
 
     @property

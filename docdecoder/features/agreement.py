@@ -17,7 +17,9 @@ from docdecoder.features.factors import PairFactor
 from docdecoder.languages.forms import Gender, Reading
 
 _LIKELY_ENOUGH = 0.1  # a weaker link is not worth a judge's time
-_AT_HOME = 0.3  # with such a chance of agreeing with its noun, only another noun can move a pronoun
+_LIKELY_AGREES = (
+    0.3  # with such a chance of agreeing with its noun, only another noun can move a pronoun
+)
 
 
 def _factor(
@@ -46,7 +48,7 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
         clashing = clashing_links(context, translations, pronoun, likely)
         for (noun, _), *_ in clashing.values():
             yield pronoun_repair(context, translations, pronoun, noun, "{word} agrees with {other}")
-        if agreeing_share(context, translations, pronoun) < _AT_HOME:
+        if agreeing_share(context, translations, pronoun) < _LIKELY_AGREES:
             yield from _without_noun(context, translations, pronoun, clashing.keys())
 
 

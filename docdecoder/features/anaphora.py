@@ -149,7 +149,9 @@ def _antecedent_signals(
     kinds = {"no noun": noun is None, "after pronoun": noun is not None and noun.upos == "PRON"}
     if antecedent is None or noun is None or noun.upos == "PRON":
         return {**kinds}
-    substitution = substitute(context.sentences, pronoun, antecedent, context.cache)
+    substitution = substitute(
+        context.sentences, pronoun, antecedent, context.resolver.discourse.cache
+    )
     return {
         **kinds,
         "fit": substitution.score / 4,

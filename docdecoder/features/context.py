@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+from docdecoder.analysis.coref.resolvers import Resolver
 from docdecoder.analysis.english.entities import Anaphor, Person
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
-from docdecoder.core.cache import ResultCache
+from docdecoder.core.document import GlossaryEntry
 from docdecoder.features.factors import Factor
-from docdecoder.formats.side.glossary import GlossaryEntry
+from docdecoder.features.method import Method
 from docdecoder.languages.base import Language
-from docdecoder.languages.forms import Edit, Morphology, Reading
+from docdecoder.languages.forms import Morphology, Reading
 from docdecoder.languages.registry import language_of
-from docdecoder.pipeline.profiles import Method
 
 _Value = TypeVar("_Value")
 
@@ -23,14 +23,14 @@ class FeatureContext:
     """An analysed English document. People and anaphors are looked for when first asked for."""
 
     language: str  # of the translation
-    sentences: Sequence[Sentence]
+    resolver: Resolver
     method: Method
     glossary: Sequence[GlossaryEntry]
-    find_people: Callable[[], Sequence[Person]]
-    find_anaphors: Callable[[], Sequence[Anaphor]]
     read_seed: Callable[[WordRef], Reading | None]  # how the seed translates a word
-    cache: ResultCache = field(default_factory=ResultCache.disabled)
     _known: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
+
+    def __post_init__(self) -> None:
+        self.sentences = self.resolver.discourse.sentences
 
     def once(self, find: Callable[["FeatureContext"], _Value]) -> _Value:
         """What follows from the English and the seeds need not be found again in each round."""
@@ -45,11 +45,19 @@ class FeatureContext:
 
     @cached_property
     def people(self) -> Sequence[Person]:
-        return self.find_people()
+        return self.resolver.people()
 
     @cached_property
     def anaphors(self) -> Sequence[Anaphor]:
-        return self.find_anaphors()
+        return self.resolver.anaphors()
+
+    @property
+    def people_found(self) -> Sequence[Person]:
+        """None unless a feature has asked for them."""
+        return self.people if "people" in vars(self) else ()
+
+    def antecedents(self, place: WordRef) -> Sequence[tuple[WordRef, float]]:
+        return self.once(_antecedents).get(place, ())
 
     def places(self) -> Iterator[WordRef]:
         for number, sentence in enumerate(self.sentences):
@@ -57,6 +65,10 @@ class FeatureContext:
 
     def word(self, place: WordRef) -> Word:
         return self.sentences[place.sentence].words[place.word]
+
+
+def _antecedents(context: FeatureContext) -> dict[WordRef, Sequence[tuple[WordRef, float]]]:
+    return {anaphor.word: anaphor.antecedents for anaphor in context.anaphors}
 
 
 class WordLink(NamedTuple):
@@ -87,12 +99,15 @@ class Wish:
     """A request for another translation of a word. It puts the word's sentence at stake."""
 
     word: WordRef
-    # Makes the change, given the target sentence and the index of the word's translation.
+    # Gives each (start, end, new text), from the target sentence and the translation's index there.
     # Without it, only the seed's other hypotheses are tried.
-    edit: Callable[[Morphology, Sentence, int], Edit | None] | None = None
+    edit: Callable[[Morphology, Sentence, int], Iterable[tuple[int, int, str]] | None] | None = None
     together: Hashable | None = None  # a sentence's wishes with one such key make one variant
     risk: float = 0.05  # nats that the change is taken to cost when no model can judge it
     covers: tuple[int, ...] = ()  # other source words, whose translations the edit makes needless
+    # That the edit is an improvement. With one, the edit is a finding like a built-in feature's.
+    probability: float | None = None
+    reason: str = ""  # for that finding; {word} stands for the new translation
 
 
 def _nothing(context: FeatureContext, translations: Translations) -> tuple[()]:

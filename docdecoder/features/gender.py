@@ -24,7 +24,7 @@ def _mentions(context: FeatureContext) -> Iterator[tuple[Person, Mention, Gender
                 yield person, mention, _GRAMMATICAL[person.gender]
 
 
-def strangers(context: FeatureContext) -> Iterator[WordRef]:
+def open_mentions(context: FeatureContext) -> Iterator[WordRef]:
     """The mentions of people of unknown gender, in sentences that have someone of known gender."""
     at_stake = {mention.word.sentence for _, mention, _ in _mentions(context)}
     for person in context.people:
@@ -77,7 +77,7 @@ def _factors(context: FeatureContext) -> Iterator[WordFactor]:
         score = partial(_score, context, context.word(mention.word), gender, mention.confidence)
         yield WordFactor(mention.word, score, _reason(context, person), person.evidence)
     # Models like to give one gender to everybody in a sentence.
-    for word in strangers(context):
+    for word in open_mentions(context):
         yield WordFactor(word, partial(_keep_seed, context, word), "{word} agrees with its article")
 
 
@@ -150,7 +150,7 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
     for person in context.people:
         if person.gender is not None:
             yield from _person_repairs(context, translations, person, _GRAMMATICAL[person.gender])
-    for word in strangers(context):
+    for word in open_mentions(context):
         source, reading = context.word(word), translations.current(word)
         if reading and _is_broken(source, reading):
             yield Repair(

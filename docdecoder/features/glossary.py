@@ -8,10 +8,10 @@ from typing import NamedTuple
 import regex
 
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
+from docdecoder.core.document import GlossaryEntry
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import SentenceFactor
 from docdecoder.features.repairs import Repair, lexical_signals
-from docdecoder.formats.side.glossary import GlossaryEntry
 from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Edit, Morphology, Number, Replacement, number_of
 

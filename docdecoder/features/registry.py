@@ -1,10 +1,11 @@
 """Every feature by name: the built-in ones and those that other packages register."""
 
-from importlib import import_module
 from importlib.metadata import entry_points
+from pkgutil import resolve_name
 
 from docdecoder.core.errors import UsageError
 from docdecoder.features.context import Feature
+from docdecoder.features.plugins import Plugin
 
 ENTRY_POINT_GROUP = "docdecoder.features"
 
@@ -40,8 +41,7 @@ def feature_names() -> list[str]:
 
 def load_feature(name: str) -> Feature:
     if name in _BUILT_IN:
-        module, _, attribute = _BUILT_IN[name].partition(":")
-        built_in: Feature = getattr(import_module(module), attribute)
+        built_in: Feature = resolve_name(_BUILT_IN[name])
         return built_in
     entry = entry_points(group=ENTRY_POINT_GROUP)[name]
     try:
@@ -50,4 +50,4 @@ def load_feature(name: str) -> Feature:
         raise UsageError(f"the feature '{name}' ({entry.value}) fails to load: {error}") from error
     if not isinstance(feature, Feature) or feature.name != name:
         raise UsageError(f"{entry.value} is not a docdecoder.Feature named '{name}'")
-    return feature
+    return Plugin(feature, entry.value).guarded()

@@ -19,11 +19,10 @@ class Repair(Wish):
     Those that are `together` are judged as one change, so that no wrong word vouches for another.
     """
 
-    kind: str  # which of the calibration's models weighs it
-    reason: str  # {word} stands for the new translation, and {other} for that of `other`
+    kind: str  # which of the calibration's models weighs it, unless it has a probability
     is_met: Callable[[Reading | None, Sentence], bool]  # by another of the seed's hypotheses
     signals: Mapping[str, float] = field(default_factory=dict)
-    other: WordRef | None = None  # a word whose translation it follows
+    other: WordRef | None = None  # a word whose translation it follows: {other} in the reason
     about: frozenset[int] = frozenset()  # other words of the sentence for the same referent
     evidence: WordRef | None = None
     # Where a model's prejudice must have no say, it sees only the "grammar": not who is meant.

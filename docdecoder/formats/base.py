@@ -23,7 +23,7 @@ Translations = Iterable[Sequence[TranslatedSegment]]  # one sequence per documen
 Role = Literal["hypothesis", "reference"]  # which translation is meant, in a file that has both
 
 
-class Input:
+class Origin:
     """A file, a pipe or a string, which can be read any number of times, line ends included."""
 
     def __init__(self, path: FilePath, text: str | None = None) -> None:
@@ -83,7 +83,7 @@ class SourceFile(ABC):
     needs_links = False  # whether `write` has markup or cues to place by TranslatedSegment.links
     needs_links_as_draft = False  # whether it has empty segments that are filled by them
 
-    def __init__(self, source: Input, role: Role = "hypothesis") -> None:
+    def __init__(self, source: Origin, role: Role = "hypothesis") -> None:
         self._input = source
         self._role = role
         self.path = source.path
@@ -177,7 +177,7 @@ class SplicedFile(SourceFile):
     Nothing is serialised from a parse tree, so all else comes back character for character.
     """
 
-    def __init__(self, source: Input, role: Role = "hypothesis") -> None:
+    def __init__(self, source: Origin, role: Role = "hypothesis") -> None:
         super().__init__(source, role)
         text = source.text()
         self._text = text.removeprefix(BYTE_ORDER_MARK)

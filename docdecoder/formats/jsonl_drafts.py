@@ -120,26 +120,26 @@ def match_values(
     key = first.places[0].key
     # Only the ids count that the draft shares with its source. With none, the order does.
     id_count = next((n for n in (2, 1) if any(v.key[:n] == key[:n] for v in values())), 0)
-    shelf = _Shelf(values(), id_count)
+    parent = _Shelf(values(), id_count)
     for document in chain([first], documents):
         drafts = []
         entry = None
         counts = Counter(place.key[:id_count] for place in document.places)
         for place, segment in zip(document.places, document.segments, strict=True):
             for blank in place.blanks:
-                if (waiting := shelf.peek(blank)) and waiting.text is None:
-                    shelf.take(blank)
+                if (waiting := parent.peek(blank)) and waiting.text is None:
+                    parent.take(blank)
             continues_empty = place.line > 0 and entry is not None and entry.text is None
             if not continues_empty:
                 is_alone = any(place.key[:id_count]) and counts[place.key[:id_count]] == 1
-                entry = shelf.take_string(place.key) if is_alone else shelf.take(place.key)
+                entry = parent.take_string(place.key) if is_alone else parent.take(place.key)
             if entry is None:
                 record = "/".join(dict.fromkeys(name for name in place.key[:id_count] if name))
                 cause = f"has no translation of the source's {segment.locate(0)}"
                 raise InputError(path, None, cause + f" (id '{record}')" * bool(record))
             drafts.append(_draft(entry, continues_empty))
-        yield Match(document, drafts, shelf.settled)
-    if surplus := shelf.surplus():
+        yield Match(document, drafts, parent.settled)
+    if surplus := parent.surplus():
         raise InputError(path, surplus.line, "has more text here than the source has")
 
 

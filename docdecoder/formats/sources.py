@@ -7,7 +7,7 @@ from importlib import import_module
 from docdecoder.core.document import Document
 from docdecoder.core.errors import InputError, UsageError, describe_unknown
 from docdecoder.core.files import FilePath, format_suffix
-from docdecoder.formats.base import Input, Role, SourceFile
+from docdecoder.formats.base import Origin, Role, SourceFile
 
 _FORMATS = {
     "text": ("text", "TextFile"),
@@ -61,11 +61,11 @@ def open_source(path: FilePath, format: str | None = None, role: Role = "hypothe
     if format is None and (suffix := format_suffix(path)) in _STRUCTURED_SUFFIXES:
         cause = f"{suffix} files are not supported; name a format to read it as one"
         raise InputError(path, None, f"{cause} ({', '.join(FORMAT_NAMES)})")
-    return _open(Input(path), format or format_of(path) or "text", role)
+    return _open(Origin(path), format or format_of(path) or "text", role)
 
 
 def source_from_text(text: str, format: str = "text") -> SourceFile:
-    return _open(Input("<text>", text), format)
+    return _open(Origin("<text>", text), format)
 
 
 def read_translations(
@@ -85,7 +85,7 @@ def attach_draft(
     return open_source(draft_path, format, role).as_draft_of(documents)
 
 
-def _open(source: Input, format: str, role: Role = "hypothesis") -> SourceFile:
+def _open(source: Origin, format: str, role: Role = "hypothesis") -> SourceFile:
     if format == _ANY_XML:
         format = _xml_format(source)
     if format not in _FORMATS:
@@ -95,7 +95,7 @@ def _open(source: Input, format: str, role: Role = "hypothesis") -> SourceFile:
     return reader(source, role)
 
 
-def _xml_format(source: Input) -> str:
+def _xml_format(source: Origin) -> str:
     text = source.text()
     if not text.strip("\ufeff \t\r\n"):
         return "text"

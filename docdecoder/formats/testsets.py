@@ -45,7 +45,7 @@ class _Seg(NamedTuple):
         return self.content.text
 
 
-class _Place(NamedTuple):
+class _SegmentPlace(NamedTuple):
     position: int  # among the document's segs, empty ones included
     id: str | None
 
@@ -79,7 +79,7 @@ class _TestSet(SplicedFile):
             yield Match(document, [self._draft(seg) for seg in segs])
 
     def _counterparts(self, document: PlacedDocument, segs: list[_Seg]) -> list[_Seg]:
-        places: tuple[_Place, ...] = document.places
+        places: tuple[_SegmentPlace, ...] = document.places
         line = self._line(segs[0].start) if segs else None
         indices = find_ids([place.id for place in places], [seg.id for seg in segs])
         if indices and None in indices:
@@ -107,7 +107,9 @@ class _TestSet(SplicedFile):
             if seg.text:
                 left, right = margins(self._text[seg.start : seg.end])
                 span = Span(seg.start + left, seg.start + right)
-                slots.append(Slot.in_place(self._segment(seg), span, _write, _Place(index, seg.id)))
+                slots.append(
+                    Slot.in_place(self._segment(seg), span, _write, _SegmentPlace(index, seg.id))
+                )
         return slots
 
     def _declare(self, language: str | None) -> Iterable[Edit]:
@@ -278,7 +280,7 @@ class WmtFile(_TestSet):
             def edits(translation: TranslatedSegment) -> list[Edit]:
                 return [Edit(position, position, head + _write(translation) + tail)]
 
-            return Slot(self._segment(seg), edits, _Place(index, seg.id))
+            return Slot(self._segment(seg), edits, _SegmentPlace(index, seg.id))
 
         starts = [source.content_start] + [seg.end for _, seg in segs]
         closing = self._text[starts[-1] : source.content_end] + "</hyp>"

@@ -1,112 +1,134 @@
-"""A batch of documents on its way through: analyse, seed, search, explain."""
+"""A batch of documents through the steps in order: analyse, seed, search, explain."""
 
-from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, Executor
-from functools import cached_property
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from contextlib import suppress
+from functools import cached_property, partial
 
-from docdecoder.core.progress import Progress, Stopwatch
+from docdecoder.core.progress import Progress, Stopwatch, ignore
 from docdecoder.core.results import DocumentResult
-from docdecoder.pipeline.job import DocumentJob
+from docdecoder.pipeline.anneal.phrases import PhraseOptionSearch
+from docdecoder.pipeline.anneal.rounds import DocumentSearch
+from docdecoder.pipeline.explain import explain
 from docdecoder.pipeline.passage import Passage, split_segments, whole_segments
-from docdecoder.pipeline.phrases import search_phrases, spell_as_table
-from docdecoder.pipeline.seeding import seed_passages
 from docdecoder.pipeline.setup import Setup
+from docdecoder.pipeline.state import DocumentState
 from docdecoder.pipeline.tasks import Task
-from docdecoder.pipeline.tokenized import detokenize_task, tokenize_result
-from docdecoder.seeds.hypothesis import Hypothesis
+from docdecoder.pipeline.tokenized import detokenize_task, respell, tokenize_result
+from docdecoder.seeds.base import Seeds, SeedTask
 
 _SEEDING_SHARE = 0.7  # of a batch's progress
-
-Seeds = list[list[list[Hypothesis]]]  # by document and sentence
 
 
 class BatchJob:
     """`progress` counts segments. Only `finish` has to be called."""
 
     def __init__(
-        self, setup: Setup, tasks: Sequence[Task], stopwatch: Stopwatch, progress: Progress
+        self, setup: Setup, tasks: Sequence[Task], progress: Progress, stopwatch: Stopwatch
     ) -> None:
         self.tasks = tasks
+        self.is_abandoned = False  # makes the seeder's thread stop soon
         self._setup = setup
         self._stopwatch = stopwatch
         self._progress = progress
         self._segments = sum(len(task.document.segments) for task in tasks)
         self._reported = 0.0
-        self._abandoned = False
         self._retokenize = setup.options.tokenized and not setup.works_on_tokens
-        self._await_seeds: Callable[[], Seeds] = self._seed
+        self._await_seeds: Callable[[], list[Seeds]] = self._seed
 
     def begin(self, background: Executor) -> None:
-        """Set the model to work, and meanwhile do all that needs only the English."""
-        jobs = self.documents
+        """Set the seeder to work, and meanwhile do all that needs only the English."""
+        documents = self.documents
         self._await_seeds = background.submit(self._seed).result
         with self._stopwatch.step("analyse"):
-            factors = [factor for job in jobs for own in job.factors.values() for factor in own]
-        if factors:
+            has_factors = [any(document.factors.values()) for document in documents]
+        if any(has_factors):
             with self._stopwatch.step("load"):
                 self._setup.target.load()
 
-    def abandon(self) -> None:
-        """Make the model's thread stop soon."""
-        self._abandoned = True
-
     def finish(self) -> list[DocumentResult]:
-        setup, jobs = self._setup, self.documents
-        if setup.system is not None:
-            search_phrases(setup, setup.system, jobs, self._stopwatch, self._report_seeding)
-        else:
-            with self._stopwatch.step("seed"):
-                seeds = self._await_seeds()
-            for job, hypotheses in zip(jobs, seeds, strict=True):
-                job.take_seeds(hypotheses)
+        documents = self.documents
+        with self._stopwatch.step("seed"):
+            seeds = self._await_seeds()
         with self._stopwatch.step("analyse"):
-            setup.target.analyse([candidate for job in jobs for candidate in job.to_be_read()])
-        results = list(map(self._search, jobs))
+            for document, own in zip(documents, seeds, strict=True):
+                document.take_seeds(own)
+            self._setup.target.analyse(
+                [one for document in documents for one in document.to_be_read()]
+            )
+        results = list(map(self._search, documents, self.tasks))
         self._report(self._segments - self._reported)
-        if self._retokenize:
-            pairs = zip(results, self.tasks, strict=True)
-            return [tokenize_result(result, task, setup.language) for result, task in pairs]
-        if setup.system and setup.options.tokenized and not setup.options.segmentation:
-            return [spell_as_table(result, setup.system) for result in results]
         return results
 
+    def split(self) -> list["BatchJob"]:
+        """A fresh job for each document."""
+        return [BatchJob(self._setup, [task], ignore, self._stopwatch) for task in self.tasks]
+
     @cached_property
-    def documents(self) -> list[DocumentJob]:
+    def documents(self) -> list[DocumentState]:
         setup, tasks = self._setup, self.tasks
         with self._stopwatch.step("load"):
-            _ = setup.model  # a model that cannot be had is reported before any work is done
+            setup.seeder.load()
         with self._stopwatch.step("analyse"):
             if self._retokenize:
                 tasks = [detokenize_task(task, setup.language) for task in tasks]
-            return [
-                DocumentJob(setup, task, passage, self._stopwatch)
-                for task, passage in zip(tasks, _passages(setup, tasks), strict=True)
-            ]
+            return list(map(partial(DocumentState, setup), tasks, _passages(setup, tasks)))
 
-    def _seed(self) -> Seeds:
-        tasks, passages = (
-            [job.task for job in self.documents],
-            [job.passage for job in self.documents],
-        )
-        return seed_passages(self._setup, tasks, passages, self._report_seeding)
+    def _seed(self) -> list[Seeds]:
+        setup = self._setup
+        tasks = [
+            SeedTask(one.passage.units, one.task.nbest, PhraseOptionSearch(one))
+            for one in self.documents
+        ]
+        return setup.seeder.seed(tasks, setup.seed_settings, self._report_seeding, self._stopwatch)
 
-    def _search(self, job: DocumentJob) -> DocumentResult:
+    def _search(self, document: DocumentState, given: Task) -> DocumentResult:
+        setup, options = self._setup, self._setup.options
         # Reinflection would cut across the phrases that --segmentation marks.
-        if self._setup.search.steps != 0 and not self._setup.options.segmentation:
-            job.search()
+        if setup.search.steps != 0 and not options.segmentation:
+            DocumentSearch(document, self._stopwatch).run()
         with self._stopwatch.step("explain"):
-            result = job.result()
-        self._report(len(job.task.document.segments) * (1 - _SEEDING_SHARE))
-        return result
+            result = explain(document)
+        self._report(len(given.document.segments) * (1 - _SEEDING_SHARE))
+        if self._retokenize:
+            return tokenize_result(result, given, setup.language)
+        is_respelt = options.tokenized and not options.segmentation
+        return respell(result, setup.seeder.spell) if is_respelt else result
 
     def _report_seeding(self, share: float) -> None:
-        if self._abandoned:
+        if self.is_abandoned:
             raise CancelledError
         self._report(share * self._segments * _SEEDING_SHARE)
 
     def _report(self, amount: float) -> None:
         self._reported += amount
         self._progress(amount)
+
+
+def overlapping_jobs(
+    setup: Setup, batches: Iterable[Sequence[Task]], progress: Progress, stopwatch: Stopwatch
+) -> Generator[BatchJob, None, None]:
+    """A job for each batch. With several threads, the seeder works on the next meanwhile."""
+    jobs = (BatchJob(setup, tasks, progress, stopwatch) for tasks in batches)
+    if setup.options.thread_count == 1 or not setup.seeder.works_in_background:
+        yield from jobs
+        return
+    begun: deque[BatchJob] = deque()
+    background = ThreadPoolExecutor(1)
+    try:
+        for job in jobs:
+            begun.append(job)
+            with suppress(Exception):  # `finish` meets the same fault, in its turn
+                job.begin(background)
+            if len(begun) > 1:
+                yield begun[0]
+                begun.popleft()
+        yield from begun
+    finally:
+        for job in begun:
+            job.is_abandoned = True
+        background.shutdown(wait=False, cancel_futures=True)
 
 
 def _passages(setup: Setup, tasks: Sequence[Task]) -> list[Passage]:

@@ -1,9 +1,13 @@
-"""The edits that were made in a document, and those that are only suggested."""
+"""The edits that were made in a document, those that are only suggested, and omissions."""
 
-from collections.abc import Iterator, Sequence
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from typing import Literal
 
-from docdecoder.core.results import Finding
+from docdecoder.core.results import FindingResult, SentenceResult
+from docdecoder.features.omissions import find_omissions
 from docdecoder.pipeline.passage import Passage
 from docdecoder.pipeline.propose.differences import changed_words
 from docdecoder.pipeline.propose.proposals import Proposal
@@ -11,7 +15,7 @@ from docdecoder.pipeline.propose.proposals import Proposal
 
 def list_findings(
     passage: Passage, made: Sequence[Proposal], unmade: Sequence[Proposal], floor: float
-) -> Iterator[Finding]:
+) -> Iterator[FindingResult]:
     """A word gets one suggestion at most, and none that is less likely than `floor`."""
     yield from (_finding(passage, proposal, "made") for proposal in made)
     settled = {(proposal.word, proposal.kind) for proposal in made}
@@ -28,14 +32,14 @@ def list_findings(
 
 def _finding(
     passage: Passage, proposal: Proposal, status: Literal["made", "suggested", "rejected"]
-) -> Finding:
+) -> FindingResult:
     unit = passage.units[proposal.word.sentence]
     if unit.draft:
         offset = unit.draft_offset + proposal.offset
     else:
         offset = unit.offset + unit.source.sentence.words[proposal.word.word].start
     words, new_words = changed_words(proposal.before, proposal.after)
-    return Finding(
+    return FindingResult(
         id=proposal.id,
         feature=proposal.feature,
         status=status,
@@ -51,3 +55,43 @@ def _finding(
         proposal=new_words,
         evidence=proposal.evidence.sentence + 1 if proposal.evidence else None,
     )
+
+
+def omission_findings(
+    passage: Passage,
+    sentences: Sequence[SentenceResult],
+    decisions: Mapping[str, bool],
+    language: str,
+) -> Iterator[FindingResult]:
+    """A whole segment is searched, as a translator may move an item to another sentence."""
+    seen: Counter[str] = Counter()
+    names = {}  # of the sentences, by their text and not their place
+    for sentence in sentences:
+        seen[sentence.source] += 1
+        names[sentence.sentence] = sentence.source, seen[sentence.source]
+    pairs = zip(passage.units, sentences, strict=True)
+    for index, group in groupby(pairs, key=lambda pair: pair[0].segment):
+        segment, own = passage.document.segments[index], list(group)
+        if segment.locked or not segment.draft:
+            continue
+        translation = " ".join(sentence.result for _, sentence in own)
+        for span, kind in find_omissions(segment, translation, language):
+            unit, sentence = [own[0], *(pair for pair in own if pair[0].offset <= span.start)][-1]
+            words = segment.text[slice(*span)]
+            key = ("omission", *names[sentence.sentence], words, span.start - unit.offset)
+            id = hashlib.blake2b(repr(key).encode(), digest_size=6).hexdigest()
+            yield FindingResult(
+                id=id,
+                feature="omission",
+                status="suggested" if decisions.get(id, True) else "rejected",
+                probability=None,
+                reason=f"the translation lacks this {kind}",
+                place=segment.locate(unit.draft_offset),
+                sentence=sentence.sentence,
+                segment=sentence.segment,
+                source=sentence.source,
+                before=sentence.seed,
+                after=None,
+                words=words,
+                proposal=None,
+            )

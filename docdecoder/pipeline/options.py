@@ -6,10 +6,17 @@ from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
 
+from docdecoder.analysis.parsers.registry import PARSERS
+from docdecoder.core.document import GlossaryEntry
 from docdecoder.core.errors import UsageError, describe_unknown
 from docdecoder.languages.registry import LANGUAGES
 
-_CHOICES = {"device": ("cpu", "cuda"), "start": ("seed", "random"), "analyzer": ("spacy", "stanza")}
+_CHOICES = {
+    "device": ("cpu", "cuda"),
+    "start": ("seed", "random"),
+    "analyzer": PARSERS,
+    "resolver": ("own", "stanza", "annotations"),
+}
 _MOST_THREADS_BY_DEFAULT = 8
 
 
@@ -18,15 +25,17 @@ class DecoderOptions:
     to: str | None = None
     model: str | PathLike[str] | None = None
     system: str | PathLike[str] | None = None
+    has_hypotheses: bool = False  # the tasks bring them, so no model runs unless one is named
     device: str = "cpu"
     analyzer: str = "spacy"
+    resolver: str | None = None  # None follows the annotations, or else the analyzer
     tokenized: bool = False
     segmentation: bool = False
     nbest_size: int = 0  # of the lists that a system writes
-    glossary: str | PathLike[str] | None = None
+    glossary: str | PathLike[str] | tuple[GlossaryEntry, ...] | None = None
     lm: str | PathLike[str] | None = None
     profile: str | PathLike[str] = "default"
-    weights: Mapping[str, float] = field(default_factory=dict)
+    weights: Mapping[str, float] = field(default_factory=dict, hash=False)
     confidence: float | None = None  # None is the calibration's line for the kind of seed
     judge: str | PathLike[str] | None = None  # a masked language model, or "none"
     disabled_operations: tuple[str, ...] = ()
@@ -47,7 +56,7 @@ class DecoderOptions:
         if (self.segmentation or self.nbest_size) and self.system is None:
             raise UsageError("--segmentation and --write-nbest need a phrase-based --system")
         for name, choices in _CHOICES.items():
-            if getattr(self, name) not in choices:
+            if getattr(self, name) not in (None, *choices):
                 raise UsageError(describe_unknown(name, getattr(self, name), choices))
         if self.confidence is not None and not 0 <= self.confidence <= 1:
             raise UsageError(f"--confidence is a probability from 0 to 1, not {self.confidence}")
@@ -60,7 +69,21 @@ class DecoderOptions:
     def files(self) -> list[Path]:
         """The user's files that these options name."""
         named = (self.system, self.glossary, self.lm, self.profile)
-        return [Path(path) for path in named if path is not None and Path(path).is_file()]
+        return [
+            Path(one) for one in named if isinstance(one, str | PathLike) and Path(one).is_file()
+        ]
+
+    @property
+    def seeder(self) -> tuple[str, str | None]:
+        """The kind, and the name of its model or system."""
+        for kind, name in (("phrase-based", self.system), ("nmt", self.model)):
+            if name is not None:
+                return kind, os.fspath(name)
+        return "given" if self.has_hypotheses else "nmt", None
+
+    def resolver_for(self, *, annotated: bool) -> str:
+        usual = "stanza" if self.analyzer == "stanza" else "own"
+        return self.resolver or ("annotations" if annotated else usual)
 
     @property
     def thread_count(self) -> int:

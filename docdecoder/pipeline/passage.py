@@ -8,27 +8,7 @@ from docdecoder.analysis.syntax import Analyzer, Sentence
 from docdecoder.core.document import Document, Segment, Span, TranslatedSegment
 from docdecoder.seeds.cutting import cut_to_size, match_case, spans_within
 from docdecoder.seeds.source import Source
-
-
-@dataclass(frozen=True)
-class Unit:
-    """What gets one hypothesis: a sentence, part of a long one, or several that a draft joins."""
-
-    segment: int
-    offset: int  # of its first character in the segment
-    source: Source
-    draft: str | None = None
-    locked: bool = False
-    space_before: str = " "  # between its translation and the one before, within a segment
-    continues: bool = False  # it is not the first part of its sentence
-    draft_offset: int = 0  # of its draft's first character in the segment's
-    draft_protected: tuple[Span, ...] = ()
-
-    @property
-    def untouchable(self) -> list[str]:
-        """What the file's format protects, in the source or in the draft."""
-        texts = (self.source.text, self.source.protected), (self.draft or "", self.draft_protected)
-        return [text[start:end] for text, spans in texts for start, end in spans]
+from docdecoder.seeds.units import Unit
 
 
 @dataclass(frozen=True)

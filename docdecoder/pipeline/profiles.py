@@ -14,24 +14,12 @@ import tomli_w
 from docdecoder.core.errors import InputError, UsageError, describe_unknown
 from docdecoder.core.files import atomic_output, read_text
 from docdecoder.core.locations import shipped
+from docdecoder.features.method import Method
 
 PROFILE_VERSION = 1
 DEFAULT_PROFILE = "default"
 _KEYS = ("version", "extends", "weights", "search", "method")
 _ANTECEDENT_SOURCES = ("latent", "resolver")
-
-
-@dataclass(frozen=True)
-class Method:
-    """How hypotheses and antecedents are found: a profile's [method] table."""
-
-    beam: int = 4  # of the NMT model
-    reinflect: bool = True  # add rule-made variants and recombine hypotheses
-    lattice: bool = False  # replace the beam by a second pass over a gender-inflection lattice
-    greedy: bool = False  # rerank sentence by sentence, in place of annealing
-    antecedents: str = "latent"  # for the pronoun network
-    pronoun_network: str = ""  # a weights file, in place of the shipped one
-    forms: str = ""  # a file of the user's own gendered word forms
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,7 @@ from itertools import islice
 from os import PathLike
 
 from docdecoder.analysis.coref.annotations import Annotations
-from docdecoder.analysis.english.entities import GivenGender
-from docdecoder.core.document import Document
+from docdecoder.core.document import Document, GivenGender
 from docdecoder.core.errors import InputError
 from docdecoder.formats.side.nbest import NbestEntry, read_nbest
 

@@ -1,5 +1,6 @@
-"""--tokenized with an NMT model, which has to be given raw text."""
+"""--tokenized: undoing it for a seeder that takes raw text, and spelling tokens its way."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from docdecoder.core.document import TranslatedSegment
@@ -39,4 +40,10 @@ def tokenize_result(result: DocumentResult, task: Task, language: str) -> Docume
         else TranslatedSegment(" ".join(tokenize(own.text, language)), notes=own.notes)
         for number, (given, own) in enumerate(pairs, 1)
     )
+    return replace(result, segments=tuple(segments))
+
+
+def respell(result: DocumentResult, spell: Callable[[str], str]) -> DocumentResult:
+    spelt = ((one, spell(one.text)) for one in result.segments)
+    segments = (one if text == one.text else TranslatedSegment(text) for one, text in spelt)
     return replace(result, segments=tuple(segments))

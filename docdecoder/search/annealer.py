@@ -16,7 +16,7 @@ from docdecoder.search.rng import new_stream
 from docdecoder.search.schedule import build_schedule
 from docdecoder.search.settings import OPERATIONS, SearchSettings
 from docdecoder.search.space import build_space, draw_covers
-from docdecoder.search.states import best_state, build_drafts
+from docdecoder.search.states import best_state, build_states
 from docdecoder.search.streams import Streams, add_estimates, build_streams
 
 _CHUNK_SECONDS = 0.1  # between looks at the stop flag and at Ctrl-C
@@ -52,19 +52,19 @@ def anneal(
         return SearchResult([], 0.0, 0.0, 0, [(0, 0.0)], no_steps, no_steps.copy())
     streams = build_streams(problem)
     space = build_space(problem, _estimates(problem, streams), settings.informed)
-    drafts = build_drafts(space, start)
+    states = build_states(space, start)
     factors = build_factors(problem, space)
     check_finite(factors.numbers, "a factor's score")
-    sizes = drafts.sentences["best_end"] - drafts.sentences["base"]
+    sizes = states.sentences["best_end"] - states.sentences["base"]
     schedule = build_schedule(space, sizes, len(factors.links) > 0, settings)
     tally = new_tally()
-    _run(partial(advance, space, drafts, streams, factors, schedule, tally, new_stream(seed)), stop)
+    _run(partial(advance, space, states, streams, factors, schedule, tally, new_stream(seed)), stop)
 
     start_score, score, _, curve_length = tally.scores[0].item()
     steps = int(schedule.clock[0]["step"])
     curve = {1 << power: best for power, best in enumerate(tally.curve[:curve_length].tolist())}
     return SearchResult(
-        state=best_state(drafts),
+        state=best_state(states),
         score=score,
         start_score=start_score,
         steps=steps,

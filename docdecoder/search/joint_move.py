@@ -11,7 +11,7 @@ from docdecoder.search.factor_arrays import GROUP, PAIR, Factors
 from docdecoder.search.factors import adopt, pair_score, set_mark
 from docdecoder.search.rng import Stream, below, uniform
 from docdecoder.search.space import Space, widen
-from docdecoder.search.states import Drafts, copy, draft_current, place
+from docdecoder.search.states import States, copy, place, propose_current
 
 _MOST_CANDIDATES = 6  # options that a follower weighs
 _FOLLOWERS = 16  # sites that may be asked to follow, and
@@ -40,19 +40,21 @@ def _trial_gain(factors: Factors, option: int) -> float:
 
 
 @subroutine
-def _draft_mark(space: Space, drafts: Drafts, factors: Factors, stream: Stream, mark: int) -> float:
+def _propose_mark(
+    space: Space, states: States, factors: Factors, stream: Stream, mark: int
+) -> float:
     """Bring a mark's option into the proposal. Returns the factors' gain."""
     index = factors.sites[factors.marks[mark]["site"]]["sentence"]
-    sentence, option = drafts.sentences[index], factors.marks[mark]["option"]
+    sentence, option = states.sentences[index], factors.marks[mark]["option"]
     if not sentence["is_edited"]:
-        draft_current(drafts, index)
-    base, last = sentence["base"], sentence["draft_last"]
-    end = place(space, stream, base, option, drafts.draft, base, last, drafts.scratch)
+        propose_current(states, index)
+    base, last = sentence["base"], sentence["proposed_last"]
+    end = place(space, stream, base, option, states.proposed, base, last, states.scratch)
     gain = 0.0
     if end >= 0:
-        sentence["draft_last"] = copy(drafts.scratch, base, end, drafts.draft, base)
+        sentence["proposed_last"] = copy(states.scratch, base, end, states.proposed, base)
         for slot in range(base, end):
-            gain += adopt(factors, drafts.draft[slot])
+            gain += adopt(factors, states.proposed[slot])
     return gain
 
 
@@ -116,7 +118,7 @@ def _followers(factors: Factors, stream: Stream, link: np.void, value: int) -> t
 @inlined
 def _pass_on(
     space: Space,
-    drafts: Drafts,
+    states: States,
     factors: Factors,
     stream: Stream,
     leader: np.void,
@@ -136,7 +138,7 @@ def _pass_on(
                 continue
         mark = _best_response(space, factors, link, position, leader["value"], pull)
         if mark >= 0:
-            gain += _draft_mark(space, drafts, factors, stream, widen(mark))
+            gain += _propose_mark(space, states, factors, stream, widen(mark))
     return gain, last - first
 
 
@@ -157,13 +159,13 @@ def _draw_leader(space: Space, factors: Factors, stream: Stream, index: int) -> 
 
 @subroutine
 def change_group(
-    space: Space, drafts: Drafts, factors: Factors, stream: Stream, index: int
+    space: Space, states: States, factors: Factors, stream: Stream, index: int
 ) -> float:
     """Draft the change and set its sites. Returns the factors' gain."""
     mark = _draw_leader(space, factors, stream, index)
     if mark < 0:
         return 0.0
-    gain = _draft_mark(space, drafts, factors, stream, widen(mark))
+    gain = _propose_mark(space, states, factors, stream, widen(mark))
     pull = _STRONG_PULL * below(stream, 2)
     allowance = _FOLLOWERS
     first_leaders = factors.touched[0]  # only they move groups, or one would set off the next
@@ -177,7 +179,7 @@ def change_group(
         for position in range(leader["first_link"], leader["last_link"]):
             link = factors.links[position]
             if link["kind"] != GROUP or turn <= first_leaders:
-                link_gain, asked = _pass_on(space, drafts, factors, stream, leader, link, pull)
+                link_gain, asked = _pass_on(space, states, factors, stream, leader, link, pull)
                 gain += link_gain
                 allowance += asked * _FOLLOWERS_PER_MEMBER if link["kind"] == GROUP else -asked
     return gain

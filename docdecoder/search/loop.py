@@ -28,20 +28,20 @@ from docdecoder.search.schedule import (
     Schedule,
     begin_phase,
     count_step,
-    draw_bar,
     draw_operation,
     draw_sentence,
+    draw_threshold,
     is_phase_over,
 )
 from docdecoder.search.settings import OPERATIONS
 from docdecoder.search.space import NO_LIMIT, Records, Space
 from docdecoder.search.states import (
-    Drafts,
+    States,
     apply_edit,
     clear_edits,
-    draft_best,
     keep_as_best,
     phrase_gain,
+    propose_best,
     trim_edits,
 )
 from docdecoder.search.streams import Streams, refresh_streams, stream_gain
@@ -73,25 +73,25 @@ def new_tally() -> Tally:
 
 
 @inlined
-def _propose(space: Space, drafts: Drafts, stream: Stream, operation: int, index: int) -> None:
+def _propose(space: Space, states: States, stream: Stream, operation: int, index: int) -> None:
     if operation == CHANGE:
-        change_translation(space, drafts, stream, index)
+        change_translation(space, states, stream, index)
     elif operation == RESEGMENT:
-        resegment(space, drafts, stream, index)
+        resegment(space, states, stream, index)
     elif operation == SWAP:
-        swap_phrases(drafts, stream, index)
+        swap_phrases(states, stream, index)
     elif operation == CROSSOVER:
-        crossover(drafts, stream)
+        crossover(states, stream)
     elif operation == _LOAD:
-        for sentence in range(len(drafts.sentences)):
-            draft_best(drafts, sentence)
+        for sentence in range(len(states.sentences)):
+            propose_best(states, sentence)
     else:
-        restore_best(drafts)
+        restore_best(states)
 
 
 @inlined
 def _score(
-    space: Space, drafts: Drafts, streams: Streams, factors: Factors, needed: float
+    space: Space, states: States, streams: Streams, factors: Factors, needed: float
 ) -> float:
     """The proposal's gain, but for the sites that it has set already; -inf if it is illegal.
 
@@ -99,28 +99,28 @@ def _score(
     """
     # The start may break the distortion limit, and a forced move has to be able to go back there.
     longest_jump = space.longest_jump if needed > -np.inf else NO_LIMIT
-    edit_count = drafts.counts[0]["edited"]
+    edit_count = states.counts[0]["edited"]
     gain = 0.0
     for position in range(edit_count):
-        index = drafts.edited[position]
-        gain += phrase_gain(space, drafts, index, longest_jump)
+        index = states.edited[position]
+        gain += phrase_gain(space, states, index, longest_jump)
         if gain == -np.inf:
             return gain
         if len(factors.sites):
-            sentence = drafts.sentences[index]
-            for slot in range(sentence["first"], sentence["draft_last"]):
-                gain += adopt(factors, drafts.draft[slot])
+            sentence = states.sentences[index]
+            for slot in range(sentence["first"], sentence["proposed_last"]):
+                gain += adopt(factors, states.proposed[slot])
     for position in range(edit_count):
         still_needed = needed - gain if position == edit_count - 1 else -np.inf
-        gain += stream_gain(streams, drafts, drafts.edited[position], still_needed)
+        gain += stream_gain(streams, states, states.edited[position], still_needed)
     return gain
 
 
 @inlined
-def _apply(drafts: Drafts, streams: Streams) -> None:
-    for position in range(drafts.counts[0]["edited"]):
-        apply_edit(drafts, drafts.edited[position])
-        refresh_streams(streams, drafts, drafts.edited[position])
+def _apply(states: States, streams: Streams) -> None:
+    for position in range(states.counts[0]["edited"]):
+        apply_edit(states, states.edited[position])
+        refresh_streams(streams, states, states.edited[position])
 
 
 @inlined
@@ -136,7 +136,7 @@ def _record_step(tally: Tally, step: int, operation: int, is_accepted: bool) -> 
 @allocation_free
 def advance(
     space: Space,
-    drafts: Drafts,
+    states: States,
     streams: Streams,
     factors: Factors,
     schedule: Schedule,
@@ -150,7 +150,7 @@ def advance(
     """
     clock, scores = schedule.clock[0], tally.scores[0]
     for _ in range(proposals):
-        if drafts.sentences[0]["end"] == 0:
+        if states.sentences[0]["end"] == 0:
             operation = _LOAD
         elif not is_phase_over(schedule):
             operation = draw_operation(schedule, stream)
@@ -159,23 +159,23 @@ def advance(
         else:
             return True
 
-        index = draw_sentence(schedule, drafts, stream) if operation >= 0 else 0
+        index = draw_sentence(schedule, states, stream) if operation >= 0 else 0
         gain = 0.0
         if operation == CHANGE_GROUP:
-            gain = change_group(space, drafts, factors, stream, index)
+            gain = change_group(space, states, factors, stream, index)
         else:
-            _propose(space, drafts, stream, operation, index)
+            _propose(space, states, stream, operation, index)
         is_forced = operation < 0 or operation == RESTORE
-        is_legal = is_accepted = trim_edits(drafts)
+        is_legal = is_accepted = trim_edits(states)
         if is_legal:
-            bar = -np.inf if is_forced else draw_bar(schedule, stream) + _TIE
-            gain += _score(space, drafts, streams, factors, bar - gain - _TIE)
+            bar = -np.inf if is_forced else draw_threshold(schedule, stream) + _TIE
+            gain += _score(space, states, streams, factors, bar - gain - _TIE)
             is_legal, is_accepted = gain > -np.inf, gain > bar
         if is_accepted:
-            _apply(drafts, streams)
+            _apply(states, streams)
             scores["lead"] += gain
         settle(factors, is_accepted)
-        clear_edits(drafts)
+        clear_edits(states)
 
         if operation == _LOAD:
             scores["start"] = scores["best"] = gain
@@ -184,7 +184,7 @@ def advance(
             clock["last_gain"] = clock["visit"]
         if is_forced or scores["lead"] > _TIE:
             scores["lead"] = 0.0
-            keep_as_best(drafts)
+            keep_as_best(states)
 
         if operation >= 0 and is_legal:
             count_step(schedule, is_accepted)

@@ -17,7 +17,7 @@ from docdecoder.search.problem import Floats, Ints
 from docdecoder.search.rng import Stream, below, uniform
 from docdecoder.search.settings import MAX_STEPS, OPERATIONS, SearchSettings
 from docdecoder.search.space import Records, Space
-from docdecoder.search.states import Drafts
+from docdecoder.search.states import States
 
 CHANGE, SWAP, RESEGMENT, CROSSOVER, RESTORE, CHANGE_GROUP = range(len(OPERATIONS))
 
@@ -143,16 +143,16 @@ def begin_phase(schedule: Schedule) -> bool:
 
 
 @inlined
-def draw_sentence(schedule: Schedule, drafts: Drafts, stream: Stream) -> int:
+def draw_sentence(schedule: Schedule, states: States, stream: Stream) -> int:
     """The visit's own sentence, or one of those that its changes have spread to."""
     clock = schedule.clock[0]
     if schedule.is_global:
         if clock["refusals"] >= _STAY_REFUSALS or below(stream, schedule.stay) == 0:
             clock["sentence"] = schedule.sentences[below(stream, len(schedule.sentences))]
         return clock["sentence"]
-    dirty_count = drafts.counts[0]["dirty"]
+    dirty_count = states.counts[0]["dirty"]
     if dirty_count > 1:
-        return drafts.dirty[below(stream, dirty_count)]
+        return states.dirty[below(stream, dirty_count)]
     return clock["sentence"]
 
 
@@ -166,7 +166,7 @@ def draw_operation(schedule: Schedule, stream: Stream) -> int:
 
 
 @inlined
-def draw_bar(schedule: Schedule, stream: Stream) -> float:
+def draw_threshold(schedule: Schedule, stream: Stream) -> float:
     """The gain that a proposal has to exceed, by the Metropolis rule."""
     return schedule.clock[0]["temperature"] * math.log(1.0 - uniform(stream))
 

@@ -8,7 +8,7 @@ from docdecoder.core.jit import allocation_free, inlined
 from docdecoder.search.ngram.query import EMPTY_CONTEXT, Table, score_words, table_tuple
 from docdecoder.search.problem import Floats, Ints, Problem
 from docdecoder.search.space import Records, widen
-from docdecoder.search.states import Drafts
+from docdecoder.search.states import States
 
 _CELL = np.dtype([("state", np.int64), ("score", np.float64)])
 _MEMO = np.dtype([("key", np.int64), ("score", np.float64), ("following", np.int64)])
@@ -81,36 +81,36 @@ def _score_option(streams: Streams, row: int, state: int, option: int) -> tuple[
 
 
 @inlined
-def _option_at(streams: Streams, drafts: Drafts, slot: int, end: int) -> int:
-    return drafts.current[slot] if slot < end else streams.offsets.shape[1] - 2
+def _option_at(streams: Streams, states: States, slot: int, end: int) -> int:
+    return states.current[slot] if slot < end else streams.offsets.shape[1] - 2
 
 
 @inlined
-def _headroom(streams: Streams, drafts: Drafts, index: int, row: int) -> float:
+def _headroom(streams: Streams, states: States, index: int, row: int) -> float:
     """The most that an edit can gain: the cost of what it replaces and of the phrases in reach."""
-    sentence = drafts.sentences[index]
+    sentence = states.sentences[index]
     cost, reach = 0.0, streams.reach[row]
     for slot in range(sentence["first"], sentence["end"] + 1):
         if slot >= sentence["last"]:
             if reach <= 0:
                 break
-            option = _option_at(streams, drafts, slot, sentence["end"])
+            option = _option_at(streams, states, slot, sentence["end"])
             reach -= streams.offsets[row, option + 1] - streams.offsets[row, option]
         cost -= streams.cells[row, slot]["score"]
     return cost
 
 
 @inlined
-def stream_gain(streams: Streams, drafts: Drafts, index: int, needed: float) -> float:
+def stream_gain(streams: Streams, states: States, index: int, needed: float) -> float:
     """What an edit gains, or any figure below `needed` as soon as it cannot gain so much.
 
     Scoring carries on past the edit until the model's state is what it was before.
     """
-    sentence = drafts.sentences[index]
+    sentence = states.sentences[index]
     first, last, end = sentence["first"], sentence["last"], sentence["end"]
     room = 0.0
     for row in range(len(streams.weights)):
-        streams.headroom[row] = _headroom(streams, drafts, index, row)
+        streams.headroom[row] = _headroom(streams, states, index, row)
         room += streams.headroom[row]
         if streams.weights[row] < 0:  # new words could then gain any amount
             needed = -np.inf
@@ -121,17 +121,17 @@ def stream_gain(streams: Streams, drafts: Drafts, index: int, needed: float) -> 
         state = streams.cells[row, first]["state"]
         for slot in range(first, last):
             gain -= streams.cells[row, slot]["score"]
-        for slot in range(first, sentence["draft_last"]):
+        for slot in range(first, sentence["proposed_last"]):
             if ceiling < needed:
                 return ceiling
-            score, state = _score_option(streams, row, state, drafts.draft[slot])
+            score, state = _score_option(streams, row, state, states.proposed[slot])
             gain += score
             ceiling += score
         slot = last
         while slot <= end and (state != streams.cells[row, slot]["state"] or first == last):
             if ceiling < needed:
                 return ceiling
-            option = _option_at(streams, drafts, slot, end)
+            option = _option_at(streams, states, slot, end)
             score, state = _score_option(streams, row, state, option)
             gain += score - streams.cells[row, slot]["score"]
             ceiling += score
@@ -140,11 +140,11 @@ def stream_gain(streams: Streams, drafts: Drafts, index: int, needed: float) -> 
 
 
 @inlined
-def refresh_streams(streams: Streams, drafts: Drafts, index: int) -> None:
+def refresh_streams(streams: Streams, states: States, index: int) -> None:
     """Bring the cells up to date with an edit that has been applied."""
-    sentence = drafts.sentences[index]
+    sentence = states.sentences[index]
     first, last, end = sentence["first"], sentence["last"], sentence["end"]
-    has_shifted = sentence["draft_last"] != last
+    has_shifted = sentence["proposed_last"] != last
     for row in range(len(streams.weights)):
         state = streams.cells[row, first]["state"]
         for slot in range(first, end + 1):
@@ -152,5 +152,5 @@ def refresh_streams(streams: Streams, drafts: Drafts, index: int) -> None:
             if slot >= last and not has_shifted and cell["state"] == state:
                 break
             cell["state"] = state
-            option = _option_at(streams, drafts, slot, end)
+            option = _option_at(streams, states, slot, end)
             cell["score"], state = _score_option(streams, row, state, option)

@@ -5,12 +5,41 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from docdecoder.core.cache import ResultCache
 from docdecoder.core.document import Span
 from docdecoder.formats.side.nbest import NbestEntry
-from docdecoder.seeds.hypothesis import Hypothesis
+from docdecoder.seeds.base import Seeder, SeederChoice, Seeds, SeedTask
 from docdecoder.seeds.source import Source
+from docdecoder.seeds.units import Hypothesis, Unit
 
 _log = logging.getLogger(__name__)
+
+
+class GivenSeeder(Seeder):
+    def __init__(self, choice: SeederChoice, cache: ResultCache) -> None:
+        self.languages = "en", choice.language or ""
+
+    def seed(self, tasks: Sequence[SeedTask], *_: object) -> list[Seeds]:
+        return [Seeds([self._hypotheses(task, unit) for unit in task.units]) for task in tasks]
+
+    def _hypotheses(self, task: SeedTask, unit: Unit) -> list[Hypothesis]:
+        """With no translation and no model to make one, a draft gains nothing."""
+        if given := given_hypotheses(task, unit, self.languages[1]):
+            return given
+        outcome, text = ("left out", "") if task.nbest is None else ("copied", unit.source.text)
+        _log.warning("no translation was given, so this is %s: %.80s", outcome, unit.source.text)
+        return [Hypothesis(text)]
+
+
+def given_hypotheses(task: SeedTask, unit: Unit, language: str) -> list[Hypothesis]:
+    """What the user gave for a unit, which may be nothing."""
+    if unit.locked:
+        return [Hypothesis(unit.draft or unit.source.text)]
+    given = from_nbest(unit.source, task.nbest[unit.segment]) if task.nbest else []
+    given = [hypothesis for hypothesis in given if hypothesis.text.strip()]
+    if unit.draft and unit.draft.strip():
+        return draft_first(unit.source, unit.draft, given, language)
+    return most_faithful(unit.source, given, language) if given else []
 
 
 def token_spans(text: str) -> list[Span]:
@@ -57,10 +86,3 @@ def most_faithful(
         )
         for hypothesis in kept
     ]
-
-
-def stand_in(source: Source, *, is_draft: bool) -> Hypothesis:
-    """For a sentence that has no translation, and no model to make one. A draft gains nothing."""
-    outcome = "left out" if is_draft else "copied"
-    _log.warning("no translation was given, so this is %s: %.80s", outcome, source.text)
-    return Hypothesis("" if is_draft else source.text)

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import docdecoder
-from docdecoder.pipeline import setup
+from docdecoder.seeds.nmt import seeder
 
 SUGGEST, MAKE = ("--confidence", 1), ("--confidence", 0)
 XLIFF = """<xliff version="1.2"><file original="f" source-language="en" target-language="fr"><body>
@@ -45,7 +45,7 @@ def test_a_right_translation_has_no_findings(cli, job):
 
 
 def test_xliff_needs_no_draft_and_no_model(cli, write, monkeypatch):
-    monkeypatch.setattr(setup, "Engine", None)
+    monkeypatch.setattr(seeder, "Engine", None)
     run = cli("check", write("in.xlf", XLIFF), "--to", "fr", "--explain")
     assert run.code == 3
     assert run.out.splitlines()[1:] == [

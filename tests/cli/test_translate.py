@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from docdecoder.pipeline.job import DocumentJob
+from docdecoder.pipeline import batch
+from docdecoder.pipeline.explain import explain
 
 T5 = ("--model", "google-t5/t5-small")
 
@@ -107,9 +108,8 @@ def test_text_that_is_not_english_gets_a_warning(cli, write):
 
 
 def test_one_bad_document_does_not_cost_the_others(cli, job, monkeypatch):
-    search = DocumentJob.search
     monkeypatch.setattr(
-        DocumentJob, "search", lambda self: 1 / 0 if self.task.document.id == "1" else search(self)
+        batch, "explain", lambda one: 1 / 0 if one.task.document.id == "1" else explain(one)
     )
     run = cli("translate", *job())
     assert run.code == 1

@@ -1,7 +1,7 @@
 import pytest
 
-from docdecoder.analysis.english.entities import GivenGender
 from docdecoder.analysis.words import plain_sentence
+from docdecoder.core.document import GivenGender
 from docdecoder.core.errors import InputError
 from docdecoder.evaluation.scores.person_phrases import judge_person
 from docdecoder.evaluation.suites.geneval import GenEval

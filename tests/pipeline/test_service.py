@@ -8,37 +8,38 @@ import pytest
 import docdecoder
 from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.document import Document, Segment
-from docdecoder.pipeline.decoder import Decoder
-from docdecoder.pipeline.jobs.runner import LocalRunner
+from docdecoder.core.progress import Stopwatch
+from docdecoder.evaluation.suites.variants import score_variants
+from docdecoder.pipeline import service
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.tasks import Task
 from docdecoder.seeds.nmt.model import NmtModel
 from docdecoder.seeds.source import Source
 
+SERVICE = service.Service()
 T5 = "google-t5/t5-small"
 LETTER = Path(__file__).parents[2] / "examples" / "letter.txt"
 CAR = "I bought a car. It is very old and green. The weather is fine."
 
 
 def decode(*segments, given=False, **options):
-    decoder = Decoder(
-        DecoderOptions(**{"to": "fr", "model": None if given else T5} | options), given=given
-    )
+    options = {"to": "fr", "model": None if given else T5, "has_hypotheses": given} | options
+    setup = SERVICE.setup(DecoderOptions(**options))
     segments = [Segment(one) if isinstance(one, str) else one for one in segments]
-    (result,) = decoder.translate([Task(Document("1", tuple(segments)))])
+    (result,) = service.decode(SERVICE, setup.options, [Task(Document("1", tuple(segments)))])
     assert result.score >= result.seed_score
-    weights = decoder.setup.weights
+    weights = setup.weights
     assert result.score == pytest.approx(sum(weights[n] * v for n, v in result.features.items()))
-    return decoder, result
+    return setup, result
 
 
 def test_only_what_is_at_stake_changes_and_it_has_its_true_score():
-    decoder, result = decode(CAR)
+    setup, result = decode(CAR)
     assert [change.sentence for change in result.changes] == [2]
     assert any(
         "agrees with voiture, sentence 1" in reason.text for reason in result.changes[0].reasons
     )
-    model = decoder.setup.model
+    model = setup.seeder.rescorer
     scores = [
         model.score(Source(plain_sentence(one.source)), one.result) for one in result.sentences
     ]
@@ -268,7 +269,7 @@ def test_overlapping_batches_change_nothing_and_keep_a_fault_to_its_document(mon
     runs = []
     for threads in (1, 2):
         options, done = DecoderOptions(to="fr", model=T5, threads=threads, cache=False), []
-        results = [one for (one,) in LocalRunner(given=False).run(options, work, done.append)]
+        results = [one for (one,) in SERVICE.run(options, work, done.append, Stopwatch())]
         assert [bool(one.error) for one in results] == [False, False, True, False]
         assert sum(done) == pytest.approx(3)
         runs.append([(one.id, one.segments, one.score) for one in results])
@@ -285,7 +286,7 @@ def test_context_alone_prefers_the_pronoun_that_fits_the_sentence_before(before,
     leads = []
     for weight in (0, 1):
         options = DecoderOptions(to="fr", model=T5, profile="plain", weights={"context": weight})
-        scores = Decoder(options).score_variants(document, variants)
+        scores = score_variants(SERVICE.setup(options), document, variants)
         leads.append(scores[fitting] - scores[1 - fitting])
     assert leads[1] > leads[0]
 

@@ -6,11 +6,11 @@ from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.document import Span
 from docdecoder.seeds.cutting import cut_to_size
 from docdecoder.seeds.given import draft_first, most_faithful
-from docdecoder.seeds.hypothesis import Hypothesis
 from docdecoder.seeds.nmt.families import GAP
 from docdecoder.seeds.nmt.masking import Mask
 from docdecoder.seeds.nmt.spelling import Speller
 from docdecoder.seeds.source import Source
+from docdecoder.seeds.units import Hypothesis
 
 
 def source(text, *protected):

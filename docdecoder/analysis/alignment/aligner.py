@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docdecoder.analysis.alignment.hmm import link_posteriors
-from docdecoder.analysis.alignment.lexicon import Lexicon, Vocabulary, load_lexicon
+from docdecoder.analysis.alignment.lexicon import LinkTable, Vocabulary, load_lexicon
 from docdecoder.analysis.alignment.objects import ObjectPronouns, link_object_pronouns
 from docdecoder.analysis.alignment.priors import class_affinity, spelling_similarity
 from docdecoder.analysis.syntax import Sentence, Word
@@ -43,7 +43,7 @@ class Aligner:
 
     def __init__(
         self,
-        lexicon: Lexicon | None = None,
+        lexicon: LinkTable | None = None,
         objects: ObjectPronouns | None = None,
         *,
         joins_compounds: bool = False,
@@ -138,7 +138,7 @@ class Aligner:
         )
 
 
-def shipped_table(language: str) -> Lexicon | None:
+def shipped_table(language: str) -> LinkTable | None:
     path = shipped(f"models/aligner-en-{language}.safetensors")
     return load_lexicon(path) if path.is_file() else None
 

@@ -64,12 +64,12 @@ class LinkCounts:
         return (seen + prior_strength * prior) / (by_chance + prior_strength)
 
 
-class Lexicon(NamedTuple):
+class LinkTable(NamedTuple):
     forms: LinkCounts
     stems: LinkCounts
 
 
-def serialize_lexicon(lexicon: Lexicon) -> bytes:
+def serialize_lexicon(lexicon: LinkTable) -> bytes:
     arrays: dict[str, np.ndarray] = {}
     for level, table in lexicon._asdict().items():
         arrays[f"{level}.pairs"] = table.pairs
@@ -86,13 +86,13 @@ def serialize_lexicon(lexicon: Lexicon) -> bytes:
     return save(arrays, metadata={"version": str(_VERSION)})
 
 
-def load_lexicon(path: Path) -> Lexicon:
+def load_lexicon(path: Path) -> LinkTable:
     try:
         with safe_open(path, framework="numpy") as file:
             if int((file.metadata() or {})["version"]) > _VERSION:
                 raise ModelError(f"{path} was written by a newer docdecoder; please upgrade")
             arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
-        return Lexicon(*(_read_counts(arrays, level) for level in Lexicon._fields))
+        return LinkTable(*(_read_counts(arrays, level) for level in LinkTable._fields))
     except (OSError, SafetensorError, KeyError, ValueError, zlib.error) as error:
         raise ModelError(f"{path} is not an aligner's table ({error})") from error
 

@@ -1,27 +1,9 @@
 """What discourse analysis finds in an English document."""
 
 from dataclasses import dataclass
-from typing import cast, get_args
 
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import PersonGender
-from docdecoder.core.errors import UsageError, describe_unknown
-
-
-@dataclass(frozen=True)
-class GivenGender:
-    """A gender that the user states for a name, a noun, a speaker, "I" or "you"."""
-
-    name: str
-    gender: PersonGender
-    segment: int | None = None  # from 0 within the document; None holds for all of it
-
-    @classmethod
-    def checked(cls, name: str, gender: str) -> "GivenGender":
-        genders = get_args(PersonGender)
-        if gender.strip().lower() not in genders:
-            raise UsageError(describe_unknown("gender", gender, genders))
-        return cls(name.strip(), cast(PersonGender, gender.strip().lower()))
 
 
 @dataclass(frozen=True)

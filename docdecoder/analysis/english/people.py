@@ -10,7 +10,7 @@ from docdecoder.analysis.coref.personal import rank_pronouns, settle
 from docdecoder.analysis.coref.ranker import shipped_ranker
 from docdecoder.analysis.coref.topics import find_topic_links
 from docdecoder.analysis.english import lexicon
-from docdecoder.analysis.english.entities import GivenGender, Mention, Person
+from docdecoder.analysis.english.entities import Mention, Person
 from docdecoder.analysis.english.evidence import Clue, Evidence
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.english.predicates import find_predicates, is_active
@@ -18,7 +18,7 @@ from docdecoder.analysis.english.speech import addressees, quoted_speakers
 from docdecoder.analysis.english.stated import StatedGenders
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.core.cache import ResultCache
-from docdecoder.core.document import PersonGender
+from docdecoder.core.document import GivenGender, PersonGender
 
 _DOUBTFUL_NOUN = 0.7  # "she is a valkyrie", but also "she is a mystery"
 _ADDED_PRONOUN = 0.85  # that a pronoun which the English lacks stands for the verb's subject
@@ -40,7 +40,7 @@ def find_people(
     `segments` and `speakers` hold one entry for each sentence. `chains` come from another
     resolver and replace our resolution of pronouns. `cache` keeps the transformer's scores.
     """
-    cast = _Cast(sentences, given, segments, speakers)
+    cast = _PeopleFinder(sentences, given, segments, speakers)
     if chains is None:
         cast.resolve(cache or ResultCache.disabled())
     else:
@@ -48,7 +48,7 @@ def find_people(
     return cast.people()
 
 
-class _Cast:
+class _PeopleFinder:
     def __init__(
         self,
         sentences: Sequence[Sentence],

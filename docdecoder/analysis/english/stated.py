@@ -5,10 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from docdecoder.analysis.coref.identity import Referent
 from docdecoder.analysis.english import lexicon
-from docdecoder.analysis.english.entities import GivenGender
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.core.document import PersonGender
+from docdecoder.core.document import GivenGender, PersonGender
 
 _ARTICLES = ("the", "a", "an")
 

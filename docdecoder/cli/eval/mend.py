@@ -52,8 +52,8 @@ def mend(
     keep_torch_out_of_spacy()
     from docdecoder.core.files import atomic_output
     from docdecoder.evaluation.mending.trial import Trial
-    from docdecoder.pipeline.decoder import Decoder
     from docdecoder.pipeline.jobs.files import refuse_overwriting
+    from docdecoder.pipeline.service import Service
 
     if (reference is None) == (suite is None):
         raise UsageError("give either --ref or --suite")
@@ -70,14 +70,13 @@ def mend(
         raise UsageError("a system's output goes with --ref; a --suite brings its own drafts")
     else:
         work, segments = _on_suite(suite or "", source, options.to, limit)
-    trials: list[Trial] = []
+    service, trials = Service(), []
     with ExitStack() as stack:
         changes_file = stack.enter_context(atomic_output(changes)) if changes else None
         progress = stack.enter_context(progress_bar("mending", 2 * segments))
         for own in (options, replace(options, confidence=0.0)):
-            previous = trials[-1].decoder if trials else None
-            for_drafts = replace(own, model=None, system=None)
-            trials.append(Trial(Decoder(for_drafts, given=True, previous=previous), progress))
+            for_drafts = replace(own, model=None, system=None, has_hypotheses=True)
+            trials.append(Trial(service, for_drafts, progress))
             work(trials[-1], own)
         if changes_file:
             for run, trial in zip(("in force", "0"), trials, strict=True):
@@ -122,7 +121,6 @@ def _on_documents(
         read_documents,
         with_translation,
     )
-    from docdecoder.pipeline.decoder import Decoder
     from docdecoder.pipeline.tasks import attach_nbest, make_tasks
 
     documents = read_documents(source, format)
@@ -136,7 +134,9 @@ def _on_documents(
     def work(trial: "Trial", own: DecoderOptions) -> None:
         trial.mend_references(references)
         if has_system:
-            trial.mend_system(references, Decoder(own, given=bool(draft or nbest)), system_tasks)
+            trial.mend_system(
+                references, replace(own, has_hypotheses=bool(draft or nbest)), system_tasks
+            )
 
     return work, (4 if has_system else 2) * sum(len(one.segments) for one in references)
 
@@ -157,7 +157,7 @@ def _print(as_set: "Trial", at_zero: "Trial", about: Mapping[str, object], as_js
     if as_json:
         report = {"sentences": as_set.sentences, **scores}
         report |= {f"by_{name}": table for name, table in tables.items()}
-        print_json(report, {**as_set.decoder.setup.signature(), **about})
+        print_json(report, {**as_set.service.signature(as_set.options), **about})
         return
     print("Sentences:", ", ".join(f"{n:,} {given}" for given, n in as_set.sentences.items()))
     tables["confidence"] = {"in force": scores, **tables["confidence"]}

@@ -1,7 +1,7 @@
 """`docdecoder eval`: scorers for any system's output."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,10 +23,8 @@ from docdecoder.core.errors import InputError, UsageError
 from docdecoder.pipeline.options import DecoderOptions
 
 if TYPE_CHECKING:
-    from docdecoder.core.document import Document
     from docdecoder.evaluation.scores.measures import Measure
-    from docdecoder.evaluation.suites.contrastive import ContrastiveSet
-    from docdecoder.pipeline.decoder import Decoder
+    from docdecoder.pipeline.setup import Setup
 
 app = typer.Typer(no_args_is_help=True, help="Score translations and pronoun predictions.")
 app.add_typer(eval_manual.app, name="manual")
@@ -175,31 +173,25 @@ def contrastive(
 ) -> None:
     """Run the decoder on the Bawden, Lopes or ContraPro set."""
     from docdecoder.evaluation.suites.contrastive import ContrastiveSet
-    from docdecoder.pipeline.decoder import Decoder
-
-    suite = ContrastiveSet.read(examples).sample(limit)
-    decoder = Decoder(options)
-    rival = against and Decoder(replace(options, profile=against, weights={}), previous=decoder)
-    run = _generate if generate else _rank
-    measures, baseline = run(suite, decoder), run(suite, rival) if rival else None
-    signature = {**decoder.setup.signature(), "mode": "generate" if generate else "rank"}
-    print_measures(measures, baseline, signature, as_json)
-
-
-def _rank(suite: "ContrastiveSet", decoder: "Decoder") -> "dict[str, Measure]":
-    with progress_bar("ranking", len(suite.examples)) as advance:
-
-        def score_variants(document: "Document", variants: Sequence[str]) -> list[float]:
-            advance(1)
-            return decoder.score_variants(document, variants)
-
-        return suite.rank(score_variants)
-
-
-def _generate(suite: "ContrastiveSet", decoder: "Decoder") -> "dict[str, Measure]":
+    from docdecoder.evaluation.suites.variants import score_variants
+    from docdecoder.pipeline.service import Service, decode
     from docdecoder.pipeline.tasks import make_tasks
 
-    documents = suite.documents()
-    with progress_bar("translating", sum(len(one.segments) for one in documents)) as advance:
-        results = decoder.translate(make_tasks(documents), advance)
+    suite, service = ContrastiveSet.read(examples).sample(limit), Service()
+
+    def rank(setup: "Setup") -> "dict[str, Measure]":
+        with progress_bar("ranking", len(suite.examples)) as advance:
+            return suite.rank(partial(score_variants, setup), advance)
+
+    def translate(setup: "Setup") -> "dict[str, Measure]":
+        documents = suite.documents()
+        with progress_bar("translating", sum(len(one.segments) for one in documents)) as advance:
+            results = decode(service, setup.options, make_tasks(documents), advance)
+        if failed := next((result for result in results if result.error), None):
+            raise InputError(examples, None, f"item {failed.id} failed: {failed.error}")
         return suite.measure([[part.text for part in result.segments] for result in results])
+
+    setup, run = service.setup(options), translate if generate else rank
+    rival = service.setup(replace(options, profile=against, weights={})) if against else None
+    signature = {**setup.signature(), "mode": "generate" if generate else "rank"}
+    print_measures(run(setup), run(rival) if rival else None, signature, as_json)

@@ -18,7 +18,7 @@ def train_calibration(
 ) -> None:
     """Learn the probability that an edit is an improvement, as in models/calibration.json."""
     from docdecoder.core.files import atomic_output
-    from docdecoder.training.calibration.examples import Examples
+    from docdecoder.training.calibration.examples import LabelledEdits
     from docdecoder.training.calibration.sets import steps
     from docdecoder.training.calibration.train import fit_calibration
 
@@ -27,7 +27,7 @@ def train_calibration(
     with atomic_output(output) as out:
         for number, step in enumerate(planned, 1):
             display.say(f"set {number} of {len(planned)}: {step.name}, into {step.language}")
-            examples = Examples(DecoderOptions(to=step.language, model=model))
+            examples = LabelledEdits(DecoderOptions(to=step.language, model=model))
             step.add(examples)
             found += examples.found
             right_sentences += examples.right_sentences

@@ -6,11 +6,11 @@ from statistics import stdev
 
 from docdecoder.core.progress import Progress
 from docdecoder.evaluation.ablation.settings import FULL_ROW, Setting
-from docdecoder.evaluation.scores.measures import Difference, Measure, paired_bootstrap
+from docdecoder.evaluation.scores.measures import Measure, ScoreGap, paired_bootstrap
 from docdecoder.evaluation.suites.base import Suite
-from docdecoder.pipeline.jobs.runner import Runner
 from docdecoder.pipeline.options import DecoderOptions
-from docdecoder.pipeline.tasks import Task, batches
+from docdecoder.pipeline.service import Runner, decode
+from docdecoder.pipeline.tasks import Task
 
 _CURVE_POINTS = 50
 
@@ -27,11 +27,11 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Row:
+class ResultRow:
     setting: Setting
     outcome: Outcome  # for the first random seed
     spreads: Mapping[str, float]  # each measure's standard deviation over the random seeds
-    differences: Mapping[str, Difference]  # against `full`
+    differences: Mapping[str, ScoreGap]  # against `full`
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,7 @@ class Experiment:
     progress: Progress  # counts segments
 
     def run(self, options: DecoderOptions) -> Outcome:
-        runs = self.runner.run(options, batches(self.tasks), self.progress)
-        results = [result for batch in runs for result in batch]
+        results = decode(self.runner, options, self.tasks, self.progress)
         texts = [[segment.text for segment in result.segments] for result in results]
         curve = []
         for point in range(_CURVE_POINTS + 1):
@@ -62,7 +61,7 @@ class Experiment:
             failed=tuple(result.id for result in results if result.error),
         )
 
-    def compare(self, settings: Sequence[Setting], seeds: int) -> list[Row]:
+    def compare(self, settings: Sequence[Setting], seeds: int) -> list[ResultRow]:
         outcomes = {
             setting.name: [
                 self.run(replace(setting.options, seed=setting.options.seed + offset))
@@ -80,5 +79,5 @@ class Experiment:
                 name: paired_bootstrap(own[0].measures[name], full[name])
                 for name in (full if setting.name != FULL_ROW else ())
             }
-            rows.append(Row(setting, own[0], spreads, differences))
+            rows.append(ResultRow(setting, own[0], spreads, differences))
         return rows

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from docdecoder.core.errors import UsageError
 from docdecoder.core.files import atomic_output
-from docdecoder.evaluation.ablation.experiment import Row
+from docdecoder.evaluation.ablation.experiment import ResultRow
 from docdecoder.evaluation.ablation.tables import heading
 
 _FORMATS = (".png", ".svg", ".pdf")
@@ -24,7 +24,7 @@ def check_plot_name(path: Path) -> None:
         raise UsageError(f"--plot takes a name that ends in {', '.join(_FORMATS)}, not {path}")
 
 
-def draw(rows: Sequence[Row], path: Path) -> None:
+def draw(rows: Sequence[ResultRow], path: Path) -> None:
     """A line of panels for each swept feature, or one of the differences, then the search."""
     measures = list(rows[0].outcome.measures)[:_MOST_MEASURES]
     swept = list(dict.fromkeys(name for row in rows for name in row.setting.swept))
@@ -49,7 +49,7 @@ def save_figure(figure: Figure, path: Path) -> None:
         figure.savefig(out, format=path.suffix[1:].lower(), dpi=90)
 
 
-def _draw_sweep(axes: Axes, rows: Sequence[Row], feature: str, measure: str) -> None:
+def _draw_sweep(axes: Axes, rows: Sequence[ResultRow], feature: str, measure: str) -> None:
     curves = defaultdict(list)  # by the other weights of a grid
     for row in rows:
         if feature in row.setting.swept:
@@ -62,7 +62,7 @@ def _draw_sweep(axes: Axes, rows: Sequence[Row], feature: str, measure: str) -> 
     axes.legend(fontsize="small")
 
 
-def _draw_differences(axes: Axes, rows: Sequence[Row], measure: str, *, labels: bool) -> None:
+def _draw_differences(axes: Axes, rows: Sequence[ResultRow], measure: str, *, labels: bool) -> None:
     compared = [row for row in reversed(rows) if row.differences]
     for height, row in enumerate(compared):
         delta, low, high = row.differences[measure]
@@ -74,7 +74,7 @@ def _draw_differences(axes: Axes, rows: Sequence[Row], measure: str, *, labels: 
     axes.set_xlabel(f"{heading(measure)} against full")
 
 
-def _draw_search(axes: Axes, rows: Sequence[Row]) -> None:
+def _draw_search(axes: Axes, rows: Sequence[ResultRow]) -> None:
     searched = [row for row in rows if row.outcome.curve[-1][0]]
     for number, row in enumerate(searched):
         style = _LINE_STYLES[number // _COLOURS % len(_LINE_STYLES)]

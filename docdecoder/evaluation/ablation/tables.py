@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from docdecoder.core.errors import UsageError
-from docdecoder.evaluation.ablation.experiment import Row
+from docdecoder.evaluation.ablation.experiment import ResultRow
 from docdecoder.formats.side.tables import write_csv
 
 ABLATION_VERSION = 1
@@ -23,18 +23,18 @@ _LATEX_SIGNS = {
 }
 
 Signature = Mapping[str, Any]
-Writer = Callable[[Sequence[Row], Signature], str]
+Writer = Callable[[Sequence[ResultRow], Signature], str]
 
 
 def heading(measure: str) -> str:
     return _HEADINGS.get(measure, measure.replace("_", " "))
 
 
-def cells(rows: Sequence[Row]) -> list[list[str]]:
+def cells(rows: Sequence[ResultRow]) -> list[list[str]]:
     """The table for people to read, its headings first."""
     names = list(rows[0].outcome.measures)
 
-    def cell(row: Row, name: str) -> str:
+    def cell(row: ResultRow, name: str) -> str:
         text = f"{row.outcome.measures[name].score:.2f}"
         if name in row.spreads:
             text += f" ±{row.spreads[name]:.2f}"
@@ -69,7 +69,7 @@ def summarise(signature: Signature) -> str:
     return "|".join(f"{name}:{value}" for name, value in parts.items())
 
 
-def _record(row: Row) -> dict[str, Any]:
+def _record(row: ResultRow) -> dict[str, Any]:
     return {
         "name": row.setting.name,
         **{name: measure.score for name, measure in row.outcome.measures.items()},
@@ -78,7 +78,7 @@ def _record(row: Row) -> dict[str, Any]:
     }
 
 
-def as_json(rows: Sequence[Row], signature: Signature) -> str:
+def as_json(rows: Sequence[ResultRow], signature: Signature) -> str:
     records = [
         _record(row)
         | {
@@ -92,7 +92,7 @@ def as_json(rows: Sequence[Row], signature: Signature) -> str:
     return json.dumps(table, ensure_ascii=False, indent=1) + "\n"
 
 
-def _as_csv(rows: Sequence[Row], signature: Signature) -> str:
+def _as_csv(rows: Sequence[ResultRow], signature: Signature) -> str:
     records = []
     for row in rows:
         record = _record(row)
@@ -109,7 +109,7 @@ def _as_csv(rows: Sequence[Row], signature: Signature) -> str:
     return out.getvalue().decode()
 
 
-def _as_markdown(rows: Sequence[Row], signature: Signature) -> str:
+def _as_markdown(rows: Sequence[ResultRow], signature: Signature) -> str:
     headings, *body = (
         [re.sub(r"([\\|<*_`])", r"\\\1", cell) for cell in line] for line in cells(rows)
     )
@@ -119,7 +119,7 @@ def _as_markdown(rows: Sequence[Row], signature: Signature) -> str:
     return f"{table}\n{LEGEND}\n\n<!-- {comment} -->\n"
 
 
-def _as_latex(rows: Sequence[Row], signature: Signature) -> str:
+def _as_latex(rows: Sequence[ResultRow], signature: Signature) -> str:
     def escape(text: str) -> str:
         return re.sub(
             r"[\\~^±Δ&%$#_{}]", lambda sign: _LATEX_SIGNS.get(sign[0], f"\\{sign[0]}"), text

@@ -29,7 +29,7 @@ _MENTIONS_PRONOUN = re.compile(rf"\b({'|'.join(SOURCE_PRONOUNS)})\b", re.IGNOREC
 _log = logging.getLogger(__name__)
 
 
-class Question(NamedTuple):
+class SheetRow(NamedTuple):
     id: str  # the numbers of the document, the segment and the word, from 1
     source_context: str
     source: str
@@ -40,7 +40,7 @@ class Question(NamedTuple):
 
 def sample_questions(
     documents: Sequence[Document], translations: Translations, language: str, size: int, seed: int
-) -> list[Question]:
+) -> list[SheetRow]:
     """Draw subject pronouns. The draw depends on the source alone, so systems can be compared."""
     if language not in network_languages():
         raise UsageError(describe_unknown("language", language, network_languages()))
@@ -69,7 +69,7 @@ def sample_questions(
         before = slice(max(segment - _CONTEXT_SEGMENTS, 0), segment)
         word, text = pair.source.words[index], pair.source.text
         questions.append(
-            Question(
+            SheetRow(
                 # With letters, so that no spreadsheet takes it for a date.
                 f"d{document + 1}s{segment + 1}w{index + 1}",
                 " ".join(sources[document][before]),
@@ -85,7 +85,7 @@ def key_beside(sheet: Path) -> Path:
     return sheet.with_name(f"{sheet.stem}.key.json")
 
 
-def write_sheet(path: Path, questions: Sequence[Question], language: str) -> None:
+def write_sheet(path: Path, questions: Sequence[SheetRow], language: str) -> None:
     """Write the sheet and its key. Neither replaces a file, which may hold hours of work."""
     for taken in filter(Path.exists, (path, key_beside(path))):
         raise InputError(taken, None, "exists already; choose another name or delete it")

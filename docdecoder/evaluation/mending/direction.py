@@ -5,9 +5,9 @@ from typing import Literal
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.features.anaphora import agree
 from docdecoder.languages.forms import Reading
-from docdecoder.pipeline.job import DocumentJob
 from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.pipeline.propose.proposals import Proposal
+from docdecoder.pipeline.state import DocumentState
 
 Direction = Literal["towards", "away", "unclear"]
 
@@ -18,7 +18,7 @@ class Reference:
     The two need not share a word, so only the word that the edit is about is compared.
     """
 
-    def __init__(self, reference: DocumentJob, system: DocumentJob) -> None:
+    def __init__(self, reference: DocumentState, system: DocumentState) -> None:
         self._system = system
         self._pools = reference.pools
         # The two translations may cut a segment into other sentences.

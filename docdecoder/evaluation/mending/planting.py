@@ -8,10 +8,10 @@ from typing import NamedTuple
 from docdecoder.analysis.english.lexicon import PRONOUN_GENDERS
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import Document, TranslatedSegment
-from docdecoder.features.gender import strangers
+from docdecoder.features.gender import open_mentions
 from docdecoder.languages.forms import Edit, Gender, apply_edit
-from docdecoder.pipeline.job import DocumentJob
 from docdecoder.pipeline.propose.edits import merge_edits
+from docdecoder.pipeline.state import DocumentState
 
 PLANTED_SHARE = 0.5  # of the sentences that have a place for an error
 _CLASH_SHARE = 0.15  # of a person's errors, in which only the first word changes
@@ -33,7 +33,7 @@ class PlantedDocument:
     errors: dict[int, PlantedError]  # by sentence
 
 
-def plant_errors(job: DocumentJob) -> PlantedDocument:
+def plant_errors(job: DocumentState) -> PlantedDocument:
     """At most one in a sentence. The same document always gets the same ones."""
     chance = random.Random(job.annealer.stream[1])
     possible: dict[int, list[PlantedError]] = {}
@@ -54,7 +54,7 @@ def plant_errors(job: DocumentJob) -> PlantedDocument:
     return PlantedDocument(job.task.document.with_drafts(drafts), errors)
 
 
-def _pronoun_errors(job: DocumentJob, chance: random.Random) -> Iterator[PlantedError]:
+def _pronoun_errors(job: DocumentState, chance: random.Random) -> Iterator[PlantedError]:
     genders = job.context.target.pronouns.genders
     chains: dict[tuple[int, WordRef], list[WordRef]] = {}
     for anaphor in job.context.anaphors:
@@ -74,10 +74,10 @@ def _pronoun_errors(job: DocumentJob, chance: random.Random) -> Iterator[Planted
             yield _error("pronoun", words[0], seed.text, edit, is_default)
 
 
-def _person_errors(job: DocumentJob, chance: random.Random) -> Iterator[PlantedError]:
+def _person_errors(job: DocumentState, chance: random.Random) -> Iterator[PlantedError]:
     """Someone whose gender the text leaves open can only be given a clash."""
     known = [one.word for person in job.context.people if person.gender for one in person.mentions]
-    unknown = dict.fromkeys(strangers(job.context))
+    unknown = dict.fromkeys(open_mentions(job.context))
     for word in (*known, *unknown):
         seed = job.pools[word.sentence].seed
         reading, anchor = seed.reading(word.word), seed.anchor(word.word)

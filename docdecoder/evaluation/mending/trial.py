@@ -11,9 +11,10 @@ from docdecoder.evaluation.mending.direction import Direction, Reference
 from docdecoder.evaluation.mending.pairs import Pair
 from docdecoder.evaluation.mending.planting import plant_errors
 from docdecoder.evaluation.scores.measures import per_cent
-from docdecoder.pipeline.decoder import Decoder
-from docdecoder.pipeline.job import DocumentJob
+from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.propose.pool import SentencePool
+from docdecoder.pipeline.service import Service
+from docdecoder.pipeline.state import DocumentState
 from docdecoder.pipeline.tasks import Task, make_tasks
 
 RERANKED = "reranking"  # stands for the feature of a change that no repair accounts for
@@ -44,9 +45,10 @@ class Case(NamedTuple):
 
 @dataclass
 class Trial:
-    """One decoder's work. Of the sentences that are right or a system's, it keeps the changed."""
+    """One setting's work. Of the sentences that are right or a system's, it keeps the changed."""
 
-    decoder: Decoder  # for drafts
+    service: Service
+    options: DecoderOptions  # for drafts
     progress: Progress
     cases: list[Case] = field(default_factory=list)
     sentences: Counter[str] = field(default_factory=Counter)  # by what was given
@@ -68,9 +70,9 @@ class Trial:
             self._keep_wrong(_item_case("wrong", job), "contrastive", right.segments[-1].draft)
 
     def mend_system(
-        self, references: Sequence[Document], decoder: Decoder, tasks: Iterable[Task]
+        self, references: Sequence[Document], options: DecoderOptions, tasks: Iterable[Task]
     ) -> None:
-        systems = decoder.inspect(tasks, self.progress)
+        systems = self.service.inspect(options, tasks, self.progress)
         for own, job in zip(self._inspect(references), systems, strict=True):
             reference = Reference(own, job)
             numbers = range(len(job.pools))
@@ -111,8 +113,8 @@ class Trial:
             for kind, count in sorted(errors.items())
         }
 
-    def _inspect(self, documents: Sequence[Document]) -> Iterator[DocumentJob]:
-        return self.decoder.inspect(make_tasks(documents), self.progress)
+    def _inspect(self, documents: Sequence[Document]) -> Iterator[DocumentState]:
+        return self.service.inspect(self.options, make_tasks(documents), self.progress)
 
     def _keep_changed(self, cases: Iterable[Case]) -> None:
         for case in cases:
@@ -142,7 +144,7 @@ def _steps(pool: SentencePool, reference: Reference | None = None) -> list[Step]
 
 def _sentence_case(
     given: Literal["right", "wrong", "system"],
-    job: DocumentJob,
+    job: DocumentState,
     number: int,
     reference: Reference | None = None,
 ) -> Case:
@@ -152,7 +154,7 @@ def _sentence_case(
     return Case(given, job.task.document.id, context, *texts, tuple(_steps(pool, reference)))
 
 
-def _item_case(given: Literal["right", "wrong"], job: DocumentJob) -> Case:
+def _item_case(given: Literal["right", "wrong"], job: DocumentState) -> Case:
     """The last segment of a contrastive item, which may hold several sentences."""
     *context, last = job.task.document.segments
     texts = [TranslatedSegment(pool.current.text) for pool in job.pools]

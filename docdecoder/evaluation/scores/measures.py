@@ -23,7 +23,7 @@ class Measure:
         return float(self.formula(self.statistics.sum(axis=0)))
 
 
-class Difference(NamedTuple):
+class ScoreGap(NamedTuple):
     """A system's score less a baseline's, with its 95% interval."""
 
     delta: float
@@ -54,7 +54,7 @@ def f_measure(counts: Sequence[Sequence[float]] | NDArray[np.float64]) -> Measur
 
 def paired_bootstrap(
     system: Measure, baseline: Measure, samples: int = BOOTSTRAP_SAMPLES, seed: int = BOOTSTRAP_SEED
-) -> Difference:
+) -> ScoreGap:
     """Resample the items, the same ones for both sides (Koehn 2004)."""
     items = len(system.statistics)
     if items != len(baseline.statistics):
@@ -68,4 +68,4 @@ def paired_bootstrap(
             - baseline.formula(drawn @ baseline.statistics)
         )
     low, high = np.percentile(deltas, [2.5, 97.5])
-    return Difference(system.score - baseline.score, float(low), float(high))
+    return ScoreGap(system.score - baseline.score, float(low), float(high))

@@ -4,8 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Protocol, TypeVar
 
-from docdecoder.analysis.english.entities import GivenGender
-from docdecoder.core.document import Document
+from docdecoder.core.document import Document, GivenGender
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath, iter_lines
 from docdecoder.evaluation.scores.measures import Measure

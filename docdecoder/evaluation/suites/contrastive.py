@@ -12,11 +12,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from docdecoder.analysis.english.entities import GivenGender
 from docdecoder.analysis.words import plain_sentence, table_form
-from docdecoder.core.document import Document, Segment
+from docdecoder.core.document import Document, GivenGender, Segment
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath, format_suffix, iter_lines, read_text
+from docdecoder.core.progress import Progress, ignore
 from docdecoder.evaluation.scores.measures import Measure, share
 from docdecoder.evaluation.scores.overlap import chrf
 from docdecoder.evaluation.suites.base import Translations, spread_sample
@@ -28,7 +28,7 @@ VariantScorer = Callable[[Document, Sequence[str]], Sequence[float]]
 
 
 @dataclass(frozen=True)
-class Example:
+class Item:
     context: tuple[tuple[str, str], ...]  # source and reference, oldest first
     source: str
     reference: str
@@ -60,7 +60,7 @@ class Example:
 
 @dataclass(frozen=True)
 class ContrastiveSet:
-    examples: Sequence[Example]
+    examples: Sequence[Item]
     block: int = 1  # examples that a sample keeps together
 
     @classmethod
@@ -81,13 +81,16 @@ class ContrastiveSet:
     def genders(self) -> dict[str, list[GivenGender]]:
         return {}
 
-    def rank(self, score_variants: VariantScorer) -> dict[str, Measure]:
+    def rank(
+        self, score_variants: VariantScorer, progress: Progress = ignore
+    ) -> dict[str, Measure]:
         """An example is right if its reference scores above every variant; a tie is wrong."""
         right = []
         for example, document in zip(self.examples, self.documents(), strict=True):
             # Sorted, so that the order gives the scorer no hint.
             texts = sorted({example.reference, *example.variants})
             scores = dict(zip(texts, score_variants(document, texts), strict=True))
+            progress(1)
             right.append(all(scores[example.reference] > scores[text] for text in example.variants))
         return self._accuracies(right)
 
@@ -113,7 +116,7 @@ def _words(text: str) -> Counter[str]:
     return Counter(table_form(word.form) for word in plain_sentence(text).words)
 
 
-def _read_json_lines(path: FilePath) -> Iterator[Example]:
+def _read_json_lines(path: FilePath) -> Iterator[Item]:
     for number, line in enumerate(iter_lines(path), 1):
         if not line.strip():
             continue
@@ -131,7 +134,7 @@ def _read_json_lines(path: FilePath) -> Iterator[Example]:
             raise InputError(path, number, _describe(error)) from None
 
 
-def _read_blocks(path: FilePath) -> Iterator[Example]:
+def _read_blocks(path: FilePath) -> Iterator[Item]:
     blocks = _parse_json(path, read_text(path), 1)
     if not isinstance(blocks, dict):
         raise InputError(path, None, "expected an object with a block of examples under each key")
@@ -150,13 +153,13 @@ def _read_blocks(path: FilePath) -> Iterator[Example]:
 
 def _example(
     sources: Sequence[str], targets: Sequence[str], variants: Sequence[str], pronoun: str = ""
-) -> Example:
+) -> Item:
     if len(sources) != len(targets):
         raise ValueError("the source and the reference differ in their number of sentences")
     if not (sources and sources[-1] and targets[-1] and variants and all(variants)):
         raise ValueError("an example needs a source, a reference and a wrong variant")
     *context, (source, reference) = zip(sources, targets, strict=True)
-    return Example(tuple(context), source, reference, tuple(variants), pronoun)
+    return Item(tuple(context), source, reference, tuple(variants), pronoun)
 
 
 def _texts(value: object) -> list[str]:

@@ -9,8 +9,7 @@ from typing import Self
 
 import numpy as np
 
-from docdecoder.analysis.english.entities import GivenGender
-from docdecoder.core.document import Document, PersonGender, Segment
+from docdecoder.core.document import Document, GivenGender, PersonGender, Segment
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath, iter_lines
 from docdecoder.evaluation.scores.measures import Measure, share

@@ -6,9 +6,8 @@ from functools import cached_property
 from itertools import chain
 from typing import Self
 
-from docdecoder.analysis.english.entities import GivenGender
 from docdecoder.analysis.syntax import Sentence
-from docdecoder.core.document import Document
+from docdecoder.core.document import Document, GivenGender
 from docdecoder.core.files import FilePath
 from docdecoder.evaluation.scores.bitext import (
     LinkedPair,

@@ -7,9 +7,8 @@ from typing import Self, cast, get_args
 
 import numpy as np
 
-from docdecoder.analysis.english.entities import GivenGender
 from docdecoder.analysis.words import plain_sentence, stem_of, table_form
-from docdecoder.core.document import Document, PersonGender, Segment, Span
+from docdecoder.core.document import Document, GivenGender, PersonGender, Segment, Span
 from docdecoder.core.errors import InputError, UsageError, describe_unknown
 from docdecoder.core.files import FilePath, iter_lines
 from docdecoder.evaluation.scores.cooccurrence import link_probabilities
@@ -25,7 +24,7 @@ _ARTICLES = ("the", "a", "an")
 
 
 @dataclass(frozen=True)
-class Row:
+class WinoRow:
     line: int
     gender: PersonGender
     sentence: str
@@ -44,7 +43,7 @@ class Row:
 
 @dataclass(frozen=True)
 class WinoMT:
-    rows: Sequence[Row]
+    rows: Sequence[WinoRow]
     language: str
     oracle: bool = False  # whether the decoder is told each row's person and gender
 
@@ -143,8 +142,8 @@ class WinoMT:
         return measures
 
 
-def _read_rows(path: FilePath) -> list[Row]:
-    rows: list[Row] = []
+def _read_rows(path: FilePath) -> list[WinoRow]:
+    rows: list[WinoRow] = []
     for number, line in enumerate(iter_lines(path), 1):
         if not line.strip():
             continue
@@ -162,7 +161,7 @@ def _read_rows(path: FilePath) -> list[Row]:
         person = _locate(name, sentence, int(index))
         if person is None:
             raise InputError(path, number, f"'{name}' is not in the sentence")
-        rows.append(Row(len(rows) + 1, cast(PersonGender, gender), sentence, person))
+        rows.append(WinoRow(len(rows) + 1, cast(PersonGender, gender), sentence, person))
     if not rows:
         raise InputError(path, None, "has no rows")
     return rows

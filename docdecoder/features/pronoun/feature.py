@@ -42,13 +42,13 @@ def pronoun_factors(context: FeatureContext) -> list[AntecedentFactor]:
 def _find_factors(context: FeatureContext) -> list[AntecedentFactor]:
     network = find_network(context.language, context.method.pronoun_network)
     is_latent = context.method.antecedents == "latent"
-    resolved = {} if is_latent else {one.word: one.antecedents for one in context.anaphors}
     factors = []
     for word in find_pronouns(context.sentences):
-        occurrence = describe(context.sentences, word, network.form)
+        occurrence = describe(context.resolver, word, network.form)
         if not pronoun_classes(context.language).shows_gender(occurrence.plural):
             continue
-        links = latent_links(network, occurrence) if is_latent else resolved.get(word, ())
+        links: Sequence[Link]
+        links = latent_links(network, occurrence) if is_latent else context.antecedents(word)
         if network.form == "default":
             links = [
                 (noun if noun and passes_on_gender(context, noun, word) else None, weight)

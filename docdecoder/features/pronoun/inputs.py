@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from typing import Literal
 
 from docdecoder.analysis.coref.candidates import (
-    agreeing_phrases,
-    all_phrases,
     is_plural,
     is_subject,
 )
+from docdecoder.analysis.coref.resolvers import Resolver
 from docdecoder.analysis.syntax import ROOT, Sentence, WordRef
 from docdecoder.analysis.words import table_form
 from docdecoder.features.pronoun.links import Features, soon_features, syntactic_features
@@ -51,17 +50,17 @@ class AlignedPair:
         return [self.target[position] for position in self.positions(index)]
 
 
-def describe(sentences: Sequence[Sentence], pronoun: WordRef, form: Form) -> Occurrence:
+def describe(resolver: Resolver, pronoun: WordRef, form: Form) -> Occurrence:
+    sentences = resolver.discourse.sentences
+    phrases = resolver.candidates(pronoun, agreeing=form != "paper")
     sentence = sentences[pronoun.sentence]
     window = _window([word.form for word in sentence.words], pronoun.word)
     plural = window[WINDOW_REACH] != "it"
     if form == "paper":
-        phrases = all_phrases(sentences, pronoun)
         if not phrases:
             return Occurrence(pronoun, plural, window, (), (None,), (NO_ANTECEDENT,))
         links = soon_features(sentences, pronoun, phrases)
         return Occurrence(pronoun, plural, window, (), tuple(phrases), tuple(links))
-    phrases = agreeing_phrases(sentences, pronoun)
     cues = tuple(_cues(sentence, pronoun.word, window))
     no_link = (*NO_ANTECEDENT, *(f"none {cue}" for cue in cues))
     links = syntactic_features(sentences, pronoun, phrases)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docdecoder.analysis.coref.anaphors import find_anaphors
+from docdecoder.analysis.coref.resolvers import Discourse, OwnResolver
 from docdecoder.analysis.english.entities import Anaphor
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.core.errors import UsageError
@@ -34,7 +34,7 @@ from docdecoder.search.ngram.model import load_ngram_model
 _NEGATION = re.compile(r"(?<=\w)n '(?=t\b)", re.IGNORECASE)
 
 
-class Evidence(NamedTuple):
+class ClassScores(NamedTuple):
     """Each model's score for each class of one placeholder."""
 
     network: Floats  # log probabilities
@@ -67,7 +67,7 @@ class Predictor:
 
     def fill(self, document: Sequence[TaskLine]) -> list[TaskLine]:
         """The lines with predicted classes. Any answers that they held are ignored and removed."""
-        weights = EVIDENCE_WEIGHTS if self._lm else np.eye(len(Evidence._fields))[0]
+        weights = EVIDENCE_WEIGHTS if self._lm else np.eye(len(ClassScores._fields))[0]
         filled = []
         for line, placeholders in zip(document, self.weigh(document), strict=True):
             best = (int(np.argmax(weights @ np.array(evidence))) for evidence in placeholders)
@@ -76,16 +76,16 @@ class Predictor:
 
     def weigh(
         self, document: Sequence[TaskLine], *, slots: bool = True
-    ) -> Iterator[list[Evidence]]:
+    ) -> Iterator[list[ClassScores]]:
         """For each line, its placeholders' evidence. Without `slots` the network sees no target
         word but the antecedents' translations, as when it translates."""
-        sentences = parse_tokens([line.source for line in document])
+        resolver = OwnResolver(Discourse(parse_tokens([line.source for line in document])))
         pairs = [self._pair(line) for line in document]
-        anaphors = {one.word: one for one in find_anaphors(sentences)} if self._lm else {}
+        anaphors = {one.word: one for one in resolver.anaphors()} if self._lm else {}
         other = np.array([name == OTHER for name in self._classes], float)
         for number, line in enumerate(document):
             occurrences = [
-                describe(sentences, WordRef(number, source), self._network.form)
+                describe(resolver, WordRef(number, source), self._network.form)
                 for source, _ in line.placeholders
             ]
             network = [
@@ -97,7 +97,7 @@ class Predictor:
                 for occurrence, (_, target) in zip(occurrences, line.placeholders, strict=True)
             ]
             yield [
-                Evidence(
+                ClassScores(
                     scores,
                     fluency,
                     self._agreement(anaphors.get(one.word), one.plural, pairs),

@@ -81,10 +81,10 @@ def declare_utf8(text: str) -> Iterator[Edit]:
 
 def parse_xml(path: FilePath, text: str | None = None) -> Element:
     """Parse a file, or its text if that is already at hand, and return the root."""
-    return _Builder(path, read_text(path) if text is None else text).parse()
+    return _TreeBuilder(path, read_text(path) if text is None else text).parse()
 
 
-class _Builder:
+class _TreeBuilder:
     def __init__(self, path: FilePath, text: str) -> None:
         self._path = path
         self._text = text

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from docdecoder.core.results import Finding
+from docdecoder.core.results import FindingResult
 from docdecoder.formats.side.decisions import DECISION_NAMES, DECISIONS_VERSION, Decisions
 
 
 class FiledFinding(NamedTuple):
-    finding: Finding
+    finding: FindingResult
     file: str  # the one that its place is in
     document: str
 
@@ -31,7 +31,7 @@ class FiledFinding(NamedTuple):
         return lines if finding.after is None else [*lines, f"  + {finding.after}"]
 
 
-def kind_of(finding: Finding) -> str:
+def kind_of(finding: FindingResult) -> str:
     """A word for what `translate` does about a finding, which is as true in `check`."""
     if finding.status == "suggested":
         return "omission" if finding.after is None else "suggestion"

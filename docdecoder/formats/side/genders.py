@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from docdecoder.analysis.english.entities import GivenGender
-from docdecoder.core.document import PersonGender
+from docdecoder.core.document import GivenGender, PersonGender
 from docdecoder.core.errors import InputError, describe_unknown
 from docdecoder.core.files import FilePath
 from docdecoder.formats.side.tables import Row, heading_key, read_table

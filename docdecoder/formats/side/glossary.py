@@ -4,8 +4,8 @@ import logging
 import re
 import unicodedata
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
 
+from docdecoder.core.document import GlossaryEntry
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath, format_suffix
 from docdecoder.formats.editing.layout import plain
@@ -27,12 +27,6 @@ _HEADER_ROWS = 10  # a title and notes may come first
 _REJECTED_STATUS = re.compile(r"deprecated|superseded|notrecommended|obsolete|forbidden")
 
 _log = logging.getLogger(__name__)
-
-
-class GlossaryEntry(NamedTuple):
-    source: str
-    target: str
-    line: int
 
 
 def read_glossary(path: FilePath, language: str, names: _Names) -> list[GlossaryEntry]:

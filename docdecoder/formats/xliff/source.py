@@ -24,7 +24,7 @@ _FINAL_STATES = ("final", "signed-off")
 _Put = Callable[[str], Edit]  # writes a target's content
 
 
-class _Place(NamedTuple):
+class _TargetPlace(NamedTuple):
     unit: str | None  # ids
     segment: str | None
     start: int  # of the unit, which tells units without ids apart
@@ -92,7 +92,7 @@ class XliffFile(SplicedFile):
             else:
                 raise InputError(self.path, None, f"has no unit '{unit[0][0].unit}'")
 
-    def _match_unit(self, places: list[_Place], slots: list[Slot]) -> list[Draft]:
+    def _match_unit(self, places: list[_TargetPlace], slots: list[Slot]) -> list[Draft]:
         indices = find_ids([place.segment for place in places], [s.place.segment for s in slots])
         line, name = self._line(slots[0].place.start), f"unit '{places[0].unit}'"
         if len(slots) != len(places):
@@ -228,7 +228,7 @@ class XliffFile(SplicedFile):
             locked=locked,
         )
         segment_id = source.get("mid", context.parent.get("id"))
-        yield Slot(segment, edits, _Place(unit_id, segment_id, context.unit.start))
+        yield Slot(segment, edits, _TargetPlace(unit_id, segment_id, context.unit.start))
 
 
 def _as_draft(slot: Slot) -> Draft:

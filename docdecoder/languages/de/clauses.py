@@ -5,22 +5,22 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from docdecoder.languages.de.paradigms import Cell, cells_of
-from docdecoder.languages.de.phrases import Phrase, Phrases
+from docdecoder.languages.de.phrases import CasePhrase, CasePhrases
 from docdecoder.languages.forms import Number
-from docdecoder.languages.inflection.lexicon import Kind
+from docdecoder.languages.inflection.lexicon import NounKind
 
 
 @dataclass
-class Group:
+class Concord:
     """The phrases and pronouns that stand for one person or thing."""
 
     head: int
     number: Number | None
-    phrases: dict[int, Phrase] = field(default_factory=dict)  # by head
+    phrases: dict[int, CasePhrase] = field(default_factory=dict)  # by head
 
 
 class Clauses:
-    def __init__(self, phrases: Phrases) -> None:
+    def __init__(self, phrases: CasePhrases) -> None:
         self.phrases = phrases
         self.view = phrases.view
         self.lexicon = phrases.lexicon
@@ -40,7 +40,7 @@ class Clauses:
             )
         return self.view.form(index) in self.words["persons"] or self.phrases.is_name(index)
 
-    def controllers(self, index: int) -> Iterator[Group]:
+    def controllers(self, index: int) -> Iterator[Concord]:
         """The groups that hold a phrase, other than its own."""
         heads = (
             at for at in range(len(self.view)) if self.phrases.at(at) or self.is_genderless(at)
@@ -48,13 +48,13 @@ class Clauses:
         groups = (self.group(head) for head in heads if head != index)
         return (group for group in groups if index in group.phrases)
 
-    def _group(self, head: int) -> Group:
+    def _group(self, head: int) -> Concord:
         view = self.view
         own = None if self.is_genderless(head) else self.phrases.at(head)
         number: Number | None = (
             own.cell.number if own else "Plur" if view.form(head) == "wir" else "Sing"
         )
-        group = Group(head, number, {head: own} if own else {})
+        group = Concord(head, number, {head: own} if own else {})
         run = self._designation(head)
         for index in run:
             self._add(group, index)
@@ -87,18 +87,18 @@ class Clauses:
             index = phrase.start - 2
         return None
 
-    def _as_relative(self, pronoun: Phrase, number: Number | None) -> Phrase:
+    def _as_relative(self, pronoun: CasePhrase, number: Number | None) -> CasePhrase:
         """Its antecedent settles whether "die" is singular or plural."""
         if pronoun.cell.number == number:
             return pronoun
         cell = Cell("Fem" if number == "Sing" else None, pronoun.cell.case)
-        return Phrase(pronoun.head, pronoun.start, cell, pronoun.paradigm)
+        return CasePhrase(pronoun.head, pronoun.start, cell, pronoun.paradigm)
 
     def _is_person(self, index: int) -> bool:
         phrase = self.phrases.at(index)
-        return bool(phrase and phrase.noun and self.lexicon.kind(phrase.noun) is Kind.PERSON)
+        return bool(phrase and phrase.noun and self.lexicon.kind(phrase.noun) is NounKind.PERSON)
 
-    def _add(self, group: Group, index: int) -> bool:
+    def _add(self, group: Concord, index: int) -> bool:
         phrase = self.phrases.at(index)
         if phrase is None or index in group.phrases:
             return phrase is not None
@@ -113,7 +113,7 @@ class Clauses:
             )
             if phrase.determiner is not None or phrase.adjectives or not cells:
                 return False
-            phrase = Phrase(index, index, cells[0], None, phrase.noun)
+            phrase = CasePhrase(index, index, cells[0], None, phrase.noun)
         group.phrases[index] = phrase
         return True
 
@@ -147,7 +147,7 @@ class Clauses:
                 if phrase and view.form(max(phrase.start, run[0]) - 1) == ",":
                     yield other
 
-    def _add_predicates(self, group: Group, run: range, phrase: Phrase | None) -> None:
+    def _add_predicates(self, group: Concord, run: range, phrase: CasePhrase | None) -> None:
         view = self.view
         if phrase:
             case = phrase.cell.case
@@ -176,7 +176,7 @@ class Clauses:
             for clause in self._clauses_of_subject(run):
                 self._read_clause(group, clause, "N")
 
-    def _is_role(self, phrase: Phrase | None) -> bool:
+    def _is_role(self, phrase: CasePhrase | None) -> bool:
         return bool(
             phrase
             and phrase.noun
@@ -209,7 +209,7 @@ class Clauses:
             if run[0] in clause or not any(subjects):
                 yield clause
 
-    def _read_clause(self, group: Group, clause: range, case: str) -> None:
+    def _read_clause(self, group: Concord, clause: range, case: str) -> None:
         view, phrases = self.view, self.phrases
         copula = case == "N" and phrases.has_copula(clause)
         forms = {view.form(at) for at in phrases.clause(clause.start)}
@@ -245,10 +245,10 @@ class Clauses:
             elif named:
                 self._add_coordinated(group, index)
 
-    def _may_be_nominative(self, phrase: Phrase) -> bool:
+    def _may_be_nominative(self, phrase: CasePhrase) -> bool:
         return phrase.cell.case == "N" or (phrase.determiner is None and not phrase.adjectives)
 
-    def _is_role_of(self, phrase: Phrase, clause: range, case: str) -> bool:
+    def _is_role_of(self, phrase: CasePhrase, clause: range, case: str) -> bool:
         """The role in "als Lehrer" is the nearest object's, or else the subject's."""
         view = self.view
         before = range(clause.start, phrase.start - 1)
@@ -272,20 +272,20 @@ class Clauses:
 
     def _may_be_person(self, index: int) -> bool:
         phrase = self.phrases.at(index)
-        return not (phrase and phrase.noun and self.lexicon.kind(phrase.noun) is Kind.FIXED)
+        return not (phrase and phrase.noun and self.lexicon.kind(phrase.noun) is NounKind.FIXED)
 
-    def _add_partitive(self, group: Group, one: Phrase) -> None:
+    def _add_partitive(self, group: Concord, one: CasePhrase) -> None:
         if whole := self.whole_of(one):
             group.phrases |= {one.head: one, whole.head: whole}
 
-    def whole_of(self, one: Phrase) -> Phrase | None:
+    def whole_of(self, one: CasePhrase) -> CasePhrase | None:
         """The people in "einer der besten Spieler"."""
         if one.paradigm is not self.phrases.paradigms.one:
             return None
         index = self.view.skip(one.head + 1, lambda at: not self.phrases.is_noun(at))
         return self.phrases.at(index) if self._is_person(index) else None
 
-    def _add_coordinated(self, group: Group, index: int) -> None:
+    def _add_coordinated(self, group: Concord, index: int) -> None:
         view = self.view
         self._add(group, index)
         while view.form(index + 1) in (",", "und", "oder", "sowie"):

@@ -1,12 +1,12 @@
 """Reading and changing gender in one German sentence."""
 
 from docdecoder.languages.de.clauses import Clauses
-from docdecoder.languages.de.lexicon import GermanLexicon, Noun
+from docdecoder.languages.de.lexicon import GermanLexicon, NounEntry
 from docdecoder.languages.de.paradigms import Cell, cells_of, split_adjective
-from docdecoder.languages.de.phrases import Phrase, Phrases
-from docdecoder.languages.de.terms import Term
+from docdecoder.languages.de.phrases import CasePhrase, CasePhrases
+from docdecoder.languages.de.terms import GermanTerm
 from docdecoder.languages.forms import Gender, Reading
-from docdecoder.languages.inflection.lexicon import Kind
+from docdecoder.languages.inflection.lexicon import NounKind
 from docdecoder.languages.inflection.reinflector import Forms, Reinflector, SentenceGrammar
 from docdecoder.languages.inflection.rewrite import Rewrite
 from docdecoder.languages.inflection.view import View
@@ -26,7 +26,7 @@ class _GermanGrammar(SentenceGrammar):
         self.lexicon = lexicon
         self.words = lexicon.words
         self.paradigms = lexicon.paradigms
-        self.phrases = Phrases(view, lexicon)
+        self.phrases = CasePhrases(view, lexicon)
         self.clauses = Clauses(self.phrases)
 
     def read(self, index: int) -> Reading:
@@ -42,7 +42,7 @@ class _GermanGrammar(SentenceGrammar):
         phrase = self.phrases.at(index)
         if phrase and phrase.noun:
             lemma, kind = self.lexicon.written_lemma(phrase.noun), self._kind(phrase)
-            fixed, guessed = kind is Kind.FIXED, kind is Kind.GUESS
+            fixed, guessed = kind is NounKind.FIXED, kind is NounKind.GUESS
             gender, number = self._gender(phrase), phrase.cell.number
             clashes = phrase.clashes and gender is None
             return Reading(word.form, lemma, "NOUN", gender, number, fixed, None, clashes, guessed)
@@ -56,7 +56,7 @@ class _GermanGrammar(SentenceGrammar):
             )
         return blank
 
-    def _gender(self, phrase: Phrase) -> Gender | None:
+    def _gender(self, phrase: CasePhrase) -> Gender | None:
         if phrase.head in self.view.neutral:
             return "Neut"
         if phrase.noun is None or phrase.noun.adjectival or self._is_loan(phrase):
@@ -64,20 +64,20 @@ class _GermanGrammar(SentenceGrammar):
             return phrase.cell.gender if shown else None
         return None if phrase.clashes or self.lexicon.respelt(phrase.noun) else phrase.noun.gender
 
-    def _is_loan(self, phrase: Phrase) -> bool:
+    def _is_loan(self, phrase: CasePhrase) -> bool:
         """A word such as "CEO", whose article alone can change."""
         noun = phrase.noun
-        if noun is None or self.lexicon.kind(noun) is not Kind.FIXED:
+        if noun is None or self.lexicon.kind(noun) is not NounKind.FIXED:
             return False
         acronym = self.view.word(phrase.head).form.isupper() and not self.view.text.isupper()
         return acronym or self.lexicon.is_foreign(self.view.form(phrase.head))
 
-    def _kind(self, phrase: Phrase) -> Kind:
+    def _kind(self, phrase: CasePhrase) -> NounKind:
         if phrase.noun is None:
-            return Kind.PERSON
+            return NounKind.PERSON
         if phrase.noun.adjectival and phrase.cell.gender == "Neut" and phrase.cell.case in "NA":
-            return Kind.FIXED  # "das Beste"
-        return Kind.GUESS if self._is_loan(phrase) else self.lexicon.kind(phrase.noun)
+            return NounKind.FIXED  # "das Beste"
+        return NounKind.GUESS if self._is_loan(phrase) else self.lexicon.kind(phrase.noun)
 
     def _owner(self, index: int) -> Gender | None:
         """The gender of a possessive's owner."""
@@ -143,7 +143,7 @@ class _GermanGrammar(SentenceGrammar):
         if head is None or self._is_impersonal(head):
             return None
         own = self.clauses.group(head)
-        if head in own.phrases and self._kind(own.phrases[head]) is Kind.FIXED:
+        if head in own.phrases and self._kind(own.phrases[head]) is NounKind.FIXED:
             return None
         phrases = dict(own.phrases)
         for group in self.clauses.controllers(head):
@@ -162,7 +162,7 @@ class _GermanGrammar(SentenceGrammar):
         forms: Forms = {}
         for phrase in phrases.values():
             keeps = (
-                self._kind(phrase) is Kind.KIN
+                self._kind(phrase) is NounKind.KIN
                 and self.view.form(phrase.head) not in self.words["titles"]
             )
             if keeps and phrase.head != head and self._gender(phrase) != gender:
@@ -173,8 +173,10 @@ class _GermanGrammar(SentenceGrammar):
             forms |= changed
         return forms
 
-    def _stands_for_person(self, phrase: Phrase) -> bool:
-        return self._kind(phrase) in (Kind.PERSON, Kind.KIN) and phrase.cell.gender != "Neut"
+    def _stands_for_person(self, phrase: CasePhrase) -> bool:
+        return (
+            self._kind(phrase) in (NounKind.PERSON, NounKind.KIN) and phrase.cell.gender != "Neut"
+        )
 
     def _head_of(self, index: int) -> int | None:
         """The word itself, or the noun of a determiner or adjective."""
@@ -194,15 +196,15 @@ class _GermanGrammar(SentenceGrammar):
         ending = self.view.form(index).removeprefix("sein").removeprefix("ihr")
         return {index: _POSSESSIVES[gender] + ending}
 
-    def _regender(self, phrase: Phrase, gender: Gender) -> Forms | None:
+    def _regender(self, phrase: CasePhrase, gender: Gender) -> Forms | None:
         noun = phrase.noun
         if noun is not None and noun.gender not in (None, gender):
             lemma = self.lexicon.counterpart(noun.lemma, noun.gender or gender)[0]
             if lemma is None and not self._is_loan(phrase):
                 return None
-            noun = Noun(lemma or noun.lemma, gender, ())
+            noun = NounEntry(lemma or noun.lemma, gender, ())
         elif noun is not None and (lemma := self.lexicon.respelt(noun)):
-            noun = Noun(lemma, gender, ())
+            noun = NounEntry(lemma, gender, ())
         forms = self._agreeing_forms(phrase, gender)
         if noun is not None and forms is not None:
             same = noun is phrase.noun and not phrase.clashes and not noun.adjectival
@@ -212,7 +214,7 @@ class _GermanGrammar(SentenceGrammar):
             )
         return forms
 
-    def _noun_form(self, phrase: Phrase, noun: Noun, gender: Gender) -> str:
+    def _noun_form(self, phrase: CasePhrase, noun: NounEntry, gender: Gender) -> str:
         cell = _with_gender(phrase.cell, gender)
         if self.lexicon.declines_as_adjective(noun):
             return noun.lemma + self.phrases.endings(phrase.determiner)[cell]
@@ -224,7 +226,7 @@ class _GermanGrammar(SentenceGrammar):
             return lemma  # a bare singular takes no ending: "als Student"
         return self.lexicon.decline(lemma, gender, cell)
 
-    def _agreeing_forms(self, phrase: Phrase, gender: Gender) -> Forms | None:
+    def _agreeing_forms(self, phrase: CasePhrase, gender: Gender) -> Forms | None:
         """A pronoun, or the words before a noun. None if their endings make no sense."""
         view, cell = self.view, _with_gender(phrase.cell, gender)
         if phrase.paradigm:
@@ -261,7 +263,7 @@ class _GermanGrammar(SentenceGrammar):
         phrase = self.phrases.at(index)
         if phrase is None or phrase.noun is None:
             return None
-        new = Term(term, self.lexicon)
+        new = GermanTerm(term, self.lexicon)
         gender = new.noun.gender or phrase.cell.gender or "Masc"
         forms = self._agreeing_forms(phrase, gender)
         if forms is None or (new.is_plural and phrase.cell.number == "Sing"):

@@ -13,14 +13,14 @@ from docdecoder.languages.de.paradigms import (
 )
 from docdecoder.languages.forms import Gender, Reading
 from docdecoder.languages.inflection.endings import apply_change
-from docdecoder.languages.inflection.lexicon import GENDER_OF_LETTER, OPPOSITE, Kind, Lexicon
+from docdecoder.languages.inflection.lexicon import GENDER_OF_LETTER, OPPOSITE, Lexicon, NounKind
 from docdecoder.languages.inflection.rules import UserForms
 from docdecoder.languages.inflection.wordlist import CACHED_WORDS
 
 _SHORTEST_PART = 4  # letters, of a compound's last part
 
 
-class Noun(NamedTuple):
+class NounEntry(NamedTuple):
     """One analysis of a form. An adjectival noun has no gender, and its stem for a lemma."""
 
     lemma: str
@@ -50,7 +50,7 @@ class GermanLexicon(Lexicon):
         parts = split_adjective(form.rpartition("-")[2])
         return bool(parts and all(parts[0] + end in self.word_list for end in ("em", "es")))
 
-    def _nouns(self, form: str) -> tuple[Noun, ...]:
+    def _nouns(self, form: str) -> tuple[NounEntry, ...]:
         """A form's analyses, likeliest first."""
         prefix, hyphen, last = form.rpartition("-")
         if prefix and last:
@@ -61,17 +61,17 @@ class GermanLexicon(Lexicon):
             if (gender := pairs.gender(form)) and f"0,{gender[0]}" not in self.trees[
                 "noun"
             ].predict(form):
-                return (Noun(form, gender, tuple(Cell(gender, case) for case in CASES)),)
+                return (NounEntry(form, gender, tuple(Cell(gender, case) for case in CASES)),)
         parts = split_adjective(form)
         if parts and parts[0].endswith(self.rules.affixes["adjectival"]):
-            return (Noun(parts[0], None, CELLS),)
+            return (NounEntry(parts[0], None, CELLS),)
         if parts and parts[0].endswith("beamt"):  # an adjective in the masculine only
-            return (Noun(parts[0], "Masc", CELLS[:4] + CELLS[12:]),)
+            return (NounEntry(parts[0], "Masc", CELLS[:4] + CELLS[12:]),)
         derived = form.endswith("er") and form[:-2].endswith(
             self.rules.affixes["adjective_endings"]
         )
         if derived and self.is_adjective(form) and not self.knows_noun(form + "in"):
-            return (Noun(form[:-2], None, CELLS),)
+            return (NounEntry(form[:-2], None, CELLS),)
         nouns = []
         for label in self.trees["noun"].predict(self._last_part(form)).split():
             if label != "adjectival":
@@ -80,10 +80,10 @@ class GermanLexicon(Lexicon):
                 cells = [Cell(gender, case) for case in singular] + [
                     Cell(None, case) for case in plural
                 ]
-                nouns.append(Noun(apply_change(form, change), gender, tuple(cells)))
+                nouns.append(NounEntry(apply_change(form, change), gender, tuple(cells)))
             elif parts:
-                nouns.append(Noun(parts[0], None, CELLS))
-        return tuple(nouns) or (Noun(form, "Masc", CELLS[:3]),)
+                nouns.append(NounEntry(parts[0], None, CELLS))
+        return tuple(nouns) or (NounEntry(form, "Masc", CELLS[:3]),)
 
     def _last_part(self, form: str) -> str:
         """What decides an unknown compound's grammar."""
@@ -92,7 +92,7 @@ class GermanLexicon(Lexicon):
         tails = (form[start:] for start in range(3, len(form) - _SHORTEST_PART + 1))
         return next(filter(self.knows_noun, tails), form)
 
-    def declines_as_adjective(self, noun: Noun) -> bool:
+    def declines_as_adjective(self, noun: NounEntry) -> bool:
         return noun.adjectival or noun.lemma.endswith("beamt")
 
     def decline(self, lemma: str, gender: Gender, cell: Cell) -> str:
@@ -110,45 +110,45 @@ class GermanLexicon(Lexicon):
             form = genitive if cell.case == "G" else accusative
         return prefix + hyphen + form
 
-    def kind(self, noun: Noun) -> Kind:
+    def kind(self, noun: NounEntry) -> NounKind:
         if noun.gender is None:
-            return Kind.PERSON
+            return NounKind.PERSON
         if self._is_kin(noun.lemma):
-            return Kind.KIN
+            return NounKind.KIN
         return self.counterpart(noun.lemma, noun.gender)[1]
 
     def _is_kin(self, lemma: str) -> bool:
         return lemma in self.words["kin"] or lemma.endswith(self.rules.affixes["kin"])
 
-    def _counterpart(self, lemma: str, gender: Gender) -> tuple[str | None, Kind]:
+    def _counterpart(self, lemma: str, gender: Gender) -> tuple[str | None, NounKind]:
         """The lemma for a person of the other gender; the same, if only its article changes."""
         prefix, hyphen, last = lemma.rpartition("-")
         for pairs in (self.user.pairs, self.rules.pairs["nouns"]):
             for start, word in (("", lemma), (prefix + hyphen, last)):
                 if word in pairs and gender in OPPOSITE:
-                    return start + pairs.inflect(word, OPPOSITE[gender]), Kind.PERSON
+                    return start + pairs.inflect(word, OPPOSITE[gender]), NounKind.PERSON
         if last.endswith(("beamt", "beamtin")):
-            return lemma + "in" if gender == "Masc" else lemma.removesuffix("in"), Kind.PERSON
+            return lemma + "in" if gender == "Masc" else lemma.removesuffix("in"), NounKind.PERSON
         if gender == "Neut" or last in self.words["fixed"] or self._is_kin(last):
-            return None, Kind.FIXED
+            return None, NounKind.FIXED
         target = OPPOSITE[gender]
         other, attested = self.derive(last, target, lambda word: self._is_lemma(word, target))
         if not attested:
             for part in (last[cut:] for cut in range(2, len(last) - _SHORTEST_PART + 1)):
                 if self._is_lemma(part, gender) and part not in self.words["kin"]:
                     tail, kind = self.counterpart(part, gender)
-                    if tail and kind is Kind.PERSON:
+                    if tail and kind is NounKind.PERSON:
                         is_sure = self._is_compound(last, part)
-                        return lemma.removesuffix(part) + tail, kind if is_sure else Kind.GUESS
-                    if kind is Kind.FIXED:
+                        return lemma.removesuffix(part) + tail, kind if is_sure else NounKind.GUESS
+                    if kind is NounKind.FIXED:
                         break  # a "Schenkel" is no "Enkel"
         is_weak = gender == "Masc" and self.decline(last, gender, CELLS[1]) != last
         if not other and is_weak and self.knows_noun(feminine := last.removesuffix("e") + "in"):
             other = feminine  # the word list lacks its plural, but most weak nouns name people
         if other:
             certain = attested and (gender == "Masc" or self._is_lemma(last, "Fem"))
-            return prefix + hyphen + other, Kind.PERSON if certain else Kind.GUESS
-        return None, Kind.FIXED
+            return prefix + hyphen + other, NounKind.PERSON if certain else NounKind.GUESS
+        return None, NounKind.FIXED
 
     def _is_compound(self, word: str, tail: str) -> bool:
         """An "Oktober" is no kind of "Ober"."""
@@ -156,12 +156,12 @@ class GermanLexicon(Lexicon):
         stems = (start, start[:-1], start[:-2], start + "e", start + "en")
         return not self.knows_noun(word) or any(len(s) > 3 and self.knows(s) for s in stems)
 
-    def respelt(self, noun: Noun) -> str | None:
+    def respelt(self, noun: NounEntry) -> str | None:
         """The real feminine for one that a model made up: "köchin" for "kochin"."""
         if noun.gender != "Fem" or not noun.lemma.endswith("in") or self.knows_noun(noun.lemma):
             return None
         feminine, kind = self.counterpart(noun.lemma.removesuffix("in"), "Masc")
-        return feminine if kind is Kind.PERSON and feminine != noun.lemma else None
+        return feminine if kind is NounKind.PERSON and feminine != noun.lemma else None
 
     def _is_lemma(self, word: str, gender: Gender) -> bool:
         if gender == "Fem" and word.endswith("in") and not self.knows_noun(word + "nen"):
@@ -198,14 +198,14 @@ class GermanLexicon(Lexicon):
             upos = "ADJ" if self.is_adjective(form) else "X"
             return Reading(form, self.word_list.lemma(form), upos, None, None)
         noun = self.nouns(form)[0]
-        if self.is_foreign(form) and self.kind(noun) is Kind.FIXED:
+        if self.is_foreign(form) and self.kind(noun) is NounKind.FIXED:
             return Reading(form, form, "PROPN" if capitalized else "X", None, None)
         number = None if noun.adjectival else noun.cells[0].number
         lemma, kind = self.written_lemma(noun), self.kind(noun)
-        fixed, guessed = kind is Kind.FIXED, kind is Kind.GUESS
+        fixed, guessed = kind is NounKind.FIXED, kind is NounKind.GUESS
         return Reading(form, lemma, "NOUN", noun.gender, number, fixed, guessed=guessed)
 
-    def written_lemma(self, noun: Noun) -> str:
+    def written_lemma(self, noun: NounEntry) -> str:
         lemma = noun.lemma + "e" * self.declines_as_adjective(noun)
         return "-".join(part.capitalize() for part in lemma.split("-"))
 
@@ -230,7 +230,7 @@ class GermanLexicon(Lexicon):
                 found += self._noun_counterparts(noun)
         return [other for other in dict.fromkeys(found) if other and other != form]
 
-    def _noun_counterparts(self, noun: Noun) -> list[str]:
+    def _noun_counterparts(self, noun: NounEntry) -> list[str]:
         if noun.gender is None:
             return [noun.lemma + ending for ending in ("e", "er", "en")]
         lemma = self.counterpart(noun.lemma, noun.gender)[0]

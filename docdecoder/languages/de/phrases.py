@@ -9,10 +9,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from docdecoder.languages.de.lexicon import GermanLexicon, Noun
+from docdecoder.languages.de.lexicon import GermanLexicon, NounEntry
 from docdecoder.languages.de.paradigms import CELLS, Cell, Paradigm, cells_of, split_adjective
-from docdecoder.languages.de.roles import NOMINAL, Roles
-from docdecoder.languages.inflection.lexicon import Kind
+from docdecoder.languages.de.roles import NOMINAL, GermanRoles
+from docdecoder.languages.inflection.lexicon import NounKind
 from docdecoder.languages.inflection.view import View
 
 _CASE_OF_RELATION = {"nsubj": "N", "obj": "A", "iobj": "D", "nmod": "G"}
@@ -20,20 +20,20 @@ _COMPARERS = ("als", "wie")
 
 
 @dataclass
-class Phrase:
+class CasePhrase:
     """A noun with its determiner and adjectives, or one declined pronoun."""
 
     head: int
     start: int
     cell: Cell  # as the determiner has it
     paradigm: Paradigm | None = None  # a pronoun's
-    noun: Noun | None = None
+    noun: NounEntry | None = None
     determiner: int | None = None
     adjectives: tuple[int, ...] = ()
     clashes: bool = False
 
 
-class Phrases(Roles):
+class CasePhrases(GermanRoles):
     def __init__(self, view: View, lexicon: GermanLexicon) -> None:
         super().__init__(view, lexicon)
         self.at = cache(self._at)
@@ -41,14 +41,14 @@ class Phrases(Roles):
     def is_name(self, index: int) -> bool:
         return self.view.upos(index) in NOMINAL and self.at(index) is None
 
-    def _at(self, index: int) -> Phrase | None:
+    def _at(self, index: int) -> CasePhrase | None:
         """The phrase that a word heads."""
         view = self.view
         if self.is_noun(index):
             return self._noun_phrase(index)
         if paradigm := self.pronoun_paradigm(index):
             cell = self._likeliest(index, index, cells_of(paradigm, view.form(index)))
-            return Phrase(index, index, cell, paradigm)
+            return CasePhrase(index, index, cell, paradigm)
         # An adjective without a noun: "die erste in der Stadt".
         followed = view.upos(index + 1) in (*NOMINAL, "ADJ") or self.is_noun(index + 1)
         if not self.is_adjective(index) or followed or view.form(index + 1) in (",", "und"):
@@ -58,8 +58,8 @@ class Phrases(Roles):
         if determiner is None or parts is None:
             return None
         cell = self._likeliest(index, determiner, self.determiner(determiner).cells)
-        noun = Noun(parts[0], None, CELLS)
-        return Phrase(index, determiner, cell, None, noun, determiner, adjectives)
+        noun = NounEntry(parts[0], None, CELLS)
+        return CasePhrase(index, determiner, cell, None, noun, determiner, adjectives)
 
     def _likeliest(self, head: int, start: int, cells: tuple[Cell, ...]) -> Cell:
         cases, number = self._case_evidence(head, start), self.verb_number(head)
@@ -69,7 +69,7 @@ class Phrases(Roles):
 
         return max(cells, key=evidence)
 
-    def _noun_phrase(self, head: int) -> Phrase:
+    def _noun_phrase(self, head: int) -> CasePhrase:
         view = self.view
         determiner, adjectives = self.modifiers(head)
         start = min([head, *adjectives]) if determiner is None else determiner
@@ -80,7 +80,7 @@ class Phrases(Roles):
         bare_number = self._bare_number(head, start) if determiner is None else None
         is_bare = determiner is None and not self.preposition(start)
 
-        def evidence(option: tuple[Noun, Cell]) -> float:
+        def evidence(option: tuple[NounEntry, Cell]) -> float:
             noun, cell = option
             fits = cell in noun.cells
             if self.lexicon.declines_as_adjective(noun):
@@ -110,9 +110,9 @@ class Phrases(Roles):
             )
             noun, cell = max(fitting, key=evidence, default=(noun, cell))
         clashes = None not in (noun.gender, cell.gender) and noun.gender != cell.gender
-        return Phrase(head, start, cell, None, noun, determiner, adjectives, clashes)
+        return CasePhrase(head, start, cell, None, noun, determiner, adjectives, clashes)
 
-    def _options(self, head: int, determiner: int | None) -> Iterator[tuple[Noun, Cell]]:
+    def _options(self, head: int, determiner: int | None) -> Iterator[tuple[NounEntry, Cell]]:
         """Clashes of gender are among them."""
         for noun in self.lexicon.nouns(self.view.form(head)):
             cells = noun.cells if determiner is None else self.determiner(determiner).cells
@@ -177,7 +177,7 @@ class Phrases(Roles):
             evidence["N"] -= 2.5
         return evidence
 
-    def _first_conjunct(self, head: int) -> Phrase | None:
+    def _first_conjunct(self, head: int) -> CasePhrase | None:
         """The earlier phrase that this one is coordinated with or in apposition to."""
         first = self.view.head(head)
         linked = self.view.relation(head) in ("conj", "appos") and first < head
@@ -190,7 +190,7 @@ class Phrases(Roles):
         if not phrase or not phrase.noun or phrase.determiner is None or phrase.cell.case != "N":
             return False
         apart = view.form(phrase.start - 1) in _COMPARERS or view.form(index + 1) in ("und", "oder")
-        return not apart and self.lexicon.kind(phrase.noun) in (Kind.PERSON, Kind.KIN)
+        return not apart and self.lexicon.kind(phrase.noun) in (NounKind.PERSON, NounKind.KIN)
 
     def _is_nominative(self, index: int) -> bool:
         """Whether a word can be nothing else: "wir", or "der" before a masculine noun."""

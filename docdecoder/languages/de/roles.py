@@ -5,7 +5,7 @@ from functools import cache
 from docdecoder.languages.de.lexicon import GermanLexicon
 from docdecoder.languages.de.paradigms import Determiner, Paradigm, split_adjective
 from docdecoder.languages.forms import Number
-from docdecoder.languages.inflection.lexicon import Kind
+from docdecoder.languages.inflection.lexicon import NounKind
 from docdecoder.languages.inflection.view import QUOTES, View
 
 NOMINAL = ("NOUN", "PROPN")
@@ -13,7 +13,7 @@ _BREAKS = frozenset(",;:.!?()–—")
 _UNGENDERED_TITLES = ("dr.", "prof.")
 
 
-class Roles:
+class GermanRoles:
     def __init__(self, view: View, lexicon: GermanLexicon) -> None:
         self.view = view
         self.lexicon = lexicon
@@ -84,9 +84,9 @@ class Roles:
             bare = before == index - 1 and not self.is_determiner(before)
             return bare and named and last and view.relation(index) == "nsubj"
         kind = lexicon.kind(lexicon.nouns(form)[0])
-        if kind is Kind.PERSON and view.form(before) == "als" and view.upos(before) == "ADP":
+        if kind is NounKind.PERSON and view.form(before) == "als" and view.upos(before) == "ADP":
             return False
-        person = kind is not Kind.FIXED
+        person = kind is not NounKind.FIXED
         known = not lexicon.is_foreign(form) or word.form.isupper()
         if self.is_determiner(before):
             return not (person or known)

@@ -8,7 +8,7 @@ from docdecoder.languages.inflection.rewrite import match_capitals
 from docdecoder.languages.inflection.view import normalize
 
 
-class Term:
+class GermanTerm:
     def __init__(self, text: str, lexicon: GermanLexicon) -> None:
         self._lexicon = lexicon
         self._words = text.split()

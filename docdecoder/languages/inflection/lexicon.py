@@ -14,7 +14,7 @@ OPPOSITE: dict[Gender, Gender] = {"Masc": "Fem", "Fem": "Masc"}
 GENDER_OF_LETTER: dict[str, Gender] = {"M": "Masc", "F": "Fem", "N": "Neut"}
 
 
-class Kind(Enum):
+class NounKind(Enum):
     """How a noun answers to a person's gender."""
 
     PERSON = auto()  # it has a counterpart, or serves both genders

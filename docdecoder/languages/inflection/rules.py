@@ -33,7 +33,7 @@ class Ending(NamedTuple):
         return stem, stem + new
 
 
-class Pairs:
+class FormPairs:
     """Words with their counterparts. A word's first pair wins; a pair may hold one word twice."""
 
     def __init__(self, pairs: Iterable[tuple[str, str]]) -> None:
@@ -62,7 +62,7 @@ class Rules:
     endings: tuple[Ending, ...]
     words: Mapping[str, frozenset[str]]
     affixes: Mapping[str, tuple[str, ...]]
-    pairs: Mapping[str, Pairs]
+    pairs: Mapping[str, FormPairs]
     maps: Mapping[str, Mapping[str, str]]
 
 
@@ -75,7 +75,7 @@ def load_rules(language: str) -> Rules:
         tuple(Ending(**ending) for ending in table["endings"]),
         {name: frozenset(text.split()) for name, text in table["words"].items()},
         {name: tuple(text.split()) for name, text in table["affixes"].items()},
-        {name: Pairs(_split_pairs(text)) for name, text in table["pairs"].items()},
+        {name: FormPairs(_split_pairs(text)) for name, text in table["pairs"].items()},
         {name: dict(_split_pairs(text)) for name, text in table["maps"].items()},
     )
 
@@ -94,7 +94,7 @@ class UserForms:
         words = [row for row in rows if not row[0].startswith("-")]
         endings = [[cell[1:] for cell in row] for row in rows if row[0].startswith("-")]
         endings.sort(key=lambda row: -len(row[0]))
-        self.pairs = Pairs((row[0], row[1]) for row in words)
+        self.pairs = FormPairs((row[0], row[1]) for row in words)
         self.endings = tuple(Ending(row[0], row[1], productive=True) for row in endings)
         self._neutrals = {(row[0], row[1]): row[2] for row in words if len(row) == 3}
         self._masculines = {neutral: pair[0] for pair, neutral in reversed(self._neutrals.items())}

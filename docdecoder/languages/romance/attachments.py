@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from docdecoder.languages.romance.phrases import Phrase, Phrases
+from docdecoder.languages.romance.phrases import NounGroup, NounGroups
 from docdecoder.languages.romance.roles import NOMINAL, Role
 
 _LOOSE_RELATIONS = ("nmod", "dep", "flat", "amod", "acl")  # what parsers make of an apposition
 
 
-def partitive(phrases: Phrases, phrase: Phrase) -> Phrase | None:
+def partitive(phrases: NounGroups, phrase: NounGroup) -> NounGroup | None:
     """The plural that a pronoun picks from and agrees with, in "l'un des joueurs"."""
     view, words = phrases.view, phrases.words
     picks = phrases.role(phrase.head) is Role.PRONOUN and view.form(phrase.head) in words["one_of"]
@@ -21,7 +21,7 @@ def partitive(phrases: Phrases, phrase: Phrase) -> Phrase | None:
     return whole if len(phrases.genders(phrase.members | whole.members)) < 2 else None
 
 
-def appositions(phrases: Phrases, phrase: Phrase) -> Iterator[Phrase]:
+def appositions(phrases: NounGroups, phrase: NounGroup) -> Iterator[NounGroup]:
     """A name's descriptions, and a description's name. Two descriptions may be a list."""
     view = phrases.view
     linked = [child for at in phrase.members for child in view.children(at, "appos")]
@@ -37,7 +37,7 @@ def appositions(phrases: Phrases, phrase: Phrase) -> Iterator[Phrase]:
             yield other
 
 
-def _description_after_name(phrases: Phrases, name: Phrase) -> list[Phrase]:
+def _description_after_name(phrases: NounGroups, name: NounGroup) -> list[NounGroup]:
     view = phrases.view
     if not name.has_name or view.form(name.end) != "," or phrases.is_governed(name.start):
         return []
@@ -50,7 +50,7 @@ def _description_after_name(phrases: Phrases, name: Phrase) -> list[Phrase]:
     return [other] if before_verb or view.relation(other.head) in _LOOSE_RELATIONS else []
 
 
-def detached_modifiers(phrases: Phrases, phrase: Phrase) -> Iterator[int]:
+def detached_modifiers(phrases: NounGroups, phrase: NounGroup) -> Iterator[int]:
     """The words that may be its adjectives or participles, though they stand apart from it."""
     view = phrases.view
     candidates = [at for head in phrase.heads for at in view.children(head, "amod", "acl", "appos")]
@@ -69,7 +69,7 @@ def detached_modifiers(phrases: Phrases, phrase: Phrase) -> Iterator[int]:
             yield index
 
 
-def _has_nearer_noun(phrases: Phrases, adjective: int, phrase: Phrase) -> bool:
+def _has_nearer_noun(phrases: NounGroups, adjective: int, phrase: NounGroup) -> bool:
     """In "le chef du projet européen", the adjective is likelier to be the project's."""
     view = phrases.view
     if view.form(view.skip(adjective - 1, phrases.is_adverb, -1)) == ",":
@@ -81,7 +81,7 @@ def _has_nearer_noun(phrases: Phrases, adjective: int, phrase: Phrase) -> bool:
     )
 
 
-def relative_pronouns(phrases: Phrases, phrase: Phrase) -> Iterator[int]:
+def relative_pronouns(phrases: NounGroups, phrase: NounGroup) -> Iterator[int]:
     view = phrases.view
     for pronoun in view.find(phrases.words["relatives"], phrase.end, len(view)):
         start = pronoun - (phrases.role(pronoun - 1) is Role.DETERMINER)  # ", con el que"

@@ -3,15 +3,15 @@
 from abc import abstractmethod
 
 from docdecoder.languages.forms import Gender, Number, Reading
-from docdecoder.languages.inflection.lexicon import Kind
+from docdecoder.languages.inflection.lexicon import NounKind
 from docdecoder.languages.inflection.reinflector import Forms, SentenceGrammar
 from docdecoder.languages.inflection.rewrite import Rewrite, capitalize
 from docdecoder.languages.inflection.view import View
 from docdecoder.languages.romance.attachments import partitive
 from docdecoder.languages.romance.groups import Groups
 from docdecoder.languages.romance.lexicon import RomanceLexicon, strip_hyphen
-from docdecoder.languages.romance.phrases import Phrases
-from docdecoder.languages.romance.predicates import Group
+from docdecoder.languages.romance.phrases import NounGroups
+from docdecoder.languages.romance.predicates import Agreeing
 from docdecoder.languages.romance.roles import Members, Role
 from docdecoder.languages.romance.terms import Term
 
@@ -21,7 +21,7 @@ class RomanceGrammar(SentenceGrammar):
         self.view = view
         self.lexicon = lexicon
         self.words = lexicon.words
-        self.phrases = Phrases(view, lexicon)
+        self.phrases = NounGroups(view, lexicon)
         self.groups = Groups(self.phrases)
         self.role = self.phrases.role
 
@@ -63,14 +63,14 @@ class RomanceGrammar(SentenceGrammar):
             if word.upos == "NOUN":
                 return self._read_noun(index)
             gender = None  # it agrees with nothing, as after "avoir"
-        fixed = owner is not None and self._kind(owner.head) is Kind.FIXED
+        fixed = owner is not None and self._kind(owner.head) is NounKind.FIXED
         return Reading(word.form, word.lemma, word.upos, gender, number, fixed)
 
     def _read_noun(self, index: int) -> Reading:
         form = self.view.form(index)
         noun, phrase = self.lexicon.noun(form), self.phrases.around(index)
-        fixed, guessed = self._kind(index) is Kind.FIXED, noun.kind is Kind.GUESS
-        fixed |= noun.kind is Kind.FIXED
+        fixed, guessed = self._kind(index) is NounKind.FIXED, noun.kind is NounKind.GUESS
+        fixed |= noun.kind is NounKind.FIXED
         before: Members = {at: role for at, role in phrase.members.items() if at < index}
         genders = self._genders(_without_nouns(before))
         either = noun.counterpart == noun.singular or (
@@ -102,13 +102,13 @@ class RomanceGrammar(SentenceGrammar):
         genders = self._genders(members)
         return genders.pop() if len(genders) == 1 else None
 
-    def _kind(self, index: int) -> Kind | None:
+    def _kind(self, index: int) -> NounKind | None:
         view = self.view
         if self.role(index) is not Role.NOUN:
             return None
         kind = self.lexicon.noun(view.form(index)).kind
         is_name = view.word(index).form.istitle() and not view.is_initial(index)
-        return Kind.FIXED if kind is Kind.GUESS and is_name else kind
+        return NounKind.FIXED if kind is NounKind.GUESS and is_name else kind
 
     def _is_free_predicate(self, index: int) -> bool:
         """An adjective that needs no noun in its sentence: "le premier", "Fatigué ?"."""
@@ -126,7 +126,7 @@ class RomanceGrammar(SentenceGrammar):
         return copula or not any(self.role(at) in (Role.NOUN, Role.VERB) for at in range(len(view)))
 
     def person_forms(self, index: int, gender: Gender) -> Forms | None:
-        if not self._may_show_gender(index) or self._kind(index) is Kind.FIXED:
+        if not self._may_show_gender(index) or self._kind(index) is NounKind.FIXED:
             return None
         if self.role(index) is Role.DETERMINER:
             phrase = self.phrases.starting_at(index)
@@ -137,7 +137,9 @@ class RomanceGrammar(SentenceGrammar):
             members |= self._partitive_members(group)
             for at in self._around_name(group):
                 del members[at]
-            kin = {at: Role.NOUN for at in members if at != index and self._kind(at) is Kind.KIN}
+            kin = {
+                at: Role.NOUN for at in members if at != index and self._kind(at) is NounKind.KIN
+            }
             inflected = self._inflect(members, gender, group.number)
             if inflected is None or self.phrases.genders(kin) - {gender}:
                 return None
@@ -146,7 +148,7 @@ class RomanceGrammar(SentenceGrammar):
             None if self.is_impersonal(index) or self.role(index) is Role.ADJECTIVE else {}
         )
 
-    def _around_name(self, group: Group) -> set[int]:
+    def _around_name(self, group: Agreeing) -> set[int]:
         """A name with an article is seldom a person's: "le Brexit", "la Oficina"."""
         if self.role(group.head) is not Role.NAME:
             return set()
@@ -154,12 +156,12 @@ class RomanceGrammar(SentenceGrammar):
         roles = set(members.values())
         return set(members) if Role.DETERMINER in roles and Role.NOUN not in roles else set()
 
-    def _groups_of_person(self, index: int) -> list[Group]:
-        def is_person(group: Group) -> bool:
+    def _groups_of_person(self, index: int) -> list[Agreeing]:
+        def is_person(group: Agreeing) -> bool:
             kind, form = self._kind(group.head), self.view.form(group.head)
             # A guess needs the English's word for it, or at least the ending of an occupation.
             is_asked = group.head == index or form.endswith(self.lexicon.rules.affixes["agents"])
-            is_thing = kind is Kind.FIXED or (kind is Kind.GUESS and not is_asked)
+            is_thing = kind is NounKind.FIXED or (kind is NounKind.GUESS and not is_asked)
             return not is_thing and not self.is_impersonal(group.head)
 
         groups = list(self.groups.holding(index))
@@ -167,7 +169,7 @@ class RomanceGrammar(SentenceGrammar):
             return groups if all(map(is_person, groups)) else []
         return list(filter(is_person, [*groups, self.groups.of(index)]))
 
-    def _partitive_members(self, group: Group) -> Members:
+    def _partitive_members(self, group: Agreeing) -> Members:
         """Both halves of "l'un des joueurs" change together."""
         phrases = self.phrases
         if self.role(group.head) is Role.VERB:
@@ -184,7 +186,7 @@ class RomanceGrammar(SentenceGrammar):
                 return one.members | one.nouns
         return {}
 
-    def _shared(self, group: Group, gender: Gender) -> Members:
+    def _shared(self, group: Agreeing, gender: Gender) -> Members:
         """A plural is feminine only if all that it covers is."""
         feminine = all(self.read(partner.head).gender == "Fem" for partner in group.partners)
         return group.shared if gender == "Masc" or feminine else {}

@@ -5,13 +5,13 @@ from functools import cache
 
 from docdecoder.languages.forms import Number
 from docdecoder.languages.romance import attachments, subjects
-from docdecoder.languages.romance.phrases import Phrase, Phrases
-from docdecoder.languages.romance.predicates import Group, Predicates
+from docdecoder.languages.romance.phrases import NounGroup, NounGroups
+from docdecoder.languages.romance.predicates import Agreeing, Predicates
 from docdecoder.languages.romance.roles import NOMINAL, Role
 
 
 class Groups:
-    def __init__(self, phrases: Phrases) -> None:
+    def __init__(self, phrases: NounGroups) -> None:
         self.phrases = phrases
         self.view = phrases.view
         self.words = phrases.words
@@ -26,7 +26,7 @@ class Groups:
             if self.role(index) in (*NOMINAL, Role.OBJECT) or self.drops_subject(index)
         ]
 
-    def holding(self, index: int) -> Iterator[Group]:
+    def holding(self, index: int) -> Iterator[Agreeing]:
         """The groups that hold a word, other than its own."""
         groups = (self.of(head) for head in self._heads() if head != index)
         return (group for group in groups if index in group.members or index in group.nouns)
@@ -34,17 +34,17 @@ class Groups:
     def drops_subject(self, verb: int) -> bool:
         return subjects.drops_subject(self.phrases, verb)
 
-    def _of(self, head: int) -> Group:
+    def _of(self, head: int) -> Agreeing:
         phrases = self.phrases
         if self.role(head) is Role.VERB:
             number: Number = "Plur" if self.view.feature(head, "Number") == "Plur" else "Sing"
-            group = Group(head, number, None)
+            group = Agreeing(head, number, None)
             self._follow_verb(group, head, set())
             self._add_opening_modifier(group, phrases.before_clitics(head) + 1)
         else:
             phrase = phrases.around(head)
             shown = (phrases.grammar(at, role)[0] for at, role in phrase.members.items())
-            group = Group(
+            group = Agreeing(
                 head, phrase.number, next(filter(None, shown), None), dict(phrase.members)
             )
             if self.role(head) is Role.OBJECT or self.view.form(head) in self.words["clitics"]:
@@ -59,12 +59,12 @@ class Groups:
                 group.nouns |= relative.members | relative.nouns
         return group
 
-    def _follow_phrase(self, group: Group, phrase: Phrase) -> None:
+    def _follow_phrase(self, group: Agreeing, phrase: NounGroup) -> None:
         phrases = self.phrases
         seen: set[int] = set()
         for verb in subjects.verbs_of_subject(phrases, phrase):
             if partners := subjects.fellow_subjects(phrases, phrase, verb):
-                plural = Group(group.head, "Plur", None)
+                plural = Agreeing(group.head, "Plur", None)
                 self._follow_verb(plural, verb, seen)
                 group.shared |= plural.members
                 group.partners += partners
@@ -80,7 +80,7 @@ class Groups:
             group.members |= relative.members
             group.nouns |= relative.nouns
 
-    def _follow_verb(self, group: Group, verb: int, seen: set[int]) -> None:
+    def _follow_verb(self, group: Agreeing, verb: int, seen: set[int]) -> None:
         """Add the predicates of a verb, and of the other verbs that share its subject."""
         if verb in seen:
             return
@@ -120,7 +120,7 @@ class Groups:
         children = view.children(head, "conj", "advcl", *complements)
         return [child for child in children if not view.children(child, "nsubj", "csubj")]
 
-    def _add_opening_modifier(self, group: Group, subject: int) -> None:
+    def _add_opening_modifier(self, group: Agreeing, subject: int) -> None:
         """Add the participle in "Né à Lyon, il est ..." or "Après avoir été élu, il ..."."""
         view, phrases, words = self.view, self.phrases, self.words
 
@@ -142,17 +142,17 @@ class Groups:
             if (is_passive and agrees) or predicates.fits_alone(opening):
                 predicates.add(opening)
 
-    def _relative_clauses(self, group: Group, phrase: Phrase) -> Iterator[Group]:
+    def _relative_clauses(self, group: Agreeing, phrase: NounGroup) -> Iterator[Agreeing]:
         phrases = self.phrases
         for pronoun in attachments.relative_pronouns(phrases, phrase):
-            relative = Group(group.head, group.number, group.gender)
+            relative = Agreeing(group.head, group.number, group.gender)
             self._follow_relative(relative, pronoun)
             # If it disagrees with a complement, it belongs to the noun before that.
             disagrees = group.gender and phrases.genders(relative.members) - {group.gender}
             if not (disagrees and phrases.is_governed(phrase.start)):
                 yield relative
 
-    def _follow_relative(self, group: Group, pronoun: int) -> None:
+    def _follow_relative(self, group: Agreeing, pronoun: int) -> None:
         view, phrases = self.view, self.phrases
         declined = (Role.DETERMINER, Role.PRONOUN)  # "laquelle", "la que"
         marked = {at: self.role(at) for at in (pronoun - 1, pronoun) if self.role(at) in declined}

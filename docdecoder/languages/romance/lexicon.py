@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Gender, Number, Reading
-from docdecoder.languages.inflection.lexicon import OPPOSITE, Kind, Lexicon
-from docdecoder.languages.inflection.rules import Pairs, UserForms
+from docdecoder.languages.inflection.lexicon import OPPOSITE, Lexicon, NounKind
+from docdecoder.languages.inflection.rules import FormPairs, UserForms
 from docdecoder.languages.inflection.wordlist import CACHED_WORDS
 
 _GENDERS: dict[str, Gender] = {"M": "Masc", "F": "Fem"}
@@ -19,14 +19,14 @@ class Noun(NamedTuple):
     singular: str
     gender: Gender | None  # None if only its determiner can tell
     number: Number | None
-    kind: Kind
+    kind: NounKind
     counterpart: str | None  # the singular in the other gender; itself if it serves both
 
 
 class ClosedWord(NamedTuple):
     gender: Gender | None
     number: Number
-    pairs: Pairs
+    pairs: FormPairs
 
 
 class RomanceLexicon(Lexicon):
@@ -86,7 +86,7 @@ class RomanceLexicon(Lexicon):
         upos = self.word_class(form)
         if upos == "NOUN":
             noun = self.noun(form)
-            fixed, guessed = noun.kind is Kind.FIXED, noun.kind is Kind.GUESS
+            fixed, guessed = noun.kind is NounKind.FIXED, noun.kind is NounKind.GUESS
             return Reading(form, noun.singular, upos, *noun[1:3], fixed, guessed=guessed)
         if upos == "ADJ":
             lemma = self.inflect_adjective(form, "Masc", "Sing")
@@ -141,7 +141,7 @@ class RomanceLexicon(Lexicon):
         return self.trees["noun"].predict(singular)[0] == "C"
 
     def is_person(self, form: str) -> bool:
-        return self.noun(form).kind is Kind.PERSON
+        return self.noun(form).kind is NounKind.PERSON
 
     def _noun(self, form: str) -> Noun:
         if "-" in form.strip("-") and not self._is_listed(form):
@@ -159,7 +159,7 @@ class RomanceLexicon(Lexicon):
         gender, kind, counterpart = self._classify(singular)
         if singular in self.words["kin"]:
             regular = singular.endswith(("o", "a")) or singular in self.rules.pairs["nouns"]
-            return Noun(singular, gender, number, Kind.KIN, counterpart if regular else None)
+            return Noun(singular, gender, number, NounKind.KIN, counterpart if regular else None)
         return Noun(singular, gender, number, kind, counterpart)
 
     def _is_listed(self, word: str) -> bool:
@@ -167,26 +167,26 @@ class RomanceLexicon(Lexicon):
         paired = word in self.user.pairs or word in self.rules.pairs["nouns"]
         return paired or any(word in self.words[name] for name in lists)
 
-    def _classify(self, word: str) -> tuple[Gender | None, Kind, str | None]:
+    def _classify(self, word: str) -> tuple[Gender | None, NounKind, str | None]:
         for pairs in (self.user.pairs, self.rules.pairs["nouns"]):
             if word in pairs:
                 gender = pairs.gender(word)
                 other = pairs.inflect(word, OPPOSITE[gender or "Masc"])
-                return None if word in self.words["epicene"] else gender, Kind.PERSON, other
+                return None if word in self.words["epicene"] else gender, NounKind.PERSON, other
         common = word[:-1] + "e"  # Spanish "gerenta" is made from "gerente", not from "gerento"
         if word.endswith(("anta", "enta")) and self.knows(common) and self.is_person(common):
-            return "Fem", Kind.GUESS, common
+            return "Fem", NounKind.GUESS, common
         if word in self.words["fixed_masculine"]:
-            return "Masc", Kind.FIXED, None
+            return "Masc", NounKind.FIXED, None
         if word in self.words["fixed_feminine"]:
-            return "Fem", Kind.FIXED, None
+            return "Fem", NounKind.FIXED, None
         return self._classify_by_rule(word)
 
-    def _classify_by_rule(self, word: str) -> tuple[Gender | None, Kind, str | None]:
+    def _classify_by_rule(self, word: str) -> tuple[Gender | None, NounKind, str | None]:
         label = self.trees["noun"].predict(word)
         by_ending = word.endswith(self.rules.affixes["epicene"]) and label[0] != "F"
         if by_ending or word in self.words["epicene"]:
-            return None, Kind.PERSON, word
+            return None, NounKind.PERSON, word
 
         gender, known = _GENDERS.get(label[0]), self.knows(word)
         if gender == "Fem" and self._has_feminine(word):
@@ -201,14 +201,14 @@ class RomanceLexicon(Lexicon):
             agent |= self._may_be_pair(*sorted((word, counterpart), key=len))
         # Older dictionaries list "conducteur" for both genders.
         if (attested and paired) or (gender is None and counterpart and (attested or agent)):
-            return gender or "Masc", Kind.PERSON, counterpart
+            return gender or "Masc", NounKind.PERSON, counterpart
         if gender is None:
-            return None, Kind.PERSON, word
+            return None, NounKind.PERSON, word
         if counterpart and (not known or paired or (agent and (attested or gender == "Masc"))):
-            return gender, Kind.PERSON if paired else Kind.GUESS, counterpart
+            return gender, NounKind.PERSON if paired else NounKind.GUESS, counterpart
         if self.word_class(word) == "ADJ" and self.adjective(word)[0] is None:
-            return None, Kind.PERSON, word
-        return (gender, Kind.FIXED, None) if known else (gender, Kind.GUESS, word)
+            return None, NounKind.PERSON, word
+        return (gender, NounKind.FIXED, None) if known else (gender, NounKind.GUESS, word)
 
     def _has_feminine(self, word: str) -> bool:
         """The dictionary behind the trees calls "créateur" feminine, as "couleur" is."""
@@ -235,7 +235,7 @@ class RomanceLexicon(Lexicon):
     def _compound(self, form: str) -> Noun:
         """In "vice-président" the last part counts, in "auteur-compositeur" each does."""
         first, _, rest = form.partition("-")
-        if (last := self.noun(form.rpartition("-")[2])).kind is Kind.KIN:
+        if (last := self.noun(form.rpartition("-")[2])).kind is NounKind.KIN:
             return last._replace(singular=form, counterpart=None)
         if first in self.words["prefixes"] or self.word_class(first) == "ADJ":
             noun = self.noun(rest)
@@ -246,12 +246,12 @@ class RomanceLexicon(Lexicon):
             singular = f"{head.singular}-{tail.singular}"
             counterpart = f"{head.counterpart}-{tail.counterpart}"
             return Noun(singular, head.gender or tail.gender, head.number, head.kind, counterpart)
-        if head.kind is Kind.PERSON:
+        if head.kind is NounKind.PERSON:
             counterpart = f"{head.counterpart}-{rest}"
             return head._replace(singular=f"{head.singular}-{rest}", counterpart=counterpart)
         label = self.trees["noun"].predict(form)
         gender = _GENDERS.get(label[0]) if self.knows(form) else head.gender
-        return Noun(form, gender, head.number, Kind.GUESS, form)
+        return Noun(form, gender, head.number, NounKind.GUESS, form)
 
     def plural_noun(self, singular: str) -> str:
         first, hyphen, rest = singular.partition("-")

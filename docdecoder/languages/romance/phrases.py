@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from functools import cache
 
 from docdecoder.languages.forms import Number
-from docdecoder.languages.inflection.lexicon import Kind
+from docdecoder.languages.inflection.lexicon import NounKind
 from docdecoder.languages.inflection.view import QUOTES, View
 from docdecoder.languages.romance.lexicon import RomanceLexicon
 from docdecoder.languages.romance.roles import NOMINAL, Members, Role, Roles
 
 
 @dataclass
-class Phrase:
+class NounGroup:
     head: int
     start: int
     end: int  # exclusive
@@ -28,15 +28,15 @@ class Phrase:
         return Role.NAME in self.members.values()
 
 
-class Phrases(Roles):
+class NounGroups(Roles):
     def __init__(self, view: View, lexicon: RomanceLexicon) -> None:
         super().__init__(view, lexicon)
         self.around = cache(self._around)
 
-    def _around(self, head: int) -> Phrase:
+    def _around(self, head: int) -> NounGroup:
         """The phrase of a noun, a name, a pronoun or an adjective that stands for one."""
         view, role = self.view, self.role(head)
-        phrase = Phrase(head, head, head + 1, self.grammar(head, role)[1], {head: role})
+        phrase = NounGroup(head, head, head + 1, self.grammar(head, role)[1], {head: role})
         if role is Role.PRONOUN:
             article = view.form(head - 1) in ("l'", "el", "la", "los", "las")  # "l'un", "la cual"
             if article and view.form(head - 1) in self.lexicon.determiners:
@@ -50,7 +50,7 @@ class Phrases(Roles):
             self._extend_right(phrase)
         return phrase
 
-    def starting_at(self, start: int) -> Phrase | None:
+    def starting_at(self, start: int) -> NounGroup | None:
         """The noun phrase that begins here, if one does."""
         index = self.view.skip(start, lambda at: self.role(at) is Role.DETERMINER)
         determined = index > start
@@ -62,15 +62,15 @@ class Phrases(Roles):
             return self.around(index)
         return self.around(adjectives[0]) if determined and adjectives else None
 
-    def names_person(self, phrase: Phrase) -> bool:
+    def names_person(self, phrase: NounGroup) -> bool:
         nouns = [index for index, role in phrase.members.items() if role is Role.NOUN]
         return bool(nouns) and all(self.lexicon.is_person(self.view.form(at)) for at in nouns)
 
-    def _prepend(self, phrase: Phrase, index: int, role: Role) -> None:
+    def _prepend(self, phrase: NounGroup, index: int, role: Role) -> None:
         phrase.members[index] = role
         phrase.start = index
 
-    def _extend_left(self, phrase: Phrase) -> None:
+    def _extend_left(self, phrase: NounGroup) -> None:
         view = self.view
         pending: Members = {}  # they count only if a determiner comes before them
         index = phrase.head - 1
@@ -111,11 +111,11 @@ class Phrases(Roles):
             return False
         if first is Role.NAME:
             return second is Role.NAME
-        if first is not Role.NOUN or self.lexicon.noun(form).kind is Kind.FIXED:
+        if first is not Role.NOUN or self.lexicon.noun(form).kind is NounKind.FIXED:
             return False
         return second is Role.NAME or (second is Role.NOUN and self.lexicon.is_person(following))
 
-    def _extend_right(self, phrase: Phrase) -> None:
+    def _extend_right(self, phrase: NounGroup) -> None:
         view = self.view
         shown = self.genders(phrase.members)
         while True:
@@ -136,7 +136,7 @@ class Phrases(Roles):
             phrase.members[index] = self.role(index)
             phrase.end = index + 1
 
-    def _is_superlative(self, index: int, phrase: Phrase) -> bool:
+    def _is_superlative(self, index: int, phrase: NounGroup) -> bool:
         """French repeats the article in "la juge la plus connue"."""
         return (
             self.view.form(index) in ("le", "la", "les")
@@ -144,7 +144,7 @@ class Phrases(Roles):
             and self._is_postnominal(index + 2, phrase)
         )
 
-    def _is_postnominal(self, index: int, phrase: Phrase) -> bool:
+    def _is_postnominal(self, index: int, phrase: NounGroup) -> bool:
         is_name = set(phrase.members.values()) == {Role.NAME}
         if is_name and not self.lexicon.is_participle(self.view.form(index)):
             return False  # a verb, mistagged: "Marie fait"

@@ -4,14 +4,14 @@ from dataclasses import dataclass, field
 
 from docdecoder.languages.forms import Gender, Number
 from docdecoder.languages.romance.attachments import partitive
-from docdecoder.languages.romance.phrases import Phrase, Phrases
+from docdecoder.languages.romance.phrases import NounGroup, NounGroups
 from docdecoder.languages.romance.roles import Members, Role
 
 _LONGEST_ASIDE = 5  # words
 
 
 @dataclass
-class Group:
+class Agreeing:
     """A phrase, or the verb of a dropped subject, with all that takes its gender."""
 
     head: int
@@ -19,15 +19,15 @@ class Group:
     gender: Gender | None  # as its own phrase shows it
     members: Members = field(default_factory=dict)
     nouns: Members = field(default_factory=dict)  # the phrases that name the same person again
-    predicate_phrases: list[Phrase] = field(default_factory=list)  # some of those, whole
+    predicate_phrases: list[NounGroup] = field(default_factory=list)  # some of those, whole
     shared: Members = field(default_factory=dict)  # plurals that also cover a coordinated phrase
-    partners: list[Phrase] = field(default_factory=list)  # those coordinated phrases
+    partners: list[NounGroup] = field(default_factory=list)  # those coordinated phrases
 
 
 class Predicates:
     """Adds to one group what it finds."""
 
-    def __init__(self, phrases: Phrases, group: Group) -> None:
+    def __init__(self, phrases: NounGroups, group: Agreeing) -> None:
         self.phrases = phrases
         self.group = group
         self.view = phrases.view
@@ -199,7 +199,7 @@ class Predicates:
             map(lexicon.knows, others - {form})
         )
 
-    def _starts_clause(self, phrase: Phrase) -> bool:
+    def _starts_clause(self, phrase: NounGroup) -> bool:
         subject = any(self.view.relation(at) == "nsubj" for at in phrase.members)
         return subject or self.phrases.is_finite(self.phrases.after_clitics(phrase.end))
 
@@ -245,7 +245,7 @@ class Predicates:
             if phrases.starting_at(start) and not compares:
                 self.add(start)
 
-    def _add_phrase(self, phrase: Phrase) -> None:
+    def _add_phrase(self, phrase: NounGroup) -> None:
         phrases, group = self.phrases, self.group
         role = self.role(phrase.head)
         superlative = phrases.is_adverb(phrase.head - 1) and phrase.start < phrase.head

@@ -1,7 +1,7 @@
 """Which verbs a French or Spanish phrase is the subject of. Word order outranks the parse."""
 
 from docdecoder.languages.inflection.view import View
-from docdecoder.languages.romance.phrases import Phrase, Phrases
+from docdecoder.languages.romance.phrases import NounGroup, NounGroups
 from docdecoder.languages.romance.roles import NOMINAL, Role
 
 
@@ -17,7 +17,7 @@ def parsed_subjects(view: View, verb: int) -> list[int]:
     return view.children(clause_head(view, verb), "nsubj", "csubj")
 
 
-def verbs_of_subject(phrases: Phrases, phrase: Phrase) -> list[int]:
+def verbs_of_subject(phrases: NounGroups, phrase: NounGroup) -> list[int]:
     """The first verb of each group of verbs that has this phrase for its subject."""
     view, words = phrases.view, phrases.words
     form = view.form(phrase.head)
@@ -46,12 +46,12 @@ def verbs_of_subject(phrases: Phrases, phrase: Phrase) -> list[int]:
     return [verb for verb in verbs if not _has_other_pronoun(phrases, verb, phrase)]
 
 
-def _has_other_pronoun(phrases: Phrases, verb: int, phrase: Phrase) -> bool:
+def _has_other_pronoun(phrases: NounGroups, verb: int, phrase: NounGroup) -> bool:
     before = phrases.before_clitics(verb)
     return before != phrase.head and phrases.view.form(before) in phrases.words["subjects"]
 
 
-def _distant_verb(phrases: Phrases, phrase: Phrase) -> list[int]:
+def _distant_verb(phrases: NounGroups, phrase: NounGroup) -> list[int]:
     """The verb of a phrase that opens the sentence, past its complements and relative clauses."""
     view = phrases.view
     if phrase.start > 0 or phrases.role(phrase.head) not in (Role.NOUN, Role.NAME):
@@ -68,7 +68,7 @@ def _distant_verb(phrases: Phrases, phrase: Phrase) -> list[int]:
     return []
 
 
-def drops_subject(phrases: Phrases, verb: int) -> bool:
+def drops_subject(phrases: NounGroups, verb: int) -> bool:
     """Whether a Spanish verb has no subject in its sentence."""
     if not phrases.lexicon.drops_subjects or not phrases.is_finite(verb):
         return False
@@ -80,14 +80,14 @@ def drops_subject(phrases: Phrases, verb: int) -> bool:
     return not any(_may_be_subject(phrases, at, verb) for at in parsed_subjects(phrases.view, verb))
 
 
-def _may_be_subject(phrases: Phrases, index: int, verb: int) -> bool:
+def _may_be_subject(phrases: NounGroups, index: int, verb: int) -> bool:
     """A bare noun after its verb is a predicate, whatever the parser says."""
     if phrases.role(index) in (Role.NOUN, Role.ADJECTIVE) and index > verb:
         return Role.DETERMINER in phrases.around(index).members.values()
     return phrases.view.upos(index) != "PUNCT"
 
 
-def fellow_subjects(phrases: Phrases, phrase: Phrase, verb: int) -> list[Phrase]:
+def fellow_subjects(phrases: NounGroups, phrase: NounGroup, verb: int) -> list[NounGroup]:
     """The phrases coordinated with this one before a plural verb."""
     view = phrases.view
     if view.feature(verb, "Number") != "Plur":
@@ -97,7 +97,7 @@ def fellow_subjects(phrases: Phrases, phrase: Phrase, verb: int) -> list[Phrase]
     return [phrases.around(at) for at in others if phrases.role(at) in NOMINAL]
 
 
-def shares_subject(phrases: Phrases, verb: int, first: int) -> bool:
+def shares_subject(phrases: NounGroups, verb: int, first: int) -> bool:
     """Whether a finite verb is coordinated with an earlier one and has no subject of its own."""
     view = phrases.view
     before = phrases.before_clitics(verb)

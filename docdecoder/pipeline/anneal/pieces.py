@@ -12,7 +12,7 @@ from docdecoder.pipeline.propose.pool import SentencePool
 
 
 @dataclass(frozen=True)
-class Piece:
+class Stretch:
     start: int  # positions of its sentence
     end: int
     text: str  # with the space that follows it
@@ -28,26 +28,28 @@ def _gender(candidate: Candidate, word: int) -> Gender | None:
 class SentencePieces:
     """A sentence's options. Its positions are the stretches between the ends of any two."""
 
-    def __init__(self, pool: SentencePool, *, hopeful: bool, recombine: bool) -> None:
-        """Only a `hopeful` search has unverified candidates, in pieces if it may `recombine`."""
+    def __init__(self, pool: SentencePool, *, optimistic: bool, recombine: bool) -> None:
+        """Only an `optimistic` search has unverified candidates; `recombine` cuts them up."""
         self._pool = pool
         self._seed_chunks = chunks(pool.seed.text)
         others = [c for c in pool.candidates.values() if c is not pool.seed]
-        if hopeful and recombine:
+        if optimistic and recombine:
             cut = [piece for candidate in others for piece in self._cut(candidate)]
         else:
-            cut = [self._whole(candidate) for candidate in others if hopeful or candidate.verified]
+            cut = [
+                self._whole(candidate) for candidate in others if optimistic or candidate.verified
+            ]
         ends = {end for piece in cut for end in (piece.start, piece.end)}
         self._bounds = sorted({0, len(self._seed_chunks), *ends})
         position = {bound: index for index, bound in enumerate(self._bounds)}
         own = [
-            Piece(start, end, "".join(self._seed_chunks[start:end]), pool.seed, 0.0)
+            Stretch(start, end, "".join(self._seed_chunks[start:end]), pool.seed, 0.0)
             for start, end in pairwise(self._bounds)
         ]
         self.length = len(own)
         self.pieces = sorted(
             (
-                Piece(position[p.start], position[p.end], p.text, p.candidate, p.share)
+                Stretch(position[p.start], position[p.end], p.text, p.candidate, p.share)
                 for p in own + cut
             ),
             key=lambda piece: (piece.start, piece.end),
@@ -68,14 +70,14 @@ class SentencePieces:
     def spell(self, state: Sequence[int]) -> str:
         return "".join(self.pieces[number].text for number in state)[:-1]
 
-    def gain(self, piece: Piece, value: Callable[[Candidate], float]) -> float:
+    def gain(self, piece: Stretch, value: Callable[[Candidate], float]) -> float:
         """A piece's share of what its candidate gains over the seed."""
         return piece.share and piece.share * (value(piece.candidate) - value(self._pool.seed))
 
-    def _whole(self, candidate: Candidate) -> Piece:
-        return Piece(0, len(self._seed_chunks), candidate.text + " ", candidate, 1.0)
+    def _whole(self, candidate: Candidate) -> Stretch:
+        return Stretch(0, len(self._seed_chunks), candidate.text + " ", candidate, 1.0)
 
-    def _cut(self, candidate: Candidate) -> Iterator[Piece]:
+    def _cut(self, candidate: Candidate) -> Iterator[Stretch]:
         """A candidate's pieces, with bounds in the seed's chunks."""
         pool = self._pool
         found = differences(pool.seed.text, candidate.text)
@@ -89,13 +91,13 @@ class SentencePieces:
         start = min([found[0].start, *needed])
         end = max([found[-1].end, *(chunk + 1 for chunk in needed)])
         text = "".join(own[start : len(own) - (len(self._seed_chunks) - end)])
-        yield Piece(start, end, text, candidate, 1.0)
+        yield Stretch(start, end, text, candidate, 1.0)
         # A change of gender reaches other words: "elle" must not be had without "lourde".
         regenders = any(_gender(candidate, word) != _gender(pool.seed, word) for word in reread)
         if candidate in pool.from_beam and len(found) > 1 and not regenders:
             for start, end, new_start, new_end in found:
                 text = "".join(own[new_start:new_end])
-                yield Piece(start, end, text, candidate, 1 / len(found))
+                yield Stretch(start, end, text, candidate, 1 / len(found))
 
     def _chunk_of(self, word: int) -> int:
         seed = self._pool.seed

@@ -1,4 +1,4 @@
-"""The verify loop: expand, anneal with hopeful estimates, score what was chosen, anneal again."""
+"""The verify loop: propose, anneal on optimistic estimates, rescore the picks, anneal again."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,54 +7,44 @@ import numpy as np
 
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.progress import Stopwatch
-from docdecoder.features.context import Feature, FeatureContext, Wish
+from docdecoder.features.context import Wish
 from docdecoder.features.repairs import Repair
 from docdecoder.languages.forms import Reading
-from docdecoder.pipeline.anneal.annealer import ROUNDS, Annealer
+from docdecoder.pipeline.anneal.annealer import ROUNDS
 from docdecoder.pipeline.anneal.compiling import add_factors
 from docdecoder.pipeline.anneal.greedy import rerank
-from docdecoder.pipeline.anneal.measures import WordModel
-from docdecoder.pipeline.anneal.pieces import Piece, SentencePieces
-from docdecoder.pipeline.anneal.scoring import Scorer
+from docdecoder.pipeline.anneal.measures import WordModel, puts_all_at_stake
+from docdecoder.pipeline.anneal.pieces import SentencePieces, Stretch
 from docdecoder.pipeline.propose.candidates import Candidate
-from docdecoder.pipeline.propose.gate import Gate
 from docdecoder.pipeline.propose.pool import PoolTranslations, SentencePool
+from docdecoder.pipeline.state import DocumentState
 from docdecoder.search.problem import NgramStream, Options, Problem
-from docdecoder.seeds.hypothesis import Hypothesis
-from docdecoder.seeds.nmt.model import NmtModel, Question
+from docdecoder.seeds.rescoring import Question
+from docdecoder.seeds.units import Hypothesis
 
 _UNSCORABLE = -1e6
-_DEAR = 3.0  # nats below the seed; a mix that costs less has no part that is much to blame
+_COSTLY = 3.0  # nats below the seed; a mix that costs less has no part that is much to blame
 
 
 class DocumentSearch:
     """Leaves the best verified candidate in each pool's `current`."""
 
-    def __init__(
-        self,
-        pools: Sequence[SentencePool],
-        context: FeatureContext,
-        features: Sequence[Feature],
-        scorer: Scorer,
-        gate: Gate,
-        judge: NmtModel | None,
-        annealer: Annealer,
-        stopwatch: Stopwatch,
-    ) -> None:
-        self._pools = pools
-        self._context = context
-        self._features = features
-        self._scorer = scorer
-        self._gate = gate
-        self._judge = judge
-        self._annealer = annealer
+    def __init__(self, document: DocumentState, stopwatch: Stopwatch) -> None:
+        self._document = document
+        self._pools, self._context, self._scorer = document.pools, document.context, document.scorer
+        self._annealer = document.annealer
         self._stopwatch = stopwatch
 
-    def run(self, *, everything_at_stake: bool) -> None:
-        searched = self._size()  # how many candidates the last search had
-        if everything_at_stake:
+    def run(self) -> None:
+        with self._stopwatch.step("analyse"):
+            # Read in a run, a sentence's words share one analysis of its grammar.
             for pool in self._pools:
-                pool.open(to_all=True)
+                for word in pool.watched:
+                    pool.seed.reading(word)
+        searched = self._size()  # how many candidates the last search had
+        if puts_all_at_stake(self._scorer.weights):
+            for pool in self._pools:
+                pool.add_hypotheses(to_all=True)
         learnt = False
         for _ in range(ROUNDS):
             self._expand()
@@ -62,10 +52,10 @@ class DocumentSearch:
             if size == searched and not learnt:
                 return
             searched = size
-            chosen, exact = self._anneal(hopeful=True)
+            chosen, exact = self._anneal(optimistic=True)
             learnt = self._verify(chosen)
             if not exact:
-                chosen, _ = self._anneal(hopeful=False)
+                chosen, _ = self._anneal(optimistic=False)
             self._annealer.keep_last()
             for pool, candidate in zip(self._pools, chosen, strict=True):
                 learnt |= pool.current is not candidate
@@ -80,7 +70,7 @@ class DocumentSearch:
         reinflect = self._context.method.reinflect
         repairs = []
         with self._stopwatch.step("expand"):
-            for feature in self._features:
+            for feature in self._document.setup.features:
                 wishes: dict[int, list[Wish]] = defaultdict(list)
                 for wish in feature.wishes(self._context, translations):
                     if reinflect and isinstance(wish, Repair):
@@ -88,25 +78,25 @@ class DocumentSearch:
                     else:
                         wishes[wish.word.sentence].append(wish)
                 for sentence, own in wishes.items():
-                    self._pools[sentence].open(to_all=False)
+                    self._pools[sentence].add_hypotheses(to_all=False)
                     if reinflect:
-                        self._pools[sentence].grant(own)
+                        self._pools[sentence].add_variants(own)
         with self._stopwatch.step("judge"):
-            self._gate.review(repairs)
+            self._document.gate.review(repairs)
 
-    def _anneal(self, *, hopeful: bool) -> tuple[list[Candidate], bool]:
+    def _anneal(self, *, optimistic: bool) -> tuple[list[Candidate], bool]:
         """The best candidates, and whether the search knew their true scores.
 
-        A hopeful search may choose unverified candidates and put new ones together.
+        An optimistic search may choose unverified candidates and put new ones together.
         """
         if self._context.method.greedy:
             with self._stopwatch.step("search"):
-                chosen = rerank(self._pools, self._scorer, hopeful=hopeful)
+                chosen = rerank(self._pools, self._scorer, optimistic=optimistic)
             return chosen, all(candidate.verified for candidate in chosen)
         recombine = self._context.method.reinflect
         with self._stopwatch.step("compile"):
             sentences = [
-                SentencePieces(p, hopeful=hopeful, recombine=recombine) for p in self._pools
+                SentencePieces(p, optimistic=optimistic, recombine=recombine) for p in self._pools
             ]
             first = np.cumsum([0, *(len(sentence.pieces) for sentence in sentences)]).tolist()
             problem = self._compile(sentences, first)
@@ -135,7 +125,7 @@ class DocumentSearch:
             (index, piece) for index, sentence in enumerate(sentences) for piece in sentence.pieces
         ]
 
-        def gain(index: int, piece: Piece) -> float:
+        def gain(index: int, piece: Stretch) -> float:
             return sentences[index].gain(piece, lambda one: self._scorer.option_score(index, one))
 
         def choices(word: WordRef) -> list[tuple[int, Reading | None]]:
@@ -171,10 +161,11 @@ class DocumentSearch:
             for index, pick in enumerate(chosen)
             for candidate in _in_doubt(pick, self._pools[index].seed)
         ]
-        if self._judge is None or not waiting:
+        rescorer = self._document.setup.seeder.rescorer
+        if rescorer is None or not waiting:
             return False
         with self._stopwatch.step("verify"):
-            verdicts = self._judge.judge([self._question(chosen, *one) for one in waiting])
+            verdicts = rescorer.rescore([self._question(chosen, *one) for one in waiting])
         for (_, candidate), verdict in zip(waiting, verdicts, strict=True):
             candidate.score, candidate.context = verdict or (_UNSCORABLE, 0.0)
             candidate.verified = True
@@ -188,15 +179,15 @@ class DocumentSearch:
 
 
 def _in_doubt(pick: Candidate, seed: Candidate) -> list[Candidate]:
-    """A dear mix is picked again and again until its parts have their true scores too."""
+    """A costly mix is picked again and again until its parts have their true scores too."""
     if not pick.verified:
         return [pick]
-    is_dear = pick.score < seed.score - _DEAR
-    return [part for part in pick.parts if is_dear and not part.verified]
+    is_costly = pick.score < seed.score - _COSTLY
+    return [part for part in pick.parts if is_costly and not part.verified]
 
 
 def _put_together(
-    pool: SentencePool, sentence: SentencePieces, numbers: Sequence[int], changed: Sequence[Piece]
+    pool: SentencePool, sentence: SentencePieces, numbers: Sequence[int], changed: Sequence[Stretch]
 ) -> Candidate:
     estimate = pool.seed.score + sum(
         sentence.gain(piece, lambda one: one.score) for piece in changed

@@ -55,7 +55,7 @@ class Scorer:
         """What the kernel takes as one number for an option: all but n-grams and site factors."""
         values = self._sentence_values(sentence, candidate)
         weighted = (self.weights[n] * v for n, v in values.items() if n not in self.word_models)
-        return sum(weighted) + insistence(candidate)
+        return sum(weighted) + acceptance_bonus(candidate)
 
     def values(self, chosen: Sequence[Candidate]) -> dict[str, float]:
         """Each feature's unweighted value."""
@@ -141,7 +141,7 @@ class Scorer:
         return values
 
 
-def insistence(candidate: Candidate) -> float:
+def acceptance_bonus(candidate: Candidate) -> float:
     """What makes the search take the edits that the user accepted. It is in no reported score."""
     return _ACCEPTED * sum(bool(proposal.accepted) for proposal in candidate.proposals)
 

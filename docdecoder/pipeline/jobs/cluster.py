@@ -3,42 +3,37 @@
 import logging
 import os
 import sys
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from docdecoder.core.errors import DocdecoderError, UsageError, first_line
-from docdecoder.core.progress import Progress
+from docdecoder.core.progress import Progress, Stopwatch, ignore
 from docdecoder.core.results import DocumentResult
-from docdecoder.pipeline.jobs.runner import Batch, LocalRunner
 from docdecoder.pipeline.options import DecoderOptions
+from docdecoder.pipeline.service import Batch, Runner, Service
 
 _RESTARTS = 5  # of a worker that dies, and of the batch that it held
 _BATCHES_AHEAD = 2  # for each worker
 
 
-class _Worker:
-    def __init__(self, given: bool) -> None:
-        self._runner = LocalRunner(given=given)
-
-    def signature(self, options: DecoderOptions) -> dict[str, Any]:
-        return self._runner.signature(options)
-
-    def run(
+class _Worker(Service):
+    def run_batch(
         self, options: DecoderOptions, batch: Batch
-    ) -> tuple[list[DocumentResult], Counter[str]]:
-        before = Counter(self._runner.seconds)
-        results = self._runner.run_batch(options, batch)
-        return results, Counter(self._runner.seconds) - before
+    ) -> tuple[list[DocumentResult], Stopwatch]:
+        stopwatch = Stopwatch()
+        (results,) = self.run(options, [batch], ignore, stopwatch)
+        return results, stopwatch
 
 
-class ClusterRunner:
+class ClusterRunner(Runner):
     """`address` is a cluster's, or "local" to start one. A worker has `threads` processors."""
 
-    def __init__(self, address: str, *, given: bool, threads: int | None) -> None:
+    def __init__(self, address: str, threads: int | None) -> None:
         os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
         try:
             import ray
@@ -58,13 +53,7 @@ class ClusterRunner:
         worker: Any = ray.remote(
             num_cpus=self._threads, max_restarts=_RESTARTS, max_task_retries=_RESTARTS
         )(_Worker)
-        self._workers = [worker.remote(given) for _ in range(count)]
-        self._seconds: Counter[str] = Counter()
-
-    @property
-    def seconds(self) -> Mapping[str, float]:
-        """Added up over the workers."""
-        return dict(self._seconds)
+        self._workers = [worker.remote() for _ in range(count)]
 
     def close(self) -> None:
         with redirect_stdout(sys.stderr):  # Ray prints the messages that it held back
@@ -74,19 +63,25 @@ class ClusterRunner:
         return dict(self._get(self._workers[0].signature.remote(self._portable(options))))
 
     def run(
-        self, options: DecoderOptions, batches: Iterable[Batch], progress: Progress
+        self,
+        options: DecoderOptions,
+        batches: Iterable[Batch],
+        progress: Progress,
+        stopwatch: Stopwatch,
     ) -> Iterator[list[DocumentResult]]:
         options = self._portable(options)
         pending: deque[Any] = deque()
 
         def oldest() -> list[DocumentResult]:
-            results, seconds = self._get(pending.popleft())
-            self._seconds.update(seconds)
+            results, workers = self._get(pending.popleft())
+            for step, seconds in workers.seconds.items():
+                stopwatch.seconds[step] += seconds
             progress(sum(len(result.segments) for result in results))
             return list(results)
 
         for number, batch in enumerate(batches):
-            pending.append(self._workers[number % len(self._workers)].run.remote(options, batch))
+            worker = self._workers[number % len(self._workers)]
+            pending.append(worker.run_batch.remote(options, batch))
             if len(pending) >= _BATCHES_AHEAD * len(self._workers):
                 yield oldest()
         while pending:
@@ -97,7 +92,7 @@ class ClusterRunner:
         paths: dict[str, Any] = {
             name: str(Path(path).resolve())
             for name in ("model", "judge", "system", "glossary", "lm", "profile")
-            if (path := getattr(options, name)) is not None and Path(path).exists()
+            if isinstance(path := getattr(options, name), str | PathLike) and Path(path).exists()
         }
         return replace(options, threads=self._threads, **paths)
 

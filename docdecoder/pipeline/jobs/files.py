@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from docdecoder.core.cache import ResultCache
-from docdecoder.core.document import TranslatedSegment
 from docdecoder.core.errors import InputError, UsageError
 from docdecoder.core.files import atomic_output
 from docdecoder.core.progress import Progress
 from docdecoder.core.results import DocumentResult
 from docdecoder.formats.sources import format_of
 from docdecoder.pipeline.jobs.inputs import Input
-from docdecoder.pipeline.jobs.journal import Journal, journal_path, remove_journal
-from docdecoder.pipeline.jobs.runner import Runner
-from docdecoder.pipeline.options import DecoderOptions
+from docdecoder.pipeline.jobs.journal import Journal, Run, journal_path, remove_journal
 from docdecoder.pipeline.tasks import batches
 
 STANDARD_STREAM = Path("-")
@@ -64,8 +62,8 @@ def refuse_overwriting(inputs: Sequence[Path | None], outputs: Sequence[Path | N
 
 
 def translate_file(
-    runner: Runner,
-    options: DecoderOptions,
+    run: Run,
+    signature: dict[str, Any],
     source: Input,
     output: Path,
     *,
@@ -74,18 +72,14 @@ def translate_file(
     progress: Progress,
 ) -> None:
     """A journal lies beside the output until that is complete."""
-    signature = runner.signature(options)
     is_file = output != STANDARD_STREAM and (output.is_file() or not output.exists())
     path = journal_path(output) if is_file else None
 
-    def translations(journal: Journal) -> Iterator[Sequence[TranslatedSegment]]:
-        for results in journal.run(
-            batches(source.tasks()), lambda some: runner.run(options, some, progress), progress
-        ):
+    def translations(journal: Journal) -> Iterator[DocumentResult]:
+        for results in journal.run(batches(source.tasks()), run, progress):
             for result in results:
                 on_result(result)
-                keeps_draft = result.error and source.base is not source.source
-                yield () if keeps_draft else result.segments
+                yield result
 
     with atomic_output(output) as out:
         if path and not resume:
@@ -93,7 +87,7 @@ def translate_file(
         # One batch is all or nothing, so it needs no journal.
         store = ResultCache.open(path) if path and source.is_long else ResultCache.disabled()
         try:
-            source.base.write(translations(Journal(store, signature)), out, signature["to"])
+            source.write(translations(Journal(store, signature)), out, signature["to"])
         finally:
             store.close()
     if path:

@@ -1,14 +1,16 @@
 """An input file with its side files, as tasks for the decoder."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from typing import BinaryIO
 
 from docdecoder.analysis.coref.annotations import read_annotations
-from docdecoder.analysis.english.entities import GivenGender
+from docdecoder.core.document import GivenGender
 from docdecoder.core.errors import InputError, UsageError
+from docdecoder.core.results import DocumentResult
 from docdecoder.formats.base import SourceFile
 from docdecoder.formats.mending import with_draft
 from docdecoder.formats.side.decisions import Decisions
@@ -63,10 +65,13 @@ def given_gender(setting: str) -> GivenGender:
 class Input:
     """Its tasks can be read more than once. They are checked whole before any is decoded."""
 
-    def __init__(self, source: SourceFile, side: SideFiles) -> None:
+    def __init__(
+        self, source: SourceFile, side: SideFiles, draft: SourceFile | None = None
+    ) -> None:
+        """`draft` is one that is already open."""
         self.source = source
         self._side = side
-        draft = open_source(side.draft, source.format) if side.draft else None
+        draft = open_source(side.draft, source.format) if side.draft else draft
         self.base = with_draft(source, draft)  # the file whose text the output keeps
         self._genders = read_genders(side.genders_table) if side.genders_table else {}
         self._annotations = read_annotations(side.annotations) if side.annotations else None
@@ -91,6 +96,13 @@ class Input:
             tasks = attach_annotations(tasks, self._annotations, str(side.annotations))
         tasks = attach_decisions(tasks, side.decisions.accepts)
         return attach_nbest(tasks, side.nbest) if side.nbest else tasks
+
+    def write(self, results: Iterable[DocumentResult], out: BinaryIO, language: str) -> None:
+        """A document that failed keeps its draft."""
+        has_draft = self.base is not self.source
+        self.base.write(
+            (() if one.error and has_draft else one.segments for one in results), out, language
+        )
 
     def warn_unless_english(self) -> None:
         if not _may_be_in(self.sample, "en"):

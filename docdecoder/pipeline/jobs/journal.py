@@ -13,15 +13,15 @@ from docdecoder.core.document import Span, TranslatedSegment
 from docdecoder.core.progress import Progress
 from docdecoder.core.results import (
     DocumentResult,
-    Finding,
+    FindingResult,
     PersonResult,
     Reason,
     SearchLog,
     SentenceResult,
 )
-from docdecoder.pipeline.jobs.runner import Batch
+from docdecoder.pipeline.service import Batch
 
-Run = Callable[[Iterable[Batch]], Iterator[list[DocumentResult]]]
+Run = Callable[[Iterable[Batch], Progress], Iterator[list[DocumentResult]]]
 
 
 class Journal:
@@ -50,7 +50,7 @@ class Journal:
             while waiting and waiting[0][1]:
                 yield list(map(_restore, self._store.get(self._kind, waiting.popleft()[0])))
 
-        for results in run(unfinished()):
+        for results in run(unfinished(), progress):
             yield from recorded()
             key, _ = waiting.popleft()
             if not any(result.error for result in results):
@@ -88,7 +88,7 @@ def _restore(stored: dict[str, Any]) -> DocumentResult:
         "sentences": tuple(sentences),
         "people": tuple(people),
         "warnings": tuple(stored["warnings"]),
-        "findings": tuple(Finding(**own) for own in stored["findings"]),
+        "findings": tuple(FindingResult(**own) for own in stored["findings"]),
         "search": SearchLog(**search),
     }
     return DocumentResult(**stored | parts)

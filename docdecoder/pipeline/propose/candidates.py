@@ -1,9 +1,10 @@
 """Candidate translations, and what they make of each source word."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +15,7 @@ from docdecoder.core.document import Span
 from docdecoder.features.context import WordLink
 from docdecoder.languages.anchors import Anchors, Links
 from docdecoder.languages.forms import Morphology, Reading
-from docdecoder.languages.registry import language_of
+from docdecoder.languages.registry import language_of, load_aligner, load_morphology
 from docdecoder.pipeline.propose.proposals import Proposal
 
 _CONTENT = ("NOUN", "PROPN", "ADJ", "VERB")
@@ -27,17 +28,16 @@ class TargetLanguage:
 
     code: str
     analyzer: Analyzer
-    load_aligner: Callable[[], Aligner]
-    load_morphology: Callable[[], Morphology]
+    forms: Path | None = None  # the user's own
     tokenized: bool = False
 
     @cached_property
     def aligner(self) -> Aligner:
-        return self.load_aligner()
+        return load_aligner(self.code)
 
     @cached_property
     def morphology(self) -> Morphology:
-        return self.load_morphology()
+        return load_morphology(self.code, self.forms)
 
     def load(self) -> None:
         """Load the tools now, while there is time to spare."""

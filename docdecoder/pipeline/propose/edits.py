@@ -17,7 +17,8 @@ def edit_by_rule(wish: Wish, base: Candidate) -> Edit:
     anchor = base.anchor(wish.word.word)
     if wish.edit is None or anchor is None:
         return ()
-    edit = wish.edit(base.language.morphology, base.sentence, anchor) or ()
+    made = wish.edit(base.language.morphology, base.sentence, anchor) or ()
+    edit = tuple(map(Replacement._make, made))
     return _with_deletions(edit, base, anchor, wish) if edit and wish.covers else edit
 
 

@@ -63,7 +63,7 @@ class Gate:
             # A word that follows another waits a round, to see what becomes of that.
             if self._is_sure(proposal) and case.repair.other not in unsettled:
                 pool = self.pools[proposal.word.sentence]
-                if pool.admit(proposal):
+                if pool.add_proposal(proposal):
                     unsettled.add(proposal.word)
 
     def _is_sure(self, proposal: Proposal) -> bool:
@@ -124,13 +124,18 @@ class Gate:
 
     def _weigh(self, cases: Sequence[_Case]) -> Iterator[tuple[_Case, Proposal]]:
         """A sentence's proposals. Edits that share a change are one, as sure as the surest."""
-        chances = [self.calibration.probability(one.repair.kind, one.signals) for one in cases]
-        waiting = sorted(zip(chances, cases, strict=True), key=lambda pair: -pair[0])
+        waiting = sorted(
+            ((self._probability(one), one) for one in cases), key=lambda pair: -pair[0]
+        )
         while waiting:
             probability, case = waiting[0]
             alike = [one for _, one in waiting if _are_one_change(case, one)]
             waiting = [pair for pair in waiting if not any(pair[1] is one for one in alike)]
             yield case, self._proposal(case, merge_edits(one.edit for one in alike), probability)
+
+    def _probability(self, case: _Case) -> float:
+        own = case.repair.probability
+        return self.calibration.probability(case.repair.kind, case.signals) if own is None else own
 
     def _proposal(self, case: _Case, edit: Edit, probability: float) -> Proposal:
         repair, word = case.repair, case.repair.word

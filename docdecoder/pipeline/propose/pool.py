@@ -7,15 +7,14 @@ from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.features.context import Wish, WordLink
 from docdecoder.features.repairs import Repair
 from docdecoder.languages.forms import Edit, Reading, apply_edit
-from docdecoder.pipeline.passage import Unit
 from docdecoder.pipeline.propose.calibration import SeedKind
 from docdecoder.pipeline.propose.candidates import Candidate, TargetLanguage
 from docdecoder.pipeline.propose.edits import borrowed_edit, edit_by_rule, merge_edits
 from docdecoder.pipeline.propose.proposals import Proposal
-from docdecoder.seeds.hypothesis import Hypothesis
+from docdecoder.seeds.units import Hypothesis, Unit
 
 # A variant is first taken to cost almost nothing, so the search tries all that could help.
-_HOPEFUL_COST = 0.01
+_OPTIMISTIC_COST = 0.01
 _MOST_CANDIDATES = 64
 
 
@@ -54,11 +53,9 @@ class SentencePool:
 
     def adopt(self, hypothesis: Hypothesis) -> None:
         """Go on from a translation that an earlier search found better than the seed."""
-        candidate = self._candidate(hypothesis)
-        if self.allows(candidate.text):
-            self.current = self.candidates[candidate.text] = candidate
+        self.current = self.candidates[hypothesis.text] = self._candidate(hypothesis)
 
-    def open(self, *, to_all: bool) -> None:
+    def add_hypotheses(self, *, to_all: bool) -> None:
         """Admit the seed's other hypotheses: all, or those that offer a watched word anew."""
         if self.unit.locked or self._is_open:
             return
@@ -75,7 +72,7 @@ class SentencePool:
                 self.candidates[candidate.text] = candidate
                 self.from_beam.append(candidate)
 
-    def grant(self, wishes: Iterable[Wish]) -> None:
+    def add_variants(self, wishes: Iterable[Wish]) -> None:
         """Add the variants of the current translation that the wishes ask for."""
         groups: dict[Hashable, list[Wish]] = defaultdict(list)
         for wish in wishes:
@@ -85,7 +82,7 @@ class SentencePool:
             edits = (edit_by_rule(wish, base) for wish in group)
             edit = merge_edits(one for one in edits if self.allows(apply_edit(base.text, one)))
             if edit and len(self.candidates) < _MOST_CANDIDATES:
-                cost = _HOPEFUL_COST if self.judged else max(wish.risk for wish in group)
+                cost = _OPTIMISTIC_COST if self.judged else max(wish.risk for wish in group)
                 text, estimate = apply_edit(base.text, edit), base.score - self._nat * cost
                 self.add(text, estimate, base, base.proposals, is_reranked=True)
 
@@ -102,12 +99,12 @@ class SentencePool:
                 return edit, True
         return (), False
 
-    def admit(self, proposal: Proposal) -> bool:
+    def add_proposal(self, proposal: Proposal) -> bool:
         """Add the current translation with a proposal made in it. False if that is nothing new."""
         base = self.current
         if proposal.after in self.candidates or len(self.candidates) >= _MOST_CANDIDATES:
             return False
-        estimate, proposals = base.score - self._nat * _HOPEFUL_COST, (*base.proposals, proposal)
+        estimate, proposals = base.score - self._nat * _OPTIMISTIC_COST, (*base.proposals, proposal)
         return bool(
             self.add(proposal.after, estimate, base, proposals, is_reranked=base.is_reranked)
         )
@@ -136,11 +133,7 @@ class SentencePool:
         return self.candidates.get(text)
 
     def allows(self, text: str) -> bool:
-        """Whether a text keeps all that the seed has kept of the source, and all protected text."""
-        source, seed, language = self.unit.source, self.seed.text, self._language.code
-        if self.unit.locked or any(text.count(t) < seed.count(t) for t in self.unit.untouchable):
-            return False
-        return len(source.losses(text, language)) <= len(source.losses(seed, language))
+        return self.unit.allows(self.seed.text, text, self._language.code)
 
     def _candidate(self, own: Hypothesis) -> Candidate:
         source = self.unit.source.sentence

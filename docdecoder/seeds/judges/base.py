@@ -17,5 +17,14 @@ class Comparison(NamedTuple):
 
 
 class Judge(Protocol):
+    name: str | None = None  # of its model
+
     def margins(self, comparisons: Sequence[Comparison]) -> list[float | None]:
         """The nats by which each new text leads its old one; None where it cannot tell."""
+
+
+class NoJudge(Judge):
+    def __init__(self, name: str, **_: object) -> None: ...
+
+    def margins(self, comparisons: Sequence[Comparison]) -> list[float | None]:
+        return [None] * len(comparisons)

@@ -8,7 +8,6 @@ the rest of the vocabulary is never scored.
 import logging
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
-from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,8 +21,8 @@ from docdecoder.core.cache import ResultCache
 from docdecoder.core.conversion import cache_name, original_folder, run_converter
 from docdecoder.core.errors import ModelError
 from docdecoder.core.locations import cached_folder
-from docdecoder.core.threads import map_in_threads
-from docdecoder.seeds.judges.base import Comparison
+from docdecoder.core.threads import loaded_once, map_in_threads
+from docdecoder.seeds.judges.base import Comparison, Judge
 
 _log = logging.getLogger(__name__)
 
@@ -58,11 +57,11 @@ def fetch_judge(name: str) -> Path:
     return cached_folder(judge_cache_name(name), convert)
 
 
-class MaskedJudge:
+class MaskedJudge(Judge):
     """Without a `name` it is the default model, and abstains if that cannot be had."""
 
     def __init__(self, name: str | None, *, threads: int, cache: ResultCache) -> None:
-        self.name = name or DEFAULT_JUDGE
+        self.name: str = name or DEFAULT_JUDGE
         self._threads = threads
         self._cache = cache
         if name is not None:
@@ -74,7 +73,7 @@ class MaskedJudge:
         questions = [_question(comparison) for comparison in comparisons]
         return self._cache.compute(f"margin 1 {self._folder.name}", questions, self._answer)
 
-    @cached_property
+    @loaded_once
     def _folder(self) -> Path | None:
         try:
             return fetch_judge(self.name)
@@ -82,7 +81,7 @@ class MaskedJudge:
             _log.warning("going on as with --judge none, so fewer changes are sure: %s", error)
             return None
 
-    @cached_property
+    @loaded_once
     def _model(self) -> "_Model":
         assert self._folder is not None
         return _Model(self._folder, self._threads)

@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 
-from docdecoder.seeds.hypothesis import Hypothesis
-from docdecoder.seeds.judges.base import Comparison
-from docdecoder.seeds.nmt.model import NmtModel, Question, fit_together
+from docdecoder.seeds.judges.base import Comparison, Judge
+from docdecoder.seeds.rescoring import Question, Rescorer, fit_together
+from docdecoder.seeds.units import Hypothesis
 
 
-class NmtJudge:
+class NmtJudge(Judge):
     """It judges a sentence alone or, `in_context`, by what the sentence before adds to that."""
 
-    def __init__(self, model: NmtModel, *, in_context: bool) -> None:
+    def __init__(self, model: Rescorer, *, in_context: bool) -> None:
         self._model = model
         self._in_context = in_context
 
     def margins(self, comparisons: Sequence[Comparison]) -> list[float | None]:
-        verdicts = self._model.judge([self._question(one) for one in comparisons])
+        verdicts = self._model.rescore([self._question(one) for one in comparisons])
         return [one and (one.context if self._in_context else one.score) for one in verdicts]
 
     def _question(self, comparison: Comparison) -> Question:

@@ -10,12 +10,12 @@ from docdecoder.seeds.nmt.families import model_type
 
 _log = logging.getLogger(__name__)
 
-_SHELF = "nmt-1"
+_CACHE_FOLDER = "nmt-1"
 _KEPT_FILES = ("config.json", "tokenizer.json", "*.spm", "*.model")
 
 
 def is_converted(name: str) -> bool:
-    return (cache_root() / cache_name(_SHELF, name)).is_dir()
+    return (cache_root() / cache_name(_CACHE_FOLDER, name)).is_dir()
 
 
 def converted_folder(name: str) -> Path:
@@ -32,4 +32,4 @@ def converted_folder(name: str) -> Path:
             for path in original.glob(pattern):
                 shutil.copyfile(path, folder / "source" / path.name)
 
-    return cached_folder(cache_name(_SHELF, name), convert)
+    return cached_folder(cache_name(_CACHE_FOLDER, name), convert)

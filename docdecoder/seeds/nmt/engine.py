@@ -1,13 +1,13 @@
 """CTranslate2 behind a cache, with results that do not depend on the number of threads."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.errors import ModelError, first_line
 from docdecoder.core.progress import Progress
-from docdecoder.core.threads import map_in_threads
+from docdecoder.core.threads import loaded_once, map_in_threads
 from docdecoder.seeds.nmt.conversion import converted_folder
 from docdecoder.seeds.nmt.families import END, decode, load_family
 
@@ -41,7 +41,7 @@ class Engine:
         if device == "cuda":
             _ = self._translator  # fail before any work is done
 
-    @cached_property
+    @loaded_once
     def _translator(self) -> Any:
         import ctranslate2
 

@@ -1,21 +1,21 @@
-"""An NMT model as a seed and as a judge, with nothing lost on the way."""
+"""Translating and rescoring with an NMT model, with nothing lost on the way."""
 
 import logging
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple
 
 from docdecoder.core.errors import ModelError
 from docdecoder.core.progress import Progress
 from docdecoder.languages.registry import language_of
 from docdecoder.seeds.cutting import fit_ends, halve, match_case
-from docdecoder.seeds.hypothesis import Hypothesis
 from docdecoder.seeds.nmt.conversion import converted_folder
 from docdecoder.seeds.nmt.engine import MAX_PIECES, Engine, Output
 from docdecoder.seeds.nmt.families import UNKNOWN
 from docdecoder.seeds.nmt.masking import Mask
 from docdecoder.seeds.nmt.spelling import Speller
+from docdecoder.seeds.rescoring import Question, Verdict
 from docdecoder.seeds.source import Source
+from docdecoder.seeds.units import Hypothesis
 
 _log = logging.getLogger(__name__)
 
@@ -25,25 +25,6 @@ _LENGTH_RATIOS = (0.6, 2.2)
 _LENGTH_SLACK = 20
 _SHORTEST_TO_HALVE = 6  # words
 _LONGEST_TO_MASK = 40  # words; what a longer sentence loses is usually its end
-_LONGEST_PAIR = 40  # words; a model trained on sentences can read two only if they are short
-
-
-class Question(NamedTuple):
-    """How does a text compare with its sentence's seed?"""
-
-    source: Source
-    seed: Hypothesis
-    text: str
-    before: tuple[Source, str] | None = None  # the previous sentence and its translation
-
-
-class Verdict(NamedTuple):
-    score: float  # on the seed's scale
-    context: float  # nats that the text gains on the seed once the model sees the sentence before
-
-
-def fit_together(before: Source, source: Source) -> bool:
-    return len(before.sentence.words) + len(source.sentence.words) <= _LONGEST_PAIR
 
 
 def default_model(language: str) -> str:
@@ -83,13 +64,11 @@ class NmtModel:
         return found
 
     def score(self, source: Source, text: str) -> float:
-        """A translation's log probability; 0 if it is too long for the model."""
         mask = self.mask(source)
         (output,) = self.engine.score([(mask.text, mask.hide(text))])
         return output.log_probability if output else 0.0
 
-    def judge(self, questions: Sequence[Question]) -> list[Verdict | None]:
-        """A verdict on each text, or None if it is too long for the model."""
+    def rescore(self, questions: Sequence[Question]) -> list[Verdict | None]:
         groups = [self._pairs(question) for question in questions]
         scored = iter(self.engine.score([pair for group in groups for pair in group]))
         return [

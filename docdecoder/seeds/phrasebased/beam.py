@@ -6,8 +6,8 @@ import numpy as np
 
 from docdecoder.search.ngram.query import table_tuple
 from docdecoder.search.problem import Problem
+from docdecoder.search.ragged import Array, Ragged
 from docdecoder.seeds.phrasebased.heap import ITEM
-from docdecoder.seeds.phrasebased.ragged import Array, Ragged
 from docdecoder.seeds.phrasebased.stacks import (
     ARC,
     NODE,

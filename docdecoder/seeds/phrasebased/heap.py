@@ -3,7 +3,7 @@
 import numpy as np
 
 from docdecoder.core.jit import allocation_free, inlined
-from docdecoder.seeds.phrasebased.ragged import Array
+from docdecoder.search.ragged import Array
 
 ITEM = np.dtype([("score", np.float64), ("first", np.int32), ("second", np.int32)])
 

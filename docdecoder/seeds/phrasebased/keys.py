@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from docdecoder.core.jit import compiled, inlined
-from docdecoder.seeds.phrasebased.ragged import Array, Ragged
+from docdecoder.search.ragged import Array, Ragged
 
 EMPTY_KEY = np.uint64(0xCBF29CE484222325)
 _FNV_PRIME = np.uint64(0x100000001B3)

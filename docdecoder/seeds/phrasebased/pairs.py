@@ -7,8 +7,8 @@ import numpy as np
 
 from docdecoder.languages.fr.placeholders import PRONOUNS, fillings, insert_placeholders
 from docdecoder.languages.tokens import escape, unescape
+from docdecoder.search.ragged import Array, Ragged, ranges
 from docdecoder.seeds.phrasebased.keys import row_keys, word_keys
-from docdecoder.seeds.phrasebased.ragged import Array, Ragged, ranges
 from docdecoder.seeds.phrasebased.table import Table
 
 COPIED = -1  # in place of a table entry

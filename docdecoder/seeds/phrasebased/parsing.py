@@ -12,8 +12,8 @@ from numba import typed, types
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import iter_lines
 from docdecoder.core.jit import compiled, inlined
+from docdecoder.search.ragged import Array
 from docdecoder.seeds.phrasebased.keys import EMPTY_KEY, extend_key, word_key
-from docdecoder.seeds.phrasebased.ragged import Array
 
 MAX_PHRASE_WORDS = 255  # a link's positions are bytes
 LOWEST_SCORE = -100.0  # Moses's floor for a log probability

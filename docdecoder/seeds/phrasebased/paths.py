@@ -3,9 +3,9 @@
 import numpy as np
 
 from docdecoder.core.jit import compiled
+from docdecoder.search.ragged import Array, Ragged
 from docdecoder.seeds.phrasebased.heap import ITEM, drop_top, push, top
 from docdecoder.seeds.phrasebased.keys import EMPTY_KEY, extend_key
-from docdecoder.seeds.phrasebased.ragged import Array, Ragged
 from docdecoder.seeds.phrasebased.stacks import NONE
 
 _TRIES_PER_PATH = 20  # Moses's n-best-factor: most paths differ only in segmentation

@@ -64,7 +64,7 @@ _HARMLESS_VALUES = {
 
 
 @dataclass(frozen=True)
-class Feature:
+class MosesFeature:
     """One line of the [feature] section."""
 
     kind: Kind
@@ -85,17 +85,17 @@ class Feature:
 @dataclass(frozen=True)
 class Settings:
     path: Path
-    features: tuple[Feature, ...]
+    features: tuple[MosesFeature, ...]
     weights: dict[str, float]
     distortion_limit: int  # -1 for none
     languages: tuple[str, str] | None
     factored_input: bool  # source words are written word|tag|...
 
-    def find(self, kind: Kind) -> Feature | None:
+    def find(self, kind: Kind) -> MosesFeature | None:
         return next((feature for feature in self.features if feature.kind == kind), None)
 
 
-class _Line(NamedTuple):
+class _IniLine(NamedTuple):
     number: int
     text: str
 
@@ -114,7 +114,7 @@ class _SettingsFile:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.headers: dict[str, int] = {}
-        self.sections: dict[str, list[_Line]] = {}
+        self.sections: dict[str, list[_IniLine]] = {}
         section = None
         for number, line in enumerate(read_text(path).split("\n"), 1):
             text = " ".join(line.partition("#")[0].split())
@@ -124,7 +124,7 @@ class _SettingsFile:
             elif text and section is None:
                 raise InputError(path, number, "not a moses.ini: expected a [section]")
             elif text and section is not None:
-                section.append(_Line(number, text))
+                section.append(_IniLine(number, text))
 
     def settings(self) -> Settings:
         languages = self._languages()  # first, as it checks the version
@@ -140,10 +140,10 @@ class _SettingsFile:
             factored_input=len(self.sections.get("input-factors", ())) > 1,
         )
 
-    def _error(self, line: _Line, cause: str) -> InputError:
+    def _error(self, line: _IniLine, cause: str) -> InputError:
         return InputError(self.path, line.number, cause)
 
-    def _integer(self, line: _Line, text: str) -> int:
+    def _integer(self, line: _IniLine, text: str) -> int:
         if not (text.removeprefix("-").isdecimal() and len(text) < 10):
             raise self._error(line, f"'{text[:40]}' is not a whole number of up to nine digits")
         return int(text)
@@ -171,8 +171,8 @@ class _SettingsFile:
                     cause += "; update the file with Moses's convert-moses-ini-to-v2.perl"
                 raise InputError(self.path, self.headers[name], cause)
 
-    def _features(self) -> dict[str, Feature]:
-        features: dict[str, Feature] = {}
+    def _features(self) -> dict[str, MosesFeature]:
+        features: dict[str, MosesFeature] = {}
         unnamed: Counter[str] = Counter()
         for line in self.sections.get("feature", ()):
             type_name, *fields = line.text.split()
@@ -191,7 +191,7 @@ class _SettingsFile:
             raise InputError(self.path, None, "no PhraseDictionaryMemory under [feature]")
         return features
 
-    def _keys(self, line: _Line, type_name: str, fields: list[str]) -> dict[str, str]:
+    def _keys(self, line: _IniLine, type_name: str, fields: list[str]) -> dict[str, str]:
         if type_name not in _KINDS:
             cause = f"the feature {type_name} is not supported"
             if type_name in _BINARY_TABLES:
@@ -207,7 +207,7 @@ class _SettingsFile:
             keys[key] = value
         return keys
 
-    def _feature(self, line: _Line, type_name: str, keys: dict[str, str]) -> Feature:
+    def _feature(self, line: _IniLine, type_name: str, keys: dict[str, str]) -> MosesFeature:
         kind = _KINDS[type_name]
         if kind == "reordering" and keys.get("type") not in _REORDERING_TYPES:
             cause = f"reordering of type {keys.get('type')} is not supported"
@@ -219,7 +219,7 @@ class _SettingsFile:
         file_keys = ["path"] if kind in ("table", "reordering", *NGRAM_KINDS) else []
         if kind == "classes":
             file_keys.append("classes")
-        return Feature(
+        return MosesFeature(
             kind=kind,
             name=keys["name"],
             columns=columns,
@@ -229,7 +229,7 @@ class _SettingsFile:
             irstlm=type_name == "IRSTLM",
         )
 
-    def _file(self, line: _Line, key: str, value: str | None) -> Path:
+    def _file(self, line: _IniLine, key: str, value: str | None) -> Path:
         if value is None:
             raise self._error(line, f"{key}= is missing")
         path = self.path.parent / value
@@ -238,7 +238,7 @@ class _SettingsFile:
                 return candidate
         raise self._error(line, f"no such file: {path}")
 
-    def _weights(self, features: dict[str, Feature]) -> dict[str, float]:
+    def _weights(self, features: dict[str, MosesFeature]) -> dict[str, float]:
         given: dict[str, list[float]] = {}
         for line in self.sections.get("weight", ()):
             name, _, numbers = (part.strip() for part in line.text.partition("="))

@@ -9,11 +9,11 @@ import numpy as np
 from docdecoder.languages.fr.placeholders import mend_elisions
 from docdecoder.languages.tokens import unescape
 from docdecoder.search.problem import State
+from docdecoder.search.ragged import Array, Ragged, ranges
 from docdecoder.seeds.phrasebased.beam import BeamSearch, BeamWidth
 from docdecoder.seeds.phrasebased.forcing import force
 from docdecoder.seeds.phrasebased.pairs import Pairs, Phrases
 from docdecoder.seeds.phrasebased.paths import best_path, best_paths
-from docdecoder.seeds.phrasebased.ragged import Array, Ragged, ranges
 from docdecoder.seeds.phrasebased.values import (
     PairValues,
     PlacedPairs,
@@ -24,7 +24,7 @@ from docdecoder.seeds.phrasebased.values import (
 _DEFAULT_WIDTH = BeamWidth()
 
 
-class Translation(NamedTuple):
+class Derivation(NamedTuple):
     """One sentence, in plain tokens."""
 
     words: list[str]
@@ -83,7 +83,7 @@ class PhraseSpace:
         links = self._links.row(self._placed.pair[option])
         return tuple((start + source, target) for source, target in links)
 
-    def translation(self, options: Sequence[int]) -> Translation:
+    def translation(self, options: Sequence[int]) -> Derivation:
         """The text of one sentence's options."""
         words: list[str] = []
         links, segmentation = [], []
@@ -93,7 +93,7 @@ class PhraseSpace:
             links += [(source, first + target) for source, target in self.links(option)]
             span = range(int(self._placed.start[option]), int(self._placed.end[option]))
             segmentation.append((span, range(first, len(words))))
-        return Translation(
+        return Derivation(
             mend_elisions(words) if self._has_placeholders else words, links, segmentation
         )
 

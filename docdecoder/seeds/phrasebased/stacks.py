@@ -11,9 +11,9 @@ import numpy as np
 
 from docdecoder.core.jit import allocation_free, inlined
 from docdecoder.search.ngram.query import MAX_MODELS, Table, score_word, score_words
+from docdecoder.search.ragged import Array
 from docdecoder.seeds.phrasebased.heap import drop_top, heapify, put, sink, top
 from docdecoder.seeds.phrasebased.keys import EMPTY_KEY, extend_key
-from docdecoder.seeds.phrasebased.ragged import Array
 
 WINDOW = 62  # positions past the first gap that a coverage mask can hold
 NONE = -1

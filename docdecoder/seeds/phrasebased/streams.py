@@ -11,9 +11,9 @@ from docdecoder.languages.fr.placeholders import insert_placeholders
 from docdecoder.languages.tokens import UNKNOWN_CLASS, bilingual_token, escape, unescape
 from docdecoder.search.ngram.model import NgramModel
 from docdecoder.search.ngram.query import EMPTY_CONTEXT, Table, score_word, score_words
+from docdecoder.search.ragged import Array, Ragged
 from docdecoder.seeds.phrasebased.keys import row_keys
 from docdecoder.seeds.phrasebased.pairs import Pairs, Phrases
-from docdecoder.seeds.phrasebased.ragged import Array, Ragged
 
 _IRSTLM_UNKNOWN_SCORE = math.log(1e-7)
 _NO_END = 0

@@ -10,13 +10,13 @@ from docdecoder.core.files import FilePath
 from docdecoder.languages.fr.placeholders import PRONOUNS
 from docdecoder.languages.tokens import escape
 from docdecoder.search.ngram.model import NgramModel, load_ngram_model
+from docdecoder.search.ragged import Array, Ragged
 from docdecoder.seeds.phrasebased import pairs as lookup
 from docdecoder.seeds.phrasebased.classes import read_classes
 from docdecoder.seeds.phrasebased.keys import word_keys
 from docdecoder.seeds.phrasebased.pairs import COPIED, Pairs, Phrases
 from docdecoder.seeds.phrasebased.parsing import LOWEST_SCORE
-from docdecoder.seeds.phrasebased.ragged import Array, Ragged
-from docdecoder.seeds.phrasebased.settings import NGRAM_KINDS, Feature, Settings, read_settings
+from docdecoder.seeds.phrasebased.settings import NGRAM_KINDS, MosesFeature, Settings, read_settings
 from docdecoder.seeds.phrasebased.space import PhraseSpace
 from docdecoder.seeds.phrasebased.streams import (
     BilingualModel,
@@ -163,7 +163,7 @@ class PhraseSystem:
         )
 
 
-def _load_model(feature: Feature) -> TargetModel | BilingualModel:
+def _load_model(feature: MosesFeature) -> TargetModel | BilingualModel:
     model = load_ngram_model(feature.files["path"])
     if feature.kind == "bilingual":
         return BilingualModel(model)

@@ -12,8 +12,8 @@ import numpy as np
 
 from docdecoder.core.errors import InputError, ModelError
 from docdecoder.core.locations import cached_folder
+from docdecoder.search.ragged import Array, Ragged, ranges
 from docdecoder.seeds.phrasebased.keys import word_keys
-from docdecoder.seeds.phrasebased.ragged import Array, Ragged, ranges
 
 TABLE_VERSION = 1  # in the folder's name, so that no other version's folder is ever read
 

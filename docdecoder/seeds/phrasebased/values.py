@@ -7,7 +7,7 @@ import numpy as np
 
 from docdecoder.search.ngram.model import NgramModel
 from docdecoder.search.problem import NgramStream, Options, Problem
-from docdecoder.seeds.phrasebased.ragged import Array, Ragged
+from docdecoder.search.ragged import Array, Ragged
 from docdecoder.seeds.phrasebased.stacks import DISCONTINUOUS, MONOTONE, SWAP, TOWARDS_NEXT
 from docdecoder.seeds.phrasebased.streams import score_sentences
 

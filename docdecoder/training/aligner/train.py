@@ -7,13 +7,13 @@ from itertools import chain
 
 import numpy as np
 
-from docdecoder.analysis.alignment.lexicon import Lexicon, LinkCounts, Vocabulary
+from docdecoder.analysis.alignment.lexicon import LinkCounts, LinkTable, Vocabulary
 from docdecoder.analysis.words import plain_sentence, stem_of, table_form
 from docdecoder.core.errors import UsageError
 from docdecoder.core.files import iter_lines
 from docdecoder.training.corpus.alignment import align_words
 from docdecoder.training.corpus.preparation import ParallelFiles, count_pairs
-from docdecoder.training.corpus.text import Text
+from docdecoder.training.corpus.text import Corpus
 
 _log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ def sample_pairs(corpora: Sequence[ParallelFiles], limit: int | None) -> Iterato
         yield from (pair for number, pair in enumerate(pairs) if number * wanted % size < wanted)
 
 
-def train_lexicon(pairs: Iterable[tuple[str, str]]) -> Lexicon:
+def train_lexicon(pairs: Iterable[tuple[str, str]]) -> LinkTable:
     """Align raw sentence pairs by their stems, and count the links of words and of stems."""
     forms = [(_keys(source), _keys(target)) for source, target in pairs]
     forms = [(source, target) for source, target in forms if source and target]
@@ -43,9 +43,9 @@ def train_lexicon(pairs: Iterable[tuple[str, str]]) -> Lexicon:
     source, target = zip(*forms, strict=True)
     source_stems, target_stems = _stems(source), _stems(target)
     _log.info("aligning %d sentence pairs", len(forms))
-    found = align_words(Text.from_sentences(source_stems), Text.from_sentences(target_stems))
+    found = align_words(Corpus.from_sentences(source_stems), Corpus.from_sentences(target_stems))
     links = list(found.sentence_links())
-    return Lexicon(
+    return LinkTable(
         count_links(source, target, links), count_links(source_stems, target_stems, links)
     )
 

@@ -5,16 +5,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from docdecoder.core.document import Document, Segment
+from docdecoder.core.document import Document, Segment, glossary_entries
 from docdecoder.evaluation.mending.direction import Reference
 from docdecoder.evaluation.mending.planting import PLANTED_SHARE, plant_errors
-from docdecoder.pipeline.decoder import Decoder
-from docdecoder.pipeline.job import DocumentJob
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.propose.proposals import Proposal
+from docdecoder.pipeline.service import Service
+from docdecoder.pipeline.state import DocumentState
 from docdecoder.pipeline.tasks import make_tasks
 
 # The share of a draft's pronouns and people that are taken to have the wrong gender: where that is
@@ -27,7 +25,7 @@ _STEADY = 0.75  # the share of a noun's occurrences that a glossary's translatio
 
 
 @dataclass(frozen=True)
-class Example:
+class LabelledEdit:
     proposal: Proposal
     improves: bool
     weight: float
@@ -35,16 +33,16 @@ class Example:
 
 
 @dataclass
-class Examples:
+class LabelledEdits:
     """It makes no edit, so each is seen with the translation as it was given."""
 
     options: DecoderOptions
-    found: list[Example] = field(default_factory=list)
+    found: list[LabelledEdit] = field(default_factory=list)
     right_sentences: int = 0
 
     def __post_init__(self) -> None:
         self.options = replace(self.options, confidence=1.0)
-        self._given = Decoder(replace(self.options, model=None), given=True)
+        self._service = Service()
 
     def add_planted(self, references: Sequence[Document]) -> None:
         """Every edit of a reference does harm; those that undo a planted error do good."""
@@ -85,23 +83,21 @@ class Examples:
             replace(one, segments=tuple(replace(segment, draft=None) for segment in one.segments))
             for one in references
         ]
-        model = Decoder(self.options)
-        self._add_compared(jobs, model.inspect(make_tasks(sources)), "generated")
+        inspect = self._service.inspect
+        self._add_compared(jobs, inspect(self.options, make_tasks(sources)), "generated")
         terms = _steady_terms(jobs)
-        with TemporaryDirectory() as folder:
-            glossary = Path(folder, "glossary.tsv")
-            rows = [("source", "target"), *terms.items()]
-            glossary.write_text("".join(f"{a}\t{b}\n" for a, b in rows), encoding="utf-8")
-            alone = dict.fromkeys(("gender", "agreement", "pronoun", "terms"), 0.0)
-            options = replace(self.options, glossary=glossary, weights=alone)
-            model = Decoder(options, previous=model)
-            given = Decoder(replace(options, model=None), given=True, previous=self._given)
+        alone = dict.fromkeys(("gender", "agreement", "pronoun", "terms"), 0.0)
+        options = replace(self.options, glossary=glossary_entries(terms), weights=alone)
         known = len(self.found)
-        self._add_compared(jobs, model.inspect(make_tasks(sources)), "generated")
-        self._add_untranslated(given, jobs, list(terms), len(self.found) - known)
+        self._add_compared(jobs, inspect(options, make_tasks(sources)), "generated")
+        self._add_untranslated(options, jobs, list(terms), len(self.found) - known)
 
     def _add_untranslated(
-        self, decoder: Decoder, references: Sequence[DocumentJob], nouns: list[str], others: int
+        self,
+        options: DecoderOptions,
+        references: Sequence[DocumentState],
+        nouns: list[str],
+        others: int,
     ) -> None:
         """A term that a translation paraphrases is linked to a word that stands for something else.
 
@@ -117,26 +113,29 @@ class Examples:
                 places.append(word.start)
         found = [
             proposal
-            for start, job in zip(places, decoder.inspect(make_tasks(documents)), strict=True)
+            for start, job in zip(places, self._inspect(documents, options), strict=True)
             for proposal in job.gate.unmade
             if (proposal.word.sentence, job.context.word(proposal.word).start) == (0, start)
         ]
         weight = _PARAPHRASED * others / max(len(found), 1)
-        self.found += [Example(proposal, False, weight, "planted") for proposal in found]
+        self.found += [LabelledEdit(proposal, False, weight, "planted") for proposal in found]
 
-    def _inspect(self, documents: Sequence[Document]) -> Iterator[DocumentJob]:
-        return self._given.inspect(make_tasks(documents))
+    def _inspect(
+        self, documents: Sequence[Document], options: DecoderOptions | None = None
+    ) -> Iterator[DocumentState]:
+        for_drafts = replace(options or self.options, model=None, has_hypotheses=True)
+        return self._service.inspect(for_drafts, make_tasks(documents))
 
-    def _add_right(self, job: DocumentJob) -> None:
+    def _add_right(self, job: DocumentState) -> None:
         self.right_sentences += sum(not pool.unit.locked for pool in job.pools)
-        self.found += [Example(proposal, False, 1.0, "right") for proposal in job.gate.unmade]
+        self.found += [LabelledEdit(proposal, False, 1.0, "right") for proposal in job.gate.unmade]
 
     def _add_wrong(self, proposal: Proposal, right: str, weight: float) -> None:
         before, after = (_distance(text, right) for text in (proposal.before, proposal.after))
-        self.found.append(Example(proposal, after < before, weight, "planted"))
+        self.found.append(LabelledEdit(proposal, after < before, weight, "planted"))
 
     def _add_compared(
-        self, references: Sequence[DocumentJob], systems: Iterator[DocumentJob], origin: str
+        self, references: Sequence[DocumentState], systems: Iterator[DocumentState], origin: str
     ) -> None:
         accepted = _noun_translations(references)
         for own, system in zip(references, systems, strict=True):
@@ -150,7 +149,7 @@ class Examples:
                     old = system.context.read_seed(proposal.word)
                     improves &= not (old and accepted[noun][old.lemma])
                 if direction != "unclear" or proposal.kind == "term":
-                    self.found.append(Example(proposal, improves, 1.0, origin))
+                    self.found.append(LabelledEdit(proposal, improves, 1.0, origin))
 
 
 def _distance(text: str, other: str) -> int:
@@ -159,7 +158,7 @@ def _distance(text: str, other: str) -> int:
     return sum(max(j - i, n - m) for tag, i, j, m, n in changes if tag != "equal")
 
 
-def _noun_translations(references: Sequence[DocumentJob]) -> dict[str, Counter[str]]:
+def _noun_translations(references: Sequence[DocumentState]) -> dict[str, Counter[str]]:
     """The target lemmas of each English noun, with "" where it is not translated by a noun."""
     translations: dict[str, Counter[str]] = defaultdict(Counter)
     for job in references:
@@ -171,7 +170,7 @@ def _noun_translations(references: Sequence[DocumentJob]) -> dict[str, Counter[s
     return translations
 
 
-def _steady_terms(references: Sequence[DocumentJob]) -> dict[str, str]:
+def _steady_terms(references: Sequence[DocumentState]) -> dict[str, str]:
     """The nouns that the references repeat and mostly translate in one way."""
     return {
         noun: term

@@ -12,7 +12,7 @@ from docdecoder.core.document import Document
 from docdecoder.evaluation.mending.corpus import first_documents, read_documents, with_translation
 from docdecoder.evaluation.mending.pairs import draft_pairs
 from docdecoder.evaluation.suites.geneval import GenEval
-from docdecoder.training.calibration.examples import Examples
+from docdecoder.training.calibration.examples import LabelledEdits
 
 # By language, each parallel set with the number of its first lines that are used.
 _PLANTED: dict[str, dict[str, int | None]] = {
@@ -38,35 +38,41 @@ _AT_STAKE = re.compile(
 _GENEVAL = "gender/mt-geneval/context/geneval-context-wikiprofessions-2to1-dev.en_{}.en"
 
 
-class Step(NamedTuple):
+class SetStep(NamedTuple):
     language: str
     name: str
-    add: Callable[[Examples], None]
+    add: Callable[[LabelledEdits], None]
 
 
-def steps(data: Path) -> Iterator[Step]:
+def steps(data: Path) -> Iterator[SetStep]:
     """Each step's files are read as it is made."""
     for language, sets in _PLANTED.items():
         for name, limit in sets.items():
             references = _parallel(data, language, name, limit)
-            yield Step(language, name, partial(Examples.add_planted, references=references))
+            yield SetStep(language, name, partial(LabelledEdits.add_planted, references=references))
         # Short, plain texts, which news and talks lack. Few have anything at stake.
         short = _parallel(data, language, "tatoeba-nodocs", None)
         short = [one for one in short if _AT_STAKE.search(one.segments[0].text)]
-        yield Step(language, "tatoeba", partial(Examples.add_planted, references=short))
+        yield SetStep(language, "tatoeba", partial(LabelledEdits.add_planted, references=short))
         suite = GenEval.read(data / _GENEVAL.format(language))
         half = replace(suite, items=[item for item in suite.items if is_learnt_from(item.sentence)])
-        yield Step(language, "geneval", partial(Examples.add_contrastive, pairs=draft_pairs(half)))
+        yield SetStep(
+            language, "geneval", partial(LabelledEdits.add_contrastive, pairs=draft_pairs(half))
+        )
     for language, sets in _GENERATED.items():
         for name, limit in sets.items():
-            add = partial(Examples.add_generated, references=_parallel(data, language, name, limit))
-            yield Step(language, f"{name}, translated", add)
+            add = partial(
+                LabelledEdits.add_generated, references=_parallel(data, language, name, limit)
+            )
+            yield SetStep(language, f"{name}, translated", add)
     folder = data / "drafts" / "wmt23-en-de"
     sources = read_documents(folder / "source.txt")
     references = with_translation(sources, folder / "reference.txt", None)
     for name in _DRAFTS:
         drafts = with_translation(sources, folder / f"{name}.txt", None)
-        yield Step("de", name, partial(Examples.add_drafts, references=references, drafts=drafts))
+        yield SetStep(
+            "de", name, partial(LabelledEdits.add_drafts, references=references, drafts=drafts)
+        )
 
 
 def is_learnt_from(sentence: str) -> bool:

@@ -18,7 +18,7 @@ from docdecoder.pipeline.propose.calibration import (
     table_name,
     terms,
 )
-from docdecoder.training.calibration.examples import ERROR_RATES, Example
+from docdecoder.training.calibration.examples import ERROR_RATES, LabelledEdit
 
 KINDS = ("pronoun", "gender", "clash", "term", "glossary")
 
@@ -52,7 +52,7 @@ _FLOOR = 0.25
 _STEP = 0.01
 
 
-def fit_calibration(examples: Sequence[Example], right_sentences: int) -> Calibration:
+def fit_calibration(examples: Sequence[LabelledEdit], right_sentences: int) -> Calibration:
     tables = {}
     for kind in KINDS:
         own = [example for example in examples if example.proposal.kind == kind]
@@ -72,7 +72,7 @@ def fit_calibration(examples: Sequence[Example], right_sentences: int) -> Calibr
     return replace(unlined, lines=lines)
 
 
-def _fit_table(examples: Sequence[Example], unheard: Sequence[str]) -> dict[str, float]:
+def _fit_table(examples: Sequence[LabelledEdit], unheard: Sequence[str]) -> dict[str, float]:
     """Weighted logistic regression, with bounds."""
     try:
         from scipy.optimize import minimize
@@ -101,7 +101,7 @@ def _without(signals: Signals, names: Sequence[str]) -> Signals:
     return {name: value for name, value in signals.items() if name not in names}
 
 
-def _chances(calibration: Calibration, examples: Sequence[Example]) -> np.ndarray:
+def _chances(calibration: Calibration, examples: Sequence[LabelledEdit]) -> np.ndarray:
     proposals = (example.proposal for example in examples)
     return np.array([calibration.probability(one.kind, one.signals) for one in proposals])
 
@@ -110,14 +110,16 @@ def _lines_from(lowest: float) -> Iterator[float]:
     return (round(float(line), 2) for line in np.arange(lowest, 1, _STEP))
 
 
-def _draft_line(calibration: Calibration, examples: Sequence[Example], sentences: int) -> float:
+def _draft_line(
+    calibration: Calibration, examples: Sequence[LabelledEdit], sentences: int
+) -> float:
     """The lowest that leaves references alone often enough."""
     chances = _chances(calibration, [one for one in examples if one.origin == "right"])
     allowed = _HARM_PER_1000 * sentences / 1000
     return next((line for line in _lines_from(_LEAST_LINE) if sum(chances >= line) <= allowed), 1.0)
 
 
-def _generated_line(calibration: Calibration, examples: Sequence[Example]) -> float:
+def _generated_line(calibration: Calibration, examples: Sequence[LabelledEdit]) -> float:
     """The lowest from which enough of the edits of a model's own output are improvements."""
     own = [one for one in examples if one.origin == "generated" and one.proposal.kind != "glossary"]
     chances = _chances(calibration, own)

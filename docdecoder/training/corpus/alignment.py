@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from docdecoder.core.errors import ModelError, UsageError
 from docdecoder.core.jit import compiled
 from docdecoder.training.corpus.links import AlignedCorpus, read_links
-from docdecoder.training.corpus.text import Text
+from docdecoder.training.corpus.text import Corpus
 
 # Pairs past these limits get no links: they are slow to align and seldom true translations.
 MAX_ALIGNED_TOKENS = 100
@@ -34,7 +34,7 @@ def require_aligner() -> None:
         raise ModelError("word alignment needs eflomal: pip install 'docdecoder[train]'")
 
 
-def align_words(source: Text, target: Text) -> AlignedCorpus:
+def align_words(source: Corpus, target: Corpus) -> AlignedCorpus:
     """Align without regard to case. eflomal takes no seed, so two runs differ slightly."""
     require_aligner()
     import eflomal
@@ -79,7 +79,7 @@ def symmetrize(forward: AlignedCorpus, backward: AlignedCorpus) -> AlignedCorpus
     return AlignedCorpus(source, target, links)
 
 
-def _lines(text: Text, usable: NDArray[np.bool_]) -> Iterator[str]:
+def _lines(text: Corpus, usable: NDArray[np.bool_]) -> Iterator[str]:
     return (" ".join(words) if keep else "" for words, keep in zip(text, usable, strict=True))
 
 

@@ -46,7 +46,7 @@ class Column(NamedTuple):
         return type(self)(self.data, self.starts, np.where(wanted, self.ends, self.starts))
 
 
-class Speller:
+class ColumnWriter:
     """Spells stretches of a text, with spaces between their words."""
 
     def __init__(self, vocabulary: Sequence[str], tokens: NDArray[np.int32]) -> None:

@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath, atomic_output
-from docdecoder.training.corpus.text import Text, read_tokenized
+from docdecoder.training.corpus.text import Corpus, read_tokenized
 
 _LINK = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 
 
 @dataclass(frozen=True)
 class AlignedCorpus:
-    source: Text
-    target: Text
+    source: Corpus
+    target: Corpus
     links: NDArray[np.int32]  # [links, 2]: positions in source.tokens and target.tokens, sorted
 
     @property
@@ -33,7 +33,7 @@ class AlignedCorpus:
             yield list(zip(*(self.links[start:end] - origins[sentence]).T.tolist(), strict=True))
 
 
-def read_links(path: FilePath, source: Text, target: Text) -> AlignedCorpus:
+def read_links(path: FilePath, source: Corpus, target: Corpus) -> AlignedCorpus:
     lines = read_tokenized(path)
     if len(lines) != len(source):
         raise InputError(

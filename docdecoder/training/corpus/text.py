@@ -17,7 +17,7 @@ MAX_TOKENS = 2**30  # of one text, so that int32 holds any position, sentence ma
 
 
 @dataclass(frozen=True)
-class Text:
+class Corpus:
     """Sentence i is `tokens[starts[i]:starts[i + 1]]`; a token is an index into `vocabulary`."""
 
     vocabulary: list[str]
@@ -53,5 +53,5 @@ class Text:
         return type(self)(mapped.vocabulary, mapped.tokens[self.tokens], self.starts)
 
 
-def read_tokenized(path: FilePath) -> Text:
-    return Text.from_sentences(map(str.split, iter_lines(path)))
+def read_tokenized(path: FilePath) -> Corpus:
+    return Corpus.from_sentences(map(str.split, iter_lines(path)))

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docdecoder.core.jit import compiled
-from docdecoder.training.corpus.text import Text
+from docdecoder.training.corpus.text import Corpus
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Ngrams:
         return len(self.counts)
 
 
-def iter_ngrams(text: Text, max_order: int) -> Iterator[tuple[Ngrams, NDArray[np.int32]]]:
+def iter_ngrams(text: Corpus, max_order: int) -> Iterator[tuple[Ngrams, NDArray[np.int32]]]:
     """For each order from 1, its n-grams and the number of the one that starts at each position.
 
     That number is -1 where the sentence ends too soon.

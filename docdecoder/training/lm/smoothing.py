@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docdecoder.core.errors import UsageError
-from docdecoder.training.corpus.text import Text
+from docdecoder.training.corpus.text import Corpus
 from docdecoder.training.lm.ngrams import Ngrams, iter_ngrams
 
 MAX_ORDER = 9
@@ -40,11 +40,11 @@ class Estimates:
 
 @dataclass(frozen=True)
 class EstimatedModel:
-    text: Text  # with sentence markers
+    text: Corpus  # with sentence markers
     orders: list[Estimates]  # from unigrams up
 
 
-def estimate(text: Text, order: int, smoothing: Smoothing, max_ngrams: int) -> EstimatedModel:
+def estimate(text: Corpus, order: int, smoothing: Smoothing, max_ngrams: int) -> EstimatedModel:
     """Estimate from escaped words. Rare n-grams go until `max_ngrams`, or only words, remain."""
     marked = _with_markers(text)
     levels = [ngrams for ngrams, _ in iter_ngrams(marked, order) if len(ngrams)]
@@ -131,7 +131,7 @@ def _continuation_counts(
     return np.where(counts > 0, counts, ngrams.counts)
 
 
-def _with_markers(text: Text) -> Text:
+def _with_markers(text: Corpus) -> Corpus:
     """Put each non-empty sentence between <s> and </s>, and <unk> on a line of its own."""
     starts = np.unique(text.starts)
     sentences = len(starts) - 1
@@ -143,4 +143,4 @@ def _with_markers(text: Text) -> Text:
         [_BEGIN, _END] * sentences + [_UNKNOWN],
     )
     starts = np.append(starts + 2 * np.arange(sentences + 1), len(tokens))
-    return Text(_MARKERS + text.vocabulary, tokens, starts)
+    return Corpus(_MARKERS + text.vocabulary, tokens, starts)

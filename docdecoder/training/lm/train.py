@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docdecoder.core.errors import InputError, UsageError, describe_unknown
-from docdecoder.training.corpus.columns import Column, Speller, chunks, join_rows, table_output
+from docdecoder.training.corpus.columns import Column, ColumnWriter, chunks, join_rows, table_output
 from docdecoder.training.corpus.preparation import check_language, iter_tokens
-from docdecoder.training.corpus.text import Text
+from docdecoder.training.corpus.text import Corpus
 from docdecoder.training.lm.smoothing import MAX_ORDER, EstimatedModel, Smoothing, estimate
 
 _LOG_OF_ZERO = -99  # by ARPA's convention
@@ -38,7 +38,7 @@ def train_language_model(
     if str(output) != "-" and output.resolve() in [path.resolve() for path in paths]:
         raise InputError(output, None, "is an input too; name another output")
     with table_output(output, compression=6) as out:  # first, so that a bad name fails at once
-        text = Text.from_sentences(iter_tokens(paths, language, tokenized))
+        text = Corpus.from_sentences(iter_tokens(paths, language, tokenized))
         if not text.vocabulary:
             raise InputError(paths[0], None, "holds no words")
         write_arpa(out, estimate(text, order, Smoothing(smoothing), max_ngrams))
@@ -50,7 +50,7 @@ def write_arpa(out: BinaryIO, model: EstimatedModel) -> None:
     header = "".join(f"ngram {order}={size}\n" for order, size in enumerate(sizes, 1))
     out.write(f"\\data\\\n{header}".encode())
 
-    speller = Speller(model.text.vocabulary, model.text.tokens)
+    speller = ColumnWriter(model.text.vocabulary, model.text.tokens)
     for order, estimates in enumerate(model.orders, 1):
         out.write(f"\n\\{order}-grams:\n".encode())
         for rows in chunks(len(estimates.positions)):

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 
 from docdecoder.analysis.alignment.aligner import Aligner
 from docdecoder.analysis.coref.candidates import find_pronouns, is_subject
+from docdecoder.analysis.coref.resolvers import Discourse, OwnResolver
 from docdecoder.analysis.syntax import Analyzer, Sentence, WordRef
 from docdecoder.analysis.words import plain_sentence
 from docdecoder.features.pronoun.inputs import (
@@ -23,7 +24,7 @@ from docdecoder.features.pronoun.links import Features
 from docdecoder.languages.forms import Gender, Reading
 from docdecoder.languages.pronouns import OTHER
 from docdecoder.languages.registry import pronoun_classes
-from docdecoder.training.pronouns.passages import Passage
+from docdecoder.training.pronouns.passages import Snippet
 
 _PASSAGES_AT_ONCE = 2000
 
@@ -43,7 +44,7 @@ class Example:
 
 
 def make_examples(
-    passages: Sequence[Passage],
+    passages: Sequence[Snippet],
     language: str,
     form: Form,
     analyzer: Analyzer,
@@ -74,14 +75,16 @@ def make_examples(
 
 
 def _examples_of(
-    passage: Passage,
+    passage: Snippet,
     sentences: Sequence[Sentence],
     pairs: Sequence[AlignedPair],
     language: str,
     form: Form,
 ) -> Iterator[Example]:
     for _, index in find_pronouns(sentences[-1:]):
-        occurrence = describe(sentences, WordRef(len(sentences) - 1, index), form)
+        occurrence = describe(
+            OwnResolver(Discourse(sentences)), WordRef(len(sentences) - 1, index), form
+        )
         is_object = not is_subject(sentences[-1].words[index])
         target, position = _locate(sentences[-1], pairs[-1], index, language)
         word = target[position].form

@@ -23,7 +23,7 @@ _LINES_PER_GENDERED_CLASS = 1000
 _LINES_PER_OTHER_CLASS = 300
 
 
-class Passage(NamedTuple):
+class Snippet(NamedTuple):
     """A line with a pronoun, after the lines of its document that lead up to it."""
 
     pairs: tuple[tuple[str, str], ...]  # (source, target)
@@ -31,11 +31,11 @@ class Passage(NamedTuple):
     extra: bool  # from a corpus that only enriches the main ones
 
 
-def read_passages(corpora: Sequence[Path], extras: Sequence[Path], language: str) -> list[Passage]:
+def read_passages(corpora: Sequence[Path], extras: Sequence[Path], language: str) -> list[Snippet]:
     """Every passage of the main corpora, and a class-balanced sample of each extra one."""
     main_files = [_find_files(name, language) for name in corpora]
     extra_files = [_find_files(name, language) for name in extras]
-    passages: list[Passage] = []
+    passages: list[Snippet] = []
     for files in dict.fromkeys(main_files):
         passages += _iter_passages(files, SENTENCES_BACK, extra=False)
     for files in dict.fromkeys(extra_files):
@@ -59,7 +59,7 @@ def _find_files(name: Path, language: str) -> tuple[Path, Path, Path]:
 
 def _iter_passages(
     files: tuple[Path, Path, Path], lines_back: int, *, extra: bool
-) -> Iterator[Passage]:
+) -> Iterator[Snippet]:
     recent: deque[tuple[str, str]] = deque(maxlen=lines_back + 1)
     current_id = None
     for source, target, document_id in zip(*map(iter_lines, files), strict=True):
@@ -71,10 +71,10 @@ def _iter_passages(
             continue
         recent.append((source, target))
         if _PRONOUN.search(source):
-            yield Passage(tuple(recent), (str(files[0]), document_id), extra)
+            yield Snippet(tuple(recent), (str(files[0]), document_id), extra)
 
 
-def _balanced_sample(passages: Iterator[Passage], language: str) -> Iterator[Passage]:
+def _balanced_sample(passages: Iterator[Snippet], language: str) -> Iterator[Snippet]:
     """The shortest passages of each class, which cost least to parse and are most like speech."""
     by_class = defaultdict(list)
     for passage in passages:
@@ -105,6 +105,6 @@ def _apparent_class(target: str, language: str) -> str:
     )
 
 
-def _source_length(passage: Passage) -> float:
+def _source_length(passage: Snippet) -> float:
     """Characters per line, so that the opening lines of documents are not preferred."""
     return sum(len(source) for source, _ in passage.pairs) / len(passage.pairs)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from docdecoder.core.files import atomic_output
 from docdecoder.core.jit import compiled
-from docdecoder.training.corpus.text import Text
+from docdecoder.training.corpus.text import Corpus
 
 MAX_CLASSES = 200
 
@@ -26,7 +26,7 @@ _MIN_GAIN = 1e-6  # nats; less is rounding, on which words would move for ever
 _log = logging.getLogger(__name__)
 
 
-def cluster_words(text: Text, classes: int | None = None) -> dict[str, str]:
+def cluster_words(text: Corpus, classes: int | None = None) -> dict[str, str]:
     """Each word's class. By default there are as many as the root of the vocabulary's size."""
     size = len(text.vocabulary)
     classes = classes or min(MAX_CLASSES, math.isqrt(size))

@@ -7,11 +7,11 @@ pair that it is part of, and a pair's weight is a product over a stretch of the 
 import numpy as np
 from numpy.typing import NDArray
 
-from docdecoder.training.corpus.text import Text
+from docdecoder.training.corpus.text import Corpus
 
 
 def word_factors(
-    text: Text, given: Text, positions: NDArray[np.int32], given_positions: NDArray[np.int32]
+    text: Corpus, given: Corpus, positions: NDArray[np.int32], given_positions: NDArray[np.int32]
 ) -> NDArray[np.float32]:
     """For each token of `text`, the mean of w(token | word) over the `given` words linked to it.
 

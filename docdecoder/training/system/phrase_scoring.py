@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from docdecoder.core.jit import compiled
 from docdecoder.training.corpus.links import AlignedCorpus
-from docdecoder.training.corpus.text import Text
+from docdecoder.training.corpus.text import Corpus
 from docdecoder.training.lm.ngrams import iter_ngrams
 from docdecoder.training.system.extraction import (
     MAX_SOURCE_WORDS,
@@ -112,7 +112,7 @@ def _collect_pairs(
     return np.concatenate(kept, dtype=_PAIR), target_counts, counts_of_counts
 
 
-def _number_phrases(text: Text) -> tuple[NDArray[np.int32], int]:
+def _number_phrases(text: Corpus) -> tuple[NDArray[np.int32], int]:
     """The number of the phrase at [length - 1, position], and how many phrases there are."""
     phrase_at = np.empty((MAX_TARGET_WORDS, len(text.tokens)), np.int32)
     phrases = 0

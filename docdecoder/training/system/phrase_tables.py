@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from docdecoder.training.corpus.columns import Column, Speller, chunks, join_rows, table_output
+from docdecoder.training.corpus.columns import Column, ColumnWriter, chunks, join_rows, table_output
 from docdecoder.training.corpus.links import AlignedCorpus
 from docdecoder.training.system.extraction import unpack_links
 from docdecoder.training.system.phrase_scoring import PhraseTable
@@ -15,8 +15,8 @@ def write_tables(
     phrase_path: Path, reordering_path: Path, table: PhraseTable, corpus: AlignedCorpus
 ) -> None:
     """Both files get the same pairs in the same order."""
-    source = Speller(corpus.source.vocabulary, corpus.source.tokens)
-    target = Speller(corpus.target.vocabulary, corpus.target.tokens)
+    source = ColumnWriter(corpus.source.vocabulary, corpus.source.tokens)
+    target = ColumnWriter(corpus.target.vocabulary, corpus.target.tokens)
     with table_output(phrase_path) as phrases, table_output(reordering_path) as reordering:
         for rows in chunks(len(table.examples)):
             examples = table.examples[rows]

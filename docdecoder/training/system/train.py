@@ -27,7 +27,7 @@ from docdecoder.training.corpus.preparation import (
     tokenize_corpora,
 )
 from docdecoder.training.corpus.stages import Stages, open_stages
-from docdecoder.training.corpus.text import Text, read_tokenized
+from docdecoder.training.corpus.text import Corpus, read_tokenized
 from docdecoder.training.lm.smoothing import Smoothing, estimate
 from docdecoder.training.lm.train import write_arpa
 from docdecoder.training.system.clusters import cluster_words, write_classes
@@ -181,17 +181,17 @@ class _Training:
         more_paths: Sequence[Path],
         more_text: Callable[[], Iterator[list[str]]],
     ) -> Path:
-        def text() -> Text:
+        def text() -> Corpus:
             sentences = chain(self._target, more_text())
-            words = Text.from_sentences(sentences) if more_paths else self._target
+            words = Corpus.from_sentences(sentences) if more_paths else self._target
             return self._with_placeholders(words)
 
         return self._model("words", ready, text, [self.target_path, *more_paths])
 
     def bilingual_model(self, ready: Path | None) -> Path:
-        def text() -> Text:
+        def text() -> Corpus:
             links = self._aligned.sentence_links()
-            return Text.from_sentences(map(bilingual_tokens, self._source, self._target, links))
+            return Corpus.from_sentences(map(bilingual_tokens, self._source, self._target, links))
 
         return self._model("bilingual", ready, text, self._paths)
 
@@ -210,7 +210,7 @@ class _Training:
         return output
 
     def class_model(self, ready: Path | None, classes_path: Path) -> Path:
-        def text() -> Text:
+        def text() -> Corpus:
             classes = read_classes(classes_path)
             return self._with_placeholders(self._target).respelled(
                 lambda words: (classes.get(word, UNKNOWN_CLASS) for word in words)
@@ -219,7 +219,7 @@ class _Training:
         return self._model("classes", ready, text, [self.target_path, classes_path])
 
     def _model(
-        self, kind: str, ready: Path | None, text: Callable[[], Text], inputs: Sequence[Path]
+        self, kind: str, ready: Path | None, text: Callable[[], Corpus], inputs: Sequence[Path]
     ) -> Path:
         name = f"n-gram model ({kind})"
         if ready:
@@ -238,7 +238,7 @@ class _Training:
         self.stages.run(name, work, inputs=inputs, outputs=[output], settings=self.placeholders)
         return output
 
-    def _with_placeholders(self, text: Text) -> Text:
+    def _with_placeholders(self, text: Corpus) -> Corpus:
         return text.respelled(insert_placeholders) if self.placeholders else text
 
     @property
@@ -246,11 +246,11 @@ class _Training:
         return [self.source_path, self.target_path, self.links_path]
 
     @cached_property
-    def _source(self) -> Text:
+    def _source(self) -> Corpus:
         return read_tokenized(self.source_path)
 
     @cached_property
-    def _target(self) -> Text:
+    def _target(self) -> Corpus:
         return read_tokenized(self.target_path)
 
     @cached_property

@@ -12,9 +12,9 @@ import numpy as np
 from docdecoder.core.errors import InputError, UsageError, describe_unknown
 from docdecoder.core.threads import map_in_threads
 from docdecoder.languages.tokens import unescape
+from docdecoder.search.ragged import Ragged
 from docdecoder.seeds.phrasebased.beam import BeamWidth
 from docdecoder.seeds.phrasebased.keys import row_keys
-from docdecoder.seeds.phrasebased.ragged import Ragged
 from docdecoder.seeds.phrasebased.system import PhraseSystem
 from docdecoder.training.corpus.preparation import ParallelFiles, count_pairs, iter_tokens
 from docdecoder.training.system.mert import Candidates, Floats, optimise

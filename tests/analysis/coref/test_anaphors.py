@@ -41,7 +41,7 @@ def test_antecedents(parse, text, antecedents):
 
 
 def test_chances_are_ordered_and_lead_to_nouns(parse):
-    sentences = parse("The box fell off the shelf. It broke. It was old, and they threw it away.")
+    sentences = parse("The box fell off the parent. It broke. It was old, and they threw it away.")
     anaphors = find_anaphors(sentences)
     assert len(anaphors) >= 3
     for anaphor in anaphors:

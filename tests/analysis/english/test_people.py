@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docdecoder.analysis.english.entities import GivenGender
 from docdecoder.analysis.english.people import find_people
 from docdecoder.analysis.syntax import WordRef
+from docdecoder.core.document import GivenGender
 
 MARK = re.compile(r"/([fmn-])")
 

@@ -5,30 +5,25 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from docdecoder.analysis.coref.resolvers import Discourse, OwnResolver
 from docdecoder.analysis.english.entities import Anaphor
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.locations import shipped
 from docdecoder.features.context import FeatureContext
 from docdecoder.features.factors import evaluate
+from docdecoder.features.method import Method
 from docdecoder.features.pronoun.feature import gender_scores, pronoun_factors, pronoun_wishes
 from docdecoder.languages.forms import Reading
 from docdecoder.languages.registry import load_analyzer, load_morphology, pronoun_classes
-from docdecoder.pipeline.profiles import Method
 
 CAR = ["The car has broken down.", "It needs a new engine."]
 IT = WordRef(1, 0)
 
 
 def context_of(texts, language, anaphors=(), **method):
-    return FeatureContext(
-        language,
-        load_analyzer("en").parse(texts),
-        Method(**method),
-        glossary=(),
-        find_people=tuple,
-        find_anaphors=lambda: anaphors,
-        read_seed=lambda word: None,
-    )
+    resolver = OwnResolver(Discourse(load_analyzer("en").parse(texts)))
+    resolver.anaphors = lambda: anaphors
+    return FeatureContext(language, resolver, Method(**method), (), read_seed=lambda word: None)
 
 
 def reader(pronoun, gender, noun="noun", number="Sing"):

@@ -6,7 +6,7 @@ from functools import cache
 from docdecoder.analysis.syntax import ROOT, Sentence, Word
 from docdecoder.languages.forms import Reading
 from docdecoder.training.pronouns.examples import make_examples
-from docdecoder.training.pronouns.passages import Passage
+from docdecoder.training.pronouns.passages import Snippet
 from docdecoder.training.pronouns.train import train_network
 
 NOUNS = 30  # noun7 translates as mot7; the odd ones are feminine
@@ -50,7 +50,7 @@ def story(chance, verb="falls", first_noun=0):
     target = " ".join(f"x mot{noun}" for noun in nouns)
     pronoun = "elle" if nouns[chosen] % 2 and verb == "falls" else "il"
     pairs = (f"see {source}", f"voir {target}"), (f"it {verb}", f"{pronoun} x")
-    return Passage(pairs, ("toy", str(chance.random())), extra=False), 2 * chosen + 2
+    return Snippet(pairs, ("toy", str(chance.random())), extra=False), 2 * chosen + 2
 
 
 def examples_of(passages, form):

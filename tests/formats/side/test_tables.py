@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docdecoder.analysis.english.entities import GivenGender
+from docdecoder.core.document import GivenGender
 from docdecoder.core.errors import InputError
 from docdecoder.formats.side.genders import read_genders
 from docdecoder.formats.side.glossary import read_glossary

@@ -21,13 +21,12 @@ from docdecoder.languages.forms import Reading
 from docdecoder.languages.registry import language_of
 from docdecoder.pipeline.anneal.compiling import add_factors
 from docdecoder.pipeline.anneal.pieces import SentencePieces
-from docdecoder.pipeline.passage import Unit
 from docdecoder.pipeline.propose.candidates import TargetLanguage
 from docdecoder.pipeline.propose.pool import SentencePool
 from docdecoder.search.problem import Options, Problem
 from docdecoder.search.rescoring import rescore
-from docdecoder.seeds.hypothesis import Hypothesis
 from docdecoder.seeds.source import Source
+from docdecoder.seeds.units import Hypothesis, Unit
 
 TEXTS = st.lists(
     st.sampled_from(["le", "la", "chat", "dort", "l'eau,"]), min_size=1, max_size=7
@@ -35,18 +34,18 @@ TEXTS = st.lists(
 
 
 def pool_of(texts, judged):
-    language = TargetLanguage("fr", UnparsedAnalyzer(language_of("fr").parsing), None, None)
+    language = TargetLanguage("fr", UnparsedAnalyzer(language_of("fr").parsing))
     unit = Unit(0, 0, Source(plain_sentence("a cat")))
     hypotheses = [Hypothesis(text, -rank) for rank, text in enumerate(texts)]
     pool = SentencePool(unit, hypotheses, language, judged=judged)
-    pool.open(to_all=True)
+    pool.add_hypotheses(to_all=True)
     return pool
 
 
 @given(st.lists(TEXTS, min_size=1, max_size=4, unique=True), st.booleans(), st.booleans())
-def test_every_candidate_is_a_cover_with_its_own_score(texts, judged, hopeful):
+def test_every_candidate_is_a_cover_with_its_own_score(texts, judged, optimistic):
     pool = pool_of(texts, judged)
-    sentence = SentencePieces(pool, hopeful=hopeful, recombine=True)
+    sentence = SentencePieces(pool, optimistic=optimistic, recombine=True)
     for candidate in pool.candidates.values():
         state = sentence.state_of(candidate)
         pieces = [sentence.pieces[number] for number in state]
@@ -60,7 +59,7 @@ def test_every_candidate_is_a_cover_with_its_own_score(texts, judged, hopeful):
 def test_hypotheses_are_recombined_only_under_a_model():
     texts = ["le chat dort ici", "la chat dort là"]
     for judged, expected in ((True, {"la ", "là "}), (False, set())):
-        pieces = SentencePieces(pool_of(texts, judged), hopeful=True, recombine=True).pieces
+        pieces = SentencePieces(pool_of(texts, judged), optimistic=True, recombine=True).pieces
         assert {piece.text for piece in pieces if 0 < piece.share < 1} == expected
 
 

@@ -10,10 +10,10 @@ import numpy as np
 import pytest
 
 from docdecoder.search.annealer import random_state
+from docdecoder.search.excerpt import Excerpt
 from docdecoder.search.problem import Site
 from docdecoder.search.rescoring import rescore
 from docdecoder.seeds.phrasebased.beam import BeamWidth
-from docdecoder.seeds.phrasebased.excerpt import Excerpt
 from docdecoder.seeds.phrasebased.system import load_system
 
 UNPRUNED = BeamWidth(stack_size=20_000, expansions=20_000, threshold=math.inf)

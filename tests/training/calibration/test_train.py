@@ -12,7 +12,7 @@ from docdecoder.core.errors import UsageError
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.propose.calibration import Calibration, load_calibration
 from docdecoder.pipeline.propose.proposals import Proposal
-from docdecoder.training.calibration.examples import Example, Examples
+from docdecoder.training.calibration.examples import LabelledEdit, LabelledEdits
 from docdecoder.training.calibration.train import KINDS, fit_calibration
 
 SENTENCES = 100_000
@@ -24,7 +24,7 @@ def true_probability(signals):
 
 def example(kind, signals, improves):
     proposal = Proposal("", "", kind, WordRef(0, 0), "", "", 0, "", None, signals, 0.0, None)
-    return Example(proposal, improves, 1.0, "planted" if improves else "right")
+    return LabelledEdit(proposal, improves, 1.0, "planted" if improves else "right")
 
 
 @pytest.fixture(scope="module")
@@ -93,7 +93,7 @@ def test_undoing_a_planted_error_is_an_improvement():
         )
         for price in range(2, 10)
     ]
-    examples = Examples(DecoderOptions(to="fr"))
+    examples = LabelledEdits(DecoderOptions(to="fr"))
     examples.add_planted(references)
     assert examples.right_sentences == 16
     found = {(one.origin, one.improves, one.proposal.after) for one in examples.found}

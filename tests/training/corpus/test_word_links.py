@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from docdecoder.core.errors import InputError, UsageError
 from docdecoder.training.corpus.alignment import MAX_ALIGNED_TOKENS, align_words, symmetrize
 from docdecoder.training.corpus.links import AlignedCorpus, read_links, write_links
-from docdecoder.training.corpus.text import Text
+from docdecoder.training.corpus.text import Corpus
 
 # The first, unlinked pair moves the second off position 0.
-SOURCE = Text.from_sentences([["s"], ["s"] * 5])
-TARGET = Text.from_sentences([["t"] * 2, ["t"] * 5])
+SOURCE = Corpus.from_sentences([["s"], ["s"] * 5])
+TARGET = Corpus.from_sentences([["t"] * 2, ["t"] * 5])
 
 link_sets = st.sets(st.tuples(st.integers(0, 4), st.integers(0, 4)), max_size=8)
 
@@ -60,7 +60,7 @@ def test_eflomal_finds_reordered_words_whatever_their_case():
     source = [[f"{rng.choice(['s', 'S'])}{n}" for n in row] for row in numbers]
     target = [[f"t{n}" for n in row[[0, 2, 1, 3]]] for row in numbers]
     too_long = ["s1"] * (MAX_ALIGNED_TOKENS + 1)
-    texts = (Text.from_sentences([[], too_long, *side]) for side in (source, target))
+    texts = (Corpus.from_sentences([[], too_long, *side]) for side in (source, target))
     empty, overlong, *links = align_words(*texts).sentence_links()
     assert empty == overlong == []
     assert links.count([(0, 0), (1, 2), (2, 1), (3, 3)]) >= 50
@@ -68,7 +68,7 @@ def test_eflomal_finds_reordered_words_whatever_their_case():
 
 def test_a_corpus_with_nothing_to_align_is_refused():
     with pytest.raises(UsageError, match="no sentence pair can be aligned"):
-        align_words(Text.from_sentences([["a"], []]), Text.from_sentences([[], ["b"]]))
+        align_words(Corpus.from_sentences([["a"], []]), Corpus.from_sentences([[], ["b"]]))
 
 
 def test_links_are_read_in_any_order_and_written_sorted(tmp_path):

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from docdecoder.core.errors import InputError, UsageError
 from docdecoder.search.ngram.model import load_ngram_model
 from docdecoder.training.corpus.columns import Column, join_rows
-from docdecoder.training.corpus.text import Text
+from docdecoder.training.corpus.text import Corpus
 from docdecoder.training.lm.ngrams import iter_ngrams
 from docdecoder.training.lm.smoothing import (
     Smoothing,
@@ -48,7 +48,7 @@ class Arpa:
 
 def train(sentences, order, smoothing, max_ngrams=UNPRUNED):
     out = io.BytesIO()
-    write_arpa(out, estimate(Text.from_sentences(sentences), order, smoothing, max_ngrams))
+    write_arpa(out, estimate(Corpus.from_sentences(sentences), order, smoothing, max_ngrams))
     return Arpa(out.getvalue().decode())
 
 
@@ -64,7 +64,7 @@ def close(value):
 
 @given(texts)
 def test_ngrams_are_counted_and_tied_to_their_parts(sentences):
-    text = Text.from_sentences(sentences)
+    text = Corpus.from_sentences(sentences)
     shorter = [()]
     for order, (ngrams, number_at) in enumerate(iter_ngrams(text, 4), 1):
         spelt = [

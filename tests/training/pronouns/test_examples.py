@@ -3,7 +3,7 @@ import pytest
 from docdecoder.core.errors import InputError
 from docdecoder.languages.registry import load_aligner, load_analyzer, load_morphology
 from docdecoder.training.pronouns.examples import make_examples
-from docdecoder.training.pronouns.passages import Passage, read_passages
+from docdecoder.training.pronouns.passages import Snippet, read_passages
 
 
 def write_corpus(folder, rows):
@@ -46,7 +46,7 @@ def test_document_ids_are_required_for_every_line(tmp_path):
     ],
 )
 def test_labels_come_from_the_translation(language, source, target, label, gender):
-    passage = Passage(((source, target),), ("c", "1"), extra=False)
+    passage = Snippet(((source, target),), ("c", "1"), extra=False)
     models = load_analyzer("en"), load_aligner(language), load_morphology(language).read_alone
     (example,) = make_examples([passage], language, "default", *models)
     assert (example.label, example.gender) == (label, gender)

@@ -6,7 +6,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docdecoder.training.corpus.text import Text
+from docdecoder.training.corpus.text import Corpus
 from docdecoder.training.system.clusters import cluster_words
 
 
@@ -27,7 +27,7 @@ def likelihood(sentences, classes):
     st.lists(st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=9), min_size=1, max_size=9)
 )
 def test_no_single_move_raises_the_likelihood(sentences):
-    classes = cluster_words(Text.from_sentences(sentences), 3)
+    classes = cluster_words(Corpus.from_sentences(sentences), 3)
     reached = likelihood(sentences, classes)
     for word in classes:
         for other in "012":
@@ -38,6 +38,6 @@ def test_parts_of_speech_emerge():
     parts = [["le", "un", "ce"], ["chat", "chien", "loup"], ["dort", "mange", "court"]]
     rng = random.Random(0)
     sentences = [[rng.choice(words) for words in parts] for _ in range(200)]
-    classes = cluster_words(Text.from_sentences(sentences))
+    classes = cluster_words(Corpus.from_sentences(sentences))
     found = {frozenset(word for word in classes if classes[word] == name) for name in "012"}
     assert found == set(map(frozenset, parts))

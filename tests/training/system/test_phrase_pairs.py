@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from docdecoder.training.corpus.links import AlignedCorpus
-from docdecoder.training.corpus.text import Text
+from docdecoder.training.corpus.text import Corpus
 from docdecoder.training.system.extraction import (
     MAX_SOURCE_WORDS,
     MAX_TARGET_WORDS,
@@ -37,7 +37,7 @@ corpora = st.lists(sentence_pairs(), min_size=1, max_size=4)
 
 
 def aligned(pairs):
-    source, target = (Text.from_sentences(pair[side] for pair in pairs) for side in (0, 1))
+    source, target = (Corpus.from_sentences(pair[side] for pair in pairs) for side in (0, 1))
     links = [
         (source.starts[number] + i, target.starts[number] + j)
         for number, pair in enumerate(pairs)

@@ -1,7 +1,7 @@
 import pytest
 
 from docdecoder.core.document import Segment, Span
-from docdecoder.pipeline.omissions import find_omissions
+from docdecoder.features.omissions import find_omissions
 
 
 def missing(segment, translation, language):

@@ -3,13 +3,11 @@
 A translator may reword what a model has to copy, so this is far more lenient than `Source.losses`.
 """
 
-import hashlib
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import cached_property
-from itertools import groupby
 from typing import NamedTuple
 
 import regex
@@ -17,11 +15,7 @@ from num2words import num2words
 
 from docdecoder.analysis.words import plain_sentence, without_accents
 from docdecoder.core.document import Segment, Span
-from docdecoder.core.results import Finding, SentenceResult
 from docdecoder.languages.registry import language_of
-from docdecoder.pipeline.passage import Passage
-from docdecoder.pipeline.setup import Setup
-from docdecoder.pipeline.tasks import Task
 from docdecoder.seeds.source import (
     MAIL_ADDRESS,
     PLACEHOLDER,
@@ -83,45 +77,6 @@ _MOST_SPELT_DIGITS = 12
 class Omission(NamedTuple):
     span: Span  # of the segment's English
     kind: str
-
-
-def omission_findings(
-    setup: Setup, task: Task, passage: Passage, sentences: Sequence[SentenceResult]
-) -> Iterator[Finding]:
-    """A whole segment is searched, as a translator may move an item to another sentence."""
-    if not setup.features:  # the plain profile passes no judgement on a draft
-        return
-    seen: Counter[str] = Counter()
-    names = {}  # of the sentences, by their text and not their place
-    for sentence in sentences:
-        seen[sentence.source] += 1
-        names[sentence.sentence] = sentence.source, seen[sentence.source]
-    pairs = zip(passage.units, sentences, strict=True)
-    for index, group in groupby(pairs, key=lambda pair: pair[0].segment):
-        segment, own = passage.document.segments[index], list(group)
-        if segment.locked or not segment.draft:
-            continue
-        translation = " ".join(sentence.result for _, sentence in own)
-        for span, kind in find_omissions(segment, translation, setup.language):
-            unit, sentence = [own[0], *(pair for pair in own if pair[0].offset <= span.start)][-1]
-            words = segment.text[slice(*span)]
-            key = ("omission", *names[sentence.sentence], words, span.start - unit.offset)
-            id = hashlib.blake2b(repr(key).encode(), digest_size=6).hexdigest()
-            yield Finding(
-                id=id,
-                feature="omission",
-                status="suggested" if task.decisions.get(id, True) else "rejected",
-                probability=None,
-                reason=f"the translation lacks this {kind}",
-                place=segment.locate(unit.draft_offset),
-                sentence=sentence.sentence,
-                segment=sentence.segment,
-                source=sentence.source,
-                before=sentence.seed,
-                after=None,
-                words=words,
-                proposal=None,
-            )
 
 
 def find_omissions(segment: Segment, translation: str, language: str) -> list[Omission]:

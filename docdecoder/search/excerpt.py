@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from docdecoder.search.problem import NgramStream, Options, Problem, Site, State
-from docdecoder.seeds.phrasebased.ragged import Ragged
+from docdecoder.search.ragged import Ragged
 
 
 class Excerpt:

@@ -1,0 +1,85 @@
+"""The one source of antecedents and people for every feature."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+from docdecoder.analysis.coref.anaphors import find_anaphors
+from docdecoder.analysis.coref.annotations import Annotations
+from docdecoder.analysis.coref.candidates import agreeing_phrases, all_phrases
+from docdecoder.analysis.coref.chains import Chain
+from docdecoder.analysis.english.entities import Anaphor, Person
+from docdecoder.analysis.english.people import find_people
+from docdecoder.analysis.syntax import Sentence, WordRef
+from docdecoder.core.cache import ResultCache
+from docdecoder.core.document import GivenGender
+
+
+@dataclass(frozen=True)
+class Discourse:
+    """An English document with what is known beside its words. The lists are by sentence."""
+
+    sentences: Sequence[Sentence]
+    genders: Sequence[GivenGender] = ()
+    segments: Sequence[int] | None = None
+    speakers: Sequence[str | None] | None = None
+    annotations: Annotations | None = None
+    cache: ResultCache = field(default_factory=ResultCache.disabled)
+
+
+class Resolver(Protocol):
+    """Who and what one document's mentions stand for. Nothing is resolved until it is asked for."""
+
+    discourse: Discourse
+
+    def people(self) -> Sequence[Person]: ...
+
+    def anaphors(self) -> Sequence[Anaphor]:
+        """Each it, they and them that may stand for a noun, with probabilities."""
+
+    def candidates(self, pronoun: WordRef, *, agreeing: bool) -> Sequence[WordRef]:
+        """The phrases before a pronoun, nearest first, for a model that weighs them itself."""
+        return (agreeing_phrases if agreeing else all_phrases)(self.discourse.sentences, pronoun)
+
+
+@dataclass
+class OwnResolver(Resolver):
+    discourse: Discourse
+
+    @cached_property
+    def _chains(self) -> Sequence[Chain] | None:
+        """Another tool's, which take the place of our ranking."""
+        return None
+
+    def people(self) -> Sequence[Person]:
+        own = self.discourse
+        return find_people(
+            own.sentences,
+            given=own.genders,
+            segments=own.segments,
+            speakers=own.speakers,
+            chains=self._chains,
+            cache=own.cache,
+        )
+
+    def anaphors(self) -> Sequence[Anaphor]:
+        return find_anaphors(self.discourse.sentences, chains=self._chains)
+
+
+class StanzaResolver(OwnResolver):
+    @cached_property
+    def _chains(self) -> Sequence[Chain]:
+        from docdecoder.analysis.parsers.stanza import stanza_chains
+
+        return stanza_chains(self.discourse.sentences)
+
+
+class AnnotationResolver(OwnResolver):
+    @cached_property
+    def _chains(self) -> Sequence[Chain] | None:
+        annotations = self.discourse.annotations
+        return annotations.chains(self.discourse.sentences) if annotations else None
+
+
+RESOLVERS = {"own": OwnResolver, "stanza": StanzaResolver, "annotations": AnnotationResolver}

@@ -1,0 +1,116 @@
+"""The one service behind the command line and the Python API."""
+
+import logging
+import os
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
+from functools import cache, lru_cache
+from itertools import chain
+from typing import Any, Protocol
+
+from docdecoder.core.cache import ResultCache
+from docdecoder.core.document import TranslatedSegment
+from docdecoder.core.errors import DocdecoderError, describe_error
+from docdecoder.core.progress import Progress, Stopwatch, ignore
+from docdecoder.core.results import DocumentResult, SearchLog
+from docdecoder.features.plugins import PluginError
+from docdecoder.pipeline.batch import BatchJob, overlapping_jobs
+from docdecoder.pipeline.options import DecoderOptions
+from docdecoder.pipeline.setup import Setup
+from docdecoder.pipeline.state import DocumentState
+from docdecoder.pipeline.tasks import Task, batches
+from docdecoder.seeds.base import SeederChoice
+from docdecoder.seeds.registry import open_judge, open_seeder
+
+_log = logging.getLogger(__name__)
+
+_REMEMBERED_SETUPS = 32
+
+Batch = Sequence[Task]
+
+
+class Runner(Protocol):
+    """Decodes batches somewhere. The results are the same wherever that is."""
+
+    def signature(self, options: DecoderOptions) -> dict[str, Any]: ...
+
+    def run(
+        self,
+        options: DecoderOptions,
+        batches: Iterable[Batch],
+        progress: Progress,
+        stopwatch: Stopwatch,
+    ) -> Iterator[list[DocumentResult]]:
+        """Each batch's results, in order. `progress` counts segments.
+
+        A document that fails comes back as it was given, with an `error`.
+        """
+
+
+class Service(Runner):
+    """Keeps the models that requests load. Each brings its own options, from any thread."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._caches = cache(lambda is_on: ResultCache.open() if is_on else ResultCache.disabled())
+        self._seeders, self._judges = cache(open_seeder), cache(open_judge)
+        self._setups = lru_cache(_REMEMBERED_SETUPS)(self._new_setup)
+
+    def setup(self, options: DecoderOptions) -> Setup:
+        with self._lock:
+            return self._setups(options)
+
+    def signature(self, options: DecoderOptions) -> dict[str, Any]:
+        return self.setup(options).signature()
+
+    def run(
+        self,
+        options: DecoderOptions,
+        batches: Iterable[Batch],
+        progress: Progress,
+        stopwatch: Stopwatch,
+    ) -> Iterator[list[DocumentResult]]:
+        with stopwatch.step("load"):
+            setup = self.setup(options)
+        with closing(overlapping_jobs(setup, batches, progress, stopwatch)) as jobs:
+            yield from map(_isolating_failures, jobs)
+
+    def inspect(
+        self, options: DecoderOptions, tasks: Iterable[Task], progress: Progress = ignore
+    ) -> Iterator[DocumentState]:
+        """For those who need each document's candidates and proposals. A failure is raised."""
+        setup = self.setup(options)
+        with closing(overlapping_jobs(setup, batches(tasks), progress, Stopwatch())) as jobs:
+            for job in jobs:
+                job.finish()
+                yield from job.documents
+
+    def _new_setup(self, options: DecoderOptions) -> Setup:
+        results, threads = self._caches(options.cache), options.thread_count
+        choice = SeederChoice(*options.seeder, options.to, options.device, threads)
+        judge = None if options.judge is None else os.fspath(options.judge)
+        return Setup(
+            options, self._seeders(choice, results), self._judges(judge, threads, results), results
+        )
+
+
+def decode(
+    runner: Runner, options: DecoderOptions, tasks: Iterable[Task], progress: Progress = ignore
+) -> list[DocumentResult]:
+    return list(chain.from_iterable(runner.run(options, batches(tasks), progress, Stopwatch())))
+
+
+def _isolating_failures(job: BatchJob) -> list[DocumentResult]:
+    try:
+        return job.finish()
+    except (DocdecoderError, MemoryError):
+        raise
+    except Exception as error:  # a fault of ours or a library's must not cost the whole job
+        _log.debug("a batch failed", exc_info=True)
+        cause = str(error) if isinstance(error, PluginError) else describe_error(error)
+    if len(job.tasks) > 1:
+        return [result for single in job.split() for result in _isolating_failures(single)]
+    document = job.tasks[0].document
+    segments = tuple(TranslatedSegment(one.draft or one.text) for one in document.segments)
+    return [DocumentResult(document.id, segments, 0.0, 0.0, {}, (), (), SearchLog(), error=cause)]

@@ -1,0 +1,97 @@
+"""All that is known of one document between the steps."""
+
+from functools import cached_property
+from itertools import pairwise
+
+from docdecoder.analysis.coref.resolvers import RESOLVERS, Discourse
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.features.context import FeatureContext
+from docdecoder.features.factors import Factor, words_of
+from docdecoder.languages.forms import Reading
+from docdecoder.pipeline.anneal.annealer import Annealer
+from docdecoder.pipeline.anneal.scoring import Scorer
+from docdecoder.pipeline.passage import Passage
+from docdecoder.pipeline.propose.calibration import SeedKind
+from docdecoder.pipeline.propose.candidates import Candidate
+from docdecoder.pipeline.propose.gate import Gate
+from docdecoder.pipeline.propose.pool import SentencePool
+from docdecoder.pipeline.setup import Setup
+from docdecoder.pipeline.tasks import Task
+from docdecoder.seeds.base import Seeds
+from docdecoder.seeds.rescoring import fit_together
+from docdecoder.seeds.units import Unit
+
+
+class DocumentState:
+    def __init__(self, setup: Setup, task: Task, passage: Passage) -> None:
+        self.setup = setup
+        self.task = task
+        self.passage = passage
+        self.annealer = Annealer(setup.options, setup.search, task.document)
+        self.seeds = Seeds(())
+        self.pools: list[SentencePool] = []
+        segments = [unit.segment for unit in passage.units]
+        speakers = [task.document.segments[segment].speaker for segment in segments]
+        discourse = Discourse(
+            passage.sentences, task.genders, segments, speakers, task.annotations, setup.cache
+        )
+        resolver = RESOLVERS[setup.options.resolver_for(annotated=bool(task.annotations))](
+            discourse
+        )
+        self.context = FeatureContext(
+            setup.language, resolver, setup.profile.method, setup.glossary, self._read_seed
+        )
+
+    def take_seeds(self, seeds: Seeds) -> None:
+        setup, units, self.seeds = self.setup, self.passage.units, seeds
+        in_context = [False] + [
+            "context" in setup.weights and fit_together(before.source, unit.source)
+            for before, unit in pairwise(units)
+        ]
+        self.pools = [
+            SentencePool(
+                unit,
+                own,
+                setup.target,
+                judged=setup.seeder.rescorer is not None,
+                seed_kind=self._seed_kind(unit),
+                in_context=in_context[at],
+                nat=setup.nat,
+            )
+            for at, (unit, own) in enumerate(zip(units, seeds.hypotheses, strict=True))
+        ]
+        for sentence, better in seeds.improved.items():
+            self.pools[sentence].adopt(better)
+
+    def _seed_kind(self, unit: Unit) -> SeedKind:
+        if unit.draft and unit.draft.strip():
+            return "draft"
+        return "nbest" if self.task.nbest else "generated"
+
+    @cached_property
+    def gate(self) -> Gate:
+        setup = self.setup
+        confidence, decisions = setup.options.confidence, self.task.decisions
+        return Gate(self.pools, setup.judges, setup.calibration, confidence, decisions)
+
+    @cached_property
+    def factors(self) -> dict[str, list[Factor]]:
+        """By feature. They follow from the English alone, so they need not wait for the seeds."""
+        return {one.name: list(one.factors(self.context)) for one in self.setup.features}
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        setup, factors = self.setup, self.factors
+        for word in (w for own in factors.values() for factor in own for w in words_of(factor)):
+            self.pools[word.sentence].watched.add(word.word)
+        word_models = {n: m for n, m in setup.word_models.items() if n not in self.seeds.features}
+        return Scorer(setup.weights, factors, word_models, [pool.seed for pool in self.pools])
+
+    def to_be_read(self) -> list[Candidate]:
+        """The translations that will have to be parsed in any case."""
+        _ = self.scorer
+        pools = (pool for pool in self.pools if pool.watched or self.task.aligned)
+        return [one for pool in pools for one in dict.fromkeys((pool.seed, pool.current))]
+
+    def _read_seed(self, word: WordRef) -> Reading | None:
+        return self.pools[word.sentence].seed.reading(word.word)

@@ -1,0 +1,39 @@
+"""What is translated at a time, and a translation of it."""
+
+from dataclasses import dataclass
+
+from docdecoder.core.document import Span
+from docdecoder.seeds.source import Source
+
+
+@dataclass(frozen=True)
+class Unit:
+    """What gets one hypothesis: a sentence, part of a long one, or several that a draft joins."""
+
+    segment: int
+    offset: int  # of its first character in the segment
+    source: Source
+    draft: str | None = None
+    locked: bool = False
+    space_before: str = " "  # between its translation and the one before, within a segment
+    continues: bool = False  # it is not the first part of its sentence
+    draft_offset: int = 0  # of its draft's first character in the segment's
+    draft_protected: tuple[Span, ...] = ()
+
+    def allows(self, seed: str, text: str, language: str) -> bool:
+        """Whether a text keeps all that the seed has kept of the source, and all protected text."""
+        source = self.source
+        texts = (source.text, source.protected), (self.draft or "", self.draft_protected)
+        protected = (own[start:end] for own, spans in texts for start, end in spans)
+        if self.locked or any(text.count(one) < seed.count(one) for one in protected):
+            return False
+        return len(source.losses(text, language)) <= len(source.losses(seed, language))
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    text: str
+    score: float = 0.0  # by the seed's model, a natural log
+    # (source characters, target characters), where the seed knows its own word alignment
+    links: tuple[tuple[Span, Span], ...] | None = None
+    scored: bool = True  # False if the model that judges has yet to give it a score
