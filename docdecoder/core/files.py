@@ -4,6 +4,7 @@ import codecs
 import errno
 import gzip
 import logging
+import math
 import os
 import re
 import secrets
@@ -16,6 +17,8 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
+from charset_normalizer import from_bytes
+
 from docdecoder.core.errors import InputError
 
 FilePath = str | os.PathLike[str]
@@ -26,18 +29,14 @@ MAX_TEXT_CHARACTERS = 256 << 20  # of a file that is read whole
 
 _BLOCK_BYTES = 1 << 18
 _GZIP_MAGIC = b"\x1f\x8b"
-# UTF-32's little-endian mark begins with UTF-16's, so it has to be tried first.
-_UNICODE_ENCODINGS = ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")
-_BINARY_KINDS = {
-    b"PK\x03\x04": "a zip archive or an Office file",
-    b"\xd0\xcf\x11\xe0": "an Office file",
-    b"%PDF-": "a PDF file",
-    b"\xfd7zXZ": "an xz archive",
-    b"BZh91AY&SY": "a bzip2 archive",
-    b"\x28\xb5\x2f\xfd": "a zstd archive",
-}
-_CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_LONG_NON_ASCII_RUN = re.compile(rb"[\xc0-\xff]{5}")
+_ENCODINGS = ["utf_8", "cp1252", *(f"utf_{n}{end}" for n in (16, 32) for end in ("", "_le", "_be"))]
+_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:.{4})*..[\0-\x7f]{2}|.*")  # in each of them
+_UNREADABLE = "not text in UTF-8, UTF-16, UTF-32 or Windows-1252; save it as UTF-8"
+_PLAIN_ASCII = re.compile(rb"[\t\n\r -~]*")
+_BINARY = re.compile(r"\0|\A%PDF-")
+_GARBLED = re.compile(
+    r"[ÂÃÅ][^\0-\x7fÀ-ÿ]|â[€‚„]|[À-ÿ]{5}"
+)  # damaged UTF-8 or Cyrillic, as Windows-1252
 
 _log = logging.getLogger(__name__)
 
@@ -174,59 +173,40 @@ def _iter_bytes(path: FilePath) -> Iterator[bytes]:
 
 
 def _iter_text(path: FilePath) -> Iterator[str]:
-    blocks = _iter_bytes(path)
-    head = next(blocks, b"")
-    encoding = _detect_encoding(path, head)
-    decoder = codecs.getincrementaldecoder(encoding)()
-    only_ascii = encoding == "utf-8"  # so far: the file may yet turn out to be Windows-1252
-    line = 1
-    for block in chain([head], blocks, [b""]):
-        try:
-            text = decoder.decode(block, final=not block)
-        except UnicodeDecodeError as error:
-            if not only_ascii or (legacy := _decode_legacy(error.object)) is None:
-                line += error.object[: error.start].decode(encoding, "ignore").count("\n")
-                cause = f"not valid {encoding.upper()}; save the file as UTF-8"
-                raise InputError(path, line, cause) from error
-            _log.warning("%s is not UTF-8; reading it as Windows-1252", path)
-            text, encoding, only_ascii = legacy, "windows-1252", False
+    """The first block that is not plain ASCII decides the encoding."""
+    encoding, decoder, line = "", None, 1
+    for block in chain(_iter_bytes(path), [b""]):
+        if not encoding and not _PLAIN_ASCII.fullmatch(block):
+            encoding = _encoding_of(path, block)
             decoder = codecs.getincrementaldecoder(encoding)()
-        if "\0" in text:
-            line += text.count("\n", 0, text.index("\0"))
-            raise InputError(path, line, "not a text file: it holds a NUL byte")
-        only_ascii = only_ascii and text.isascii()
+        try:
+            text = decoder.decode(block, final=not block) if decoder else block.decode()
+        except UnicodeDecodeError as error:
+            line += error.object[: error.start].decode(encoding, "ignore").count("\n")
+            raise InputError(path, line, _UNREADABLE) from error
+        if fault := _BINARY.search(text) or (encoding == "cp1252" and _GARBLED.search(text)):
+            raise InputError(path, line + text.count("\n", 0, fault.start()), _UNREADABLE)
         line += text.count("\n")
         yield text
 
 
-def _detect_encoding(path: FilePath, head: bytes) -> str:
-    for encoding in _UNICODE_ENCODINGS:
-        if head.startswith(BYTE_ORDER_MARK.encode(encoding)):
-            return encoding
-    for magic, kind in _BINARY_KINDS.items():
-        if head.startswith(magic):
-            raise InputError(path, None, f"{kind}, not text; unpack it or save it as text")
-    sample = head[:4096]
-    if b"\0" in sample:
-        # Without a mark, a wide encoding shows itself by giving mostly Latin letters.
-        for encoding in _UNICODE_ENCODINGS[:-1]:
-            text = sample.decode(encoding, "replace")
-            latin = sum(" " <= character <= "\xff" or character in "\t\r\n" for character in text)
-            if latin > 0.7 * len(text) and "\0" not in text:
-                return encoding
-    if len(_CONTROL_BYTE.findall(sample)) > max(1, len(sample) // 50):
-        raise InputError(path, None, "not a text file: it holds binary data")
-    return "utf-8"
+def _encoding_of(path: FilePath, block: bytes) -> str:
+    sample = block if len(block) < _BLOCK_BYTES else _WHOLE_CHARACTERS.findall(block)[0]
+    matches = from_bytes(
+        sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=math.inf
+    )
+    if not matches:
+        raise InputError(path, None, _UNREADABLE)
+    # `best()` misreads short texts.
+    best = max(matches, key=lambda match: _plausibility(str(match), match.encoding))
+    if best.encoding == "cp1252":
+        _log.warning("%s is not UTF-8; reading it as Windows-1252", path)
+    # Named with its byte order, a codec leaves the mark in the text.
+    is_marked = best.encoding in ("utf_16", "utf_32")
+    order = ("_le" if block[0] == 0xFF else "_be") if is_marked else ""
+    return best.encoding + order
 
 
-def _decode_legacy(data: bytes) -> str | None:
-    """Read bytes as Windows-1252, unless they look like damaged UTF-8 or another script."""
-    text = data.decode("utf-8", "replace")
-    invalid = text.count("\ufffd")
-    valid = len(text) - len(text.encode("ascii", "ignore")) - invalid
-    if valid >= invalid or _LONG_NON_ASCII_RUN.search(data):
-        return None
-    try:
-        return data.decode("windows-1252")
-    except UnicodeDecodeError:
-        return None
+def _plausibility(text: str, encoding: str) -> tuple[bool, float, int]:
+    ascii_share = len(text.encode("ascii", "ignore")) / (len(text) or 1)
+    return "\0" not in text, ascii_share, -_ENCODINGS.index(encoding)

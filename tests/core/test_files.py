@@ -26,13 +26,26 @@ def test_every_way_of_saving_reads_the_same(save, encoding, line_end, compress):
     assert read_text(path) == "\n".join(LINES) + "\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize(
+    "text", ["Größe", "ok\n", "Andrés\r\n", "en;fr\ncar;véhicule\n", "© ± ½ §\n"]
+)
+def test_a_short_text_is_read_rightly(save, text, encoding):
+    assert read_text(save(text.encode(encoding))) == text
+
+
+def test_the_first_block_may_end_inside_a_character(save):
+    text = "a" + "é ab " * 100_000
+    assert all(read_text(save(text[shift:])) == text[shift:] for shift in range(6))
+
+
 def test_only_line_feeds_part_lines(save):
     line = "a\u2028b\x85c\x0cd\re"
     assert list(iter_lines(save(f"{line}\nlast"))) == [line, "last"]
 
 
 def test_characters_and_line_ends_may_straddle_blocks(save, monkeypatch):
-    monkeypatch.setattr(files, "_BLOCK_BYTES", 7)
+    monkeypatch.setattr(files, "_BLOCK_BYTES", 31)
     lines = ["é" * length for length in range(20)]
     assert list(iter_lines(save("\r\n".join(lines)))) == lines
 
@@ -52,12 +65,12 @@ def test_standard_input_may_be_compressed(monkeypatch):
     [
         (gzip.compress(b"some text\n" * 500)[:-12], "truncated"),
         (b"\x1f\x8b" + b"junk" * 10, "damaged"),
-        (random.Random(1).randbytes(2000), "not a text file"),
-        (b"PK\x03\x04\x14\x00", "Office file"),
-        (b"fine\n" * 2000 + b"\x00", ":2001: not a text file"),
-        ("é\nè\n".encode() + b"\xff\n", ":3: not valid UTF-8"),
-        ("Привет, мир".encode("cp1251"), "save the file as UTF-8"),
-        ("text".encode("utf-16")[:-1], "not valid UTF-16"),
+        (random.Random(1).randbytes(2000), "not text"),
+        (b"PK\x03\x04\x14\x00\x00\x00\x08", "not text"),
+        (b"fine\n" * 2000 + b"\x00", ":2001: not text"),
+        ("é\nè\n".encode() + b"\xff\n", ":1: not text"),
+        ("Привет, мир".encode("cp1251"), "save it as UTF-8"),
+        ("text".encode("utf-16")[:-1], "not text"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -8,16 +8,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from docdecoder.core.cache import ResultCache
-from docdecoder.core.document import Span, TranslatedSegment
 from docdecoder.core.progress import Progress
 from docdecoder.core.results import (
     DocumentResult,
-    FindingResult,
-    PersonResult,
-    Reason,
-    SearchLog,
-    SentenceResult,
 )
 from docdecoder.pipeline.service import Batch
 
@@ -48,7 +44,8 @@ class Journal:
 
         def recorded() -> Iterator[list[DocumentResult]]:
             while waiting and waiting[0][1]:
-                yield list(map(_restore, self._store.get(self._kind, waiting.popleft()[0])))
+                stored = self._store.get(self._kind, waiting.popleft()[0])
+                yield TypeAdapter(list[DocumentResult]).validate_python(stored)
 
         for results in run(unfinished(), progress):
             yield from recorded()
@@ -66,29 +63,3 @@ def journal_path(output: Path) -> Path:
 def remove_journal(path: Path) -> None:
     for ending in ("", "-wal", "-shm"):  # SQLite's own files
         path.with_name(path.name + ending).unlink(missing_ok=True)
-
-
-def _restore(stored: dict[str, Any]) -> DocumentResult:
-    segments = (
-        TranslatedSegment(
-            own["text"], tuple((Span(*s), Span(*t)) for s, t in own["links"]), tuple(own["notes"])
-        )
-        for own in stored["segments"]
-    )
-    sentences = (
-        SentenceResult(**own | {"reasons": tuple(Reason(**reason) for reason in own["reasons"])})
-        for own in stored["sentences"]
-    )
-    people = (
-        PersonResult(**own | {"sentences": tuple(own["sentences"])}) for own in stored["people"]
-    )
-    search = stored["search"] | {"curve": list(map(tuple, stored["search"]["curve"]))}
-    parts: dict[str, Any] = {
-        "segments": tuple(segments),
-        "sentences": tuple(sentences),
-        "people": tuple(people),
-        "warnings": tuple(stored["warnings"]),
-        "findings": tuple(FindingResult(**own) for own in stored["findings"]),
-        "search": SearchLog(**search),
-    }
-    return DocumentResult(**stored | parts)
