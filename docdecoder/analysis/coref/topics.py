@@ -91,8 +91,6 @@ def _trust(phrase: Phrase, referent: Referent) -> float:
             return 0.0
         return _FIRST_NAME if phrase.words[0] in lexicon.word_list("given_names") else _SURNAME
     node = phrase.node
-    if marker(node) == "as" and node.head and node.head.lemma == "career":
-        return _EPITHET if len(referent.phrases) == 1 else 0.0  # it has to be somebody's
     if phrase is referent.phrases[0] and not referent.name and _lacks_holder(phrase):
         return _LOOSE_ROLE
     is_epithet = (

@@ -78,8 +78,6 @@ class Text:
     def __init__(self, sentences: Sequence[Sentence]) -> None:
         self.sentences = sentences
         self.trees = [link(sentence) for sentence in sentences]
-        for nodes in self.trees:
-            _free_recipients(nodes)
         names = {node.form for nodes in self.trees for node in nodes if node.entity == "PERSON"}
         self.phrases = [list(_find_phrases(s, nodes, names)) for s, nodes in enumerate(self.trees)]
         self._by_node = {phrase.node: phrase for phrase in self}
@@ -111,31 +109,6 @@ class Text:
         if other.node.deprel in SUBJECTS and other.node.children("conj"):
             return
         phrase.describes = other
-
-
-def _free_recipients(nodes: Sequence[Node]) -> None:
-    """Make "cook" an object of its own in "owed the cook money"."""
-    for node in nodes:
-        gift = node.head
-        if (
-            node.deprel not in ("compound", "amod")
-            or not gift
-            or not gift.head
-            or gift.deprel != "obj"
-        ):
-            continue
-        if (
-            gift.head.lemma in lexicon.word_list("giving_verbs")
-            and not gift.head.children("iobj")
-            and (node.entity == "PERSON" or lexicon.animacy(node.lemma) == "person")
-            and (node.deprel == "compound" or any(w.lemma == "the" for w in gift.children("det")))
-            and gift.upos == "NOUN"
-            and lexicon.animacy(gift.lemma) == "thing"
-        ):
-            for word in gift.children():
-                if word.index < node.index:
-                    word.attach(node)
-            node.attach(gift.head, "iobj")
 
 
 def _find_phrases(sentence: int, nodes: Sequence[Node], names: set[str]) -> Iterator[Phrase]:
