@@ -192,8 +192,9 @@ def _iter_text(path: FilePath) -> Iterator[str]:
 
 def _encoding_of(path: FilePath, block: bytes) -> str:
     sample = block if len(block) < _BLOCK_BYTES else _WHOLE_CHARACTERS.findall(block)[0]
+    possible = _ENCODINGS if b"\0" in sample else _ENCODINGS[:3]  # Latin in UTF-16 has NULs
     matches = from_bytes(
-        sample, cp_isolation=_ENCODINGS, preemptive_behaviour=False, threshold=math.inf
+        sample, cp_isolation=possible, preemptive_behaviour=False, threshold=math.inf
     )
     if not matches:
         raise InputError(path, None, _UNREADABLE)
