@@ -8,6 +8,8 @@ from hypothesis import settings
 
 from docdecoder.core import cache as results
 from docdecoder.languages.registry import load_analyzer
+from docdecoder.pipeline import service
+from tests.fakes import FakeJudge, FakeSeeder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
@@ -82,3 +84,41 @@ def save(tmp_path):
 @pytest.fixture(scope="session")
 def parse():
     return lambda text: load_analyzer("en").split([text])[0]
+
+
+@pytest.fixture
+def fake_seeder(monkeypatch):
+    """It stands in for any NMT model."""
+    real, fake = service.open_seeder, FakeSeeder()
+    monkeypatch.setattr(
+        service,
+        "open_seeder",
+        lambda choice, cache: fake if choice.kind == "nmt" else real(choice, cache),
+    )
+    return fake
+
+
+@pytest.fixture
+def fake_judge(monkeypatch):
+    """It stands in for the default judge."""
+    real, fake = service.open_judge, FakeJudge()
+    monkeypatch.setattr(
+        service, "open_judge", lambda name, *rest: real(name, *rest) if name else fake
+    )
+    return fake
+
+
+@pytest.fixture
+def install(monkeypatch, tmp_path):
+    """Registers a plug-in as pip would, given its folder and its entry point."""
+
+    def register(folder, name, target):
+        info = tmp_path / "site" / f"{name}-1.0.dist-info"
+        info.mkdir(parents=True)
+        (info / "METADATA").write_text(f"Name: {name}\nVersion: 1.0\n")
+        (info / "entry_points.txt").write_text(f"[docdecoder.features]\n{name} = {target}\n")
+        for path in (folder, info.parent):
+            monkeypatch.syspath_prepend(path)
+        monkeypatch.delitem(sys.modules, target.partition(":")[0], raising=False)
+
+    return register

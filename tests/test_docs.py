@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # Their examples need no outside files.
-RUNNABLE = ["translating", "checking", "features", "ablation"]
+RUNNABLE = ["translating", "checking", "features", "ablation", "phrase-based"]
 
 
 def blocks(page, language):
@@ -21,7 +21,7 @@ def blocks(page, language):
 @pytest.mark.parametrize("name", RUNNABLE)
 def test_the_examples_run(name, cli, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    page = ROOT / "docs" / f"{name}.md"
+    page = ROOT / "docs" / "guide" / f"{name}.md"
     for line in "".join(blocks(page, "sh")).splitlines():
         if line.startswith("docdecoder "):
             command, _, redirected = line.partition(" > ")
@@ -47,10 +47,14 @@ def test_every_command_has_the_flags_that_it_is_shown_with(page, cli, monkeypatc
             assert [flag for flag in flags if flag not in shown] == [], command
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*PAGES, *ROOT.glob("models/*.md")], ids=lambda page: page.name)
 def test_links_lead_to_files(page):
-    links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text())
-    assert [link for link in links if not (page.parent / link).exists()] == []
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]+)#?([^)]*)", page.read_text()):
+        target = page.parent / name
+        assert target.exists(), name
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in (re.sub(r"\W+", "-", one.lower()) for one in headings), name
 
 
 def test_the_example_script(capsys):

@@ -1,7 +1,6 @@
-"""What the decoder promises, with the real t5-small and with no model at all."""
+"""What the service promises, with a fake seeder and a fake judge."""
 
-import json
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -9,28 +8,15 @@ import docdecoder
 from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.document import Document, Segment
 from docdecoder.core.progress import Stopwatch
-from docdecoder.evaluation.suites.variants import score_variants
-from docdecoder.pipeline import service
 from docdecoder.pipeline.options import DecoderOptions
+from docdecoder.pipeline.service import Service
 from docdecoder.pipeline.tasks import Task
-from docdecoder.seeds.nmt.model import NmtModel
 from docdecoder.seeds.source import Source
+from tests.pipeline.decoding import decode
 
-SERVICE = service.Service()
-T5 = "google-t5/t5-small"
-LETTER = Path(__file__).parents[2] / "examples" / "letter.txt"
+pytestmark = pytest.mark.usefixtures("fake_seeder", "fake_judge")
+
 CAR = "I bought a car. It is very old and green. The weather is fine."
-
-
-def decode(*segments, given=False, **options):
-    options = {"to": "fr", "model": None if given else T5, "has_hypotheses": given} | options
-    setup = SERVICE.setup(DecoderOptions(**options))
-    segments = [Segment(one) if isinstance(one, str) else one for one in segments]
-    (result,) = service.decode(SERVICE, setup.options, [Task(Document("1", tuple(segments)))])
-    assert result.score >= result.seed_score
-    weights = setup.weights
-    assert result.score == pytest.approx(sum(weights[n] * v for n, v in result.features.items()))
-    return setup, result
 
 
 def test_only_what_is_at_stake_changes_and_it_has_its_true_score():
@@ -43,22 +29,7 @@ def test_only_what_is_at_stake_changes_and_it_has_its_true_score():
     scores = [
         model.score(Source(plain_sentence(one.source)), one.result) for one in result.sentences
     ]
-    assert result.features["seed"] == pytest.approx(sum(scores), abs=1)
-
-
-def test_a_pronoun_is_not_taken_from_another_hypothesis_without_its_adjective():
-    _, result = decode("Yesterday we received the machine. It is heavy, but it is very fast.")
-    assert result.sentences[1].result == "Elle est lourde, mais elle est très rapide."
-
-
-def test_a_copy_of_the_english_does_not_win():
-    text = "Pull the drip tray towards you."
-    assert decode(text, to="de", steps=0)[1].segments[0].text.startswith("Ziehen Sie")
-
-
-def test_a_title_is_translated_and_its_name_is_kept():
-    _, result = decode("He wants to see the engineer, Mrs Okafor.")
-    assert "Mme Okafor" in result.sentences[0].result
+    assert result.features["seed"] == pytest.approx(sum(scores))
 
 
 @pytest.mark.parametrize("options", [{"steps": 0}, {"profile": "plain"}])
@@ -114,71 +85,6 @@ def test_a_locked_segment_is_context_and_never_changes():
     assert [one.text for one in result.segments] == [table.draft, "Elle était verte. Elle a souri."]
 
 
-@pytest.mark.parametrize(
-    ("to", "text", "draft", "mended"),
-    [
-        (
-            "es",
-            "I spoke to the tired doctor. She was kind.",
-            "Hablé al médico cansado. Era amable.",
-            "Hablé a la médica cansada. Era amable.",
-        ),
-        (
-            "es",
-            "I had a house. I sold it.",
-            "Tenía una casa. Lo vendí.",
-            "Tenía una casa. La vendí.",
-        ),
-        (
-            "de",
-            "We thanked the old judge. She smiled.",
-            "Wir dankten dem alten Richter. Sie lächelte.",
-            "Wir dankten der alten Richterin. Sie lächelte.",
-        ),
-        (
-            "de",
-            "Mrs Lee retired in May. After leaving the school, Lee wrote a book.",
-            "Frau Lee ging im Mai. Nachdem er die Schule verlassen hatte, schrieb Lee ein Buch.",
-            "Frau Lee ging im Mai. Nachdem sie die Schule verlassen hatte, schrieb Lee ein Buch.",
-        ),
-        (
-            "de",
-            "The painter thanked my aunt.",
-            "Die Maler dankte meiner Tante.",
-            "Der Maler dankte meiner Tante.",
-        ),
-        (
-            "es",
-            "The painter thanked my aunt.",
-            "La pintor agradeció a mi tía.",
-            "El pintor agradeció a mi tía.",
-        ),
-        (
-            "de",
-            "Iris Meder is here. She smiled. Meder left.",
-            "Iris Meder ist hier. Sie lächelte. Meder ging.",
-            "Iris Meder ist hier. Sie lächelte. Meder ging.",
-        ),
-        (
-            "fr",
-            "I have two sisters. They are tired.",
-            "J'ai deux sœurs. Ils sont fatigués.",
-            "J'ai deux sœurs. Elles sont fatiguées.",
-        ),
-        ("fr", "The judge is tired.", "Le juge est fatigué.", "Le juge est fatigué."),
-    ],
-)
-def test_a_draft_is_mended_without_a_model(to, text, draft, mended):
-    assert docdecoder.Translator(to).translate(text, draft=draft).text == mended
-
-
-def test_an_object_is_told_from_the_polite_sie_of_an_imperative():
-    text = "Here is the bill. Please pay it by Friday."
-    draft = "Hier ist die Rechnung. Bitte zahlen Sie es bis Freitag."
-    translation = docdecoder.Translator("de", confidence=0).translate(text, draft=draft)
-    assert translation.text.endswith("Bitte zahlen Sie sie bis Freitag.")
-
-
 def test_the_head_of_an_english_compound_is_read_in_the_german_one(cli, write):
     source = write("in.txt", "I saw the construction worker waving and walked to her.\n")
     texts = [
@@ -200,11 +106,6 @@ def test_an_nbest_list_is_reranked_by_the_papers_method(cli, write):
     )
     run = cli("translate", source, "--to", "de", "--nbest", nbest, "--profile", "saunders2021")
     assert run.out == "Die Lehrerin verlor die Schlüssel.\n"
-
-
-def test_the_papers_second_pass_finds_the_other_gender():
-    _, result = decode("The teacher lost her keys.", to="de", profile="saunders2021")
-    assert result.segments[0].text.startswith("Die Lehrerin")
 
 
 def test_a_glossary_is_obeyed_with_agreement(write):
@@ -234,76 +135,79 @@ def test_tokenized_text_stays_tokenized():
     assert result.segments[1].text.startswith("Elle est")
 
 
-def test_the_thread_count_changes_nothing(cli):
-    reports = []
-    for threads in (1, 3):
-        run = cli(
-            "translate",
-            LETTER,
-            "--to",
-            "fr",
-            "--model",
-            T5,
-            "--no-cache",
-            "--threads",
-            threads,
-            "--report",
-            "r.json",
-        )
-        reports.append((run.out, json.loads(Path("r.json").read_text())["documents"]))
-    assert reports[0] == reports[1]
-    assert reports[0][1][0]["changes"]
-
-
-def test_overlapping_batches_change_nothing_and_keep_a_fault_to_its_document(monkeypatch):
-    texts = [CAR, "The teacher lost her keys.", "It is broken.", "We have a table. It is green."]
+def test_overlapping_batches_change_nothing_and_keep_a_fault_to_its_document():
+    texts = [CAR, "The teacher lost her keys.", "It is unknown.", "We have a table. It is green."]
     work = [[Task(Document(str(n), (Segment(text),)))] for n, text in enumerate(texts)]
-    translate = NmtModel.translate
-
-    def fragile(self, sources, *arguments):
-        if "broken" in sources[0].text:
-            raise ZeroDivisionError
-        return translate(self, sources, *arguments)
-
-    monkeypatch.setattr(NmtModel, "translate", fragile)
     runs = []
     for threads in (1, 2):
-        options, done = DecoderOptions(to="fr", model=T5, threads=threads, cache=False), []
-        results = [one for (one,) in SERVICE.run(options, work, done.append, Stopwatch())]
+        options, done = DecoderOptions(to="fr", threads=threads), []
+        results = [one for (one,) in Service().run(options, work, done.append, Stopwatch())]
         assert [bool(one.error) for one in results] == [False, False, True, False]
         assert sum(done) == pytest.approx(3)
         runs.append([(one.id, one.segments, one.score) for one in results])
     assert runs[0] == runs[1]
 
 
-@pytest.mark.parametrize(
-    ("before", "fitting"), [("J'ai acheté une voiture.", 0), ("J'ai acheté un véhicule.", 1)]
-)
-def test_context_alone_prefers_the_pronoun_that_fits_the_sentence_before(before, fitting):
-    context = Segment("I bought a car.", draft=before, locked=True)
-    document = Document("1", (context, Segment("It is green.")))
-    variants = ["Elle est verte.", "Il est vert."]
-    leads = []
-    for weight in (0, 1):
-        options = DecoderOptions(to="fr", model=T5, profile="plain", weights={"context": weight})
-        scores = score_variants(SERVICE.setup(options), document, variants)
-        leads.append(scores[fitting] - scores[1 - fitting])
-    assert leads[1] > leads[0]
-
-
-def test_a_registered_feature_is_used(cli, write, monkeypatch, tmp_path):
-    plugin = Path(__file__).parents[2] / "features" / "plugin"
-    entry = (plugin / "pyproject.toml").read_text().partition('features"]\n')[2].splitlines()[0]
-    write("site/formal-1.0.dist-info/METADATA", "Name: formal\nVersion: 1.0\n")
-    write(
-        "site/formal-1.0.dist-info/entry_points.txt",
-        "[docdecoder.features]\n" + entry.replace('"', ""),
+def test_both_doors_keep_a_fault_to_its_document_in_the_same_way(cli, write):
+    text = "It is unknown.\n\nWe have a table.\nIt is green.\n"
+    run = cli("translate", write("in.en", text), "--to", "fr")
+    translation = docdecoder.Translator("fr").translate(text, format="lines")
+    assert (
+        translation.text == run.out == "It is unknown.\n\nNous avons une table.\nElle est verte.\n"
     )
-    for folder in (plugin, tmp_path / "site"):
-        monkeypatch.syspath_prepend(folder)
-    source = write("in.txt", "You are late.\n")
-    nbest = write("in.nbest", "0 ||| Tu es en retard. ||| -1\n0 ||| Vous êtes en retard. ||| -2\n")
-    arguments = ("translate", source, "--to", "fr", "--nbest", nbest)
-    assert "formal" in cli("features").out
-    assert cli(*arguments).out == "Tu es en retard.\n"
-    assert cli(*arguments, "--weight", "formal=3").out == "Vous êtes en retard.\n"
+    (error,) = translation.errors
+    assert error.startswith("document 1 is left untranslated: KeyError")
+    assert error in run.err
+    assert error in translation.warnings
+
+
+def test_requests_from_several_threads_keep_their_own_options():
+    translator = docdecoder.Translator("fr", cache=False)
+    requests = [
+        ({}, "une voiture. Elle est"),
+        ({"weights": {"agreement": 0, "pronoun": 0}}, "une voiture. Il est"),
+        ({"confidence": 1}, "une voiture. Il est"),
+        ({"glossary": {"car": "véhicule"}}, "un véhicule. Il est"),
+    ] * 6
+    with ThreadPoolExecutor(6) as pool:
+        texts = pool.map(lambda request: translator.translate(CAR, **request[0]).text, requests)
+        assert [want in text for text, (_, want) in zip(texts, requests, strict=True)] == [
+            True
+        ] * 24
+
+
+def test_a_glossary_file_is_read_when_it_is_named(write):
+    translator, path = docdecoder.Translator("fr"), write("terms.csv", "car,véhicule\n")
+    assert "véhicule" in translator.translate(CAR, glossary=path).text
+    write("terms.csv", "car,automobile\n")
+    assert "automobile" in translator.translate(CAR, glossary=path).text
+
+
+@pytest.mark.parametrize(("flags", "pronoun"), [((), "Il"), (("--resolver", "own"), "Elle")])
+def test_the_resolver_is_chosen_apart_from_the_parse(flags, pronoun, cli, write):
+    rows = [
+        "We we PRON 2 nsubj Entity=(e1)|have have VERB 0 root _|a a DET 4 det _"
+        "|table table NOUN 2 obj _|. . PUNCT 2 punct _",
+        "It it PRON 3 nsubj _|is be AUX 3 cop _|green green ADJ 0 root _|. . PUNCT 3 punct _",
+    ]
+    line = "{}\t{}\t{}\t{}\t_\t_\t{}\t{}\t_\t{}\n"
+    parse = "".join(
+        "".join(line.format(n, *word.split()) for n, word in enumerate(row.split("|"), 1)) + "\n"
+        for row in rows
+    )
+    source, annotations = (
+        write("in.txt", "We have a table. It is green."),
+        write("in.conllu", parse),
+    )
+    run = cli(
+        "translate",
+        source,
+        "--to",
+        "fr",
+        "--annotations",
+        annotations,
+        "--weight",
+        "pronoun=0",
+        *flags,
+    )
+    assert run.out.startswith(f"Nous avons une table. {pronoun} est")

@@ -25,6 +25,9 @@ def train_system(
         list[Path] | None,
         typer.Option(metavar="FILE", help="More target text for the word model. Repeatable."),
     ] = None,
+    no_placeholders: Annotated[
+        bool, typer.Option("--no-placeholders", help="Keep il and elle apart in every model.")
+    ] = False,
     alignments: Annotated[
         Path | None, _ready_made("Word links such as 0-1, a line for each pair of all corpora.")
     ] = None,
@@ -44,4 +47,5 @@ def train_system(
         tokenized=tokenized,
         monolingual=monolingual or (),
         ready=ready,
+        placeholders=not no_placeholders,
     )

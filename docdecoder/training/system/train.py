@@ -64,6 +64,7 @@ def train_system(
     tokenized: bool = False,
     monolingual: Sequence[Path] = (),
     ready: ReadyMade | None = None,
+    placeholders: bool = True,
 ) -> Path:
     """Fill `folder` with a system, going on from any earlier run. Return its settings file.
 
@@ -75,7 +76,7 @@ def train_system(
     if pairs == 0:
         raise InputError(files[0].source, None, "holds no sentences")
     _check_before_starting(ready, pairs, tokenized, monolingual)
-    placeholders = language_of(languages[1]).hides_pronouns_in_tables
+    placeholders &= language_of(languages[1]).hides_pronouns_in_tables
     placeholders = placeholders and _suits_placeholders(ready.word_model)
     _log.info("training on %s sentence pairs", f"{pairs:,}")
 

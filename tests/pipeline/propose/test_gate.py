@@ -3,7 +3,8 @@
 import pytest
 
 from docdecoder import Translator
-from docdecoder.seeds.judges.masked import MaskedJudge
+
+pytestmark = pytest.mark.usefixtures("fake_judge")
 
 TABLE = "I bought a table. It is green.", "J'ai acheté une table. Il est vert."
 BOTH = (
@@ -17,23 +18,6 @@ def mend(pair, **options):
     return Translator("fr", **options).translate(pair[0], draft=pair[1], **keywords)
 
 
-@pytest.fixture
-def judge_says(monkeypatch):
-    """Makes the judge give one margin to everything, and returns what it is asked."""
-
-    def say(margin):
-        asked = []
-
-        def margins(self, comparisons):
-            asked.extend(comparisons)
-            return [margin] * len(comparisons)
-
-        monkeypatch.setattr(MaskedJudge, "margins", margins)
-        return asked
-
-    return say
-
-
 def test_the_confidence_is_the_line_between_a_change_and_a_suggestion():
     (finding,) = mend(TABLE).findings
     below, above = (mend(TABLE, confidence=finding.probability + step) for step in (-1e-3, 1e-3))
@@ -42,13 +26,13 @@ def test_the_confidence_is_the_line_between_a_change_and_a_suggestion():
     assert [(one.id, one.status) for one in above.findings] == [(finding.id, "suggested")]
 
 
-def test_the_judge_can_stop_a_change_of_pronoun(judge_says):
-    judge_says(-6.0)
+def test_the_judge_can_stop_a_change_of_pronoun(fake_judge):
+    fake_judge.margin = -6.0
     assert mend(TABLE).text == TABLE[1]
 
 
-def test_a_judge_alone_makes_no_change(judge_says):
-    judge_says(50.0)
+def test_a_judge_alone_makes_no_change(fake_judge):
+    fake_judge.margin = 50.0
     pair = "I parked the car. It is raining.", "J'ai garé la voiture. Il pleut."
     assert mend(pair, confidence=0).text == pair[1]
 
@@ -57,15 +41,15 @@ def test_a_judge_alone_makes_no_change(judge_says):
     ("text", "genders"),
     [("The mechanic is tired.", {"mechanic": "female"}), ("Mrs Lee, a mechanic, is tired.", {})],
 )
-def test_the_judge_has_no_say_on_a_stated_or_clear_gender(text, genders, judge_says):
-    asked = judge_says(-50.0)
+def test_the_judge_has_no_say_on_a_stated_or_clear_gender(text, genders, fake_judge):
+    fake_judge.margin, asked = -50.0, fake_judge.asked
     draft = "Le mécanicien est fatigué." if genders else "Mme Lee, un mécanicien, est fatigué."
     assert "mécanicienne" in mend((text, draft), genders=genders).text
     assert not any("mécanicien" in one.old or one.source.text for one in asked)
 
 
-def test_the_judge_sees_the_grammar_of_a_clear_gender_and_not_who_is_meant(judge_says):
-    asked = judge_says(0.0)
+def test_the_judge_sees_the_grammar_of_a_clear_gender_and_not_who_is_meant(fake_judge):
+    fake_judge.margin, asked = 0.0, fake_judge.asked
     pair = "Mrs Lee was tired.", "Mme Lee était fatigué."
     assert mend(pair).text == "Mme Lee était fatiguée."
     assert asked
@@ -79,14 +63,14 @@ def test_a_verb_that_looks_like_an_adjective_is_not_inflected():
 
 
 @pytest.mark.parametrize("options", [{"judge": "none"}, {"profile": "plain"}])
-def test_no_judge_is_asked(options, judge_says):
-    asked = judge_says(0.0)
+def test_no_judge_is_asked(options, fake_judge):
+    fake_judge.margin, asked = 0.0, fake_judge.asked
     mend(TABLE, **options)
     assert asked == []
 
 
-def test_pronouns_for_one_noun_are_judged_together(judge_says):
-    asked = judge_says(3.0)
+def test_pronouns_for_one_noun_are_judged_together(fake_judge):
+    fake_judge.margin, asked = 3.0, fake_judge.asked
     text = "We got the machine. It is heavy, but it is fast."
     mend((text, "Nous avons reçu la machine. Il est lourd, mais il est rapide."))
     assert {one.new for one in asked[:2]} == {"Elle est lourde, mais elle est rapide."}

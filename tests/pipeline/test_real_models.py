@@ -1,0 +1,150 @@
+"""What the decoder promises with the real t5-small and the real judge."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+import docdecoder
+from docdecoder.analysis.words import plain_sentence
+from docdecoder.core.document import Document, Segment
+from docdecoder.evaluation.suites.variants import score_variants
+from docdecoder.pipeline.options import DecoderOptions
+from docdecoder.pipeline.service import Service
+from docdecoder.seeds.source import Source
+from tests.pipeline import decoding
+
+SERVICE = Service()
+T5 = "google-t5/t5-small"
+LETTER = Path(__file__).parents[2] / "examples" / "letter.txt"
+decode = partial(decoding.decode, service=SERVICE, model=T5)
+
+
+def test_what_is_written_has_its_true_score():
+    setup, result = decode("I bought a car. It is very old and green. The weather is fine.")
+    assert [change.sentence for change in result.changes] == [2]
+    score = setup.seeder.rescorer.score
+    scores = [score(Source(plain_sentence(one.source)), one.result) for one in result.sentences]
+    assert result.features["seed"] == pytest.approx(sum(scores), abs=1)
+
+
+def test_a_pronoun_is_not_taken_from_another_hypothesis_without_its_adjective():
+    _, result = decode("Yesterday we received the machine. It is heavy, but it is very fast.")
+    assert result.sentences[1].result == "Elle est lourde, mais elle est très rapide."
+
+
+def test_a_copy_of_the_english_does_not_win():
+    text = "Pull the drip tray towards you."
+    assert decode(text, to="de", steps=0)[1].segments[0].text.startswith("Ziehen Sie")
+
+
+def test_a_title_is_translated_and_its_name_is_kept():
+    _, result = decode("He wants to see the engineer, Mrs Okafor.")
+    assert "Mme Okafor" in result.sentences[0].result
+
+
+@pytest.mark.parametrize(
+    ("to", "text", "draft", "mended"),
+    [
+        (
+            "es",
+            "I spoke to the tired doctor. She was kind.",
+            "Hablé al médico cansado. Era amable.",
+            "Hablé a la médica cansada. Era amable.",
+        ),
+        (
+            "es",
+            "I had a house. I sold it.",
+            "Tenía una casa. Lo vendí.",
+            "Tenía una casa. La vendí.",
+        ),
+        (
+            "de",
+            "We thanked the old judge. She smiled.",
+            "Wir dankten dem alten Richter. Sie lächelte.",
+            "Wir dankten der alten Richterin. Sie lächelte.",
+        ),
+        (
+            "de",
+            "Mrs Lee retired in May. After leaving the school, Lee wrote a book.",
+            "Frau Lee ging im Mai. Nachdem er die Schule verlassen hatte, schrieb Lee ein Buch.",
+            "Frau Lee ging im Mai. Nachdem sie die Schule verlassen hatte, schrieb Lee ein Buch.",
+        ),
+        (
+            "de",
+            "The painter thanked my aunt.",
+            "Die Maler dankte meiner Tante.",
+            "Der Maler dankte meiner Tante.",
+        ),
+        (
+            "es",
+            "The painter thanked my aunt.",
+            "La pintor agradeció a mi tía.",
+            "El pintor agradeció a mi tía.",
+        ),
+        (
+            "de",
+            "Iris Meder is here. She smiled. Meder left.",
+            "Iris Meder ist hier. Sie lächelte. Meder ging.",
+            "Iris Meder ist hier. Sie lächelte. Meder ging.",
+        ),
+        (
+            "fr",
+            "I have two sisters. They are tired.",
+            "J'ai deux sœurs. Ils sont fatigués.",
+            "J'ai deux sœurs. Elles sont fatiguées.",
+        ),
+        ("fr", "The judge is tired.", "Le juge est fatigué.", "Le juge est fatigué."),
+    ],
+)
+def test_a_draft_is_mended_without_a_model(to, text, draft, mended):
+    assert docdecoder.Translator(to).translate(text, draft=draft).text == mended
+
+
+def test_an_object_is_told_from_the_polite_sie_of_an_imperative():
+    text = "Here is the bill. Please pay it by Friday."
+    draft = "Hier ist die Rechnung. Bitte zahlen Sie es bis Freitag."
+    translation = docdecoder.Translator("de", confidence=0).translate(text, draft=draft)
+    assert translation.text.endswith("Bitte zahlen Sie sie bis Freitag.")
+
+
+def test_the_papers_second_pass_finds_the_other_gender():
+    _, result = decode("The teacher lost her keys.", to="de", profile="saunders2021")
+    assert result.segments[0].text.startswith("Die Lehrerin")
+
+
+def test_the_thread_count_changes_nothing(cli):
+    reports = []
+    for threads in (1, 3):
+        run = cli(
+            "translate",
+            LETTER,
+            "--to",
+            "fr",
+            "--model",
+            T5,
+            "--no-cache",
+            "--threads",
+            threads,
+            "--report",
+            "r.json",
+        )
+        reports.append((run.out, json.loads(Path("r.json").read_text())["documents"]))
+    assert reports[0] == reports[1]
+    assert reports[0][1][0]["changes"]
+
+
+@pytest.mark.parametrize(
+    ("before", "fitting"), [("J'ai acheté une voiture.", 0), ("J'ai acheté un véhicule.", 1)]
+)
+def test_context_alone_prefers_the_pronoun_that_fits_the_sentence_before(before, fitting):
+    context = Segment("I bought a car.", draft=before, locked=True)
+    document = Document("1", (context, Segment("It is green.")))
+    variants = ["Elle est verte.", "Il est vert."]
+    leads = []
+    for weight in (0, 1):
+        options = DecoderOptions(to="fr", model=T5, profile="plain", weights={"context": weight})
+        scores = score_variants(SERVICE.setup(options), document, variants)
+        leads.append(scores[fitting] - scores[1 - fitting])
+    assert leads[1] > leads[0]
