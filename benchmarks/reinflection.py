@@ -1,6 +1,9 @@
 """Measure the morphology on development data: python benchmarks/reinflection.py DATA
 
-docs/inflection.md defines each figure.
+Noun gender is scored on up to 1,200 sentences of each UD GSD development set. Changes of a person
+use MT-GenEval's pairs of a masculine and a feminine sentence, both ways: a change is as the
+reference if it brings in no word that the other version lacks. Agreeing words are the determiners,
+adjectives and participles that differ, when only nouns, names and pronouns are given.
 """
 
 import argparse

@@ -10,7 +10,7 @@ from docdecoder.pipeline.options import DecoderOptions
 
 
 def train_calibration(
-    data: Annotated[Path, typer.Argument(help="The folder of public data; see docs/data.md.")],
+    data: Annotated[Path, typer.Argument(help="The public data; see docs/guide/data.md.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The JSON file to write.")],
     model: Annotated[
         str, typer.Option(metavar="NAME|DIR", help="The NMT model whose output is learnt from.")

@@ -37,7 +37,7 @@ def terms(signals: Signals) -> dict[str, float]:
 
 @dataclass(frozen=True)
 class Calibration:
-    """Logistic models. docs/confidence.md names the signals and says how they are learnt."""
+    """Logistic models. docs/internals/confidence.md has the signals and the training."""
 
     tables: Mapping[str, Mapping[str, float]]  # each signal's weight, with "bias"
     lines: Mapping[str, float]  # by kind of seed: the least probability of a change that is made
