@@ -68,13 +68,6 @@ def source_from_text(text: str, format: str = "text") -> SourceFile:
     return _open(Origin("<text>", text), format)
 
 
-def read_translations(
-    path: FilePath, format: str | None = None, role: Role = "hypothesis"
-) -> Iterator[Document]:
-    """Read a reference or a system's output: the target side, if the format has two."""
-    return open_source(path, format, role).target_documents()
-
-
 def attach_draft(
     documents: Iterable[Document],
     draft_path: FilePath,

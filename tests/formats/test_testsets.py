@@ -4,7 +4,7 @@ from lxml import etree
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import read_text
 from docdecoder.formats.markup.xmltree import parse_xml
-from docdecoder.formats.sources import attach_draft, open_source, read_translations
+from docdecoder.formats.sources import attach_draft, open_source
 from tests.formats.translators import identity, says, shout, texts, translate, write
 
 NIST = """<?xml version="1.0" encoding="ISO-8859-1"?>
@@ -47,7 +47,7 @@ def test_wmt_output_gains_a_hypothesis_beside_the_reference(save):
     )
     assert output == WMT.replace("</ref>", f"</ref>\n  {hyp}")
     for role, expected in (("hypothesis", ["X", "Y"]), ("reference", ["r", "s"])):
-        [document] = read_translations(save(output, "out.xml"), role=role)
+        [document] = open_source(save(output, "out.xml"), role=role).target_documents()
         assert [segment.text for segment in document.segments] == expected
 
 
