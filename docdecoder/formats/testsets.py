@@ -2,8 +2,7 @@
 
 import html
 import re
-from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import count
 from typing import NamedTuple
@@ -50,17 +49,16 @@ class _SegmentPlace(NamedTuple):
     id: str | None
 
 
-_Docs = list[tuple[str, list[_Seg]]]
+_Doc = tuple[str, list[_Seg]]  # with its id
 
 
 class _TestSet(SplicedFile):
     """Documents of numbered segments. A translation's documents may come in another order."""
 
-    @abstractmethod
-    def _target_docs(self) -> _Docs: ...
+    _translated: Sequence[_Doc] = ()  # found by `_parse`
 
-    def _targets(self) -> _Docs:
-        return self._target_docs() if self._text.strip() else []
+    def _targets(self) -> Sequence[_Doc]:
+        return self._translated
 
     def target_documents(self) -> Iterator[Document]:
         for name, segs in self._targets():
@@ -107,9 +105,8 @@ class _TestSet(SplicedFile):
             if seg.text:
                 left, right = margins(self._text[seg.start : seg.end])
                 span = Span(seg.start + left, seg.start + right)
-                slots.append(
-                    Slot.in_place(self._segment(seg), span, _write, _SegmentPlace(index, seg.id))
-                )
+                place = _SegmentPlace(index, seg.id)
+                slots.append(Slot.in_place(self._segment(seg), span, _write, place))
         return slots
 
     def _declare(self, language: str | None) -> Iterable[Edit]:
@@ -159,13 +156,10 @@ class NistFile(_TestSet):
         wanted = "refset" if self._role == "reference" else "tstset"
         self._source = min(sets, key=lambda found: found.tag != "srcset")
         target = min(sets, key=lambda found: (found.tag != wanted, found.tag == "srcset"))
-        self._target = self._docs(target)
+        self._translated = self._docs(target)
         return [(name, self._slots_in_place(segs)) for name, segs in self._docs(self._source)]
 
-    def _target_docs(self) -> _Docs:
-        return self._target
-
-    def _docs(self, text_set: Element) -> _Docs:
+    def _docs(self, text_set: Element) -> list[_Doc]:
         docs = enumerate(text_set.children("doc", "DOC"), 1)
         return [(doc.get("docid", str(number)), _segs(doc, self._text)) for number, doc in docs]
 
@@ -184,22 +178,22 @@ class SgmlFile(_TestSet):
 
     def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
         self._tags = list(_SGML_TAG.finditer(self._text))
-        self._docs: _Docs = []
+        docs: list[_Doc] = []
         opened: list[re.Match[str]] = []
         for tag in self._tags:
             name = tag[2].lower()
             inner = opened[-1][2].lower() if opened else None
             if name in _SETS or tag[3].endswith("/"):
                 if name == "seg" and inner == "doc":
-                    self._docs[-1][1].append(self._seg(tag, tag.end()))
+                    docs[-1][1].append(self._seg(tag, tag.end()))
             elif not tag[1] and (inner, name) in ((None, "doc"), ("doc", "seg")):
                 opened.append(tag)
                 if name == "doc":
-                    self._docs.append((_attribute(tag, "docid") or str(len(self._docs) + 1), []))
+                    docs.append((_attribute(tag, "docid") or str(len(docs) + 1), []))
             elif tag[1] and name == inner:
                 start_tag = opened.pop()
                 if name == "seg":
-                    self._docs[-1][1].append(self._seg(start_tag, tag.start()))
+                    docs[-1][1].append(self._seg(start_tag, tag.start()))
             elif inner == "seg" or inner == name:
                 break
             else:
@@ -208,16 +202,14 @@ class SgmlFile(_TestSet):
             raise ParseError(opened[-1].start(), f"<{opened[-1][2]}> is never closed")
         if not self._tags:
             raise ParseError(0, "not WMT SGML: no <doc> or <seg>")
-        return [(name, self._slots_in_place(segs)) for name, segs in self._docs]
+        self._translated = docs
+        return [(name, self._slots_in_place(segs)) for name, segs in docs]
 
     def _seg(self, start_tag: re.Match[str], end: int) -> _Seg:
         start = start_tag.end()
         pieces = split_escapes(self._text[start:end], start, _SGML_ENTITY, html.unescape)
         fill = partial(_fill_sgml, start_tag)
         return _Seg(PlainText(pieces), start, end, _attribute(start_tag, "id"), fill)
-
-    def _target_docs(self) -> _Docs:
-        return self._docs
 
     def _relabel(self, language: str | None) -> Iterable[Edit]:
         if not language or self._tags[0][2].lower() != "srcset":
@@ -255,7 +247,7 @@ class WmtFile(_TestSet):
         names = (_SYSTEM if number == 1 else f"{_SYSTEM}-{number}" for number in count(1))
         self._system = next(name for name in names if name not in taken)
         self._openings: list[tuple[int, str]] = []  # where each hyp goes, and its indent
-        self._translated: _Docs = []
+        self._translated: list[_Doc] = []
         for number, doc in enumerate(root.descendants("doc"), 1):
             name = doc.get("id", str(number))
             hyps, refs = doc.children("hyp")[-1:], doc.children("ref")[:1]
@@ -264,7 +256,7 @@ class WmtFile(_TestSet):
             if (source := doc.child("src")) is not None:
                 yield name, self._slots(source, doc.children()[-1].end)
 
-    def _target_docs(self) -> _Docs:
+    def _targets(self) -> Sequence[_Doc]:
         if self._documents and not self._translated:
             raise InputError(self.path, None, "holds no translation: no <hyp> or <ref>")
         return self._translated
