@@ -4,7 +4,6 @@ import html
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import NamedTuple
 
 from pysubs2.formats.subrip import SubripFormat
@@ -51,6 +50,15 @@ class Cue(NamedTuple):
     timing_end: int  # an offset in the file
 
 
+class Opening(NamedTuple):
+    """The dash and the speaker's label with which a line may begin."""
+
+    marks: list[Span]  # of those two, within the line
+    has_dash: bool
+    speaker: str | None
+    has_label: bool
+
+
 @dataclass(frozen=True)
 class Turn:
     """What one speaker says in one cue."""
@@ -59,9 +67,7 @@ class Turn:
     span: Span
     pieces: list[Piece]  # the dash and the label are points
     line_count: int
-    has_dash: bool
-    speaker: str | None
-    has_label: bool
+    opening: Opening
 
     @property
     def text(self) -> str:
@@ -82,7 +88,7 @@ def turn_readings(cue: Cue) -> list[list[list[Line]]]:
         parts += [
             Line(offset + a, text[a:b]) for a, b in zip(bounds[::2], bounds[1::2], strict=True)
         ]
-    return [list(_split_turns(cue.lines)), [[line] for line in lines], list(_split_turns(parts))]
+    return [_split_turns(cue.lines), [[line] for line in lines], _split_turns(parts)]
 
 
 def read_cues(text: str, is_webvtt: bool) -> list[Cue]:
@@ -119,31 +125,23 @@ def read_cues(text: str, is_webvtt: bool) -> list[Cue]:
     return cues
 
 
-def _split_turns(lines: list[Line]) -> Iterator[list[Line]]:
-    turn: list[Line] = []
+def _split_turns(lines: list[Line]) -> list[list[Line]]:
+    turns: list[list[Line]] = [[]]
     for line in lines:
         opening = _read_opening(line.text)
-        is_sound = bool(turn) and is_sound_caption(_MARKUP.sub("", turn[-1].text))
+        is_sound = bool(turns[-1]) and is_sound_caption(_MARKUP.sub("", turns[-1][-1].text))
         if not line.text.strip() or opening.marks or opening.speaker or is_sound:
-            yield from [turn] if turn else []
-            turn = []
+            turns.append([])
         if line.text.strip():
-            turn.append(line)
-    yield from [turn] if turn else []
+            turns[-1].append(line)
+    return [turn for turn in turns if turn]
 
 
 def is_sound_caption(text: str) -> bool:
     return bool(re.fullmatch(r"[-\s]*(?:\[[^\[\]]*\]|\([^()]*\))\s*", text))
 
 
-class _Opening(NamedTuple):
-    marks: list[Span]  # of the dash and the label, within the line
-    has_dash: bool
-    speaker: str | None
-    has_label: bool
-
-
-def _read_opening(line: str, expects_label: bool | None = None) -> _Opening:
+def _read_opening(line: str, expects_label: bool | None = None) -> Opening:
     match = _OPENING.match(line)
     assert match is not None
     marks = [Span(*match.span("dash"))] if match["dash"] else []
@@ -159,7 +157,7 @@ def _read_opening(line: str, expects_label: bool | None = None) -> _Opening:
         marks.append(Span(*label.span()))
     voice = _VOICE.search(line, 0, match.end())
     speaker = html.unescape(voice[1]).strip() if voice else name if is_label else None
-    return _Opening(marks, bool(match["dash"]), speaker, bool(is_label))
+    return Opening(marks, bool(match["dash"]), speaker, bool(is_label))
 
 
 def read_turn(
@@ -167,29 +165,19 @@ def read_turn(
 ) -> Turn:
     """For a draft, `expects_label` says whether its source's turn has one."""
     span = Span(lines[0].offset, lines[-1].offset + len(lines[-1].text))
-    raw = text[span.start : span.end]
     opening = _read_opening(lines[0].text, expects_label)
-    pieces = []
-    bounds = [0, *(offset for mark in opening.marks for offset in mark), len(raw)]
-    for index, (start, end) in enumerate(pairwise(bounds)):
-        if index % 2:
-            pieces.append(
-                Piece(Kind.POINT, raw[start:end], span=Span(span.start + start, span.start + end))
-            )
-        else:
-            pieces += _pieces(raw[start:end], span.start + start, is_webvtt)
+    pieces: list[Piece] = []
+    done = span.start
+    for mark in opening.marks:
+        start, end = span.start + mark.start, span.start + mark.end
+        pieces += _pieces(text[done:start], done, is_webvtt)
+        pieces.append(Piece(Kind.POINT, text[start:end], span=Span(start, end)))
+        done = end
+    pieces += _pieces(text[done : span.end], done, is_webvtt)
     # A label on a line of its own is no line of the speech.
     has_label_line = bool(opening.marks) and not lines[0].text[opening.marks[-1].end :].strip()
     line_count = max(len(lines) - has_label_line, 1)
-    return Turn(
-        cue,
-        span,
-        _join_styles(pieces),
-        line_count,
-        opening.has_dash,
-        opening.speaker,
-        opening.has_label,
-    )
+    return Turn(cue, span, _join_styles(pieces), line_count, opening)
 
 
 def _pieces(raw: str, start: int, is_webvtt: bool) -> Iterator[Piece]:

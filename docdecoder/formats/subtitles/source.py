@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from typing import ClassVar
 
 from docdecoder.core.document import Location, Segment, Span, TranslatedSegment
@@ -55,13 +56,13 @@ class _SubtitleFile(SplicedFile):
                     cue.end,
                     index,
                     len(own),
-                    turn.has_label,
+                    turn.opening.has_label,
                     turn.text,
                 )
                 for index, turn in enumerate(own)
             ]
         speakers = list(_speakers(turns))
-        parts = (slice(sentence.start, sentence.stop) for sentence in _sentences(turns))
+        parts = _sentences(turns, speakers)
         return [("1", [self._slot(turns[p], tuple(places[p]), speakers[p.start]) for p in parts])]
 
     def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
@@ -134,32 +135,31 @@ def _speakers(turns: Sequence[Turn]) -> Iterator[str | None]:
     speaker = None
     previous_end = 0
     for turn in turns:
-        if turn.speaker or turn.has_dash or turn.cue.start - previous_end > _MAX_PAUSE:
-            speaker = turn.speaker
+        opening = turn.opening
+        if opening.speaker or opening.has_dash or turn.cue.start - previous_end > _MAX_PAUSE:
+            speaker = opening.speaker
         previous_end = turn.cue.end
         yield speaker
 
 
-def _sentences(turns: Sequence[Turn]) -> Iterator[range]:
+def _sentences(turns: Sequence[Turn], speakers: Sequence[str | None]) -> Iterator[slice]:
     """Group the turns that a sentence runs through."""
     is_punctuated = 4 * sum(ends_sentence(turn.text) for turn in turns) >= len(turns)
-    speakers = list(_speakers(turns))
     start = 0
-    for index, turn in enumerate(turns):
-        after = turns[index + 1] if index + 1 < len(turns) else None
+    for index, (turn, after) in enumerate(zip_longest(turns, turns[1:])):
         if (
             after is None
-            or after.speaker not in (None, speakers[index])
+            or after.opening.speaker not in (None, speakers[index])
             or index + 1 - start >= _MAX_JOINED_CUES
             or not _runs_on(turn, after, is_punctuated)
         ):
             if any(map(_has_words, turns[start : index + 1])):
-                yield range(start, index + 1)
+                yield slice(start, index + 1)
             start = index + 1
 
 
 def _runs_on(turn: Turn, after: Turn, is_punctuated: bool) -> bool:
-    if after.has_dash or after.cue.start - turn.cue.end > _MAX_PAUSE:
+    if after.opening.has_dash or after.cue.start - turn.cue.end > _MAX_PAUSE:
         return False
     for part in (turn, after):
         is_sung = any(piece.raw[0] in "♪♫" for piece in part.pieces)
