@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from html.parser import HTMLParser
 from itertools import groupby, pairwise
 
@@ -198,10 +198,7 @@ def _seal_untranslated(pieces: Sequence[Piece]) -> Iterator[Piece]:
             text = "" if is_footnote or piece.name == "svg" else _text(element)
             raw = "".join(part.raw for part in element)
             span = Span(piece.span.start, element[-1].span.end)
-            if text.strip():
-                yield Piece(Kind.VERBATIM, raw, text, piece.name, span)
-            else:
-                yield Piece(Kind.POINT, raw, text, piece.name, span)
+            yield Piece(Kind.VERBATIM if text.strip() else Kind.POINT, raw, text, piece.name, span)
             index = end
         else:
             yield piece
@@ -254,12 +251,11 @@ class _Tokenizer(HTMLParser):
     def _text_pieces(self, start: int, end: int) -> Iterator[Piece]:
         for template in _TEMPLATE.finditer(self._text, start, end):
             yield self._text_piece(start, template.start())
-            piece = Piece(Kind.POINT, template[0], name="template", span=Span(*template.span()))
-            yield (
-                replace(piece, kind=Kind.VERBATIM, text=piece.raw, name="")
-                if template[1]
-                else piece
-            )
+            raw, span = template[0], Span(*template.span())
+            if template[1]:
+                yield Piece(Kind.VERBATIM, raw, raw, span=span)
+            else:
+                yield Piece(Kind.POINT, raw, name="template", span=span)
             start = template.end()
         yield self._text_piece(start, end)
 

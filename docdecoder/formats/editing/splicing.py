@@ -51,7 +51,7 @@ class _Splice:
         edits: list[Edit] = []
         for left, right in pairwise(self._keep_breaks([Pair(first, first), *words, last])):
             fixed = self._breaks(left.old.end, right.old.start).count(Break.FIXED)
-            if fixed > (" " in self._new[left.new.end : right.new.start]):
+            if fixed > self._has_space(left, right):
                 return None
             edits += [*self._gap(left, right), *self._word(right)]
         return edits

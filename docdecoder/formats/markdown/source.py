@@ -1,7 +1,7 @@
 """Markdown: CommonMark with tables, by markdown-it-py. Code and front matter stay as they are."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import accumulate, pairwise
 from typing import Any
 
@@ -32,9 +32,7 @@ class MarkdownFile(BlockFile):
         body = self._text
         if front_matter := _FRONT_MATTER.match(body):
             body = "\n" * front_matter[0].count("\n") + body[front_matter.end() :].lstrip("\r")
-        return self._token_blocks(PARSER.parse(body, self._definitions))
-
-    def _token_blocks(self, tokens: list[Token]) -> Iterator[MarkedBlock]:
+        tokens = PARSER.parse(body, self._definitions)
         column = 0  # up to which a table's row has been read
         for before, token in pairwise([Token("", "", 0), *tokens]):
             if token.map is None:

@@ -236,7 +236,8 @@ def _arrange(
     runs: dict[int, tuple[_Node, range]] = {}  # by first token
     free = list(tokens)
     # The narrowest choose first: a one-word link is surer of its place than a long emphasis.
-    for node in sorted((n for n in nodes if n.close and n.end > n.start), key=_width):
+    pairs = (node for node in nodes if node.close and node.end > node.start)
+    for node in sorted(pairs, key=lambda node: node.end - node.start):
         if run := projection.best_run(Span(node.start, node.end), free):
             runs[run.start] = node, run
             free = [index for index in free if index not in run]
@@ -261,10 +262,6 @@ def _arrange(
                 yield node.close, -1
         if boundary not in runs and boundary != tokens.stop:
             yield boundary
-
-
-def _width(node: _Node) -> int:
-    return node.end - node.start
 
 
 def _fill_gap(words: list[str], gap: str, markup: list[tuple[Piece, int]]) -> None:

@@ -3,6 +3,7 @@
 No DTD or external entity is ever loaded, and a file that declares entities is refused.
 """
 
+import html
 import re
 from collections.abc import Iterator
 from xml.etree import ElementTree
@@ -64,8 +65,7 @@ class Element(ElementTree.Element):
 
 def escape(text: str) -> str:
     """Make text safe as the content of an XML or HTML element."""
-    text = _FORBIDDEN_CHARACTER.sub("", text)
-    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    return html.escape(_FORBIDDEN_CHARACTER.sub("", text), quote=False)
 
 
 def escape_attribute(text: str) -> str:
