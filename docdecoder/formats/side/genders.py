@@ -1,7 +1,6 @@
 """The `--genders` table: document, optional segment, name and gender."""
 
 import re
-from typing import NamedTuple
 
 from docdecoder.core.document import GivenGender, PersonGender
 from docdecoder.core.errors import InputError, describe_unknown
@@ -21,12 +20,7 @@ _HEADINGS = {
 }
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")  # spreadsheets may add decimals
 
-
-class _Columns(NamedTuple):
-    document: int
-    segment: int | None
-    name: int
-    gender: int
+_Columns = tuple[int, int | None, int, int]  # of the document, segment, name and gender
 
 
 def read_genders(path: FilePath) -> dict[str, list[GivenGender]]:
@@ -66,13 +60,13 @@ def _read_header(path: FilePath, row: Row) -> _Columns | None:
         return None
     if document is None:
         raise InputError(path, row.line, "the header has no 'document' column")
-    return _Columns(document, segment, name, gender)
+    return document, segment, name, gender
 
 
 def _columns_by_count(row: Row) -> _Columns:
     if len(row.cells) not in (3, 4):
         raise ValueError("expected the columns document, segment (optional), name and gender")
-    return _Columns(0, 1, 2, 3) if len(row.cells) == 4 else _Columns(0, None, 1, 2)
+    return (0, 1, 2, 3) if len(row.cells) == 4 else (0, None, 1, 2)
 
 
 def _read_row(row: Row, columns: _Columns) -> tuple[str, GivenGender]:
