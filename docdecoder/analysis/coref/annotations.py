@@ -55,7 +55,7 @@ def foreign_chains(document: ParsedDocument) -> ForeignChains | None:
     starts = [0, *accumulate(len(sentence.words) for sentence in document.sentences)]
     return ForeignChains(
         [word.form for sentence in document.sentences for word in sentence.words],
-        [[range(starts[s] + w, starts[s] + w + 1) for s, w in chain] for chain in document.chains],
+        [[starts[s] + w for s, w in chain] for chain in document.chains],
     )
 
 

@@ -23,10 +23,10 @@ _ALIGNED_AT_ONCE = 1000  # words; it bounds the cost of comparing two tokenisati
 
 
 class ForeignChains(NamedTuple):
-    """Chains over another tool's tokens. A mention is a range of indices into them."""
+    """Chains over another tool's tokens. A mention is the index of its head token."""
 
     tokens: Sequence[str]
-    chains: Sequence[Sequence[range]]
+    chains: Sequence[Sequence[int]]
 
 
 def head_of(sentence: Sentence, span: Sequence[int]) -> int:
@@ -51,19 +51,12 @@ def place_chains(foreign: ForeignChains, sentences: Sequence[Sentence]) -> list[
     """The same chains over our words, however differently the text was cut."""
     places = match_tokens(foreign.tokens, sentences)
 
-    def head(mention: range) -> WordRef | None:
-        found = [place for token in mention if (place := places[token])]
-        if not found:
-            return None
-        sentence = found[0].sentence
-        ref = WordRef(
-            sentence, head_of(sentences[sentence], [w for s, w in found if s == sentence])
-        )
-        word = sentences[sentence].words[ref.word]
+    def head(ref: WordRef) -> WordRef:
+        word = sentences[ref.sentence].words[ref.word]
         # Other tools take a name's last word for its head.
-        return WordRef(sentence, word.head) if word.deprel == "flat" else ref
+        return WordRef(ref.sentence, word.head) if word.deprel == "flat" else ref
 
-    return as_chains(filter(None, map(head, chain)) for chain in foreign.chains)
+    return as_chains([head(ref) for at in chain if (ref := places[at])] for chain in foreign.chains)
 
 
 def match_tokens(tokens: Sequence[str], sentences: Sequence[Sentence]) -> list[WordRef | None]:

@@ -20,11 +20,11 @@ def read_corenlp(path: FilePath) -> ForeignChains:
     sentences, chains = (_from_xml if text.lstrip().startswith("<") else _from_json)(path, text)
     starts = [0, *accumulate(map(len, sentences))]
 
-    def token(head: _Head) -> range:
+    def token(head: _Head) -> int:
         sentence, word = head
         if not (0 < sentence <= len(sentences) and 0 < word <= len(sentences[sentence - 1])):
             raise InputError(path, None, f"a mention's sentence {sentence} has no token {word}")
-        return range(starts[sentence - 1] + word - 1, starts[sentence - 1] + word)
+        return starts[sentence - 1] + word - 1
 
     tokens = [word for sentence in sentences for word in sentence]
     return ForeignChains(tokens, [[token(head) for head in chain] for chain in chains])

@@ -134,4 +134,4 @@ def test_real_corenlp_output(shared_data):
     from_xml = read_corenlp(shared_data / "formats/corenlp/nlp.txt.xml.gz")
     assert sum(bool(chain) for chain in from_xml.chains) == 36
     tokens, chains = read_corenlp(shared_data / "formats/corenlp/coref.json")
-    assert "She" in {tokens[mention.start] for chain in chains for mention in chain}
+    assert "She" in {tokens[mention] for chain in chains for mention in chain}
