@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from docdecoder.analysis.coref.chains import Chain
 from docdecoder.analysis.coref.cues import bucket, clause_of, position_cues
-from docdecoder.analysis.coref.ranker import Ranker, probabilities, shipped_ranker
+from docdecoder.analysis.coref.ranker import probabilities, shipped_ranker
 from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.english.entities import Anaphor
 from docdecoder.analysis.english.grammar import marker
@@ -28,10 +28,7 @@ def find_anaphors(
     """Each it, they and them that may stand for a noun. `chains` replaces our own resolver."""
     if chains is not None:
         return sorted(_from_chains(sentences, chains), key=lambda anaphor: anaphor.word)
-    return resolve_anaphors(Text(sentences), shipped_ranker("things"))
-
-
-def resolve_anaphors(text: Text, ranker: Ranker) -> list[Anaphor]:
+    text, ranker = Text(sentences), shipped_ranker("things")
     nouns: dict[Phrase, dict[WordRef, float]] = {}
     for pronoun in filter(is_link, text):
         candidates, rows = candidate_cues(text, pronoun)
@@ -97,13 +94,8 @@ def _is_ambient(predicate: Node) -> bool:
 
 def candidate_cues(text: Text, pronoun: Phrase) -> tuple[list[Phrase], list[list[str]]]:
     """A pronoun's candidates and their features, with one last row for "none of them"."""
-    last = pronoun.ref.sentence
-    candidates = [
-        phrase
-        for sentence in range(last, max(last - _SENTENCES_BACK, 0) - 1, -1)
-        for phrase in reversed(text.phrases[sentence])
-        if phrase.ref < pronoun.ref and _can_be_meant(phrase, pronoun)
-    ][:_MOST_CANDIDATES]
+    before = text.phrases_before(pronoun.ref, _SENTENCES_BACK)
+    candidates = [phrase for phrase in before if _can_be_meant(phrase, pronoun)][:_MOST_CANDIDATES]
     repeats = Counter(phrase.words for phrase in candidates)
     kind = "they" if pronoun.plural else "it"
     rows = []
@@ -116,7 +108,7 @@ def candidate_cues(text: Text, pronoun: Phrase) -> tuple[list[Phrase], list[list
     emptiness = [
         *_emptiness_cues(pronoun),
         f"among {bucket(len(candidates))}",
-        f"at {min(last, 3)}",
+        f"at {min(pronoun.ref.sentence, 3)}",
     ]
     return candidates, [*rows, [f"{kind} none {cue}" for cue in emptiness]]
 

@@ -6,8 +6,9 @@ pronouns then constrain one another: someone whom "he" surely stands for is no m
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from docdecoder.analysis.coref.cues import bucket, position_cues
 from docdecoder.analysis.coref.identity import Referent
@@ -54,14 +55,14 @@ def candidate_cues(
     text: Text, referents: Mapping[Phrase, Referent], pronoun: Phrase
 ) -> tuple[list[Phrase], list[list[str]]]:
     """A pronoun's candidates and their features, with one last row for "none of them"."""
-    behind = list(_candidates_behind(text, referents, pronoun))
-    ahead = [
-        phrase
-        for phrase in text.phrases[pronoun.ref.sentence]
-        if phrase.ref > pronoun.ref
-        and phrase.kind != "pronoun"
-        and _can_be_meant(text, phrase, referents[phrase], pronoun)
-    ][:_MOST_CANDIDATES]
+
+    def first_fitting(phrases: Iterable[Phrase]) -> list[Phrase]:
+        fitting = (one for one in phrases if _can_be_meant(text, one, referents[one], pronoun))
+        return list(islice(fitting, _MOST_CANDIDATES))
+
+    behind = first_fitting(text.phrases_before(pronoun.ref, _SENTENCES_BACK))
+    later = (phrase for phrase in text.phrases[pronoun.ref.sentence] if phrase.ref > pronoun.ref)
+    ahead = first_fitting(phrase for phrase in later if phrase.kind != "pronoun")
     rows = []
     for candidates in (behind, ahead):
         seen: set[Referent] = set()
@@ -72,24 +73,8 @@ def candidate_cues(
             rows.append([*cues, "mentioned since"] if referent in seen else cues)
             rank += referent.is_person and referent not in seen
             seen.add(referent)
-    return behind + ahead, [
-        *rows,
-        ["none", f"none {pronoun.role}", f"none {min(pronoun.ref.sentence, 4)}"],
-    ]
-
-
-def _candidates_behind(
-    text: Text, referents: Mapping[Phrase, Referent], pronoun: Phrase
-) -> Iterator[Phrase]:
-    count = 0
-    last = pronoun.ref.sentence
-    for sentence in range(last, max(last - _SENTENCES_BACK, 0) - 1, -1):
-        for phrase in reversed(text.phrases[sentence]):
-            if phrase.ref < pronoun.ref and _can_be_meant(text, phrase, referents[phrase], pronoun):
-                yield phrase
-                count += 1
-                if count == _MOST_CANDIDATES:
-                    return
+    none = ["none", f"none {pronoun.role}", f"none {min(pronoun.ref.sentence, 4)}"]
+    return behind + ahead, [*rows, none]
 
 
 def _can_be_meant(text: Text, phrase: Phrase, referent: Referent, pronoun: Phrase) -> bool:
@@ -205,9 +190,8 @@ def _disjoint_referents(
     disjoint = set()
     for other in text.phrases[pronoun.ref.sentence]:
         if other is not pronoun and are_disjoint(pronoun.node, other.node):
-            if other in by_phrase:
-                if other.ref < pronoun.ref:
-                    disjoint.add(by_phrase[other].best[0])
-            else:
+            if other not in by_phrase:
                 disjoint.add(referents[other])
+            elif other.ref < pronoun.ref:
+                disjoint.add(by_phrase[other].best[0])
     return disjoint - {referents[pronoun]}

@@ -93,6 +93,12 @@ class Text:
     def phrase_at(self, ref: WordRef) -> Phrase | None:
         return self.phrase_of(self.trees[ref.sentence][ref.word])
 
+    def phrases_before(self, ref: WordRef, sentences_back: int) -> Iterator[Phrase]:
+        """Nearest first."""
+        first = max(ref.sentence - sentences_back, 0)
+        for phrases in reversed(self.phrases[first : ref.sentence + 1]):
+            yield from (phrase for phrase in reversed(phrases) if phrase.ref < ref)
+
     def _attach_description(self, phrase: Phrase) -> None:
         other = self.phrase_of(described_by(phrase.node))
         if phrase.kind == "pronoun" or not other or other.plural != phrase.plural:
