@@ -10,7 +10,7 @@ import spacy
 from spacy.tokens import Doc
 
 from docdecoder.analysis.parsers.settings import ENGLISH, ParserSettings
-from docdecoder.analysis.parsers.splitting import UNBREAKABLE, split_and_parse
+from docdecoder.analysis.parsers.splitting import UNBREAKABLE, SplittingAnalyzer
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.analysis.trees import Node, join_roots, to_words
 from docdecoder.core.downloads import fetch_spacy_pipeline
@@ -29,8 +29,9 @@ class _Token(NamedTuple):
     norm: str = ""  # spaCy's normal form, where its tokenizer set one
 
 
-class SpacyAnalyzer:
+class SpacyAnalyzer(SplittingAnalyzer):
     def __init__(self, settings: ParserSettings) -> None:
+        super().__init__(settings)
         folder = fetch_spacy_pipeline(settings.spacy_pipeline)
         try:
             self._pipeline = spacy.load(
@@ -40,11 +41,7 @@ class SpacyAnalyzer:
             raise ModelError(
                 f"cannot load {folder} ({first_line(error)}); delete it to download it again"
             ) from error
-        self._settings = settings
         self._lock = threading.Lock()  # the vocabulary grows as texts are read
-
-    def split(self, texts: Sequence[str]) -> list[list[Sentence]]:
-        return split_and_parse(texts, self._settings, self.parse)
 
     def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
         with self._lock:

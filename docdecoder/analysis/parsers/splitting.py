@@ -4,13 +4,13 @@ Statistical parsers now and then cut a sentence in the middle, which ruins its t
 These rules cut only after final punctuation, and leave a doubtful place uncut.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import regex
 
 from docdecoder.analysis.parsers.settings import ParserSettings
-from docdecoder.analysis.syntax import Sentence
+from docdecoder.analysis.syntax import Analyzer, Sentence
 from docdecoder.core.document import Span
 
 MAX_SENTENCE_CHARACTERS = 3000  # text without full stops is cut at a comma or a space
@@ -41,13 +41,16 @@ _LIST_LABEL = regex.compile(r"[IVX]+\.|\p{L}\.")
 _NEVER_FINAL = frozenset(["e.g", "i.e", "vs", "v", "cf", "Mr", "Mrs", "Ms", "Dr"])
 
 
-def split_and_parse(
-    texts: Sequence[str], settings: ParserSettings, parse: Callable[[list[str]], list[Sentence]]
-) -> list[list[Sentence]]:
-    """Parse the sentences of all the texts in one batch."""
-    cut = [[text[start:end] for start, end in sentence_spans(text, settings)] for text in texts]
-    parsed = iter(parse([sentence for sentences in cut for sentence in sentences]))
-    return [[next(parsed) for _ in sentences] for sentences in cut]
+class SplittingAnalyzer(Analyzer):
+    """An analyzer that cuts by these rules, and parses all the sentences in one batch."""
+
+    def __init__(self, settings: ParserSettings) -> None:
+        self._settings = settings
+
+    def split(self, texts: Sequence[str]) -> list[list[Sentence]]:
+        cut = [[text[a:b] for a, b in sentence_spans(text, self._settings)] for text in texts]
+        parsed = iter(self.parse([sentence for sentences in cut for sentence in sentences]))
+        return [[next(parsed) for _ in sentences] for sentences in cut]
 
 
 def sentence_spans(text: str, settings: ParserSettings) -> list[Span]:

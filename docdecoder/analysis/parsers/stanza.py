@@ -11,7 +11,7 @@ import regex
 
 from docdecoder.analysis.coref.chains import Chain, as_chains, head_of
 from docdecoder.analysis.parsers.settings import ENGLISH, ParserSettings
-from docdecoder.analysis.parsers.splitting import UNBREAKABLE, split_and_parse
+from docdecoder.analysis.parsers.splitting import UNBREAKABLE, SplittingAnalyzer
 from docdecoder.analysis.parsers.treebank import SurfaceToken, SyntacticWord, build_sentence
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.core.errors import ModelError, first_line
@@ -53,18 +53,15 @@ def _document(sentences: Sequence[Sequence[str]]) -> Any:
     )
 
 
-class StanzaAnalyzer:
+class StanzaAnalyzer(SplittingAnalyzer):
     def __init__(self, settings: ParserSettings, folder: Path | None = None) -> None:
         """`folder` holds the models. By default that is Stanza's own."""
-        self._settings = settings
+        super().__init__(settings)
         self._analysis = [*_SYNTAX, "ner"] if settings is ENGLISH else _SYNTAX
         self._pipeline = _pipeline(
             settings.language, ["tokenize", *self._analysis], folder, tokenize_no_ssplit=True
         )
         self._lock = threading.Lock()
-
-    def split(self, texts: Sequence[str]) -> list[list[Sentence]]:
-        return split_and_parse(texts, self._settings, self.parse)
 
     def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
         distinct = [text for text in dict.fromkeys(texts) if text.strip()]
