@@ -23,10 +23,6 @@ _COMMON_RELATIONS = {
 }
 
 
-def common_relation(deprel: str) -> str:
-    return _COMMON_RELATIONS.get(deprel, deprel)
-
-
 @dataclass(eq=False, slots=True)
 class Node:
     index: int
@@ -98,7 +94,7 @@ def to_words(nodes: Sequence[Node], spans: Sequence[tuple[int, int]]) -> tuple[W
             node.upos,
             node.feats,
             node.head.index if node.head else ROOT,
-            common_relation(node.deprel) if node.head else "root",
+            _COMMON_RELATIONS.get(node.deprel, node.deprel) if node.head else "root",
             node.entity,
         )
         for node, (start, end) in zip(nodes, spans, strict=True)

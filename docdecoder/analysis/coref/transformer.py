@@ -47,17 +47,13 @@ def converted_cache_name() -> str:
 
 def fetch_coreference_model() -> Path:
     """The folder of the converted model, made on the first call."""
-    adapter = shipped(f"models/{ADAPTER_FILE}")
-    return cached_folder(
-        converted_cache_name(), lambda folder: convert(fetch_hub_model(BASE_MODEL), adapter, folder)
-    )
+    return cached_folder(converted_cache_name(), _convert)
 
 
-def convert(base: Path, adapter: Path, folder: Path) -> None:
+def _convert(folder: Path) -> None:
+    paths = fetch_hub_model(BASE_MODEL), shipped(f"models/{ADAPTER_FILE}"), folder
     _log.info("preparing the coreference model; this happens once")
-    run_converter(
-        "the coreference model", "docdecoder.analysis.coref.merging", base, adapter, folder
-    )
+    run_converter("the coreference model", "docdecoder.analysis.coref.merging", *paths)
 
 
 @cache

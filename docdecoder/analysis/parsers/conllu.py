@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from os import PathLike
+from itertools import chain
 from typing import Any
 
 import conllu
@@ -14,7 +14,7 @@ from docdecoder.analysis.coref.chains import Chain, as_chains, head_of
 from docdecoder.analysis.parsers.treebank import SurfaceToken, SyntacticWord, build_sentence
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.core.errors import InputError
-from docdecoder.core.files import iter_lines
+from docdecoder.core.files import FilePath, iter_lines
 
 MAX_SENTENCE_LINES = 5000
 _COLUMNS = 10
@@ -29,7 +29,7 @@ class ParsedDocument:
     chains: list[Chain] | None = None  # None if the file marks no entities
 
 
-def read_conllu(path: str | PathLike[str]) -> list[ParsedDocument]:
+def read_conllu(path: FilePath) -> list[ParsedDocument]:
     """A file's documents. `# newdoc` starts one."""
     documents: list[ParsedDocument] = []
     entities: list[dict[str, list[WordRef]]] = []
@@ -49,11 +49,10 @@ def read_conllu(path: str | PathLike[str]) -> list[ParsedDocument]:
     return [document for document in documents if document.sentences]
 
 
-def _blocks(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
+def _blocks(path: FilePath) -> Iterator[tuple[int, str]]:
     """Each sentence's lines, with the number of the first."""
     block: list[str] = []
-    number = 0
-    for number, line in enumerate(iter_lines(path), 1):
+    for number, line in enumerate(chain(iter_lines(path), [""]), 1):  # the end counts as a blank
         if line.strip():
             if not line.startswith("#") and line.count("\t") != _COLUMNS - 1:
                 raise InputError(path, number, f"expected {_COLUMNS} columns separated by tabs")
@@ -63,8 +62,6 @@ def _blocks(path: str | PathLike[str]) -> Iterator[tuple[int, str]]:
         elif block:
             yield number - len(block), "\n".join(block)
             block = []
-    if block:
-        yield number + 1 - len(block), "\n".join(block)
 
 
 def _add_sentence(

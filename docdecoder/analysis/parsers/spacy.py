@@ -96,18 +96,11 @@ class SpacyAnalyzer(SplittingAnalyzer):
         for word, token in zip(doc, tokens, strict=True):
             form = text[token.start : token.end]
             is_itself = len(form) == len(token.shown) and word.lemma_ not in ("", "--")
-            nodes.append(
-                Node(
-                    word.i,
-                    form,
-                    word.lemma_ if is_itself else form,
-                    word.pos_ if word.pos_ not in ("", "SPACE") else "X",
-                    word.tag_,
-                    _features(str(word.morph)),
-                    word.dep_,
-                    word.ent_type_,
-                )
-            )
+            lemma = word.lemma_ if is_itself else form
+            upos = word.pos_ if word.pos_ not in ("", "SPACE") else "X"
+            feats = _features(str(word.morph))
+            node = Node(word.i, form, lemma, upos, word.tag_, feats, word.dep_, word.ent_type_)
+            nodes.append(node)
         for word, node in zip(doc, nodes, strict=True):
             if word.head.i != word.i:
                 node.attach(nodes[word.head.i])

@@ -75,7 +75,8 @@ class StanzaAnalyzer(SplittingAnalyzer):
                     documents = self._pipeline.bulk_process(list(map(_stand_in, distinct)))
                     parses = [document.sentences[0] for document in documents]
             for text, parse in zip(distinct, parses, strict=True):
-                forms = text.split() if tokenized else _forms(text, parse)
+                surface = (text[token.start_char : token.end_char] for token in parse.tokens)
+                forms = text.split() if tokenized else surface
                 tokens = list(map(_token, forms, parse.tokens))
                 parsed[text], _ = build_sentence(text, tokens, self._settings.language)
         return [parsed.get(text) or Sentence(text, ()) for text in texts]
@@ -84,10 +85,6 @@ class StanzaAnalyzer(SplittingAnalyzer):
 def _stand_in(text: str) -> str:
     """The same length, but on one line and with plain words for placeholders and addresses."""
     return regex.sub(r"\s", " ", UNBREAKABLE.sub(lambda atom: "X".ljust(len(atom[0]), "x"), text))
-
-
-def _forms(text: str, parse: Any) -> list[str]:
-    return [text[token.start_char : token.end_char] for token in parse.tokens]
 
 
 def _token(form: str, token: Any) -> SurfaceToken:
