@@ -18,7 +18,7 @@ from docdecoder.analysis.english.grammar import (
     marker,
 )
 from docdecoder.analysis.english.phrases import Phrase, Text
-from docdecoder.analysis.trees import Node
+from docdecoder.analysis.trees import bottom_up
 
 _SENTENCES_BACK = 3
 _MOST_DESCRIPTIONS = 8  # before their pronoun
@@ -114,16 +114,9 @@ def _lacks_holder(phrase: Phrase) -> bool:
         return False
     first = node.head if node.deprel == "conj" and node.head else node
     if first.head is None:
-        is_verbless = not any(map(is_clause, _subtree(first)))
+        is_verbless = not any(map(is_clause, bottom_up([first])))
         return is_verbless and lexicon.animacy(first.form.lower()) == "person"
     return marker(first) == "as" and not is_comparison(first, first.head)
-
-
-def _subtree(node: Node) -> list[Node]:
-    nodes = [node]
-    for word in nodes:  # grows as it is read
-        nodes += word.dependents
-    return nodes
 
 
 def _nameless_share(pronoun: Pronoun) -> float:

@@ -13,6 +13,7 @@ RELATIVE_PRONOUNS = ("who", "that", "which")
 _OFFICES = frozenset(["job", "office", "position", "post", "rank", "role", "title"])
 _VERBS_OF_APPOINTMENT = frozenset(["appoint", "elect", "make", "name", "ordain", "vote"])
 _VERBS_OF_PROMOTION = frozenset(["promote", "rise", "elevate", "demote"])
+_SUBJECT_CONTROL = frozenset(["promise", "prove", "become"])
 _BESIDE = frozenset(["like", "unlike", "with", "without", "alongside", "after", "under", "besides"])
 
 
@@ -88,11 +89,7 @@ def subject_of(predicate: Node) -> Node | None:
         is_of_object = node.deprel == "advcl" and (
             is_naming or (node.upos == "ADJ" and follows_object)
         )
-        if (node.deprel == "xcomp" or is_of_object) and node.head.lemma not in (
-            "promise",
-            "prove",
-            "become",
-        ):
+        if (node.deprel == "xcomp" or is_of_object) and node.head.lemma not in _SUBJECT_CONTROL:
             if objects := node.head.children("obj", "iobj"):
                 return objects[0]
         elif node.deprel not in ("conj", "advcl", "xcomp"):

@@ -16,6 +16,7 @@ PRONOUN_GENDERS: dict[str, PersonGender] = {
 }
 FIRST_PERSON = frozenset(["i", "me", "myself"])
 SECOND_PERSON = frozenset(["you", "yourself"])
+_GENDERS: tuple[PersonGender, ...] = ("female", "male", "neutral")
 _OFFICE_TITLES = frozenset(
     ["captain", "doctor", "governor", "judge", "mayor", "president", "professor", "senator"]
 )
@@ -38,14 +39,14 @@ def noun_gender(noun: str) -> PersonGender | None:
 def title_gender(title: str) -> PersonGender | None:
     """The gender that a lower-case word shows when it stands before a name."""
     title = title.rstrip(".")
-    genders: tuple[PersonGender, ...] = ("female", "male", "neutral")
-    return next((g for g in genders if title in word_list(f"{g}_titles")), noun_gender(title))
+    return next((g for g in _GENDERS if title in word_list(f"{g}_titles")), noun_gender(title))
 
 
 def is_abbreviated_title(word: str) -> bool:
     """Such as "mrs." or "dr": a word that is never a phrase by itself."""
     word = word.rstrip(".")
-    return word in word_list("plain_titles") or (len(word) < 4 and word in _gendered_titles())
+    is_gendered = len(word) < 4 and any(word in word_list(f"{g}_titles") for g in _GENDERS)
+    return is_gendered or word in word_list("plain_titles")
 
 
 def is_title(word: str) -> bool:
@@ -64,8 +65,3 @@ def animacy(noun: str) -> Animacy:
     if noun.endswith(tuple(word_list("endings"))):
         return "person"
     return "likely" if noun.endswith(("er", "or", "ant", "ee")) else "thing"
-
-
-@cache
-def _gendered_titles() -> frozenset[str]:
-    return word_list("female_titles") | word_list("male_titles") | word_list("neutral_titles")

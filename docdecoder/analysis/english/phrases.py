@@ -13,15 +13,8 @@ from docdecoder.core.document import PersonGender
 
 _PLURAL_PRONOUNS = frozenset(["they", "them", "their", "theirs", "themselves"])
 _NEUTER_PRONOUNS = frozenset(["it", "its", "itself"])
-_PRONOUNS = frozenset(
-    [
-        *lexicon.PRONOUN_GENDERS,
-        *lexicon.FIRST_PERSON,
-        *lexicon.SECOND_PERSON,
-        *_PLURAL_PRONOUNS,
-        *_NEUTER_PRONOUNS,
-    ]
-)
+_HUMAN_PRONOUNS = lexicon.FIRST_PERSON | lexicon.SECOND_PERSON | set(lexicon.PRONOUN_GENDERS)
+_PRONOUNS = _HUMAN_PRONOUNS | _PLURAL_PRONOUNS | _NEUTER_PRONOUNS
 _INSIDE_A_PHRASE = ("compound", "flat", "fixed", "amod", "nummod", "goeswith")
 _NEVER_PEOPLE = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "LANGUAGE", "LAW", "EVENT")
 _ROLES = {
@@ -247,10 +240,8 @@ def _noun(ref: WordRef, node: Node) -> Phrase:
     phrase = Phrase(ref, node, "noun", (word,), lexicon.animacy(word), plural)
     if not plural and phrase.animacy == "person":
         modifiers = node.children("amod", "compound")
-        for part in (
-            node,
-            *(m for m in modifiers if m.lemma in ("female", "male", "woman", "lady")),
-        ):
+        marks = [one for one in modifiers if one.lemma in ("female", "male", "woman", "lady")]
+        for part in (node, *marks):
             if gender := lexicon.noun_gender(part.form.lower()):
                 phrase.gender, phrase.evidence = gender, WordRef(ref.sentence, part.index)
     return phrase

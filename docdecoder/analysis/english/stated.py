@@ -67,11 +67,8 @@ def _is_named(phrase: Phrase, referent: Referent, name: tuple[str, ...]) -> bool
         return False
     own = _words(" ".join(phrase.words))
     if phrase.kind == "noun":
-        modifiers = phrase.node.children("compound", "amod")
-        return own[-1:] == name[-1:] and set(name) <= {
-            *own,
-            *(word.form.lower() for word in modifiers),
-        }
+        modifiers = [word.form.lower() for word in phrase.node.children("compound", "amod")]
+        return own[-1:] == name[-1:] and set(name) <= {*own, *modifiers}
     if len(name) > 1 and lexicon.is_title(name[0]):
         # "Mrs Lee" is not Mr Lee.
         if referent.gender and lexicon.title_gender(name[0]) not in (None, referent.gender):
