@@ -10,7 +10,7 @@ import spacy
 from spacy.tokens import Doc
 
 from docdecoder.analysis.parsers.settings import ENGLISH, ParserSettings
-from docdecoder.analysis.parsers.splitting import UNBREAKABLE, split_and_parse
+from docdecoder.analysis.parsers.splitting import UNBREAKABLE, SplittingAnalyzer
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.analysis.trees import Node, join_roots, to_words
 from docdecoder.core.downloads import fetch_spacy_pipeline
@@ -29,8 +29,9 @@ class _Token(NamedTuple):
     norm: str = ""  # spaCy's normal form, where its tokenizer set one
 
 
-class SpacyAnalyzer:
+class SpacyAnalyzer(SplittingAnalyzer):
     def __init__(self, settings: ParserSettings) -> None:
+        super().__init__(settings)
         folder = fetch_spacy_pipeline(settings.spacy_pipeline)
         try:
             self._pipeline = spacy.load(
@@ -40,11 +41,7 @@ class SpacyAnalyzer:
             raise ModelError(
                 f"cannot load {folder} ({first_line(error)}); delete it to download it again"
             ) from error
-        self._settings = settings
         self._lock = threading.Lock()  # the vocabulary grows as texts are read
-
-    def split(self, texts: Sequence[str]) -> list[list[Sentence]]:
-        return split_and_parse(texts, self._settings, self.parse)
 
     def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
         with self._lock:
@@ -99,18 +96,11 @@ class SpacyAnalyzer:
         for word, token in zip(doc, tokens, strict=True):
             form = text[token.start : token.end]
             is_itself = len(form) == len(token.shown) and word.lemma_ not in ("", "--")
-            nodes.append(
-                Node(
-                    word.i,
-                    form,
-                    word.lemma_ if is_itself else form,
-                    word.pos_ if word.pos_ not in ("", "SPACE") else "X",
-                    word.tag_,
-                    _features(str(word.morph)),
-                    word.dep_,
-                    word.ent_type_,
-                )
-            )
+            lemma = word.lemma_ if is_itself else form
+            upos = word.pos_ if word.pos_ not in ("", "SPACE") else "X"
+            feats = _features(str(word.morph))
+            node = Node(word.i, form, lemma, upos, word.tag_, feats, word.dep_, word.ent_type_)
+            nodes.append(node)
         for word, node in zip(doc, nodes, strict=True):
             if word.head.i != word.i:
                 node.attach(nodes[word.head.i])

@@ -11,7 +11,7 @@ import regex
 
 from docdecoder.analysis.coref.chains import Chain, as_chains, head_of
 from docdecoder.analysis.parsers.settings import ENGLISH, ParserSettings
-from docdecoder.analysis.parsers.splitting import UNBREAKABLE, split_and_parse
+from docdecoder.analysis.parsers.splitting import UNBREAKABLE, SplittingAnalyzer
 from docdecoder.analysis.parsers.treebank import SurfaceToken, SyntacticWord, build_sentence
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.core.errors import ModelError, first_line
@@ -53,18 +53,15 @@ def _document(sentences: Sequence[Sequence[str]]) -> Any:
     )
 
 
-class StanzaAnalyzer:
+class StanzaAnalyzer(SplittingAnalyzer):
     def __init__(self, settings: ParserSettings, folder: Path | None = None) -> None:
         """`folder` holds the models. By default that is Stanza's own."""
-        self._settings = settings
+        super().__init__(settings)
         self._analysis = [*_SYNTAX, "ner"] if settings is ENGLISH else _SYNTAX
         self._pipeline = _pipeline(
             settings.language, ["tokenize", *self._analysis], folder, tokenize_no_ssplit=True
         )
         self._lock = threading.Lock()
-
-    def split(self, texts: Sequence[str]) -> list[list[Sentence]]:
-        return split_and_parse(texts, self._settings, self.parse)
 
     def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
         distinct = [text for text in dict.fromkeys(texts) if text.strip()]
@@ -78,7 +75,8 @@ class StanzaAnalyzer:
                     documents = self._pipeline.bulk_process(list(map(_stand_in, distinct)))
                     parses = [document.sentences[0] for document in documents]
             for text, parse in zip(distinct, parses, strict=True):
-                forms = text.split() if tokenized else _forms(text, parse)
+                surface = (text[token.start_char : token.end_char] for token in parse.tokens)
+                forms = text.split() if tokenized else surface
                 tokens = list(map(_token, forms, parse.tokens))
                 parsed[text], _ = build_sentence(text, tokens, self._settings.language)
         return [parsed.get(text) or Sentence(text, ()) for text in texts]
@@ -87,10 +85,6 @@ class StanzaAnalyzer:
 def _stand_in(text: str) -> str:
     """The same length, but on one line and with plain words for placeholders and addresses."""
     return regex.sub(r"\s", " ", UNBREAKABLE.sub(lambda atom: "X".ljust(len(atom[0]), "x"), text))
-
-
-def _forms(text: str, parse: Any) -> list[str]:
-    return [text[token.start_char : token.end_char] for token in parse.tokens]
 
 
 def _token(form: str, token: Any) -> SurfaceToken:
