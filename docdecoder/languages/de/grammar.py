@@ -7,7 +7,7 @@ from docdecoder.languages.de.phrases import CasePhrase, CasePhrases
 from docdecoder.languages.de.terms import GermanTerm
 from docdecoder.languages.forms import Gender, Reading
 from docdecoder.languages.inflection.lexicon import NounKind
-from docdecoder.languages.inflection.reinflector import Forms, Reinflector, SentenceGrammar
+from docdecoder.languages.inflection.reinflector import Forms, SentenceGrammar
 from docdecoder.languages.inflection.rewrite import Rewrite
 from docdecoder.languages.inflection.view import View
 
@@ -15,12 +15,7 @@ _POSSESSIVES: dict[Gender, str] = {"Masc": "sein", "Fem": "ihr", "Neut": "sein"}
 _CASUAL_CONTRACTIONS = ("aufs", "durchs", "fürs", "ans")  # never brought in
 
 
-class German(Reinflector[GermanLexicon]):
-    def _analyze(self, view: View) -> "_GermanGrammar":
-        return _GermanGrammar(view, self.lexicon)
-
-
-class _GermanGrammar(SentenceGrammar):
+class GermanGrammar(SentenceGrammar):
     def __init__(self, view: View, lexicon: GermanLexicon) -> None:
         self.view = view
         self.lexicon = lexicon
@@ -276,7 +271,7 @@ class _GermanGrammar(SentenceGrammar):
         ending = self.phrases.endings(phrase.determiner)[_with_gender(phrase.cell, gender)]
         words = new.with_forms(ending, self._noun_form(phrase, new.noun, gender))
         rewrite = Rewrite(self.view, forms)
-        rewrite.put_term(*rewrite.extent(index, words, new.head), " ".join(words))
+        rewrite.put_term(index, words, new.head)
         return rewrite
 
     def spell(self, rewrite: Rewrite) -> None:

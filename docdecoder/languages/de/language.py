@@ -3,9 +3,10 @@
 from docdecoder.analysis.alignment.objects import ObjectPronouns
 from docdecoder.analysis.parsers.settings import ParserSettings
 from docdecoder.languages.base import Language
-from docdecoder.languages.de.grammar import German
+from docdecoder.languages.de.grammar import GermanGrammar
 from docdecoder.languages.de.lexicon import GermanLexicon
 from docdecoder.languages.de.tiger import convert_german
+from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.pronouns import PronounClasses, Pronouns
 from docdecoder.languages.scoring import AptSettings, PhraseCues
 
@@ -26,7 +27,7 @@ LANGUAGE = Language(
         openers="Der Die Das Er Sie Es Wir Ich Aber Ein Eine Dann",
         dots_ordinals=True,
     ),
-    morphology=lambda _, forms: German(GermanLexicon(forms)),
+    morphology=lambda _, forms: Reinflector(GermanLexicon(forms), GermanGrammar),
     pronouns=Pronouns(
         genders=("Masc", "Fem", "Neut"),
         default_gender="Neut",

@@ -1,21 +1,13 @@
 """What is Spanish alone: "al" and "del", "el agua", shortened adjectives and neuter "lo"."""
 
-from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.inflection.rewrite import Rewrite
-from docdecoder.languages.inflection.view import View
 from docdecoder.languages.romance.grammar import RomanceGrammar
-from docdecoder.languages.romance.lexicon import RomanceLexicon
 from docdecoder.languages.romance.roles import Role
 
 _CONTRACTIONS = {"de": "del", "a": "al"}
 
 
-class Spanish(Reinflector[RomanceLexicon]):
-    def _analyze(self, view: View) -> "_SpanishGrammar":
-        return _SpanishGrammar(view, self.lexicon)
-
-
-class _SpanishGrammar(RomanceGrammar):
+class SpanishGrammar(RomanceGrammar):
     def hides_gender(self, determiner: int) -> bool:
         shortened = self.lexicon.rules.maps["before_stressed_a"].values()
         return self.view.form(determiner) in shortened and self._has_stressed_a(

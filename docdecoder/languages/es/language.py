@@ -6,7 +6,8 @@ from docdecoder.analysis.alignment.objects import ObjectPronouns
 from docdecoder.analysis.parsers.settings import ParserSettings
 from docdecoder.analysis.trees import Node
 from docdecoder.languages.base import Language
-from docdecoder.languages.es.grammar import Spanish
+from docdecoder.languages.es.grammar import SpanishGrammar
+from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.pronouns import Pronouns
 from docdecoder.languages.romance.lexicon import RomanceLexicon
 from docdecoder.languages.scoring import PhraseCues
@@ -35,7 +36,7 @@ LANGUAGE = Language(
         abbreviations="aprox",
         openers="El La Los Las Él Ella Ellos Pero Un Una Esto",
     ),
-    morphology=lambda language, forms: Spanish(RomanceLexicon(language, forms)),
+    morphology=lambda language, forms: Reinflector(RomanceLexicon(language, forms), SpanishGrammar),
     pronouns=Pronouns(
         he_or_she=("él", "ella"),
         other_subjects=("ellos", "ellas"),

@@ -1,12 +1,9 @@
 """What is French alone: elision, contraction and impersonal "il"."""
 
 from docdecoder.languages.forms import Gender
-from docdecoder.languages.fr.view import FrenchView
-from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.inflection.rewrite import Rewrite
-from docdecoder.languages.inflection.view import View
 from docdecoder.languages.romance.grammar import RomanceGrammar
-from docdecoder.languages.romance.lexicon import RomanceLexicon, strip_hyphen
+from docdecoder.languages.romance.lexicon import strip_hyphen
 from docdecoder.languages.romance.roles import Role
 
 _VOWELS = tuple("aeiouàâäéèêëîïôöùûüœæh")
@@ -16,14 +13,7 @@ _STRESSED = {"il": "lui", "ils": "eux"}
 _CONTRACTIONS = {"de": "du", "à": "au"}
 
 
-class French(Reinflector[RomanceLexicon]):
-    _view_class = FrenchView
-
-    def _analyze(self, view: View) -> "_FrenchGrammar":
-        return _FrenchGrammar(view, self.lexicon)
-
-
-class _FrenchGrammar(RomanceGrammar):
+class FrenchGrammar(RomanceGrammar):
     def hides_gender(self, determiner: int) -> bool:
         possessive = self.view.form(determiner) in self.words["possessives"]
         masculine = self.phrases.grammar(determiner, Role.DETERMINER)[0] == "Masc"

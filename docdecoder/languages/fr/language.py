@@ -3,7 +3,9 @@
 from docdecoder.analysis.alignment.objects import ObjectPronouns
 from docdecoder.analysis.parsers.settings import ParserSettings
 from docdecoder.languages.base import Language
-from docdecoder.languages.fr.grammar import French
+from docdecoder.languages.fr.grammar import FrenchGrammar
+from docdecoder.languages.fr.view import FrenchView
+from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.pronouns import PronounClasses, Pronouns
 from docdecoder.languages.romance.lexicon import RomanceLexicon
 from docdecoder.languages.scoring import AptSettings, PhraseCues
@@ -22,7 +24,9 @@ LANGUAGE = Language(
         abbreviations="Dr Pr Mme Mlle St Ste env",
         openers="Le La Les Il Elle Ils Elles Ce Cette Nous Vous Je Mais Un Une",
     ),
-    morphology=lambda language, forms: French(RomanceLexicon(language, forms)),
+    morphology=lambda language, forms: Reinflector(
+        RomanceLexicon(language, forms), FrenchGrammar, FrenchView
+    ),
     pronouns=Pronouns(
         he_or_she=("il", "elle"),
         other_subjects=("ils", "elles"),

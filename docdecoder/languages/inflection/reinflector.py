@@ -1,8 +1,9 @@
 """The part of `Morphology` that is the same in every language."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from functools import lru_cache
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.languages.forms import Edit, Gender, Number, Reading
@@ -40,25 +41,24 @@ class SentenceGrammar(ABC):
 AnyLexicon = TypeVar("AnyLexicon", bound=Lexicon)
 
 
-class Reinflector(ABC, Generic[AnyLexicon]):
-    _view_class = View
-
-    def __init__(self, lexicon: AnyLexicon) -> None:
-        self.lexicon = lexicon
-        self._read_alone = lru_cache(CACHED_WORDS)(self._read_form)
+class Reinflector:
+    def __init__(
+        self,
+        lexicon: AnyLexicon,
+        grammar_class: Callable[[View, AnyLexicon], SentenceGrammar],
+        view_class: type[View] = View,
+    ) -> None:
+        self.lexicon: Lexicon = lexicon
+        self.read_alone = lru_cache(CACHED_WORDS)(self._read_alone)
+        self._analyze = lambda view: grammar_class(view, lexicon)
+        self._view_class = view_class
         self._last: tuple[Sentence, SentenceGrammar] | None = None  # calls come in runs
-
-    @abstractmethod
-    def _analyze(self, view: View) -> SentenceGrammar: ...
 
     def read(self, sentence: Sentence, index: int) -> Reading:
         grammar = self._grammar(sentence)
         place = grammar.view.locate(index)
         reading = grammar.read(place)._replace(form=sentence.words[index].form)
         return reading._replace(gender="Neut") if place in grammar.view.neutral else reading
-
-    def read_alone(self, form: str) -> Reading:
-        return self._read_alone(form)
 
     def regender_person(
         self, sentence: Sentence, index: int, gender: Gender, *, singular: bool = False
@@ -101,7 +101,7 @@ class Reinflector(ABC, Generic[AnyLexicon]):
         found = dict.fromkeys([word, *others, *neutrals])
         return tuple(match_capitals(form, other) for other in found if other and other != written)
 
-    def _read_form(self, form: str) -> Reading:
+    def _read_alone(self, form: str) -> Reading:
         word = normalize(form)
         masculine = self.lexicon.masculine_of_neutral(word)
         reading = self.lexicon.read(masculine or word, form[:1].isupper())._replace(form=form)

@@ -37,7 +37,7 @@ class Rewrite:
     def form(self, index: int) -> str:
         return self.forms.get(index, self.view.form(index))
 
-    def extent(self, noun: int, term: list[str], head: int) -> tuple[int, int]:
+    def _extent(self, noun: int, term: list[str], head: int) -> tuple[int, int]:
         """The words that a term replaces: the noun, and those of its own that are there already."""
         forms = [normalize(word) for word in term]
         first = noun - head
@@ -50,8 +50,10 @@ class Rewrite:
                 return first, last
         return first, noun
 
-    def put_term(self, first: int, last: int, term: str) -> None:
-        """Replace a run of words with a term that has its own capitals."""
+    def put_term(self, noun: int, words: list[str], head: int) -> None:
+        """Replace a noun with a term that has its own capitals. `head` is the term's noun."""
+        first, last = self._extent(noun, words, head)
+        term = " ".join(words)
         if self.view.is_initial(first) and self.view.is_capitalized(first):
             term = capitalize(term)
         if self.view.text.isupper():

@@ -266,7 +266,7 @@ class RomanceGrammar(SentenceGrammar):
         rewrite = Rewrite(
             view, self._inflect(_without_nouns(agreeing), gender, phrase.number) or {}
         )
-        rewrite.put_term(*rewrite.extent(index, words, new.head), " ".join(words))
+        rewrite.put_term(index, words, new.head)
         return rewrite
 
 
