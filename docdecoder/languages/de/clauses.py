@@ -23,7 +23,6 @@ class Clauses:
     def __init__(self, phrases: CasePhrases) -> None:
         self.phrases = phrases
         self.view = phrases.view
-        self.lexicon = phrases.lexicon
         self.words = phrases.words
         self.group = cache(self._group)
         self.antecedent = cache(self._antecedent)
@@ -31,13 +30,10 @@ class Clauses:
     def is_genderless(self, index: int) -> bool:
         """A name, "ich", "du" or formal "Sie"."""
         if self.view.form(index) == "sie":
+            if self.view.word(index).form == "Sie" and not self.view.is_initial(index):
+                return True
             phrase = self.phrases.at(index)
-            formal = self.view.word(index).form == "Sie" and not self.view.is_initial(index)
-            return formal or (
-                self.view.is_capitalized(index)
-                and phrase is not None
-                and phrase.cell.gender is None
-            )
+            return bool(phrase and phrase.cell.gender is None and self.view.is_capitalized(index))
         return self.view.form(index) in self.words["persons"] or self.phrases.is_name(index)
 
     def controllers(self, index: int) -> Iterator[Concord]:
@@ -58,22 +54,16 @@ class Clauses:
         run = self._designation(head)
         for index in run:
             self._add(group, index)
-        first = group.phrases.get(run[0])
-        start = first.start if first else run[0]
         for index in self._appositions(run):
             self._add(group, index)
         if own and (role := self._first_role(head)) is not None:
             self._add_coordinated(group, role)
-        if not self.phrases.preposition(start):
-            self._add_predicates(group, run, first)
+        self._add_predicates(group, run)
         for index in list(group.phrases) + list(run):
             for pronoun in self.relatives(index):
                 if (phrase := self.phrases.at(pronoun)) and pronoun not in group.phrases:
                     group.phrases[pronoun] = self._as_relative(phrase, group.number)
-                    if not self.phrases.preposition(pronoun):
-                        self._add_predicates(
-                            group, range(pronoun, pronoun + 1), group.phrases[pronoun]
-                        )
+                    self._add_predicates(group, range(pronoun, pronoun + 1))
         return group
 
     def _first_role(self, index: int) -> int | None:
@@ -95,40 +85,30 @@ class Clauses:
         return CasePhrase(pronoun.head, pronoun.start, cell, pronoun.paradigm)
 
     def _is_person(self, index: int) -> bool:
-        phrase = self.phrases.at(index)
-        return bool(phrase and phrase.noun and self.lexicon.kind(phrase.noun) is NounKind.PERSON)
+        return self.phrases.kind(index) is NounKind.PERSON
 
-    def _add(self, group: Concord, index: int) -> bool:
+    def _add(self, group: Concord, index: int) -> None:
         phrase = self.phrases.at(index)
         if phrase is None or index in group.phrases:
-            return phrase is not None
+            return
         if not self._is_person(index) and self.view.form(index) not in self.words["titles"]:
-            return False
-        if phrase.cell.number != group.number:
+            return
+        if phrase.cell.number == group.number:
+            group.phrases[index] = phrase
+        elif phrase.noun and phrase.is_bare:
             # Without an article, "Lehrer" is singular or plural as its subject is.
-            cells = (
-                [cell for cell in phrase.noun.cells if cell.number == group.number]
-                if phrase.noun
-                else []
-            )
-            if phrase.determiner is not None or phrase.adjectives or not cells:
-                return False
-            phrase = CasePhrase(index, index, cells[0], None, phrase.noun)
-        group.phrases[index] = phrase
-        return True
+            cells = [cell for cell in phrase.noun.cells if cell.number == group.number]
+            if cells:
+                group.phrases[index] = CasePhrase(index, index, cells[0], None, phrase.noun)
 
     def _designation(self, head: int) -> range:
         """Titles, a noun and a name in a row: "Frau Professorin Anna Weber"."""
         view, phrases = self.view, self.phrases
 
         def joined(index: int) -> bool:
-            if view.form(index) in self.words["titles"]:
-                return (
-                    phrases.is_name(index + 1)
-                    or self._is_person(index + 1)
-                    or view.form(index + 1) in self.words["titles"]
-                )
             follows = phrases.is_name(index + 1) or view.form(index + 1) in self.words["titles"]
+            if view.form(index) in self.words["titles"]:
+                return follows or self._is_person(index + 1)
             return follows and (phrases.is_name(index) or self._is_person(index))
 
         return range(view.skip(head - 1, joined, -1) + 1, view.skip(head, joined) + 1)
@@ -139,42 +119,31 @@ class Clauses:
         if not self.phrases.is_name(run[-1]):
             return
         for index in run:
-            linked = view.children(index, "appos") + [view.head(index)] * (
-                view.relation(index) == "appos"
-            )
-            for other in linked:
+            for other in view.linked([index], "appos"):
                 phrase = self.phrases.at(other)
                 if phrase and view.form(max(phrase.start, run[0]) - 1) == ",":
                     yield other
 
-    def _add_predicates(self, group: Concord, run: range, phrase: CasePhrase | None) -> None:
-        view = self.view
-        if phrase:
-            case = phrase.cell.case
-        elif view.form(run[0]) in ("mich", "dich") or any(view.relation(at) == "obj" for at in run):
-            case = "A"
-        else:
-            subject = any(view.relation(at) == "nsubj" for at in run) or view.form(run[0]) in (
-                "ich",
-                "du",
-                "wir",
-                "sie",
-            )
-            case = (
-                "N"
-                if subject
-                or (view.is_verb(run[-1] + 1) and run[0] == self.phrases.clause(run[0]).start)
-                else ""
-            )
+    def _add_predicates(self, group: Concord, run: range) -> None:
+        phrase = group.phrases.get(run[0])
+        start = phrase.start if phrase else run[0]
+        if self.phrases.preposition(start):
+            return
+        case = phrase.cell.case if phrase else self._case_without_phrase(run)
         if case == "A":
             self._read_clause(group, range(run.stop, self.phrases.clause(run[0]).stop), "A")
-        elif (
-            case == "N"
-            and view.form((phrase.start if phrase else run[0]) - 1) != "wie"
-            and not self._is_role(phrase)
-        ):
+        elif case == "N" and self.view.form(start - 1) != "wie" and not self._is_role(phrase):
             for clause in self._clauses_of_subject(run):
                 self._read_clause(group, clause, "N")
+
+    def _case_without_phrase(self, run: range) -> str:
+        view = self.view
+        form, relations = view.form(run[0]), set(map(view.relation, run))
+        if form in ("mich", "dich") or "obj" in relations:
+            return "A"
+        opens_clause = view.is_verb(run[-1] + 1) and run[0] == self.phrases.clause(run[0]).start
+        is_subject = "nsubj" in relations or form in ("ich", "du", "wir", "sie") or opens_clause
+        return "N" if is_subject else ""
 
     def _is_role(self, phrase: CasePhrase | None) -> bool:
         return bool(
@@ -195,11 +164,9 @@ class Clauses:
                 others += [] if has_object else view.children(verb, "xcomp")
                 clauses += [phrases.clause(other) for other in others]
         for clause in clauses:  # grows as it is read
-            if (
-                view.form(clause.stop) in ("und", "oder")
-                and phrases.clause(clause.stop + 1) not in clauses
-            ):
-                clauses.append(phrases.clause(clause.stop + 1))
+            following = phrases.clause(clause.stop + 1)
+            if view.form(clause.stop) in ("und", "oder") and following not in clauses:
+                clauses.append(following)
         for clause in dict.fromkeys(clauses):
             subjects = (
                 at
@@ -221,32 +188,21 @@ class Clauses:
                 or phrase.paradigm in (phrases.paradigms.personal, phrases.paradigms.relative)
             ):
                 continue
-            preposition = phrases.preposition(phrase.start)
+            preposition, before = phrases.preposition(phrase.start), phrase.start - 1
             if preposition == "zu":
-                named = bool(forms & self.words["role_verbs"]) and (
-                    case == "A" or bool(forms & self.words["copulas"])
-                )
-            elif view.form(phrase.start - 1) == "als":
+                has_copula = bool(forms & self.words["copulas"])
+                named = bool(forms & self.words["role_verbs"]) and (case == "A" or has_copula)
+            elif view.form(before) == "als":
                 named = self._is_role_of(phrase, clause, case)
             else:
-                after_noun = (
-                    view.upos(phrase.start - 1) == "NOUN" and phrase.start - 1 not in group.phrases
-                )
-                named = (
-                    copula
-                    and not preposition
-                    and not after_noun
-                    and view.form(phrase.start - 1) != "wie"
-                    and self._may_be_nominative(phrase)
-                )
-                named &= view.form(phrase.start - 1) not in ("und", "oder")
+                after_noun = view.upos(before) == "NOUN" and before not in group.phrases
+                attached = preposition or after_noun or view.form(before) in ("wie", "und", "oder")
+                named = copula and not attached and (phrase.cell.case == "N" or phrase.is_bare)
             if named and phrase.paradigm:
-                self._add_partitive(group, phrase)
+                if whole := self.whole_of(phrase):
+                    group.phrases |= {index: phrase, whole.head: whole}
             elif named:
                 self._add_coordinated(group, index)
-
-    def _may_be_nominative(self, phrase: CasePhrase) -> bool:
-        return phrase.cell.case == "N" or (phrase.determiner is None and not phrase.adjectives)
 
     def _is_role_of(self, phrase: CasePhrase, clause: range, case: str) -> bool:
         """The role in "als Lehrer" is the nearest object's, or else the subject's."""
@@ -261,22 +217,10 @@ class Clauses:
         )
         if compares or (definite and view.upos(phrase.start - 1) == "SCONJ"):
             return False
-        objects = [
-            at
-            for at in before
-            if view.relation(at) == "obj" and view.form(at) != "sich" and self._may_be_person(at)
-        ]
-        return not objects and (
-            phrase.determiner is None or phrase.cell.case == case or phrase.cell.gender == "Fem"
-        )
-
-    def _may_be_person(self, index: int) -> bool:
-        phrase = self.phrases.at(index)
-        return not (phrase and phrase.noun and self.lexicon.kind(phrase.noun) is NounKind.FIXED)
-
-    def _add_partitive(self, group: Concord, one: CasePhrase) -> None:
-        if whole := self.whole_of(one):
-            group.phrases |= {one.head: one, whole.head: whole}
+        objects = (at for at in before if view.relation(at) == "obj" and view.form(at) != "sich")
+        if any(self.phrases.kind(at) is not NounKind.FIXED for at in objects):
+            return False
+        return phrase.determiner is None or phrase.cell.case == case or phrase.cell.gender == "Fem"
 
     def whole_of(self, one: CasePhrase) -> CasePhrase | None:
         """The people in "einer der besten Spieler"."""
@@ -322,11 +266,9 @@ class Clauses:
             own = other.noun.gender if other.noun and other.clashes else other.cell.gender
             return bool({own, other.cell.gender} & genders) and not self.phrases.is_relative(index)
 
-        verb = (
-            view.head(view.head(pronoun))
-            if view.form(pronoun) in ("dessen", "deren")
-            else view.head(pronoun)
-        )
+        verb = view.head(pronoun)
+        if view.form(pronoun) in ("dessen", "deren"):
+            verb = view.head(verb)
         parsed = view.head(verb)
         comma = pronoun - 1 - (view.form(pronoun - 1) != ",")
         before = reversed(self.phrases.clause(comma - 1))

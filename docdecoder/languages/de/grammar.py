@@ -13,6 +13,7 @@ from docdecoder.languages.inflection.view import View
 
 _POSSESSIVES: dict[Gender, str] = {"Masc": "sein", "Fem": "ihr", "Neut": "sein"}
 _CASUAL_CONTRACTIONS = ("aufs", "durchs", "fürs", "ans")  # never brought in
+_IMPERSONAL_COMPLEMENTS = frozenset(("um", "an", "mir", "dir", "ihm", "ihr", "uns", "ihnen"))
 
 
 class GermanGrammar(SentenceGrammar):
@@ -77,14 +78,10 @@ class GermanGrammar(SentenceGrammar):
     def _owner(self, index: int) -> Gender | None:
         """The gender of a possessive's owner."""
         view, form = self.view, self.view.form(index)
-        formal = view.is_capitalized(index) and not view.is_initial(index)
-        if (
-            form not in self.paradigms.determiners
-            or view.is_verb(index)
-            or formal
-            or self.phrases.at(index)
-        ):
+        if form not in self.paradigms.determiners or view.is_verb(index) or self.phrases.at(index):
             return None
+        if view.is_capitalized(index) and not view.is_initial(index):
+            return None  # formal "Ihr"
         return "Masc" if form.startswith("sein") else "Fem" if form.startswith("ihr") else None
 
     def _is_impersonal(self, index: int) -> bool:
@@ -93,42 +90,28 @@ class GermanGrammar(SentenceGrammar):
             return False
         clause = self.phrases.clause(index)
         forms = {view.form(at) for at in clause}
-        phrase = self.phrases.at(index)
         has_subject = bool(forms & words["nominatives"])
         if forms & words["impersonal_verbs"] and not has_subject:
             return True
-        if forms & words["impersonal_with_dative"] and forms & {
-            "um",
-            "mir",
-            "dir",
-            "ihm",
-            "ihr",
-            "uns",
-            "ihnen",
-            "an",
-        }:
+        if forms & words["impersonal_with_dative"] and forms & _IMPERSONAL_COMPLEMENTS:
             return True
+        is_plural = self.phrases.verb_number(index) == "Plur"
         if not self.phrases.has_copula(clause):
             # "Es kamen viele Gäste"
-            return bool(
-                phrase and index == clause.start and self.phrases.verb_number(index) == "Plur"
-            )
-        if (
-            view.form(clause.stop - 1) in words["times"]
-            or self.phrases.verb_number(index) == "Plur"
-            or has_subject
-        ):
+            return is_plural and index == clause.start and self.phrases.at(index) is not None
+        if view.form(clause.stop - 1) in words["times"] or is_plural or has_subject:
             return True
-        following = (
-            self.phrases.clause(clause.stop + 1) if view.form(clause.stop) == "," else range(0)
-        )
-        infinitive = any(view.form(at) == "zu" and view.is_verb(at + 1) for at in following) or any(
-            view.feature(at, "VerbForm") == "Inf" and "zu" in view.form(at)[2:-3]
-            for at in following
-        )
-        opener = view.form(following.start) if following else ""
-        return opener in words["clause_openers"] or (
-            infinitive and opener not in ("um", "ohne", "aber", "und")
+        return view.form(clause.stop) == "," and self._is_subject_clause(clause.stop + 1)
+
+    def _is_subject_clause(self, start: int) -> bool:
+        view, clause = self.view, self.phrases.clause(start)
+        opener = view.form(clause.start)
+        if opener in self.words["clause_openers"]:
+            return True
+        return opener not in ("um", "ohne", "aber", "und") and any(
+            (view.form(at) == "zu" and view.is_verb(at + 1))
+            or (view.feature(at, "VerbForm") == "Inf" and "zu" in view.form(at)[2:-3])
+            for at in clause
         )
 
     def person_forms(self, index: int, gender: Gender) -> Forms | None:
@@ -149,10 +132,8 @@ class GermanGrammar(SentenceGrammar):
             elif self.phrases.is_relative(head):
                 return None
         for phrase in list(phrases.values()):
-            for one in filter(
-                None, map(self.phrases.at, range(max(phrase.start - 2, 0), phrase.start))
-            ):
-                if self.clauses.whole_of(one) is phrase:
+            for one in map(self.phrases.at, range(max(phrase.start - 2, 0), phrase.start)):
+                if one and self.clauses.whole_of(one) is phrase:
                     phrases[one.head] = one
         forms: Forms = {}
         for phrase in phrases.values():
@@ -180,11 +161,8 @@ class GermanGrammar(SentenceGrammar):
         for head in range(index + 1, self.phrases.clause(index).stop):
             phrase = self.phrases.at(head)
             if phrase and index in (phrase.determiner, *phrase.adjectives):
-                return (
-                    None
-                    if self.view.form(index).startswith(("mein", "dein", "unser", "eu"))
-                    else head
-                )
+                is_speakers = self.view.form(index).startswith(("mein", "dein", "unser", "eu"))
+                return None if is_speakers else head
         return None
 
     def _possessive_forms(self, index: int, gender: Gender) -> Forms:
@@ -217,7 +195,7 @@ class GermanGrammar(SentenceGrammar):
         if lemma in ("herr", "mann") and self.view.form(phrase.head).startswith("frau"):
             titled = self.phrases.is_name(phrase.head + 1) or self.phrases.is_noun(phrase.head + 1)
             lemma = "herr" if titled else "mann"
-        if phrase.start == phrase.head and cell.gender and lemma != "herr":
+        if phrase.is_bare and cell.gender and lemma != "herr":
             return lemma  # a bare singular takes no ending: "als Student"
         return self.lexicon.decline(lemma, gender, cell)
 

@@ -58,9 +58,8 @@ class GermanLexicon(Lexicon):
                 noun._replace(lemma=prefix + hyphen + noun.lemma) for noun in self.nouns(last)
             )
         for pairs in (self.user.pairs, self.rules.pairs["nouns"]):
-            if (gender := pairs.gender(form)) and f"0,{gender[0]}" not in self.trees[
-                "noun"
-            ].predict(form):
+            gender = pairs.gender(form)
+            if gender and f"0,{gender[0]}" not in self.trees["noun"].predict(form):
                 return (NounEntry(form, gender, tuple(Cell(gender, case) for case in CASES)),)
         parts = split_adjective(form)
         if parts and parts[0].endswith(self.rules.affixes["adjectival"]):
@@ -77,9 +76,8 @@ class GermanLexicon(Lexicon):
             if label != "adjectival":
                 change, letter, singular, plural = label.split(",")
                 gender = GENDER_OF_LETTER[letter]
-                cells = [Cell(gender, case) for case in singular] + [
-                    Cell(None, case) for case in plural
-                ]
+                cells = [Cell(gender, case) for case in singular]
+                cells += [Cell(None, case) for case in plural]
                 nouns.append(NounEntry(apply_change(form, change), gender, tuple(cells)))
             elif parts:
                 nouns.append(NounEntry(parts[0], None, CELLS))
@@ -192,9 +190,8 @@ class GermanLexicon(Lexicon):
             return Reading(form, form, "X", None, None)
         last = form.rpartition("-")[2]
         common = last in self.word_list and self.word_list.lemma(last).islower()
-        if (common and not (capitalized and self.knows_noun(last))) or form in self.words[
-            "persons"
-        ]:
+        is_listed_noun = capitalized and self.knows_noun(last)
+        if (common and not is_listed_noun) or form in self.words["persons"]:
             upos = "ADJ" if self.is_adjective(form) else "X"
             return Reading(form, self.word_list.lemma(form), upos, None, None)
         noun = self.nouns(form)[0]

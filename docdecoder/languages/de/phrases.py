@@ -32,6 +32,10 @@ class CasePhrase:
     adjectives: tuple[int, ...] = ()
     clashes: bool = False
 
+    @property
+    def is_bare(self) -> bool:
+        return self.start == self.head
+
 
 class CasePhrases(GermanRoles):
     def __init__(self, view: View, lexicon: GermanLexicon) -> None:
@@ -40,6 +44,10 @@ class CasePhrases(GermanRoles):
 
     def is_name(self, index: int) -> bool:
         return self.view.upos(index) in NOMINAL and self.at(index) is None
+
+    def kind(self, index: int) -> NounKind | None:
+        phrase = self.at(index)
+        return self.lexicon.kind(phrase.noun) if phrase and phrase.noun else None
 
     def _at(self, index: int) -> CasePhrase | None:
         """The phrase that a word heads."""
@@ -187,10 +195,10 @@ class CasePhrases(GermanRoles):
         """Of two people who could be, the first is the subject."""
         view = self.view
         phrase = self.at(index) if self.is_noun(index) else None
-        if not phrase or not phrase.noun or phrase.determiner is None or phrase.cell.case != "N":
+        if not phrase or phrase.determiner is None or phrase.cell.case != "N":
             return False
         apart = view.form(phrase.start - 1) in _COMPARERS or view.form(index + 1) in ("und", "oder")
-        return not apart and self.lexicon.kind(phrase.noun) in (NounKind.PERSON, NounKind.KIN)
+        return not apart and self.kind(index) in (NounKind.PERSON, NounKind.KIN)
 
     def _is_nominative(self, index: int) -> bool:
         """Whether a word can be nothing else: "wir", or "der" before a masculine noun."""

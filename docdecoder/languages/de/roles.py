@@ -202,12 +202,9 @@ class GermanRoles:
             return None
         if form in paradigms.personal.values():
             return paradigms.personal
-        demonstrative = form.startswith(("dies", "jene", "welche")) or "jenige" in form
-        return (
-            self.determiner(index).paradigm
-            if demonstrative and form in paradigms.determiners
-            else None
-        )
+        if form.startswith(("dies", "jene", "welche")) or "jenige" in form:
+            return self.determiner(index).paradigm if form in paradigms.determiners else None
+        return None
 
     def preposition(self, start: int) -> str:
         """The one that governs the phrase that starts here."""

@@ -1,7 +1,7 @@
 """A sentence as the inflection rules see it: whole words, in lower case, with safe look-ups."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Collection, Container, Iterator
 from dataclasses import replace
 
 from docdecoder.analysis.syntax import ROOT, Sentence, Word
@@ -96,6 +96,11 @@ class View:
     def children(self, index: int, *relations: str) -> list[int]:
         found = self._children.get(index, []) if index != ROOT else []
         return [child for child in found if self.relation(child) in relations]
+
+    def linked(self, indices: Collection[int], relation: str) -> list[int]:
+        """The words that a relation ties to these: their dependents, and then their heads."""
+        dependents = [child for at in indices for child in self.children(at, relation)]
+        return dependents + [self.head(at) for at in indices if self.relation(at) == relation]
 
     def is_verb(self, index: int) -> bool:
         return self.upos(index) in ("VERB", "AUX")

@@ -24,8 +24,7 @@ def partitive(phrases: NounGroups, phrase: NounGroup) -> NounGroup | None:
 def appositions(phrases: NounGroups, phrase: NounGroup) -> Iterator[NounGroup]:
     """A name's descriptions, and a description's name. Two descriptions may be a list."""
     view = phrases.view
-    linked = [child for at in phrase.members for child in view.children(at, "appos")]
-    linked += [view.head(at) for at in phrase.members if view.relation(at) == "appos"]
+    linked = view.linked(phrase.members, "appos")
     others = [phrases.around(at) for at in linked if phrases.role(at) in (Role.NOUN, Role.NAME)]
     for other in others + _description_after_name(phrases, phrase):
         if other.head in phrase.members or other.number != phrase.number:

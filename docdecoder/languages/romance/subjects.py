@@ -92,8 +92,7 @@ def fellow_subjects(phrases: NounGroups, phrase: NounGroup, verb: int) -> list[N
     view = phrases.view
     if view.feature(verb, "Number") != "Plur":
         return []
-    others = [child for at in phrase.heads for child in view.children(at, "conj")]
-    others += [view.head(at) for at in phrase.heads if view.relation(at) == "conj"]
+    others = view.linked(phrase.heads, "conj")
     return [phrases.around(at) for at in others if phrases.role(at) in NOMINAL]
 
 
