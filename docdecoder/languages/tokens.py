@@ -103,7 +103,8 @@ def detokenize(tokens: Sequence[str], language: str) -> tuple[str, list[Span]]:
     for index, (token, stand_in) in enumerate(zip(tokens, stand_ins, strict=True)):
         if spaced.startswith(" ", position):
             position += 1
-            if is_spaced or not _inside_guillemet(tokens[index - 1], token):
+            inside_guillemet = tokens[index - 1] == "«" or token == "»"
+            if is_spaced or not inside_guillemet:
                 text += " "
         if not spaced.startswith(stand_in, position):  # an @-@ that has become a hyphen
             token = stand_in = "-"
@@ -182,10 +183,6 @@ def _whole_graphemes(spans: list[Span], text: str) -> list[Span]:
         else:
             joined.append(span)
     return joined
-
-
-def _inside_guillemet(left: str, right: str) -> bool:
-    return left == "«" or right == "»"
 
 
 @cache

@@ -103,12 +103,13 @@ class RomanceGrammar(SentenceGrammar):
         return genders.pop() if len(genders) == 1 else None
 
     def _kind(self, index: int) -> NounKind | None:
-        view = self.view
         if self.role(index) is not Role.NOUN:
             return None
-        kind = self.lexicon.noun(view.form(index)).kind
-        is_name = view.word(index).form.istitle() and not view.is_initial(index)
-        return NounKind.FIXED if kind is NounKind.GUESS and is_name else kind
+        kind = self.lexicon.noun(self.view.form(index)).kind
+        return NounKind.FIXED if kind is NounKind.GUESS and self._looks_like_name(index) else kind
+
+    def _looks_like_name(self, index: int) -> bool:
+        return self.view.word(index).form.istitle() and not self.view.is_initial(index)
 
     def _is_free_predicate(self, index: int) -> bool:
         """An adjective that needs no noun in its sentence: "le premier", "Fatigué ?"."""
@@ -240,11 +241,8 @@ class RomanceGrammar(SentenceGrammar):
             return None
         if self.role(index) not in (Role.NOUN, Role.NAME, Role.ADJECTIVE):
             return None  # a number or a function word, mistagged
-        new, phrase, group = (
-            Term(term, self.lexicon),
-            self.phrases.around(index),
-            self.groups.of(index),
-        )
+        new = Term(term, self.lexicon)
+        phrase, group = self.phrases.around(index), self.groups.of(index)
         gender = new.noun.gender or self._read_noun(index).gender or group.gender or "Masc"
         words = new.words
         if new.noun.number != "Plur":
@@ -253,11 +251,7 @@ class RomanceGrammar(SentenceGrammar):
             len(phrase.members) > 1 or view.relation(index) == "nsubj"
         ):
             return None  # the verb would have to change too
-        if (
-            view.word(index).form.istitle()
-            and self.role(index) is Role.NOUN
-            and not view.is_initial(index)
-        ):
+        if self.role(index) is Role.NOUN and self._looks_like_name(index):
             words[new.head] = capitalize(words[new.head])
 
         agreeing = group.members | self._shared(group, gender)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 
-from docdecoder.languages.forms import Number
+from docdecoder.languages.forms import number_of
 from docdecoder.languages.romance import attachments, subjects
 from docdecoder.languages.romance.phrases import NounGroup, NounGroups
 from docdecoder.languages.romance.predicates import Agreeing, Predicates
@@ -37,8 +37,7 @@ class Groups:
     def _of(self, head: int) -> Agreeing:
         phrases = self.phrases
         if self.role(head) is Role.VERB:
-            number: Number = "Plur" if self.view.feature(head, "Number") == "Plur" else "Sing"
-            group = Agreeing(head, number, None)
+            group = Agreeing(head, number_of(self.view.word(head)), None)
             self._follow_verb(group, head, set())
             self._add_opening_modifier(group, phrases.before_clitics(head) + 1)
         else:

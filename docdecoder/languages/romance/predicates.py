@@ -3,11 +3,13 @@
 from dataclasses import dataclass, field
 
 from docdecoder.languages.forms import Gender, Number
+from docdecoder.languages.inflection.lexicon import OPPOSITE
 from docdecoder.languages.romance.attachments import partitive
 from docdecoder.languages.romance.phrases import NounGroup, NounGroups
 from docdecoder.languages.romance.roles import Members, Role
 
 _LONGEST_ASIDE = 5  # words
+_CLAUSE_BREAKS = ("VERB", "AUX", "PUNCT", "SCONJ")
 
 
 @dataclass
@@ -191,13 +193,8 @@ class Predicates:
         form, lexicon = self.view.form(index), self.lexicon
         if self.role(index) is not Role.NOUN or lexicon.is_person(form):
             return False
-        others = {
-            lexicon.inflect_adjective(form, "Masc", None),
-            lexicon.inflect_adjective(form, "Fem", None),
-        }
-        return form not in self.words["fixed_predicates"] and any(
-            map(lexicon.knows, others - {form})
-        )
+        others = {lexicon.inflect_adjective(form, gender, None) for gender in OPPOSITE} - {form}
+        return form not in self.words["fixed_predicates"] and any(map(lexicon.knows, others))
 
     def _starts_clause(self, phrase: NounGroup) -> bool:
         subject = any(self.view.relation(at) == "nsubj" for at in phrase.members)
@@ -225,15 +222,10 @@ class Predicates:
         view, phrases = self.view, self.phrases
         appoints = phrases.lemma(verb) in self.words["role_verbs"]
         following = view.skip(verb + 1, self._is_between_verbs)
-        stop = following + 1
+        last = following
         if not view.children(verb, "obj"):
-            stop = (
-                view.skip(
-                    following, lambda at: view.upos(at) not in ("VERB", "AUX", "PUNCT", "SCONJ")
-                )
-                + 1
-            )
-        marker = next(view.find(self.words["as"], following, stop), None)
+            last = view.skip(following, lambda at: view.upos(at) not in _CLAUSE_BREAKS)
+        marker = next(view.find(self.words["as"], following, last + 1), None)
         if appoints and marker != following:
             if self.role(following) is not Role.DETERMINER and (
                 phrases.starting_at(following) or self.fits(following)

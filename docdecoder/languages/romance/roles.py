@@ -75,13 +75,10 @@ class Roles:
         lexicon, form = self.lexicon, self.view.form(index)
         if not lexicon.drops_subjects or self.view.form(index - 1) not in ("y", "pero"):
             return False
+        if self.view.upos(index) not in ("ADJ", "NOUN") or lexicon.word_class(form) == "ADJ":
+            return False
         stem, plain = form[:-1], form.endswith(("o", "a")) and not lexicon.is_participle(form)
-        verbal = plain and all(lexicon.is_verb_form(stem + ending) for ending in "oa")
-        return (
-            verbal
-            and self.view.upos(index) in ("ADJ", "NOUN")
-            and lexicon.word_class(form) != "ADJ"
-        )
+        return plain and all(lexicon.is_verb_form(stem + ending) for ending in "oa")
 
     def _is_bare_subject(self, index: int) -> bool:
         """A common noun would have an article, so a capital shows a name even at the start."""
@@ -142,12 +139,8 @@ class Roles:
             return False
         if not form.endswith("ant"):
             return view.is_verb(index)
-        is_bare = self.role(index - 3) is not Role.DETERMINER
-        return (
-            is_bare
-            and self.role(index - 2) is Role.NOUN
-            and lexicon.is_person(view.form(index - 2))
-        )
+        after_person = self.role(index - 2) is Role.NOUN and lexicon.is_person(view.form(index - 2))
+        return after_person and self.role(index - 3) is not Role.DETERMINER
 
     def _other_role(self, index: int, word_class: str) -> Role:
         view = self.view
@@ -223,16 +216,14 @@ class Roles:
 
     def _is_determiner(self, index: int) -> bool:
         """For the words that are pronouns too: "un", "este", "tous"."""
-        view, following = self.view, self.view.form(index + 1)
-        if view.form(index) not in self.lexicon.determiners:
+        view, lexicon = self.view, self.lexicon
+        form, following = view.form(index), view.form(index + 1)
+        if form not in lexicon.determiners:
             return False
-        if following in self.words["partitives"] or self.lexicon.is_auxiliary(following):
+        if following in self.words["partitives"] or lexicon.is_auxiliary(following):
             return False
-        floats = (
-            view.form(index) in self.words["predeterminers"]
-            and following not in self.lexicon.determiners
-        )
-        if floats and self.lexicon.is_auxiliary(view.form(index - 1)):
+        floats = form in self.words["predeterminers"] and following not in lexicon.determiners
+        if floats and lexicon.is_auxiliary(view.form(index - 1)):
             return False  # "ils sont tous prêts"
         nominal = view.upos(index + 1) in ("NOUN", "ADJ", "PROPN", "DET", "NUM")
         return nominal or view.upos(index) == "DET"
