@@ -58,7 +58,7 @@ class ResultCache:
         `kind` names the computation and the model, so that it changes whenever the values would.
         """
         digests = [_digest(kind, key) for key in keys]
-        values = self._load(digests)
+        values = {digest: value for digest in digests if (value := self._load(digest))}
         missing = {
             digest: key for digest, key in zip(digests, keys, strict=True) if digest not in values
         }
@@ -71,7 +71,7 @@ class ResultCache:
 
     def get(self, kind: str, key: object) -> Any:
         """The value that was put, or None."""
-        return json.loads(next(iter(self._load([_digest(kind, key)]).values()), b"null"))
+        return json.loads(self._load(_digest(kind, key)) or b"null")
 
     def put(self, kind: str, key: object, value: object) -> None:
         if self._database is not None:
@@ -83,12 +83,9 @@ class ResultCache:
                 self._database.close()
                 self._database = None
 
-    def _load(self, digests: Iterable[bytes]) -> dict[bytes, bytes]:
-        found = {}
-        for digest in digests:
-            if rows := self._execute("SELECT value FROM results WHERE key = ?", digest):
-                found[digest] = zlib.decompress(rows[0][0])
-        return found
+    def _load(self, digest: bytes) -> bytes | None:
+        rows = self._execute("SELECT value FROM results WHERE key = ?", digest)
+        return zlib.decompress(rows[0][0]) if rows else None
 
     def _store(self, digest: bytes, kind: str, value: bytes) -> None:
         if self._database is not None:

@@ -112,7 +112,7 @@ def atomic_output(path: FilePath) -> Iterator[BinaryIO]:
         raise
     except OSError as error:
         name = "standard output" if str(path) == "-" else error.filename or path
-        raise InputError(name, None, f"cannot write: {_describe(error)}") from error
+        raise InputError(name, None, f"cannot write: {describe_os_error(error)}") from error
 
 
 @contextmanager
@@ -135,7 +135,7 @@ def _replacing(target: Path) -> Iterator[BinaryIO]:
         partial.unlink(missing_ok=True)
 
 
-def _describe(error: OSError) -> str:
+def describe_os_error(error: OSError) -> str:
     cause = error.strerror or str(error)
     return cause[:1].lower() + cause[1:]
 
@@ -169,7 +169,7 @@ def _iter_bytes(path: FilePath) -> Iterator[bytes]:
     except (gzip.BadGzipFile, zlib.error) as error:
         raise InputError(path, None, f"the gzip file is damaged ({error})") from error
     except OSError as error:
-        raise InputError(path, None, _describe(error)) from error
+        raise InputError(path, None, describe_os_error(error)) from error
 
 
 def _iter_text(path: FilePath) -> Iterator[str]:

@@ -19,10 +19,6 @@ class Judgement(NamedTuple):
     written: str  # the class of the system's pronoun
     fitting: frozenset[str]  # pronoun classes, or OTHER, or BAD
 
-    @property
-    def is_right(self) -> bool:
-        return self.written in self.fitting
-
 
 class Ratio(NamedTuple):
     right: int
@@ -52,11 +48,8 @@ class ManualScores(NamedTuple):
 
 
 def answer_classes(language: str) -> list[str]:
-    return list(
-        dict.fromkeys(
-            _MERGED.get(name, name) for name in pronoun_classes(language).names if name != OTHER
-        )
-    )
+    names = pronoun_classes(language).spellings
+    return list(dict.fromkeys(_MERGED.get(name, name) for name in names))
 
 
 def judged_class(form: str, language: str) -> str:
@@ -84,4 +77,4 @@ def score_judgements(judgements: Sequence[Judgement], language: str) -> ManualSc
 
 
 def _ratio(judgements: Sequence[Judgement]) -> Ratio:
-    return Ratio(sum(judgement.is_right for judgement in judgements), len(judgements))
+    return Ratio(sum(one.written in one.fitting for one in judgements), len(judgements))

@@ -127,19 +127,12 @@ class Trial:
         self.cases.append(case._replace(error=error, is_repaired=case.after == right))
 
 
-def _steps(pool: SentencePool, reference: Reference | None = None) -> list[Step]:
-    steps = [
-        Step(
-            one.feature,
-            one.probability,
-            one.reason,
-            reference.direction(one) if reference else None,
-        )
-        for one in pool.current.proposals
-    ]
+def _steps(pool: SentencePool, reference: Reference | None = None) -> Iterator[Step]:
+    for one in pool.current.proposals:
+        direction = reference.direction(one) if reference else None
+        yield Step(one.feature, one.probability, one.reason, direction)
     if pool.current.is_reranked:
-        steps.append(Step(RERANKED, 1.0, "", "unclear" if reference else None))
-    return steps
+        yield Step(RERANKED, 1.0, "", "unclear" if reference else None)
 
 
 def _sentence_case(

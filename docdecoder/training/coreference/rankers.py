@@ -1,7 +1,7 @@
 """Training the log-linear rankers, on our own parses so that they learn the parser's habits."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -112,9 +112,8 @@ def _questions(
     return lambda p: p.is_he_or_she, lambda p: personal.candidate_cues(text, referents, p)
 
 
-def fit_ranker(choices: Iterable[Choice], l2: float = _L2) -> dict[str, float]:
+def fit_ranker(choices: Sequence[Choice], l2: float = _L2) -> dict[str, float]:
     """Maximise the chance of picking any right candidate (Durrett and Klein 2013)."""
-    choices = list(choices)
     rows = [row for choice in choices for row in choice.rows]
     counts = Counter(name for row in rows for name in row)
     names = sorted(name for name, count in counts.items() if count >= _LEAST_COUNT)

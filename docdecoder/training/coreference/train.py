@@ -2,10 +2,9 @@
 
 import logging
 import re
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from docdecoder.analysis.coref.ranker import Ranker, serialize_rankers, serialize_weights
+from docdecoder.analysis.coref.ranker import serialize_rankers, serialize_weights
 from docdecoder.analysis.parsers.conllu import ParsedDocument, read_conllu
 from docdecoder.core.downloads import fetch_hub_model
 from docdecoder.core.errors import InputError
@@ -19,9 +18,6 @@ from docdecoder.training.coreference.puzzles import (
     training_stages,
 )
 from docdecoder.training.coreference.rankers import (
-    Annotated,
-    Choice,
-    ParsedPuzzle,
     annotated_choices,
     excerpts,
     fit_ranker,
@@ -56,23 +52,14 @@ def train_rankers(folder: Path) -> bytes:
     _log.info("parsing %d documents and %d puzzles", len(gum), len(puzzles))
     analyzer = load_analyzer("en")
     documents = [reparse(document, analyzer) for document in gum]
-    return serialize_rankers(fit_rankers(documents, list(parse_puzzles(puzzles, analyzer))))
-
-
-def fit_rankers(
-    documents: Sequence[Annotated], puzzles: Sequence[ParsedPuzzle]
-) -> dict[str, Ranker]:
-    def choices(ranker: str, texts: Iterable[Annotated]) -> list[Choice]:
-        return [
-            *(choice for text in texts for choice in annotated_choices(text, ranker)),
-            *(choice for puzzle in puzzles for choice in puzzle_choices(puzzle, ranker)),
-        ]
-
     pieces = [piece for document in documents for piece in excerpts(document)]
-    return {
-        "people": fit_ranker(choices("people", [*documents, *pieces])),
-        "things": fit_ranker(choices("things", documents)),
-    }
+    parsed = list(parse_puzzles(puzzles, analyzer))
+    rankers = {}
+    for name, texts in (("people", documents + pieces), ("things", documents)):
+        choices = [choice for text in texts for choice in annotated_choices(text, name)]
+        choices += [choice for puzzle in parsed for choice in puzzle_choices(puzzle, name)]
+        rankers[name] = fit_ranker(choices)
+    return serialize_rankers(rankers)
 
 
 def train_transformer(folder: Path, seed: int) -> bytes:

@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from docdecoder.core.errors import InputError
-from docdecoder.core.files import atomic_output, read_text
+from docdecoder.core.files import atomic_output, describe_os_error, read_text
 
 JOURNAL_VERSION = 1  # raise it when a stage comes to write something else
 
@@ -66,7 +66,7 @@ class Stages:
                 with path.open("rb") as file:
                     self._digests[path] = hashlib.file_digest(file, "sha256").hexdigest()
             except OSError as error:
-                raise InputError(path, None, _cause(error)) from error
+                raise InputError(path, None, describe_os_error(error)) from error
         return self._digests[path]
 
     def _save(self) -> None:
@@ -91,7 +91,7 @@ def open_stages(folder: Path, result: Path) -> Iterator[Stages]:
     except Timeout as error:
         raise InputError(folder, None, "another training run is writing to it") from error
     except OSError as error:
-        raise InputError(folder, None, f"cannot write: {_cause(error)}") from error
+        raise InputError(folder, None, f"cannot write: {describe_os_error(error)}") from error
     try:
         for place in (folder, work_folder):
             for partial in place.glob(".*.partial"):  # left by a run that was killed
@@ -109,7 +109,3 @@ def _read_journal(path: Path) -> dict[str, str]:
         return dict(journal["finished"]) if journal["version"] == JOURNAL_VERSION else {}
     except (ValueError, KeyError, TypeError) as error:
         raise InputError(path, None, "damaged; delete it to train from the start") from error
-
-
-def _cause(error: OSError) -> str:
-    return (error.strerror or str(error)).lower()

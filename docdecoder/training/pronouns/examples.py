@@ -22,7 +22,7 @@ from docdecoder.features.pronoun.inputs import (
 )
 from docdecoder.features.pronoun.links import Features
 from docdecoder.languages.forms import Gender, Reading
-from docdecoder.languages.pronouns import OTHER
+from docdecoder.languages.pronouns import OTHER, PronounClasses
 from docdecoder.languages.registry import pronoun_classes
 from docdecoder.training.pronouns.passages import Snippet
 
@@ -52,7 +52,7 @@ def make_examples(
     read_alone: Callable[[str], Reading],
 ) -> list[Example]:
     """An example for each pronoun in each passage's last line."""
-    read = cache(read_alone)
+    read, classes = cache(read_alone), pronoun_classes(language)
     parsed: dict[str, Sentence] = {}
 
     @lru_cache(maxsize=_PASSAGES_AT_ONCE)
@@ -69,7 +69,7 @@ def make_examples(
         for passage in batch:
             sentences = [parsed[source] for source, _ in passage.pairs]
             pairs = [align(*pair) for pair in passage.pairs]
-            examples += _examples_of(passage, sentences, pairs, language, form)
+            examples += _examples_of(passage, sentences, pairs, classes, form)
         _log.info("analysed %d of %d passages", start + len(batch), len(passages))
     return examples
 
@@ -78,7 +78,7 @@ def _examples_of(
     passage: Snippet,
     sentences: Sequence[Sentence],
     pairs: Sequence[AlignedPair],
-    language: str,
+    classes: PronounClasses,
     form: Form,
 ) -> Iterator[Example]:
     for _, index in find_pronouns(sentences[-1:]):
@@ -86,12 +86,11 @@ def _examples_of(
             OwnResolver(Discourse(sentences)), WordRef(len(sentences) - 1, index), form
         )
         is_object = not is_subject(sentences[-1].words[index])
-        target, position = _locate(sentences[-1], pairs[-1], index, language)
+        target, position = _locate(sentences[-1], pairs[-1], index, classes)
         word = target[position].form
-        label = pronoun_classes(language).class_of(word)
-        gender = pronoun_classes(language).gender_of(word, is_object=is_object)
-        if not pronoun_classes(language).shows_gender(occurrence.plural):
-            gender = None
+        label = classes.class_of(word)
+        shows_gender = classes.shows_gender(occurrence.plural)
+        gender = classes.gender_of(word, is_object=is_object) if shows_gender else None
         if form == "paper" and (gender is None or label == OTHER):
             continue
         nouns = tuple(
@@ -111,7 +110,7 @@ def _examples_of(
 
 
 def _locate(
-    source: Sentence, pair: AlignedPair, index: int, language: str
+    source: Sentence, pair: AlignedPair, index: int, classes: PronounClasses
 ) -> tuple[Sequence[Reading], int]:
     """The target words and the place of a pronoun's translation. If it has none, a gap is made."""
     target, pronoun = pair.target, source.words[index]
@@ -127,9 +126,7 @@ def _locate(
     is_object = not is_subject(pronoun)
     for position in linked or free:
         word = target[position].form
-        if pronoun_classes(language).class_of(word) != OTHER or pronoun_classes(language).gender_of(
-            word, is_object=is_object
-        ):
+        if classes.class_of(word) != OTHER or classes.gender_of(word, is_object=is_object):
             return target, position
     if linked:
         return target, linked[0]

@@ -12,7 +12,7 @@ from docdecoder.analysis.coref.candidates import SENTENCES_BACK
 from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import iter_lines
-from docdecoder.languages.pronouns import OTHER
+from docdecoder.languages.pronouns import OTHER, PronounClasses
 from docdecoder.languages.registry import pronoun_classes
 from docdecoder.training.corpus.preparation import count_lines, count_pairs, find_corpora
 
@@ -76,32 +76,21 @@ def _iter_passages(
 
 def _balanced_sample(passages: Iterator[Snippet], language: str) -> Iterator[Snippet]:
     """The shortest passages of each class, which cost least to parse and are most like speech."""
-    by_class = defaultdict(list)
+    classes, by_class = pronoun_classes(language), defaultdict(list)
     for passage in passages:
-        by_class[_apparent_class(passage.pairs[-1][1], language)].append(passage)
+        by_class[_apparent_class(passage.pairs[-1][1], classes)].append(passage)
     for name, members in by_class.items():
-        quota = (
-            _LINES_PER_GENDERED_CLASS
-            if pronoun_classes(language).gender_of(name)
-            else _LINES_PER_OTHER_CLASS
-        )
+        quota = _LINES_PER_GENDERED_CLASS if classes.gender_of(name) else _LINES_PER_OTHER_CLASS
         yield from heapq.nsmallest(quota, members, key=_source_length)
 
 
-def _apparent_class(target: str, language: str) -> str:
+def _apparent_class(target: str, classes: PronounClasses) -> str:
     """A guess made before aligning: a class that occurs in the line, feminine ones first."""
-    present = {
-        pronoun_classes(language).class_of(word.form) for word in plain_sentence(target).words
-    } - {OTHER}
-    if not present:
-        return OTHER
+    present = {classes.class_of(word.form) for word in plain_sentence(target).words}
     return min(
-        present,
-        key=lambda name: (
-            pronoun_classes(language).gender_of(name) != "Fem",
-            name in pronoun_classes(language).often_impersonal,
-            pronoun_classes(language).names.index(name),
-        ),
+        (name for name in classes.spellings if name in present),
+        key=lambda name: (classes.gender_of(name) != "Fem", name in classes.often_impersonal),
+        default=OTHER,
     )
 
 
