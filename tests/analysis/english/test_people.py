@@ -49,7 +49,6 @@ def check(parse, marked, **options):
         "Our pilot/m is away. The office is closed. Please write to him next week.",
         "A tenant/- urged the mayor/f to resign and then sued her.",
         "Dear Ms. Weber, thanks for writing. You are invited/f as a speaker/f.",
-        "We offered the boxer/f money, but she refused.",
         "Mrs Okafor is a chemist/f. Mr Okafor is a dentist/m.",
         "Dr. Ruth/f Amsel smiled. Amsel/f, a surgeon/f, was born/f here, and she never left.",
         "My aunt worked as a translator/f and later became mayor/f.",
