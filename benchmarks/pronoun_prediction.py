@@ -55,12 +55,10 @@ def fit(weighed: Weighed) -> np.ndarray:
 
 
 def report(name: str, weighed: Weighed, weights: np.ndarray) -> None:
-    classes = np.array(pronoun_classes("fr").names)
-    predicted = classes[(weights @ weighed.evidence).argmax(axis=1)]
-    scores = Confusion(
-        pronoun_classes("fr").names, Counter(zip(classes[weighed.gold], predicted, strict=True))
-    )
-    summary = scores.summary()
+    names = pronoun_classes("fr").names
+    counts = np.zeros((1, len(names), len(names)), np.int64)
+    np.add.at(counts[0], (weighed.gold, (weights @ weighed.evidence).argmax(axis=1)), 1)
+    summary = {score: one.score for score, one in Confusion(names, counts).measures().items()}
     print(f"  {name:28} macro-F {summary['macro_f']:5.1f}  accuracy {summary['accuracy']:5.1f}")
 
 

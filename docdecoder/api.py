@@ -80,7 +80,7 @@ class Translator:
         resolver: str | None = None,
         glossary: _GivenGlossary = None,
         lm: str | PathLike[str] | None = None,
-        profile: str | PathLike[str] = "default",
+        profile: str | PathLike[str] | Sequence[str | PathLike[str]] = "default",
         weights: Mapping[str, float] | None = None,
         confidence: float | None = None,
         judge: str | PathLike[str] | None = None,
@@ -91,6 +91,7 @@ class Translator:
     ) -> None:
         flags = dict(locals())
         del flags["self"], flags["glossary"], flags["weights"]
+        flags["profile"] = profile if isinstance(profile, str | PathLike) else tuple(profile)
         self._service = Service()
         self._options = DecoderOptions(**flags, weights=dict(weights or {}))
         self._language = self._service.setup(self._options).language

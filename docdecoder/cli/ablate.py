@@ -1,5 +1,6 @@
 """`docdecoder ablate`."""
 
+from collections.abc import Collection, Iterable
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Annotated
 import typer
 
 from docdecoder.cli import display
-from docdecoder.cli.eval.output import print_table
+from docdecoder.cli.eval.output import Resample, print_table
 from docdecoder.cli.experiments import (
     Limit,
     Reference,
@@ -31,7 +32,7 @@ from docdecoder.cli.options import (
     flag,
     with_decoder_options,
 )
-from docdecoder.core.errors import UsageError
+from docdecoder.core.errors import UsageError, describe_unknown
 from docdecoder.pipeline.options import DecoderOptions
 
 _OUTPUT = "Output"
@@ -50,6 +51,15 @@ def ablate(
     gender: Gender = None,
     genders: Genders = None,
     annotations: Annotations = None,
+    row: Annotated[
+        list[str] | None,
+        flag(
+            SCORE,
+            "NAME",
+            "Run only these rows beside full: seed, greedy, 'no gender', 'no resegment',"
+            " 'gender=4 terms=0'. Can be repeated.",
+        ),
+    ] = None,
     sweep: Sweep = None,
     grid: Annotated[
         bool, flag(SCORE, None, "Try every combination of the sweeps.", "--grid")
@@ -62,6 +72,11 @@ def ablate(
     ] = False,
     seeds: Annotated[int, flag(SEARCH, "N", "Show the spread over N random seeds.")] = 1,
     ray: Ray = None,
+    resample: Resample = "segment",
+    column: Annotated[
+        list[str] | None,
+        flag(_OUTPUT, "SCORE", "Show these scores, such as autoprf_recall. Can be repeated."),
+    ] = None,
     output: Annotated[
         list[Path] | None,
         flag(
@@ -84,8 +99,10 @@ def ablate(
     from docdecoder.evaluation.ablation import tables
     from docdecoder.evaluation.ablation.experiment import Experiment
     from docdecoder.evaluation.ablation.settings import parse_sweeps, plan_settings
+    from docdecoder.evaluation.scores.measures import Bootstrap
     from docdecoder.pipeline.jobs.files import refuse_overwriting
     from docdecoder.pipeline.jobs.inputs import SideFiles, given_gender
+    from docdecoder.search.settings import OPERATIONS
 
     if seeds < 1:
         raise UsageError("--seeds must be at least 1")
@@ -104,33 +121,47 @@ def ablate(
         files = {path: stack.enter_context(atomic_output(path)) for path in writers}
         runner = stack.enter_context(open_runner(ray, options))
         signature = runner.signature(options)
-        shares = signature["search"]["proportions"]
-        operations = [name for name in shares if shares[name]] if without == ["all"] else without
+        operations = [
+            one for name in without or () for one in (OPERATIONS if name == "all" else [name])
+        ]
         settings = plan_settings(
             options,
             list(signature["weights"]),
+            names=[" ".join(name.split()) for name in row or ()],
             sweeps=sweeps,
             grid=grid,
-            operations=operations or (),
+            operations=operations,
             greedy=greedy,
         )
         test_set, tasks = load_test_set(
             source, reference, suite, signature["to"], format=format, limit=limit, side=side
         )
-        total = len(settings) * seeds * sum(len(task.document.segments) for task in tasks)
-        with display.progress_bar("ablating", total) as progress:
-            rows = Experiment(runner, test_set, tasks, progress).compare(settings, seeds)
+        sizes = [len(task.document.segments) for task in tasks]
+        bootstrap = Bootstrap(resample, sizes)
+        if column:  # a misspelt one should not come to light after hours
+            _check_columns(column, test_set.measure([["."] * size for size in sizes]))
+        with display.progress_bar("ablating", len(settings) * seeds * sum(sizes)) as progress:
+            rows = Experiment(runner, test_set, tasks, progress).compare(settings, seeds, bootstrap)
         signature |= {"test_set": suite or source.name, "documents": len(tasks), "seeds": seeds}
+        signature["bootstrap"] = bootstrap.signature()
+        usual = [name for name, one in rows[0].outcome.measures.items() if one.role == "score"]
+        ablation = tables.Ablation(rows, column or usual, signature)
         for path, write in writers.items():
-            files[path].write(write(rows, signature).encode())
+            files[path].write(write(ablation).encode())
     if as_json:
-        print(tables.as_json(rows, signature), end="")
+        print(tables.as_json(ablation), end="")
     else:
-        headings, *body = tables.cells(rows)
+        headings, *body = ablation.cells("\n")
         print_table(headings, body)
-        print(tables.LEGEND, tables.summarise(signature), sep="\n")
+        print(*ablation.notes(), ablation.summary(), sep="\n")
     if plot:
-        plots.draw(rows, plot)
-    if failed := sorted({name for row in rows for name in row.outcome.failed}):
+        plots.draw(ablation, plot)
+    if failed := sorted({name for one in rows for name in one.outcome.failed}):
         display.say(f"these documents were left untranslated in some rows: {', '.join(failed)}")
         raise typer.Exit(1)
+
+
+def _check_columns(names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise UsageError(describe_unknown("score", name, known))

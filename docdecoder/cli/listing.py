@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from docdecoder.cli.options import ProfileNames
+
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     from rich.console import Console
@@ -19,16 +21,12 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     Console().print(table)
 
 
-def features(
-    profile: Annotated[
-        str, typer.Option(metavar="NAME|FILE", help="Whose weights to show.")
-    ] = "default",
-) -> None:
+def features(profile: ProfileNames = None) -> None:
     """List the features with their weights, and the shipped profiles."""
     from docdecoder.features.registry import SENTENCE_FEATURES, document_feature_names, load_feature
     from docdecoder.pipeline.profiles import load_profile, shipped_profiles
 
-    weights = load_profile(profile).weights
+    weights = load_profile(tuple(profile or ["default"])).weights
     summaries = SENTENCE_FEATURES | {n: load_feature(n).summary for n in document_feature_names()}
     summaries |= {name: "a phrase-based system's own" for name in weights if name not in summaries}
     rows = ((name, f"{weights.get(name, 0):g}", summary) for name, summary in summaries.items())

@@ -49,6 +49,15 @@ Annotations = Annotated[
     Path | None,
     flag(TEXT, "FILE", "The input's parse or coreference: CoNLL-U, or CoreNLP's XML or JSON."),
 ]
+ProfileNames = Annotated[
+    list[str] | None,
+    flag(
+        SCORE,
+        "NAME|FILE",
+        "Weights and settings; 'docdecoder features' lists the shipped ones."
+        " Of two, the second runs on the first one's tuned --system weights.",
+    ),
+]
 Ray = Annotated[
     str | None, flag(SEARCH, "ADDRESS", "Spread the work over a Ray cluster; 'local' starts one.")
 ]
@@ -87,14 +96,7 @@ def _decoder_options(
     lm: Annotated[
         Path | None, flag(STEER, "FILE", "An n-gram model: ARPA or a KenLM binary.")
     ] = None,
-    profile: Annotated[
-        str,
-        flag(
-            SCORE,
-            "NAME|FILE",
-            "Weights and settings; 'docdecoder features' lists the shipped ones.",
-        ),
-    ] = "default",
+    profile: ProfileNames = None,
     weight: Annotated[
         list[str] | None, flag(SCORE, "FEATURE=VALUE", "Override one weight. Can be repeated.")
     ] = None,
@@ -130,6 +132,7 @@ def _decoder_options(
 ) -> DecoderOptions:
     flags = dict(locals())  # the others have the options' own names
     del flags["weight"], flags["no_cache"]
+    flags["profile"] = tuple(profile or ["default"])
     return DecoderOptions(**flags, weights=dict(map(_weight, weight or ())), cache=not no_cache)
 
 

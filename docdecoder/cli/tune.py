@@ -86,7 +86,8 @@ def tune(
         return
     options = replace(options, has_hypotheses=side.give_hypotheses)
     with open_runner(None, options) as runner:
-        language = runner.signature(options)["to"]
+        signature = runner.signature(options)
+        language, scale = signature["to"], signature["scale"] if options.system else None
         start = _profile_weights(options)
         sweeps = parse_sweeps(sweep or ()) or default_sweeps(start)
         check_sweeps(sweeps, start)
@@ -98,7 +99,7 @@ def tune(
             experiment.run, options, start, sweeps, objective, max_bleu_loss
         )
     before, after = (outcome.measures[objective].score for outcome in (seed, best))
-    _save(output, options, weights, f"{objective} {before:.2f} (seed) -> {after:.2f}")
+    _save(output, options, weights, scale, f"{objective} {before:.2f} (seed) -> {after:.2f}")
 
 
 def _tune_system(
@@ -134,7 +135,7 @@ def _tune_system(
     for result in results:
         if best is None or result.bleu > best.bleu:
             best = result  # saved at once, so that an interruption keeps it
-            _save(output, options, best.weights, f"BLEU {best.bleu:.2f} on tokens")
+            _save(output, options, best.weights, best.scale, f"BLEU {best.bleu:.2f} on tokens")
 
 
 def _profile_weights(options: DecoderOptions) -> dict[str, float]:
@@ -143,9 +144,16 @@ def _profile_weights(options: DecoderOptions) -> dict[str, float]:
     return dict(load_profile(options.profile).with_weights(options.weights).weights)
 
 
-def _save(output: Path, options: DecoderOptions, weights: Mapping[str, float], result: str) -> None:
+def _save(
+    output: Path,
+    options: DecoderOptions,
+    weights: Mapping[str, float],
+    scale: float | None,
+    result: str,
+) -> None:
     from docdecoder.pipeline.profiles import load_profile, save_profile
 
     profile = load_profile(options.profile).with_weights({**options.weights, **weights})
+    profile = replace(profile, scale=scale or profile.scale)
     save_profile(output, profile, comment=f"{shlex.join(['docdecoder', *sys.argv[1:]])}\n{result}")
     display.say(f"{result}; wrote {output}")

@@ -51,14 +51,20 @@ class AntecedentFactor:
     """The pronoun network's log probability of a pronoun, given its candidates' translations."""
 
     word: WordRef
-    classify: Callable[[Reading | None], int]  # -1 scores `other_score`
-    other_score: float
+    classify: Callable[[Reading | None], int]  # -1 for what the network has no class for
+    read_seed: Callable[[WordRef], Reading | None]
     candidates: tuple[tuple[WordRef, float], ...]  # with the weights of their links
     embed: Callable[[Reading | None], Floats]  # [hidden] a candidate's share of the hidden input
     bias: Floats  # [hidden] the source context's share
     output_weights: Floats  # [classes, hidden]
     output_bias: Floats  # [classes]
     reason: str = ""  # {other} stands for the likeliest candidate's translation
+
+    @property
+    def other_score(self) -> float:
+        """For a word with no class. The seed's own, so avoiding the choice gains nothing."""
+        is_classed = self.classify(self.read_seed(self.word)) >= 0
+        return evaluate(self, self.read_seed) if is_classed else 0.0
 
 
 @dataclass(frozen=True)

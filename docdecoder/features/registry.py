@@ -28,6 +28,8 @@ _BUILT_IN = {
     "agreement": "docdecoder.features.agreement:AGREEMENT",
     "pronoun": "docdecoder.features.pronoun.feature:PRONOUN",
 }
+# They change a word with all that agrees with it, which another phrase option would not do.
+REINFLECTING_FEATURES = ("terms", "gender", "agreement")
 
 
 def document_feature_names() -> list[str]:

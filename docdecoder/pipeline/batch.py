@@ -17,6 +17,7 @@ from docdecoder.pipeline.state import DocumentState
 from docdecoder.pipeline.tasks import Task
 from docdecoder.pipeline.tokenized import detokenize_task, respell, tokenize_result
 from docdecoder.seeds.base import Seeds, SeedTask
+from docdecoder.seeds.cutting import cut_by_text, cut_to_size
 
 _SEEDING_SHARE = 0.7  # of a batch's progress
 
@@ -140,4 +141,6 @@ def _passages(setup: Setup, tasks: Sequence[Task]) -> list[Passage]:
     documents = [task.document for task in tasks]
     if first.nbest is not None or setup.options.nbest_size or setup.works_on_tokens:
         return whole_segments(documents, english, tokenized=setup.works_on_tokens)
-    return split_segments(documents, english, setup.target.analyzer)
+    # A system's input is parsed only for the features, which must have no say in its seed.
+    cut = cut_by_text if setup.seeder.has_phrases else cut_to_size
+    return split_segments(documents, english, setup.target.analyzer, cut)

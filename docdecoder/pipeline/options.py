@@ -9,6 +9,7 @@ from pathlib import Path
 from docdecoder.analysis.parsers.registry import PARSERS
 from docdecoder.core.document import GlossaryEntry
 from docdecoder.core.errors import UsageError, describe_unknown
+from docdecoder.core.files import FilePath
 from docdecoder.languages.registry import LANGUAGES
 
 _CHOICES = {
@@ -34,7 +35,7 @@ class DecoderOptions:
     nbest_size: int = 0  # of the lists that a system writes
     glossary: str | PathLike[str] | tuple[GlossaryEntry, ...] | None = None
     lm: str | PathLike[str] | None = None
-    profile: str | PathLike[str] = "default"
+    profile: FilePath | tuple[FilePath, ...] = "default"
     weights: Mapping[str, float] = field(default_factory=dict, hash=False)
     confidence: float | None = None  # None is the calibration's line for the kind of seed
     judge: str | PathLike[str] | None = None  # a masked language model, or "none"
@@ -68,7 +69,9 @@ class DecoderOptions:
     @property
     def files(self) -> list[Path]:
         """The user's files that these options name."""
-        named = (self.system, self.glossary, self.lm, self.profile)
+        from docdecoder.pipeline.profiles import load_profile
+
+        named = (self.system, self.glossary, self.lm, *load_profile(self.profile).files)
         return [
             Path(one) for one in named if isinstance(one, str | PathLike) and Path(one).is_file()
         ]

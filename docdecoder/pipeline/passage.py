@@ -1,6 +1,6 @@
 """A document as a list of sentences to translate, and the way back to its segments."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from docdecoder.analysis.alignment.sentences import align_sentences
@@ -9,6 +9,8 @@ from docdecoder.core.document import Document, Segment, Span, TranslatedSegment
 from docdecoder.seeds.cutting import cut_to_size, match_case, spans_within
 from docdecoder.seeds.source import Source
 from docdecoder.seeds.units import Unit
+
+Cut = Callable[[Source], list[tuple[int, Source]]]
 
 
 @dataclass(frozen=True)
@@ -59,7 +61,7 @@ def whole_segments(
 
 
 def split_segments(
-    documents: Sequence[Document], english: Analyzer, target: Analyzer
+    documents: Sequence[Document], english: Analyzer, target: Analyzer, cut: Cut = cut_to_size
 ) -> list[Passage]:
     """One unit for each sentence. A segment's draft is shared out among its sentences."""
     split = iter(english.split(_texts(documents)))
@@ -68,7 +70,7 @@ def split_segments(
         for index, segment in enumerate(document.segments):
             sentences = next(split)
             if segment.draft is None:
-                yield from _sentence_units(index, segment, sentences)
+                yield from _sentence_units(index, segment, sentences, cut)
             elif len(sentences) == 1:
                 yield _whole(index, segment, sentences[0])
             else:
@@ -100,10 +102,12 @@ def _spans(text: str, sentences: Sequence[Sentence]) -> list[Span]:
     return spans
 
 
-def _sentence_units(index: int, segment: Segment, sentences: Sequence[Sentence]) -> list[Unit]:
+def _sentence_units(
+    index: int, segment: Segment, sentences: Sequence[Sentence], cut: Cut
+) -> list[Unit]:
     units, previous_end = [], 0
     for span, sentence in zip(_spans(segment.text, sentences), sentences, strict=True):
-        for inner, part in cut_to_size(_source(segment, span.start, sentence)):
+        for inner, part in cut(_source(segment, span.start, sentence)):
             offset = span.start + inner
             space = segment.text[previous_end:offset]
             units.append(Unit(index, offset, part, space_before=space, continues=inner > 0))

@@ -17,6 +17,7 @@ from docdecoder.core.errors import InputError, UsageError, describe_unknown
 from docdecoder.core.files import FilePath
 from docdecoder.core.locations import shipped
 from docdecoder.features.registry import (
+    REINFLECTING_FEATURES,
     SENTENCE_FEATURES,
     document_feature_names,
     feature_names,
@@ -31,7 +32,7 @@ from docdecoder.languages.registry import (
 from docdecoder.languages.tokens import tokenize
 from docdecoder.pipeline.anneal.measures import WordModel
 from docdecoder.pipeline.options import DecoderOptions
-from docdecoder.pipeline.profiles import Profile, load_profile
+from docdecoder.pipeline.profiles import DEFAULT_PROFILE, Profile, load_profile
 from docdecoder.pipeline.propose.calibration import (
     CONTEXT,
     MASKED,
@@ -60,18 +61,31 @@ class Setup:
         self.seeder = seeder
         self.cache = cache
         self._judge = judge
+        self._warned: set[str] = set()
         self.profile = load_profile(options.profile).with_weights(options.weights)
         self.search = _search_settings(options, self.profile)
         if options.greedy:
             self.profile = replace(self.profile, method=replace(self.profile.method, greedy=True))
         self.source_language, self.language = seeder.languages
-        self.nat = seeder.nat(self.profile.weights)  # in units of the seed's score
+        # In units of the seed's score. No override of a weight moves it.
+        self.nat = self.profile.scale or seeder.nat(self.profile.tuned_weights)
         self.weights = self._weights()
         self.features = [load_feature(n) for n in document_feature_names() if n in self.weights]
         self.glossary = load_glossary(options.glossary or (), self.language)
         self.works_on_tokens = options.tokenized and seeder.takes_tokens
         self.word_models = self._word_models()
         self.calibration = load_calibration()
+
+    @property
+    def edits_only(self) -> tuple[str, ...]:
+        """The features that stay out of a phrase table's search, as their edits come after it."""
+        makes_edits = self.profile.method.reinflect and not self.options.segmentation
+        return REINFLECTING_FEATURES if makes_edits and self.seeder.has_phrases else ()
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            _log.warning("%s", message)
 
     @cached_property
     def judges(self) -> dict[str, Judge]:
@@ -135,6 +149,8 @@ class Setup:
             },
             "profile": self.profile.name,
             "weights": self.weights,
+            "scale": self.nat,
+            "edits_only": self.edits_only,
             "confidence": options.confidence,
             "method": asdict(self.profile.method),
             "search": asdict(self.search) | {"start": options.start},
@@ -154,6 +170,10 @@ class Setup:
                 weights.pop(name, None)
         for name in self.seeder.unused_features:
             weights.pop(name, None)
+        usual = load_profile(DEFAULT_PROFILE).weights
+        for name, weight in self.profile.weights.items():
+            if name not in weights and weight not in (0, usual.get(name)):
+                _log.warning("the feature '%s' has nothing to score with this seed and flags", name)
         discourse = [name for name in weights if name not in (*SENTENCE_FEATURES, *own)]
         if discourse and (self.source_language != "en" or self.language not in LANGUAGES):
             _log.warning("the document features are off: they need English and --to fr, de or es")
@@ -171,7 +191,7 @@ class Setup:
         }
 
     def _analyzer(self, language: str) -> Analyzer:
-        if not (self.seeder.needs_syntax or self.features):
+        if self.seeder.has_phrases and not self.features:
             return UnparsedAnalyzer(language_of(language).parsing)
         return CachedAnalyzer(language_of(language).parsing, self.options.analyzer, self.cache)
 

@@ -60,6 +60,7 @@ class DocumentState:
             )
             for at, (unit, own) in enumerate(zip(units, seeds.hypotheses, strict=True))
         ]
+        self.context.read_seed = self._read_seed  # a search on phrases had a reader of its own
         for sentence, better in seeds.improved.items():
             self.pools[sentence].adopt(better)
 

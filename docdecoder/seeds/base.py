@@ -13,9 +13,19 @@ from docdecoder.search.problem import Problem, State
 from docdecoder.seeds.rescoring import Rescorer
 from docdecoder.seeds.units import Hypothesis, Unit
 
-# The options that cover a word of a sentence, each with the words that it links to that word.
-Renderings = Callable[[int, Word], Iterator[tuple[int, list[str]]]]
-Improve = Callable[[State, threading.Event], State]  # the event stops it
+Improve = Callable[[threading.Event], State]  # the event stops it
+
+
+class PhraseChoices(NamedTuple):
+    """A document as a phrase table offers it."""
+
+    problem: Problem
+    seed: State
+    given: Set[int]  # the sentences whose seeds came from the user
+    # The options that cover a word of a sentence, each with the words that it links to that word.
+    renderings: Callable[[int, Word], Iterator[tuple[int, list[str]]]]
+    nbest: Callable[[int, int], list[list[int]]]  # so many translations of a sentence
+    scores: Callable[[Sequence[Sequence[int]]], Sequence[float]]  # of such translations
 
 
 class OptionSearch(Protocol):
@@ -24,8 +34,7 @@ class OptionSearch(Protocol):
     def random_start(self, problem: Problem) -> State | None:
         """None unless the user asked for one."""
 
-    def compile(self, problem: Problem, renderings: Renderings, given: Set[int]) -> Improve:
-        """`given` are the sentences whose seeds came from the user."""
+    def compile(self, phrases: PhraseChoices) -> Improve: ...
 
 
 class SeedTask(NamedTuple):
@@ -74,7 +83,7 @@ class Seeder(Protocol):
     weights: Mapping[str, float] = {}  # of its own features
     unused_features: tuple[str, ...] = ("context",)  # it cannot give them, or has its own
     takes_tokens: bool = True  # or else --tokenized is undone before it and redone after
-    needs_syntax: bool = True
+    has_phrases: bool = False  # it offers them to the search, and its seeds need no parse
     works_in_background: bool = False  # it releases the GIL, so other work can go on meanwhile
 
     def seed(
@@ -96,7 +105,7 @@ class Seeder(Protocol):
         return None
 
     def nat(self, weights: Mapping[str, float]) -> float:
-        """What a nat is worth in its scores."""
+        """What a nat is worth in its scores, if it was tuned to these weights."""
         return 1.0
 
     def spell(self, text: str) -> str:

@@ -1,10 +1,13 @@
 """Cutting sentences that are too long for a model, and joining their translations again."""
 
+from bisect import bisect_left
 from dataclasses import replace
+from itertools import pairwise
 
 import regex
 
 from docdecoder.analysis.syntax import ROOT, Sentence
+from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.document import Span
 from docdecoder.languages.registry import language_of
 from docdecoder.seeds.source import EMOJI, Source
@@ -30,6 +33,16 @@ def cut_to_size(source: Source) -> list[tuple[int, Source]]:
         for offset, half in _cut(source, place)
         for inner, part in cut_to_size(half)
     ]
+
+
+def cut_by_text(source: Source) -> list[tuple[int, Source]]:
+    """Like `cut_to_size`, but at the same places whether or not the sentence is parsed."""
+    parts = cut_to_size(replace(source, sentence=plain_sentence(source.text)))
+    if len(parts) == 1:
+        return [(0, source)]
+    starts = [word.start for word in source.sentence.words]
+    places = sorted({len(starts), *(bisect_left(starts, offset) for offset, _ in parts)})
+    return [_part(source, first, stop) for first, stop in pairwise(places)]
 
 
 def halve(source: Source) -> list[tuple[int, Source]] | None:

@@ -47,9 +47,10 @@ def test_the_example_reranks_and_edits(install, cli):
 
 def test_a_group_factor_makes_words_alike(plug):
     places = "tuple(p for p in doc.places() if doc.word(p).form == 'device')"
+    edit = "lambda rules, text, at: rules.replace_noun(text, at, 'outil')"
     translator = plug(
         f"[GroupFactor({places}, lambda word: word and word.lemma, lambda count: count**2)]",
-        f"[Wish(place, lambda rules, text, at: rules.replace_noun(text, at, 'outil')) for place in {places}[:1]]",
+        f"[Wish(place, {edit}) for place in {places}[:1]]",
     )
     translation = translator.translate(
         "The device fell. The device broke.", draft="La machine est tombée. L'outil a cassé."

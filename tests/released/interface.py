@@ -33,4 +33,4 @@ def interface():
 
 
 if __name__ == "__main__":
-    print(json.dumps(interface(), indent=1))
+    print(json.dumps(interface(), indent=1))  # noqa: T201

@@ -9,7 +9,7 @@ import typer
 from docdecoder.version import __version__
 
 if TYPE_CHECKING:
-    from docdecoder.evaluation.scores.measures import Measure
+    from docdecoder.evaluation.scores.measures import Bootstrap, Measure, ScoreGap
 
 _JSON_VERSION = 1
 
@@ -17,6 +17,9 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of tab
 Baseline = Annotated[
     str | None,
     typer.Option(metavar="FILE", help="Another system's output, to compare by paired bootstrap."),
+]
+Resample = Annotated[
+    str, typer.Option(metavar="segment|document", help="What the paired bootstrap draws.")
 ]
 Output = Annotated[str, typer.Argument(help="The system's output; - is standard input.")]
 
@@ -49,36 +52,37 @@ def print_measures(
     baseline: Mapping[str, "Measure"] | None,
     signature: Mapping[str, object],
     as_json: bool,
+    bootstrap: "Bootstrap | None" = None,
+    *,
+    items: int | None = None,
+    extra: Mapping[str, object] | None = None,
 ) -> None:
-    from docdecoder.evaluation.scores.measures import (
-        BOOTSTRAP_SAMPLES,
-        BOOTSTRAP_SEED,
-        paired_bootstrap,
-    )
+    """`extra` goes into the JSON alone."""
+    from docdecoder.evaluation.scores.measures import Bootstrap
 
-    items = len(next(iter(measures.values())).statistics)
+    bootstrap = bootstrap or Bootstrap()
+    items = items or len(next(iter(measures.values())).statistics)
     scores = {name: measure.score for name, measure in measures.items()}
-    compared = {
-        name: (measure.score, paired_bootstrap(measures[name], measure))
-        for name, measure in (baseline or {}).items()
-    }
+    gaps = bootstrap.compare(measures, baseline) if baseline else {}
     if as_json:
-        report: dict[str, object] = {"items": items, **scores}
-        if compared:
+        report: dict[str, object] = {"items": items, **scores, **(extra or {})}
+        if baseline:
             report["baseline"] = {
-                name: {"score": score, **difference._asdict()}
-                for name, (score, difference) in compared.items()
+                name: {"score": measure.score, **(gaps[name]._asdict() if name in gaps else {})}
+                for name, measure in baseline.items()
             }
-            bootstrap = {"samples": BOOTSTRAP_SAMPLES, "seed": BOOTSTRAP_SEED}
-            signature = {**signature, "bootstrap": bootstrap}
+            signature = {**signature, "bootstrap": bootstrap.signature()}
         print_json(report, signature)
-    elif compared:
+    elif baseline:
         print_table(
-            (f"{items:,} items", "%", "baseline", "change", "95% interval"),
-            (
-                (name, scores[name], score, f"{delta:+.2f}", f"{low:+.2f} to {high:+.2f}")
-                for name, (score, (delta, low, high)) in compared.items()
-            ),
+            (f"{items:,} items", "score", "baseline", "change", "95% interval", "p"),
+            ((n, scores[n], one.score, *_gap_cells(gaps.get(n))) for n, one in baseline.items()),
         )
     else:
-        print_table((f"{items:,} items", "%"), scores.items())
+        print_table((f"{items:,} items", "score"), scores.items())
+
+
+def _gap_cells(gap: "ScoreGap | None") -> tuple[str, ...]:
+    if gap is None:
+        return ()
+    return f"{gap.delta:+.2f}", f"{gap.low:+.2f} to {gap.high:+.2f}", f"{gap.p:.3f}"

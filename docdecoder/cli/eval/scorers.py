@@ -14,7 +14,7 @@ from docdecoder.cli.eval.output import (
     AsJson,
     Baseline,
     Output,
-    print_json,
+    Resample,
     print_measures,
     print_table,
 )
@@ -52,11 +52,13 @@ def translation(
     pronouns: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Source pronouns, in place of it and they.")
     ] = None,
+    resample: Resample = "segment",
     as_json: AsJson = False,
 ) -> None:
     """BLEU, chrF, APT, AutoPRF and the consistency of terms."""
     from docdecoder.core.files import read_text
-    from docdecoder.evaluation.scores.bitext import read_counterparts, read_linked
+    from docdecoder.evaluation.scores.bitext import document_sizes, read_counterparts, read_linked
+    from docdecoder.evaluation.scores.measures import Bootstrap
     from docdecoder.evaluation.scores.overlap import signatures
     from docdecoder.evaluation.scores.pronouns import SOURCE_PRONOUNS
     from docdecoder.evaluation.suites.translation import ParallelSet, measure_linked
@@ -70,15 +72,17 @@ def translation(
             raise UsageError("give --links for the reference, the output and any --baseline")
         files = zip([str(reference), *systems], links, strict=True)
         references, *linked = (read_linked(source, text, its_links) for text, its_links in files)
+        bootstrap = Bootstrap(resample, document_sizes(references))
         measures = [measure_linked(pairs, references, to, wanted) for pairs in linked]
     else:
         suite = replace(
             ParallelSet.read(source, reference, to, format), pronouns=wanted, detailed=True
         )
+        bootstrap = Bootstrap(resample, [len(one.segments) for one in suite.sources])
         texts = [read_counterparts(suite.sources, path, format) for path in systems]
         measures = [suite.measure(translations) for translations in texts]
     signature = {"language": to, "links": "given" if links else "own", **signatures()}
-    print_measures(measures[0], measures[1] if baseline else None, signature, as_json)
+    print_measures(measures[0], measures[1] if baseline else None, signature, as_json, bootstrap)
 
 
 @app.command()
@@ -133,21 +137,35 @@ def geneval(
 def prediction(
     system: Output,
     gold: Annotated[Path, typer.Option(metavar="FILE", help="The task's file with its labels.")],
+    baseline: Baseline = None,
+    resample: Resample = "segment",
+    doc_ids: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Each line's document, for --resample.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Macro-F, macro-recall and accuracy on the DiscoMT pronoun-prediction task."""
+    from docdecoder.evaluation.scores.measures import Bootstrap
     from docdecoder.evaluation.scores.prediction import ClassScore, compare_predictions
+    from docdecoder.features.pronoun.task_files import read_documents
 
+    if resample == "document" and doc_ids is None:
+        raise UsageError("--resample document needs the task's --doc-ids")
+    bootstrap = Bootstrap(
+        resample, list(map(len, read_documents(gold, doc_ids))) if doc_ids else ()
+    )
     confusion = compare_predictions(gold, system)
-    names, items, scores = confusion.classes, confusion.counts.total(), confusion.summary()
-    if (coarse := confusion.coarse()).classes != list(names):
-        scores |= {f"coarse_{name}": coarse.summary()[name] for name in ("macro_f", "accuracy")}
-    matrix = {row: {column: confusion.counts[row, column] for column in names} for row in names}
+    rival = compare_predictions(gold, baseline).measures() if baseline else None
+    names, counts = confusion.classes, confusion.counts.sum(axis=0).tolist()
+    matrix = {
+        name: dict(zip(names, row, strict=True)) for name, row in zip(names, counts, strict=True)
+    }
+    classes = {name: confusion.of_class(name)._asdict() for name in names}
+    extra = {"classes": classes, "confusion": matrix}
+    items = sum(map(sum, counts))
+    print_measures(confusion.measures(), rival, {}, as_json, bootstrap, items=items, extra=extra)
     if as_json:
-        classes = {name: confusion.of_class(name)._asdict() for name in names}
-        print_json({"items": items, **scores, "classes": classes, "confusion": matrix}, {})
         return
-    print_table((f"{items:,} items", "%"), scores.items())
     print_table(("class", *ClassScore._fields), ((n, *confusion.of_class(n)) for n in names))
     print_table(("gold", *names), ((name, *row.values()) for name, row in matrix.items()))
 

@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import product
+from typing import Any
 
 from docdecoder.core.errors import UsageError, describe_unknown
 from docdecoder.features.registry import feature_names
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.search.settings import OPERATIONS
 
-SEED_ROW, FULL_ROW = "seed", "full"
+SEED_ROW, FULL_ROW, GREEDY_ROW = "seed", "full", "greedy"
 Sweeps = Mapping[str, Sequence[float]]  # by feature
 
 
@@ -51,29 +52,62 @@ def plan_settings(
     options: DecoderOptions,
     in_use: Sequence[str],
     *,
+    names: Sequence[str] = (),
     sweeps: Sweeps,
     grid: bool = False,
     operations: Sequence[str] = (),
     greedy: bool = False,
 ) -> list[Setting]:
-    """`seed` and `full`, then the sweeps, or without any a row for each feature switched off."""
+    """Without `names` or sweeps, there is a row for each feature switched off."""
     check_sweeps(sweeps, in_use)
-    settings = [Setting(SEED_ROW, replace(options, steps=0)), Setting(FULL_ROW, options)]
+    for operation in operations:
+        if operation not in OPERATIONS:
+            raise UsageError(describe_unknown("operation", operation, [*OPERATIONS, "all"]))
     if grid and sweeps:
         points = [dict(zip(sweeps, point, strict=True)) for point in product(*sweeps.values())]
     else:
         points = [{name: value} for name, values in sweeps.items() for value in values]
-    for point in points:
-        name = " ".join(f"{feature}={value:g}" for feature, value in point.items())
-        settings.append(Setting(name, with_weights(options, point), point))
-    if not sweeps:
-        features = (name for name in in_use if name != "seed")
-        settings += [Setting(f"no {name}", with_weights(options, {name: 0})) for name in features]
-    for operation in operations:
-        if operation not in OPERATIONS:
-            raise UsageError(describe_unknown("operation", operation, [*OPERATIONS, "all"]))
-        off = replace(options, disabled_operations=(operation,))
-        settings.append(Setting(f"no {operation}", off))
-    if greedy:
-        settings.append(Setting("greedy", replace(options, greedy=True)))
-    return settings
+    features = [] if sweeps else [f"no {name}" for name in in_use if name != "seed"]
+    first = [SEED_ROW] if SEED_ROW in names or not names else []
+    rows = [
+        *(*first, FULL_ROW, *(names or features)),
+        *(" ".join(f"{name}={value:.12g}" for name, value in point.items()) for point in points),
+        *(f"no {operation}" for operation in operations),
+        *([GREEDY_ROW] if greedy else []),
+    ]
+    return [_setting(name, options, in_use) for name in dict.fromkeys(rows)]
+
+
+def _setting(name: str, options: DecoderOptions, in_use: Sequence[str]) -> Setting:
+    if "=" in name:
+        sweeps = parse_sweeps(name.split())
+        check_sweeps(sweeps, in_use)
+        if any(len(values) > 1 for values in sweeps.values()):
+            raise UsageError(f"the row '{name}' has several values of one weight; use --sweep")
+        point = {feature: values[0] for feature, values in sweeps.items()}
+        return Setting(name, with_weights(options, point), point)
+    rows = {
+        SEED_ROW: replace(options, steps=0),
+        FULL_ROW: options,
+        GREEDY_ROW: replace(options, greedy=True),
+        **{f"no {one}": with_weights(options, {one: 0}) for one in (*feature_names(), *in_use)},
+        **{f"no {one}": replace(options, disabled_operations=(one,)) for one in OPERATIONS},
+    }
+    if name not in rows:
+        raise UsageError(describe_unknown("row", name, rows))
+    return Setting(name, rows[name])
+
+
+def signature_differences(
+    full: Mapping[str, Any], row: Mapping[str, Any]
+) -> dict[str, tuple[Any, Any]]:
+    """Each setting that differs, by its dotted name. A weight or share that is missing is 0."""
+    found: dict[str, tuple[Any, Any]] = {}
+    for key in dict.fromkeys([*full, *row]):
+        old, new = full.get(key, 0), row.get(key, 0)
+        if isinstance(old, Mapping) and isinstance(new, Mapping):
+            inner = signature_differences(old, new)
+            found |= {f"{key}.{name}": pair for name, pair in inner.items()}
+        elif old != new:
+            found[key] = old, new
+    return found

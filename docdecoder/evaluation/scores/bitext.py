@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.analysis.words import plain_sentence
@@ -66,6 +67,13 @@ def link_translations(
     aligner = load_aligner(language)
     pairs = zip(sources, analyse(texts, language), strict=True)
     return [LinkedPair(source, target, aligner.align(source, target)) for source, target in pairs]
+
+
+def document_sizes(pairs: Sequence[LinkedPair]) -> list[int]:
+    """Blank lines count to the document before them."""
+    is_blank = [not pair.source.words for pair in pairs]
+    starts = [at for at in range(1, len(pairs)) if is_blank[at - 1] and not is_blank[at]]
+    return [end - start for start, end in pairwise([0, *starts, len(pairs)])]
 
 
 def read_linked(source: FilePath, target: FilePath, links: FilePath) -> list[LinkedPair]:

@@ -1,14 +1,17 @@
 """Scores as sums of per-segment statistics, so that one bootstrap serves them all."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from docdecoder.core.errors import UsageError, describe_unknown
+
 BOOTSTRAP_SAMPLES = 1000
 BOOTSTRAP_SEED = 12345
+_UNITS = ("segment", "document")
 
 Totals = NDArray[np.float64]
 
@@ -17,18 +20,22 @@ Totals = NDArray[np.float64]
 class Measure:
     statistics: NDArray[np.float64]  # [item, statistic]
     formula: Callable[[Totals], float]  # the score, from the sum over the items
+    # A table of many rows leaves out details and counts, and counts are not tested.
+    role: Literal["score", "detail", "count"] = "score"
 
     @property
     def score(self) -> float:
-        return float(self.formula(self.statistics.sum(axis=0)))
+        value = self.formula(self.statistics.sum(axis=0))
+        return int(value) if self.role == "count" else float(value)
 
 
 class ScoreGap(NamedTuple):
-    """A system's score less a baseline's, with its 95% interval."""
+    """A system's score less a baseline's, with its 95% interval and two-sided p-value."""
 
     delta: float
     low: float
     high: float
+    p: float
 
 
 def per_cent(part: float, whole: float) -> float:
@@ -59,6 +66,8 @@ def paired_bootstrap(
     items = len(system.statistics)
     if items != len(baseline.statistics):
         raise ValueError("a paired bootstrap needs the same items on both sides")
+    if np.array_equal(system.statistics, baseline.statistics):
+        return ScoreGap(0.0, 0.0, 0.0, 1.0)
     generator = np.random.default_rng(seed)
     deltas = []
     for _ in range(samples):
@@ -68,4 +77,40 @@ def paired_bootstrap(
             - baseline.formula(drawn @ baseline.statistics)
         )
     low, high = np.percentile(deltas, [2.5, 97.5])
-    return ScoreGap(system.score - baseline.score, float(low), float(high))
+    # Read from the same samples as the interval, so that the two agree.
+    rarer_side = min(sum(delta <= 0 for delta in deltas), sum(delta >= 0 for delta in deltas))
+    p = min(1.0, 2 * (rarer_side + 1) / (samples + 1))
+    return ScoreGap(system.score - baseline.score, float(low), float(high), float(p))
+
+
+@dataclass(frozen=True)
+class Bootstrap:
+    """What is resampled. A document's sentences are not independent, so whole ones are safer."""
+
+    unit: str = "segment"
+    sizes: Sequence[int] = ()  # of the documents, in segments
+
+    def __post_init__(self) -> None:
+        if self.unit not in _UNITS:
+            raise UsageError(describe_unknown("unit to resample", self.unit, _UNITS))
+        if self.unit == "document" and len(self.sizes) < 2:
+            raise UsageError("--resample document needs at least two documents")
+
+    def signature(self) -> dict[str, int | str]:
+        return {"samples": BOOTSTRAP_SAMPLES, "seed": BOOTSTRAP_SEED, "unit": self.unit}
+
+    def compare(
+        self, system: Mapping[str, Measure], baseline: Mapping[str, Measure]
+    ) -> dict[str, ScoreGap]:
+        return {
+            name: paired_bootstrap(self._in_units(system[name]), self._in_units(measure))
+            for name, measure in baseline.items()
+            if measure.role != "count"
+        }
+
+    def _in_units(self, measure: Measure) -> Measure:
+        # Some test sets score one segment of each document.
+        if self.unit == "segment" or len(measure.statistics) == len(self.sizes):
+            return measure
+        starts = np.cumsum([0, *self.sizes[:-1]])
+        return replace(measure, statistics=np.add.reduceat(measure.statistics, starts))

@@ -5,6 +5,7 @@ Both compare what a source pronoun is linked to in the output and in the referen
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from operator import itemgetter
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from docdecoder.languages.scoring import AptSettings
 
 SOURCE_PRONOUNS = ("it", "they")
 
-# Equal, similar, different, nothing in the output, nothing in the reference, nothing in either.
+_CASES = ("equal", "similar", "different", "not_in_output", "not_in_reference", "in_neither")
 _CASE_WEIGHTS = np.array([1, 0.5, 0, 0, 0, 0])
 
 
@@ -56,6 +57,22 @@ def apt(
                 )
                 row[_case(given, wanted, settings) - 1] += 1
     return Measure(cases, lambda totals: per_cent(totals @ _CASE_WEIGHTS, totals.sum()))
+
+
+def autoprf_details(measure: Measure) -> dict[str, Measure]:
+    def over(whole: int) -> Measure:
+        return Measure(
+            measure.statistics, lambda totals: per_cent(totals[0], totals[whole]), "detail"
+        )
+
+    return {"autoprf_precision": over(1), "autoprf_recall": over(2)}
+
+
+def apt_cases(measure: Measure) -> dict[str, Measure]:
+    return {
+        f"apt_{name}": Measure(measure.statistics, itemgetter(case), "count")
+        for case, name in enumerate(_CASES)
+    }
 
 
 def _linked_forms(pair: LinkedPair, index: int) -> Iterator[str]:

@@ -19,7 +19,13 @@ from docdecoder.evaluation.scores.bitext import (
 from docdecoder.evaluation.scores.consistency import term_inconsistency
 from docdecoder.evaluation.scores.measures import Measure
 from docdecoder.evaluation.scores.overlap import bleu, chrf
-from docdecoder.evaluation.scores.pronouns import SOURCE_PRONOUNS, apt, autoprf
+from docdecoder.evaluation.scores.pronouns import (
+    SOURCE_PRONOUNS,
+    apt,
+    apt_cases,
+    autoprf,
+    autoprf_details,
+)
 from docdecoder.evaluation.suites.base import Translations, spread_sample
 from docdecoder.languages.registry import language_of
 
@@ -98,6 +104,7 @@ def measure_linked(
         "apt": apt(outputs, references, language_of(language).apt, pronouns),
         "autoprf": autoprf(outputs, references, pronouns),
     }
+    measures |= autoprf_details(measures["autoprf"]) | apt_cases(measures["apt"])
     if detailed and set(pronouns) == set(SOURCE_PRONOUNS):
         measures |= {f"autoprf_{one}": autoprf(outputs, references, [one]) for one in pronouns}
     return measures

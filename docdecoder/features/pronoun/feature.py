@@ -5,7 +5,6 @@ how common each gender is. What it cannot see is the antecedent. So the feature 
 of gender alone, as if all genders were equally common, and is neutral on every other translation.
 """
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
@@ -41,21 +40,28 @@ def pronoun_factors(context: FeatureContext) -> list[AntecedentFactor]:
 
 def _find_factors(context: FeatureContext) -> list[AntecedentFactor]:
     network = find_network(context.language, context.method.pronoun_network)
-    is_latent = context.method.antecedents == "latent"
-    factors = []
+    source, factors = context.method.antecedents, []
+
+    def read_seed(word: WordRef) -> Reading | None:
+        return context.read_seed(word)  # which changes once the seeds are parsed
+
     for word in find_pronouns(context.sentences):
         occurrence = describe(context.resolver, word, network.form)
         if not pronoun_classes(context.language).shows_gender(occurrence.plural):
             continue
         links: Sequence[Link]
-        links = latent_links(network, occurrence) if is_latent else context.antecedents(word)
+        links = (
+            latent_links(network, occurrence) if source == "latent" else context.antecedents(word)
+        )
+        if source == "single":
+            links = _single_link(links)
         if network.form == "default":
             links = [
                 (noun if noun and passes_on_gender(context, noun, word) else None, weight)
                 for noun, weight in links
             ]
         is_object = not is_subject(context.word(word))
-        if factor := make_factor(network, occurrence, links, is_object=is_object):
+        if factor := make_factor(network, occurrence, links, read_seed, is_object=is_object):
             factors.append(factor)
     return factors
 
@@ -97,8 +103,20 @@ def latent_links(network: PronounNetwork, occurrence: Occurrence) -> Sequence[Li
     return list(zip(occurrence.candidates, network.link_weights(occurrence).tolist(), strict=True))
 
 
+def _single_link(links: Sequence[Link]) -> list[Link]:
+    """As in the paper: one antecedent at probability 1, or none if that is likelier."""
+    nothing: Link = (None, 1 - sum(weight for _, weight in links))
+    noun, _ = max([nothing, *links], key=lambda link: link[1])
+    return [(noun, 1.0)]
+
+
 def make_factor(
-    network: PronounNetwork, occurrence: Occurrence, links: Sequence[Link], *, is_object: bool
+    network: PronounNetwork,
+    occurrence: Occurrence,
+    links: Sequence[Link],
+    read_seed: Callable[[WordRef], Reading | None],
+    *,
+    is_object: bool,
 ) -> AntecedentFactor | None:
     """The network as a function of its likeliest candidates. None if there is no likely one."""
     nouns = [(word, link) for word, link in links if word is not None]
@@ -117,7 +135,7 @@ def make_factor(
     return AntecedentFactor(
         word=occurrence.word,
         classify=partial(_classify, network.language, is_object),
-        other_score=-math.log(len(output_bias)),
+        read_seed=read_seed,
         candidates=kept,
         embed=embed,
         bias=bias,

@@ -32,7 +32,7 @@ class Annealer:
         """Spend the whole budget on a phrase table. Reinflection then takes the few it needs."""
         state = self._run(problem, start, self._settings, stop)
         self.keep_last()
-        self._settings = SearchSettings()
+        self._settings = replace(self._settings, steps=None, decay=None)  # paced for that budget
         self._random_start = False
         return state
 

@@ -8,6 +8,7 @@ from functools import cache
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.results import Reason
 from docdecoder.features.factors import (
+    AntecedentFactor,
     Factor,
     GroupFactor,
     SentenceFactor,
@@ -101,7 +102,9 @@ class Scorer:
         reasons = [
             _reason(name, factor, gain, sentence, _reader(chosen))
             for name, factor, gain in found
-            if gain > _NOTICEABLE and all(one.feature != name for one in own)
+            if gain > _NOTICEABLE
+            and all(one.feature != name for one in own)
+            and _has_opinion(factor, _reader(chosen))
         ]
         if not reasons and not own:
             name, gain = max(self.gains(chosen, sentence).items(), key=lambda item: item[1])
@@ -148,6 +151,11 @@ def acceptance_bonus(candidate: Candidate) -> float:
 
 def _reader(chosen: Sequence[Candidate]) -> Callable[[WordRef], Reading | None]:
     return lambda word: chosen[word.sentence].reading(word.word)
+
+
+def _has_opinion(factor: Factor, read: Callable[[WordRef], Reading | None]) -> bool:
+    """The pronoun network cannot say what "ce" stands for."""
+    return not isinstance(factor, AntecedentFactor) or factor.classify(read(factor.word)) >= 0
 
 
 def _reason(

@@ -13,6 +13,8 @@ from docdecoder.seeds.nmt.lattice import LatticeSearch, lattice
 from docdecoder.seeds.nmt.model import NmtModel, default_model
 from docdecoder.seeds.units import Hypothesis, Unit
 
+_BEAM_BEFORE_LATTICE = 4  # Saunders et al. widen only the second pass
+
 
 class NmtSeeder(Seeder):
     unused_features = ()
@@ -44,7 +46,8 @@ class NmtSeeder(Seeder):
             for task in tasks
         ]
         waiting = [unit.source for pairs in given for unit, own in pairs if not own]
-        translated = iter(self.rescorer.translate(waiting, settings.beam, progress))
+        beam = _BEAM_BEFORE_LATTICE if settings.lattice else settings.beam
+        translated = iter(self.rescorer.translate(waiting, beam, progress))
 
         def hypotheses(unit: Unit, own: list[Hypothesis]) -> list[Hypothesis]:
             first = self._rescored(unit, own) if own else next(translated)

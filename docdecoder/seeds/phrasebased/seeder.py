@@ -20,7 +20,7 @@ from docdecoder.languages.tokens import (
     tokenize_with_offsets,
     unescape,
 )
-from docdecoder.seeds.base import Seeder, SeederChoice, Seeds, SeedSettings, SeedTask
+from docdecoder.seeds.base import PhraseChoices, Seeder, SeederChoice, Seeds, SeedSettings, SeedTask
 from docdecoder.seeds.given import given_hypotheses, token_spans
 from docdecoder.seeds.phrasebased.nbest import nbest_lines
 from docdecoder.seeds.phrasebased.space import PhraseSpace
@@ -31,8 +31,8 @@ _UNKNOWN_LANGUAGE = "und"
 
 
 class PhraseSeeder(Seeder):
-    unused_features = ("context", "fluency", "phrase-penalty")
-    needs_syntax = False
+    unused_features = ("context", "fluency", "phrase-penalty", "word-penalty", "distortion")
+    has_phrases = True
 
     def __init__(self, choice: SeederChoice, cache: ResultCache) -> None:
         self._system = load_system(choice.name or "")
@@ -107,10 +107,15 @@ class _PhraseSearch:
 
     def compile(self) -> None:
         given = {index for index, own in enumerate(self._given) if own}
-        self._improve = self._task.search.compile(self._space.problem, self._renderings, given)
+        space = self._space
+        self._improve = self._task.search.compile(
+            PhraseChoices(
+                space.problem, self._seed, given, self._renderings, space.nbest, space.scores
+            )
+        )
 
     def improve(self) -> None:
-        self._best = self._improve(self._seed, self._stop)
+        self._best = self._improve(self._stop)
 
     def seeds(self) -> Seeds:
         hypotheses, improved, state = [], {}, list(self._seed)

@@ -141,8 +141,11 @@ class PhraseSpace:
         """The sums over some sentences; times `weights`, they add up to the score."""
         return dict(zip(self.weights, self.feature_matrix(state).sum(axis=0).tolist(), strict=True))
 
+    def scores(self, translations: Sequence[Sequence[int]]) -> list[float]:
+        return (self.feature_matrix(translations) @ list(self.weights.values())).tolist()
+
     def sentence_score(self, options: Sequence[int]) -> float:
-        return float(self.feature_matrix([options])[0] @ list(self.weights.values()))
+        return self.scores([options])[0]
 
     @cached_property
     def _beam(self) -> BeamSearch:

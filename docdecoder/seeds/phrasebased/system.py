@@ -57,10 +57,13 @@ class PhraseSystem:
             if feature.kind in NGRAM_KINDS
         }
 
-    def nat(self, weights: Mapping[str, float]) -> float:
-        """What a nat is worth in this system's scores: the weight of its word models."""
+    def word_model_weight(self, weights: Mapping[str, float]) -> float:
         names = [feature.name for feature in self.settings.features if feature.kind == "words"]
-        return abs(sum(weights.get(name, self.weights[name]) for name in names)) or 1.0
+        return abs(sum(weights.get(name, self.weights[name]) for name in names))
+
+    def nat(self, weights: Mapping[str, float]) -> float:
+        """What a nat is worth in this system's scores."""
+        return self.word_model_weight(weights) or 1.0
 
     def spell(self, words: Sequence[str]) -> list[str]:
         """Plain tokens as the table writes them, or would if it had them."""

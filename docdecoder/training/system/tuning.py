@@ -39,6 +39,7 @@ class SentencePair(NamedTuple):
 @dataclass(frozen=True)
 class Round:
     weights: dict[str, float]  # all of the system's
+    scale: float  # what a nat is worth under them
     bleu: float  # of decoding with them; cased, on tokens
 
 
@@ -93,7 +94,7 @@ def tune(
         latest = [nbest for batch in decoded for nbest in batch]
         score = float(bleu(np.sum([nbest.counts[0] for nbest in latest], axis=0)))
         _log.info("round %d of at most %d: BLEU %.2f", number, rounds, score)
-        yield Round(weights, score)
+        yield Round(weights, _scale(system, weights, names), score)
         if number == rounds:
             return
 
@@ -109,6 +110,12 @@ def tune(
         if tuned is None:
             return
         weights = weights | dict(zip(names, tuned.tolist(), strict=True))
+
+
+def _scale(system: PhraseSystem, weights: Mapping[str, float], tuned: Sequence[str]) -> float:
+    """If the word models are off, it is what they would weigh had they shrunk like the rest."""
+    old, new = (sum(abs(own[name]) for name in tuned) for own in (system.weights, weights))
+    return system.word_model_weight(weights) or system.nat({}) * new / (old or new)
 
 
 def _check_length(path: Path, line: int, tokens: Sequence[str]) -> None:

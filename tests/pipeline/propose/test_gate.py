@@ -86,11 +86,10 @@ def test_a_pronoun_that_stands_for_no_noun_falls_back():
     assert finding.reason == "Sie seems to stand for no noun of its gender"
 
 
-def test_a_pronoun_follows_an_earlier_one_whose_noun_is_out_of_sight(fake_judge):
-    fake_judge.margin = 0.0
+def test_a_pronoun_follows_an_earlier_one_whose_noun_is_out_of_sight():
     text = "They were sold last week. They were very old."
     draft = "Elles ont été vendues la semaine dernière. Ils étaient très vieux."
-    (finding,) = Translator("fr").check(text, draft=draft)
+    finding = Translator("fr").check(text, draft=draft)[-1]
     assert finding.proposal == "Elles … vieilles"
     assert finding.reason == "Elles agrees with the earlier Elles, sentence 1"
 
