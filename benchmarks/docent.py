@@ -21,6 +21,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from docdecoder.pipeline.profiles import load_profile
 from docdecoder.search.annealer import SearchResult, anneal, random_state
 from docdecoder.search.problem import Problem, State
 from docdecoder.search.settings import SearchSettings
@@ -36,11 +37,7 @@ LIKE_DOCENT = SearchSettings(
     informed=False,
     proportions={"change-phrase-translation": 0.8, "swap-phrases": 0.1, "resegment": 0.1},
 )
-PAPER = replace(
-    LIKE_DOCENT,
-    steps=2**25,
-    proportions={**LIKE_DOCENT.proportions, "crossover": 1e-3, "restore-best": 1e-7},
-)
+PAPER = SearchSettings.from_table(load_profile("hardmeier2015").search)
 # Steps per second, and the steps per document that a fresh timing takes. Docent is fastest in its
 # first steps on short documents, so brief runs there favour it.
 RECORDED_RATES = {"docs5": 16_400, "long20": 24_400, "long2000": 222}

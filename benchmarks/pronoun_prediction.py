@@ -6,7 +6,6 @@ With --fit, the weights of the evidence are fitted on the development set and pr
 """
 
 import argparse
-from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 

@@ -11,8 +11,8 @@ _DEFAULT_PROPORTIONS = {
     "change-phrase-translation": 0.25,
     "swap-phrases": 0.3,
     "resegment": 0.35,
-    "crossover": 0.0,
-    "restore-best": 0.0,
+    "crossover": 0.01,
+    "restore-best": 0.01,
     "change-group": 0.1,
 }
 OPERATIONS = tuple(_DEFAULT_PROPORTIONS)

@@ -6,6 +6,10 @@ import pytest
 import sacrebleu
 
 from docdecoder.pipeline.profiles import load_profile
+from docdecoder.search.settings import OPERATIONS
+
+CORPUS = Path(__file__).parents[2] / "examples" / "corpus"
+SYSTEM = Path(__file__).parents[1] / "released" / "system"
 
 
 def rows(run):
@@ -29,6 +33,48 @@ def test_each_row_equals_a_translate_run(cli, job):
         assert found[name]["chrf"] == pytest.approx(
             sacrebleu.corpus_chrf(output, [reference]).score
         )
+
+
+@pytest.fixture(params=["draft", "nbest", "nmt", "system"])
+def any_seed(request, job, write, fake_seeder, fake_judge):
+    if request.param == "system":
+        source, reference = CORPUS / "dev.en", CORPUS / "dev.fr"
+        return source, "--ref", reference, "--system", SYSTEM, "--steps", 20_000
+    source = write("source.en", "We have a table.\nIt is green.\n\nThe teacher lost her keys.\n")
+    lines = ["Nous avons une table.", "Il est vert.", "L'enseignant a perdu ses clés."]
+    draft = write("draft.fr", "{}\n{}\n\n{}\n".format(*lines))
+    nbest = write("nbest", "".join(f"{n} ||| {line} ||| -1\n" for n, line in enumerate(lines)))
+    flags = {"draft": ("--draft", draft), "nbest": ("--nbest", nbest), "nmt": ()}[request.param]
+    return source, "--ref", draft, "--to", "fr", *flags
+
+
+def test_a_row_differs_from_full_in_its_own_setting_alone(cli, any_seed):
+    found = rows(cli("ablate", *any_seed, "--without", "all", "--greedy", "--json"))
+    assert found.pop("full")["steps"] > 0
+    for name, row in found.items():
+        part = name.removeprefix("no ")
+        is_operation = part in OPERATIONS
+        setting = f"search.proportions.{part}" if is_operation else f"weights.{part}"
+        setting = {"seed": "search.steps", "greedy": "method.greedy"}.get(name, setting)
+        assert list(row["differs_in"]) == [setting]
+        assert part not in row["operations"]
+        assert row["steps"] == 0 or name not in ("seed", "greedy")
+        # Only a system's own weights, which have capitals, are in the seed's search.
+        assert row["other_seeds"] == 0 or (part != part.lower() and "seeds differ" in row["note"])
+
+
+def test_rows_by_name_say_when_they_cannot_differ(cli, job, write):
+    profile = write("own.toml", "[search.proportions]\nresegment = 1\nswap-phrases = 1")
+    names = ["no crossover", "no context", "gender=24", "no swap-phrases", "gender=0 terms=1"]
+    flags = [flag for name in names for flag in ("--row", name)]
+    files = "-o", "t.md", "-o", "t.tex", "--plot", "t.svg", "--column", "autoprf_recall"
+    flags += ["--profile", profile, "--resample", "document", *files]
+    found = rows(cli("ablate", *job(), "--ref", "mended.fr", "--json", *flags))
+    assert list(found) == ["full", *names]
+    notes = [row["note"].partition(":")[0] for row in found.values()]
+    assert notes == ["", *["cannot differ from full"] * 3, "says nothing of the operation", ""]
+    assert "| setting | AutoPRF recall |" in Path("t.md").read_text()
+    assert "no crossover: cannot differ from full: it has no share}" in Path("t.tex").read_text()
 
 
 def test_a_grid_in_every_format(cli, job):
@@ -58,6 +104,10 @@ def test_tuning_finds_a_weight_that_works(cli, job):
         (["--ref", "mended.fr", "--sweep", "gendr=1"], "did you mean 'gender'?"),
         (["--ref", "mended.fr", "--sweep", "gender=1,x"], "FEATURE=NUMBER,NUMBER"),
         (["--ref", "mended.fr", "--without", "resgment"], "did you mean 'resegment'?"),
+        (["--ref", "mended.fr", "--row", "no gendr"], "did you mean 'no gender'?"),
+        (["--ref", "mended.fr", "--column", "blue"], "did you mean 'bleu'?"),
+        (["--ref", "mended.fr", "--resample", "documents"], "did you mean 'document'?"),
+        (["--profile", "plain", "--profile", "default"], "give one --profile"),
         (["--ref", "mended.fr", "-o", "table.xls"], "must end in"),
     ],
 )

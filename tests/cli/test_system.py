@@ -139,6 +139,78 @@ def test_the_papers_profile(translate, tmp_path):
     assert document["features"]["pronoun"] < 0
 
 
+CAR = "I bought a car.\nIt is red.\n"
+PRONOUN = 'extends = "plain"\nweights.pronoun = 1\nmethod.antecedents = "resolver"\n'
+
+
+@pytest.mark.parametrize(
+    ("own", "scale"), [("", 0.5), ("weights.LM0 = 0.1", 0.1), ("scale = 2", 2)]
+)
+def test_the_word_models_weight_moves_no_other(own, scale, translate, write, tmp_path):
+    tuned = write("tuned.toml", own)
+    child = write("child.toml", "extends = 'tuned.toml'\nweights.LM0 = 0")
+    for profile, flags in ((tuned, ()), (tuned, ("--weight", "LM0=0")), (child, ())):
+        translate("a car\n", "--report", "report.json", *flags, profile=profile)
+        assert _report(tmp_path)["signature"]["weights"]["gender"] == pytest.approx(24 * scale)
+
+
+def test_greedy_reranks_the_beams_list_without_a_step(translate, write, tmp_path):
+    profile = write("greedy.toml", PRONOUN + "method.greedy = true")
+    assert "Elle est" in translate(CAR, "--report", "report.json", profile=profile).out
+    assert _report(tmp_path)["documents"][0]["steps"] == 0
+
+
+def test_a_feature_has_no_say_in_how_a_long_sentence_is_cut(translate, tmp_path):
+    text = " ".join(["I bought a red car that isn't red and it is a well-known car"] * 9) + ".\n"
+    seeds = {
+        translate(text, "--segmentation", "--steps", 0, "--weight", f"pronoun={w}").out
+        for w in (0, 1)
+    }
+    assert len(seeds) == 1
+
+
+def test_without_edits_every_feature_searches_the_phrase_table(translate, write):
+    profile = write(
+        "own.toml", "extends = 'plain'\nweights.agreement = 12\nmethod.reinflect = false"
+    )
+    assert "Elle est" in translate(CAR, profile=profile).out
+
+
+@pytest.mark.parametrize(
+    ("factor", "output", "warns"),
+    [
+        ("WordFactor(place, lambda word: float(word.form == 'auto'))", "une auto\n", False),
+        ("SentenceFactor(place, lambda own: float('auto' in own.text))", "une voiture\n", True),
+    ],
+)
+def test_a_plugin_searches_the_phrase_table_or_says_that_it_cannot(
+    factor, output, warns, translate, install, write
+):
+    code = "from docdecoder import *\nplace = WordRef(0, 1)\n"
+    code += f"MINE = Feature('mine', '', lambda _: [{factor}])"
+    install(write("code/mine.py", code).parent, "mine", "mine:MINE")
+    run = translate("a car\n", "--weight", "mine=5")
+    assert run.out == output
+    assert ("'mine' scores whole sentences" in run.err) == warns
+
+
+def test_a_feature_that_the_system_has_its_own_of_says_so(translate):
+    assert (
+        "'word-penalty' has nothing to score"
+        in translate("a car\n", "--weight", "word-penalty=1").err
+    )
+
+
+def test_the_network_cannot_flee_to_ce(translate, write):
+    # "Elle" is out of reach, and "C'" costs less than the network holds against "Il".
+    table = TABLE.replace("UCPRONOUN-SG", "Il") + "It ||| C&apos; ||| 0.9 ||| 0-0\n"
+    write("system/table", table.replace("||| 0-", "1 1 1 ||| 0-"))
+    assert (
+        "Il est"
+        in translate(CAR, profile=write("own.toml", PRONOUN + "method.reinflect = false")).out
+    )
+
+
 def test_another_language_than_the_systems_is_refused(translate):
     run = translate("a car\n", "--to", "de")
     assert (run.code, run.out) == (2, "")

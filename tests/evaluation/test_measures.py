@@ -3,9 +3,10 @@ import pytest
 import sacrebleu
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import ttest_rel
 
 from docdecoder.core.errors import InputError
-from docdecoder.evaluation.scores.measures import paired_bootstrap, share
+from docdecoder.evaluation.scores.measures import Bootstrap, paired_bootstrap, share
 from docdecoder.evaluation.scores.overlap import bleu, chrf
 from docdecoder.evaluation.suites.base import read_item_translations, spread_sample
 
@@ -26,8 +27,27 @@ def test_the_interval_matches_the_normal_approximation():
     gains = 100 * (system.astype(float) - baseline)
     margin = 1.96 * gains.std() / np.sqrt(len(gains))
     difference = paired_bootstrap(share(system), share(baseline))
-    assert difference == pytest.approx(gains.mean() + np.array([0, -margin, margin]), abs=0.15)
-    assert paired_bootstrap(share(system), share(system)) == (0, 0, 0)
+    assert difference[:3] == pytest.approx(gains.mean() + np.array([0, -margin, margin]), abs=0.15)
+    assert paired_bootstrap(share(system), share(system)) == (0, 0, 0, 1)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_p_value_matches_the_paired_t_test(seed):
+    system, baseline = np.random.default_rng(seed).normal([[0.1], [0]], size=(2, 400))
+    p = paired_bootstrap(share(system), share(baseline)).p
+    assert p == pytest.approx(ttest_rel(system, baseline).pvalue, abs=0.05)
+
+
+def test_a_gain_in_one_document_is_significant_only_by_segment():
+    gains = np.repeat([1, 0, 0, 0, 0], 20)
+    system, baseline = {"score": share(gains)}, {"score": share(0 * gains)}
+    by_segment, by_document = (
+        Bootstrap(unit, [20] * 5).compare(system, baseline)["score"]
+        for unit in ("segment", "document")
+    )
+    assert by_segment.delta == by_document.delta == 20
+    assert by_segment.p < 0.01
+    assert by_document.p == pytest.approx(2 * 0.8**5, abs=0.06)  # the chance of missing it, twice
 
 
 def test_a_sample_keeps_balanced_neighbours_together():

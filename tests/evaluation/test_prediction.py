@@ -13,6 +13,18 @@ def test_macro_scores_count_absent_classes(write, scores, printed):
     assert "33.33" in printed("prediction", system, "--gold", gold)
 
 
+def test_significance_by_line_and_by_document(write, scores):
+    gold = write("gold", *(f"{label}\t\tit\tREPLACE_0\t0-0" for label in ["il", "elle"] * 20))
+    baseline = write("baseline", *["il"] * 20, *["il", "elle"] * 10)
+    command = "prediction", gold, "--gold", gold, "--baseline", baseline
+    by_line = scores(*command)["baseline"]
+    assert by_line["accuracy"]["delta"] == 25
+    assert by_line["macro_f"]["p"] < 0.01
+    ids = write("ids", *["a"] * 20, *["b"] * 20)
+    by_document = scores(*command, "--resample", "document", "--doc-ids", ids)["baseline"]
+    assert by_document["macro_f"]["p"] > 0.4
+
+
 @pytest.mark.parametrize(
     ("lines", "message"),
     [

@@ -2,7 +2,7 @@ import pytest
 
 from docdecoder.core.errors import InputError
 from docdecoder.evaluation.scores.bitext import read_linked
-from docdecoder.evaluation.scores.pronouns import apt, autoprf
+from docdecoder.evaluation.scores.pronouns import apt, autoprf, autoprf_details
 from docdecoder.languages.registry import language_of
 from docdecoder.languages.scoring import AptSettings
 
@@ -27,7 +27,9 @@ def test_raw_text_against_a_baseline(write, scores, printed):
     baseline = found["baseline"]
     assert baseline["apt"]["score"] == baseline["inconsistent_terms"]["score"] == 50
     assert baseline["chrf"]["low"] <= baseline["chrf"]["delta"] <= baseline["chrf"]["high"]
-    assert "95% interval" in printed(*command)
+    assert (baseline["apt_equal"], baseline["apt_different"]) == ({"score": 1}, {"score": 1})
+    assert baseline["autoprf_precision"]["score"] == baseline["autoprf_recall"]["score"] == 50
+    assert "95% interval" in printed(*command, "--resample", "document")
 
 
 def test_apt_cases_and_autoprf_counts(write):
@@ -46,6 +48,8 @@ def test_apt_cases_and_autoprf_counts(write):
     assert measure.statistics.argmax(axis=1).tolist() == [0, 1, 2, 3, 4, 5]
     assert measure.score == 25
     assert autoprf(outputs, references).statistics.sum(axis=0).tolist() == [1, 5, 5]
+    details = autoprf_details(autoprf(outputs[:4], references[:4]))
+    assert [one.score for one in details.values()] == [25, 20]
 
 
 @pytest.mark.parametrize(

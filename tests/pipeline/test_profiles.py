@@ -25,6 +25,23 @@ def test_a_file_starts_from_the_default(write):
     assert profile.weights == {**load_profile("default").weights, "gender": 2}
 
 
+def test_a_file_extends_a_file_beside_it(write):
+    write("profiles/base.toml", "extends = 'plain'\nscale = 0.1\n[weights]\nLM0 = 0.2\nterms = 1")
+    profile = load_profile(write("profiles/mine.toml", "extends = 'base.toml'\nweights.terms = 3"))
+    assert profile.weights == {**load_profile("plain").weights, "LM0": 0.2, "terms": 3}
+    assert profile.scale == 0.1
+
+
+def test_a_profile_runs_on_another_ones_tuned_weights(write):
+    tuned, paper = write("tuned.toml", "weights.LM0 = 0.2"), load_profile("hardmeier2015")
+    profile = load_profile((tuned, "hardmeier2015"))
+    assert profile.weights == {**paper.weights, "LM0": 0.2}
+    assert (profile.search, profile.method) == (paper.search, paper.method)
+    for names in (("hardmeier2015", tuned), (tuned, "plain", "default")):
+        with pytest.raises(UsageError, match="give one --profile, or two"):
+            load_profile(names)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -35,6 +52,10 @@ def test_a_file_starts_from_the_default(write):
         ("[method]\nbeam = 0", ":2: 'beam' must be at least 1"),
         ("version = 2", ":1: profile version 2"),
         ("extends = 'plane'", ":1: unknown profile 'plane'; did you mean 'plain'"),
+        ("extends = 'lost.toml'", ":1: there is no file"),
+        ("extends = 'mine.toml'", ":1: mine.toml extends this profile"),
+        ("extends = ['plain']", ":1: 'extends' must name one"),
+        ("\nscale = 0", ":2: 'scale' must be a number above 0"),
         ("weights = 3", ":1: 'weights' must be a table"),
         ("\n\n[weights", "not TOML"),
     ],

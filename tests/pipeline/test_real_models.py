@@ -12,6 +12,7 @@ from docdecoder.core.document import Document, Segment
 from docdecoder.evaluation.suites.variants import score_variants
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.service import Service
+from docdecoder.seeds.nmt.model import NmtModel
 from docdecoder.seeds.source import Source
 from tests.pipeline import decoding
 
@@ -111,6 +112,20 @@ def test_an_object_is_told_from_the_polite_sie_of_an_imperative():
 
 def test_the_papers_second_pass_finds_the_other_gender():
     _, result = decode("The teacher lost her keys.", to="de", profile="saunders2021")
+    assert result.segments[0].text.startswith("Die Lehrerin")
+
+
+def test_the_lattice_is_built_on_beam_4_however_wide_its_own_search(monkeypatch, write):
+    beams, translate = [], NmtModel.translate
+
+    def spy(self, sources, beam, *rest):
+        beams.append(beam)
+        return translate(self, sources, beam, *rest)
+
+    monkeypatch.setattr(NmtModel, "translate", spy)
+    profile = write("wide.toml", "extends = 'saunders2021'\nmethod.beam = 20")
+    _, result = decode("The teacher lost her keys.", to="de", profile=profile)
+    assert beams == [4]
     assert result.segments[0].text.startswith("Die Lehrerin")
 
 

@@ -30,6 +30,11 @@ from docdecoder.languages.registry import pronoun_classes
 _MAX_CANDIDATES = 3
 _LIKELY_ENOUGH = 0.08  # a weaker link only lets the search meddle with an unrelated noun
 _REFERS = 0.3  # with less on its candidates together, a pronoun is left alone
+_REASONS = {
+    "default": "{word} stands for {other}, by the pronoun network",
+    # It knows words and no genders, so its choice need not agree.
+    "paper": "the pronoun network prefers {word} for {other}",
+}
 
 Link = tuple[WordRef | None, float]  # None is no antecedent
 
@@ -141,7 +146,7 @@ def make_factor(
         bias=bias,
         output_weights=output_weights,
         output_bias=output_bias,
-        reason="{word} stands for {other}, by the pronoun network",
+        reason=_REASONS[network.form],
     )
 
 

@@ -48,11 +48,22 @@ def test_a_pronoun_follows_its_antecedents_translation(language, texts, number):
         assert pronoun_classes(language).genders[scores.argmax()] == gender
 
 
-def test_a_translation_without_gender_is_neutral():
-    (factor,) = pronoun_factors(context_of(CAR, "fr"))
+@pytest.mark.parametrize("seed", ["Il", "Elle", "C'"])
+def test_a_translation_without_gender_gains_nothing_on_the_seed(seed):
+    context = context_of(CAR, "fr")
+    context.read_seed = reader(seed, "Fem")
+    (factor,) = pronoun_factors(context)
     scores = {evaluate(factor, reader(p, g)) for p in ("C'", "ça", None) for g in ("Masc", "Fem")}
-    (neutral,) = scores
-    assert evaluate(factor, reader("Il", "Fem")) < neutral < evaluate(factor, reader("Elle", "Fem"))
+    assert scores == {evaluate(factor, context.read_seed)}
+
+
+@pytest.mark.parametrize(("links", "refers"), [((0.45, 0.3), True), ((0.3, 0.25), False)])
+def test_the_papers_single_antecedent_is_certain(links, refers):
+    nouns = WordRef(0, 1), WordRef(0, 3)
+    anaphors = [Anaphor(IT, tuple(zip(nouns, links, strict=True)))]
+    texts = ["The car hit walls.", CAR[1]]
+    factors = pronoun_factors(context_of(texts, "fr", anaphors, antecedents="single"))
+    assert [one.candidates for one in factors] == ([((nouns[0], 1.0),)] if refers else [])
 
 
 def test_synonyms_of_one_gender_score_alike():

@@ -61,7 +61,7 @@ def test_an_impersonal_pronoun_gets_no_factor():
     network = toy.trained("default")
     for example in stories("default", 20, verb="rains")[0]:
         links = latent_links(network, example.occurrence)
-        assert make_factor(network, example.occurrence, links, is_object=False) is None
+        assert make_factor(network, example.occurrence, links, {}.get, is_object=False) is None
 
 
 def test_the_papers_form_has_the_papers_sizes():
@@ -103,7 +103,7 @@ def test_the_kernel_scores_as_torch_does(form, monkeypatch):
     for example, expected in zip(examples, torch_outputs(network, examples).genders, strict=True):
         occurrence = example.occurrence
         links = latent_links(network, occurrence)
-        factor = make_factor(network, occurrence, links, is_object=False)
+        factor = make_factor(network, occurrence, links, {}.get, is_object=False)
         readings = {
             place: noun
             for place, noun in zip(occurrence.candidates, example.nouns, strict=True)

@@ -79,7 +79,7 @@ def test_compiled_factors_score_as_the_factors_do(seed):
         AntecedentFactor(
             words[2],
             lambda one: kinds.index(one) - 1,
-            -0.7,
+            lambda _: kinds[seed % 3],
             ((words[0], 0.3), (words[1], 0.6)),
             lambda one: vectors[kinds.index(one)],
             random.normal(size=4),

@@ -223,3 +223,9 @@ def test_shipped_models_load_in_kenlm_and_prefer_agreement(tmp_path, language, r
     model = kenlm.Model(str(tmp_path / "model"))
     scores = [model.score(escape(" ".join(tokenize(text, language)))) for text in (right, wrong)]
     assert scores[0] > scores[1]
+
+
+def test_the_control_is_trained_without_placeholders(train, folder):
+    train(folder, placeholders=False)
+    for name in ("phrase-table.gz", "words.arpa.gz"):
+        assert "PRONOUN" not in unpacked(folder / name)

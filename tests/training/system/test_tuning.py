@@ -31,6 +31,14 @@ def test_the_tuned_profile_translates_the_development_set(cli, folder):
     assert space.translation(space.best(0)).words == ["deux", "un", "l'as"]
 
 
+def test_the_scale_is_fixed_by_tuning(cli, folder):
+    cli(*TUNE)
+    profile = load_profile(folder / "tuned.toml")
+    assert profile.scale == abs(profile.weights["LM0"])
+    cli(*TUNE, "--weight", "LM0=0")
+    assert 0 < load_profile(folder / "tuned.toml").scale <= 0.5
+
+
 def test_the_profile_is_the_same_at_any_thread_count(cli, folder):
     for side in (folder / "dev.en", folder / "dev.fr"):
         side.write_text(side.read_text() * 30)
