@@ -12,7 +12,8 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from docdecoder.analysis.coref.anaphors import ANAPHORS, find_anaphors
+from docdecoder.analysis.coref.anaphors import find_anaphors
+from docdecoder.analysis.coref.thing_cues import ANAPHORS
 from docdecoder.analysis.english.people import find_people
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.core.cache import ResultCache
@@ -56,7 +57,9 @@ def winomt(data: Path, cache: ResultCache) -> None:
     ours = []
     for row, other, sentence in zip(rows, others, sentences, strict=True):
         if row[0] == "neutral":
-            nouns = [anaphor.antecedents[0][0] for anaphor in find_anaphors([sentence])]
+            nouns = [
+                anaphor.antecedents[0][0] for anaphor in find_anaphors([sentence], cache=cache)
+            ]
             ours.append({sentence.words[n.word].form.lower() for n in nouns} == {head(row[3])})
         else:
             genders = gendered_words(sentence, cache)
@@ -85,7 +88,11 @@ def gum(data: Path, cache: ResultCache) -> None:
     for document in read_gum(data / "coref", "test"):
         sentences, chains = reparse(document, load_analyzer("en"))
         chain_of = {ref: chain for chain in chains for ref in chain}
-        best = {anaphor.word: anaphor.antecedents[0] for anaphor in find_anaphors(sentences)}
+        best = {
+            anaphor.word: anaphor.antecedents[0]
+            for anaphor in find_anaphors(sentences, cache=cache)
+            if sentences[anaphor.word.sentence].words[anaphor.word.word].form.lower() in ANAPHORS
+        }
         for pronoun, (noun, chance) in best.items():
             links.append((chance, noun in chain_of.get(pronoun, ())))
         for pronoun, chain in chain_of.items():

@@ -73,7 +73,7 @@ def main() -> None:
         print(dict(zip(ClassScores._fields, weights, strict=True)))
         return
     alone = Predictor("fr", network=arguments.network, network_only=True)
-    network, fluency, resolver, other = np.diag(EVIDENCE_WEIGHTS)
+    network, fluency, resolver, _, other = np.diag(EVIDENCE_WEIGHTS)
     for name in SETS:
         print(name)
         report(
@@ -84,6 +84,7 @@ def main() -> None:
         report("network", weighed, network)
         report("+ n-gram model", weighed, network + fluency + other)
         report("+ resolver", weighed, network + fluency + other + resolver)
+        report("+ judge", weighed, EVIDENCE_WEIGHTS)
 
 
 if __name__ == "__main__":

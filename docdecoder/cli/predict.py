@@ -21,8 +21,12 @@ def predict(
     ] = None,
     lm: Annotated[Path | None, typer.Option(help="An n-gram model, for the shipped one.")] = None,
     network_only: Annotated[
-        bool, typer.Option("--network-only", help="Leave out the n-gram model and the resolver.")
+        bool, typer.Option("--network-only", help="Leave out every other model.")
     ] = False,
+    judge: Annotated[
+        str | None,
+        typer.Option(metavar="NAME|none", help="A masked language model, for XLM-RoBERTa."),
+    ] = None,
 ) -> None:
     """Fill in the pronouns of a DiscoMT pronoun-prediction file."""
     from docdecoder.core.files import atomic_output
@@ -30,7 +34,7 @@ def predict(
     from docdecoder.features.pronoun.task_files import format_task, read_documents
 
     documents = read_documents(task, doc_ids)
-    predictor = Predictor(to, network=network, lm=lm, network_only=network_only)
+    predictor = Predictor(to, network=network, lm=lm, network_only=network_only, judge=judge)
     with atomic_output(output) as out:
         for document in documents:
             out.write(format_task(predictor.fill(document)).encode())

@@ -23,6 +23,10 @@ class Location(NamedTuple):
     label: str  # such as "line 12", "cue 7" or "unit intro"
 
 
+# Whose words a segment is: the text's one voice, anybody's, or another's than the segment before.
+Voice = Literal["narrator", "anybody", "new"]
+
+
 @dataclass(frozen=True)
 class Segment:
     """A run of plain text that is translated as a unit: a paragraph, a line, an XLIFF segment.
@@ -37,6 +41,7 @@ class Segment:
     speaker: str | None = None  # who "I" is
     draft_protected: tuple[Span, ...] = ()  # of the draft, which no edit may touch
     locations: tuple[Location, ...] = ()  # in order; of the draft if there is one, else of the text
+    voice: Voice = "narrator"
 
     def locate(self, offset: int) -> str:
         """The label of the location that holds a character; empty if the format has none."""

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Set
 from functools import partial
 
+from docdecoder.analysis.coref.thing_cues import is_plural_pronoun
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.features.anaphora import (
     agree,
@@ -42,13 +43,13 @@ def _factors(context: FeatureContext) -> Iterator[PairFactor]:
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
-    for pronoun in context.once(earlier_pronouns):
-        links = context.once(antecedents).get(pronoun, ())
-        likely = (link for link in links if link[1] >= _LIKELY_ENOUGH)
+    links, personal = context.once(antecedents), context.once(earlier_pronouns)
+    for pronoun in sorted({*links, *personal}):
+        likely = (link for link in links.get(pronoun, ()) if link[1] >= _LIKELY_ENOUGH)
         clashing = clashing_links(context, translations, pronoun, likely)
         for (noun, _), *_ in clashing.values():
             yield pronoun_repair(context, translations, pronoun, noun, "{word} agrees with {other}")
-        if agreeing_share(context, translations, pronoun) < _LIKELY_AGREES:
+        if pronoun in personal and agreeing_share(context, translations, pronoun) < _LIKELY_AGREES:
             yield from _without_noun(context, translations, pronoun, clashing.keys())
 
 
@@ -57,7 +58,7 @@ def _without_noun(
 ) -> Iterator[Wish]:
     """The noun may be out of sight, or there may be none. `asked` are the nouns' genders."""
     own, default = translations.current(pronoun), context.target.pronouns.default_gender
-    is_plural = context.word(pronoun).form.lower() != "it"
+    is_plural = is_plural_pronoun(context.word(pronoun).form)
     if own is None or own.gender is None or (is_plural and own.number != "Plur"):
         return  # a plural that is spelt like a singular may be misread
     repair = partial(pronoun_repair, context, translations, pronoun)

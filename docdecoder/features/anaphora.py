@@ -1,10 +1,10 @@
-"""A change of gender for it, they or them, with what speaks for and against it."""
+"""A change of gender for it, its, they or them, with what speaks for and against it."""
 
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from docdecoder.analysis.coref.anaphors import ANAPHORS
 from docdecoder.analysis.coref.substitution import substitute
+from docdecoder.analysis.coref.thing_cues import ANAPHORS, POSSESSIVE, is_plural_pronoun
 from docdecoder.analysis.english.lexicon import animacy
 from docdecoder.analysis.syntax import Word, WordRef
 from docdecoder.features.context import FeatureContext, Translations
@@ -18,7 +18,7 @@ Link = tuple[WordRef, float]  # to an antecedent, with its probability
 
 def passes_on_gender(context: FeatureContext, noun: WordRef, pronoun: WordRef) -> bool:
     opens_list = context.sentences[noun.sentence].children(noun.word, "conj")
-    is_plural = context.word(pronoun).form.lower() != "it"
+    is_plural = is_plural_pronoun(context.word(pronoun).form)
     if opens_list or (is_plural and context.word(noun).deprel == "conj"):
         return False  # a coordination's gender is not that of any one of its nouns
     # Once their sentence is over, "les personnes" are "ils".
@@ -96,6 +96,7 @@ def pronoun_repair(
         signals=signals,
         other=antecedent,
         evidence=antecedent,
+        decision=antecedent and (antecedent, gender),
     )
 
 
@@ -116,16 +117,18 @@ def _signals(
         for _, chance in clashing_links(context, translations, pronoun, links).get(gender, ())
     )
     is_just_before = new > 0.5 and pronoun.sentence - links[0][0].sentence == 1
+    is_possessive = english.form.lower() == POSSESSIVE
     default = context.target.pronouns.default_gender
     nothing = 1 - sum(chance for _, chance in links)
     nouns = [noun.feats.get("Gender") for noun in _nouns_before(translations, pronoun, own)]
+    nouns = [own.gender if one and one == own.also else one for one in nouns]
     earlier = context.once(earlier_pronouns).get(pronoun)
     chosen = (reading := earlier and translations.current(earlier)) and reading.gender
     return {
         "link": log_odds(new),
         "rival link": log_odds(agreeing_share(context, translations, pronoun)),
         "no link": log_odds(nothing) if own.gender == default else 0.0,
-        "from default": own.gender == default,
+        "from default": own.allows(default),
         "to default": gender == default,
         "no rival": own.gender not in nouns,
         "nearer rival": own.gender in takewhile(lambda other: other != gender, nouns),
@@ -133,9 +136,10 @@ def _signals(
         "leaves earlier": chosen == own.gender != default,
         "just before": log_odds(new) * is_just_before,
         "nouns": min(len(nouns), 8) / 4,
-        "plural": english.form.lower() != "it",
-        "object": not english.deprel.startswith("nsubj"),
-        "predicate": own.upos != "PRON",
+        "plural": is_plural_pronoun(english.form),
+        "possessive": is_possessive,
+        "object": not (is_possessive or english.deprel.startswith("nsubj")),
+        "predicate": not (is_possessive or own.upos == "PRON"),
     }
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from docdecoder.analysis.coref.resolvers import Resolver
+from docdecoder.analysis.coref.thing_cues import POSSESSIVE
 from docdecoder.analysis.english.entities import Anaphor, Person
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.document import GlossaryEntry
@@ -49,7 +50,11 @@ class FeatureContext:
 
     @cached_property
     def anaphors(self) -> Sequence[Anaphor]:
-        return self.resolver.anaphors()
+        """Less any "its" that agrees with what is owned, in this language."""
+        found = self.resolver.anaphors()
+        if self.target.pronouns.possessives:
+            return found
+        return [one for one in found if self.word(one.word).form.lower() != POSSESSIVE]
 
     @property
     def people_found(self) -> Sequence[Person]:

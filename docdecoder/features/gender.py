@@ -10,7 +10,7 @@ from docdecoder.core.document import PersonGender
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import WordFactor
 from docdecoder.features.gender_signals import PersonSignals, is_clear, word_signals
-from docdecoder.features.repairs import Repair
+from docdecoder.features.repairs import Judging, Repair
 from docdecoder.languages.forms import Edit, Gender, Morphology, Reading
 
 _GRAMMATICAL: dict[PersonGender, Gender] = {"female": "Fem", "male": "Masc", "neutral": "Neut"}
@@ -62,7 +62,8 @@ def _score(
 
 
 def _reason(context: FeatureContext, person: Person) -> str:
-    evidence = f'"{context.word(person.evidence).form}"' if person.evidence else "your setting"
+    word = person.label or (person.evidence and context.word(person.evidence).form)
+    evidence = f'"{word}"' if word else "your setting"
     return f"{{word}} refers to {person.name}, who is {person.gender} by {evidence}"
 
 
@@ -82,11 +83,17 @@ def _factors(context: FeatureContext) -> Iterator[WordFactor]:
 
 
 def _regender(
-    gender: Gender | None, names: set[str], morphology: Morphology, target: Sentence, index: int
+    gender: Gender | None,
+    names: set[str],
+    morphology: Morphology,
+    target: Sentence,
+    index: int,
+    *,
+    singular: bool = True,
 ) -> Edit | None:
     """Without a gender, the noun keeps its own and the words around it follow."""
     gender = gender or morphology.read_alone(target.words[index].form).gender
-    edit = gender and morphology.regender_person(target, index, gender, singular=True)
+    edit = gender and morphology.regender_person(target, index, gender, singular=singular)
     return edit and tuple(one for one in edit if target.text[one.start : one.end] not in names)
 
 
@@ -113,6 +120,13 @@ def _is_right(
     )
 
 
+def _judging(person: Person, mention: Mention, source: Word) -> Judging:
+    if not is_clear(person, mention):
+        return "in context"
+    # After "I am", nothing but the judge's taste for the masculine could object to an adjective.
+    return "not" if mention.is_participant and source.upos != "NOUN" else "grammar"
+
+
 def _person_repairs(
     context: FeatureContext, translations: Translations, person: Person, gender: Gender
 ) -> Iterator[Repair]:
@@ -121,6 +135,10 @@ def _person_repairs(
         for mention in person.mentions
         if (reading := translations.current(mention.word))
         and not _is_beside_the_point(context, context.word(mention.word), reading)
+        # A plural "you" is more than the listener, and a singular is no group.
+        and not (
+            mention.is_participant and reading.number == ("Sing" if person.is_group else "Plur")
+        )
     }
     signals = PersonSignals(context, person, gender, readings)
     for mention, reading in readings.items():
@@ -131,7 +149,7 @@ def _person_repairs(
         if is_faulty or is_unclear:
             yield Repair(
                 word,
-                partial(_regender, gender, _names(context, word)),
+                partial(_regender, gender, _names(context, word), singular=not person.is_group),
                 together=id(person),
                 kind="gender" if is_wrong else "clash",
                 reason=_reason(context, person),
@@ -142,7 +160,8 @@ def _person_repairs(
                 signals=word_signals(source, reading) | signals.of(mention),
                 about=signals.words_in(word.sentence),
                 evidence=person.evidence,
-                judged="grammar" if is_wrong and is_clear(person, mention) else "in context",
+                judged=_judging(person, mention, source) if is_wrong else "in context",
+                decision=id(person) if is_wrong else None,
             )
 
 

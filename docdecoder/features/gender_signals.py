@@ -71,11 +71,13 @@ class PersonSignals:
             "stated": evidence is None,
             "evidence": log_odds(mention.confidence),
             "to masculine": self._gender == "Masc",
-            "crowd": math.log1p(len(self._others(sentence, sentence))),
             "agreeing": math.log1p(agreeing),
             "disagreeing": 0.0 if clear else math.log1p(disagreeing),
             "full name": " " in person.name and not clear,
         }
+        if mention.is_participant:  # its confidence holds all the doubt about who is meant
+            return signals
+        signals["crowd"] = math.log1p(len(self._others(sentence, sentence)))
         if evidence is None:
             return signals
         near = self._others(sentence - _NEAR, sentence + _NEAR)

@@ -1,7 +1,7 @@
 """The wishes of the built-in features, which come with their reason and their evidence."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -10,6 +10,9 @@ from docdecoder.features.context import Wish, WordLink
 from docdecoder.languages.forms import Reading
 
 _SUREST = 0.99
+
+# Where a model's prejudice must have no say, it sees only the "grammar": not who is meant.
+Judging = Literal["in context", "grammar", "not"]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,8 +28,9 @@ class Repair(Wish):
     other: WordRef | None = None  # a word whose translation it follows: {other} in the reason
     about: frozenset[int] = frozenset()  # other words of the sentence for the same referent
     evidence: WordRef | None = None
-    # Where a model's prejudice must have no say, it sees only the "grammar": not who is meant.
-    judged: Literal["in context", "grammar", "not"] = "in context"
+    judged: Judging = "in context"
+    # Repairs anywhere in the document with one such key stand or fall together.
+    decision: Hashable | None = None
 
 
 def log_odds(probability: float) -> float:

@@ -133,6 +133,7 @@ def _repair(
             "use affinity": lexical_signals(link)["affinity"],
         },
         evidence=use,
+        decision=(term, rival),
     )
 
 

@@ -91,7 +91,7 @@ def _person_result(context: FeatureContext, person: Person) -> PersonResult:
     return PersonResult(
         person.name,
         person.gender,
-        evidence=context.word(evidence).form if evidence else None,
+        evidence=person.label or (context.word(evidence).form if evidence else None),
         evidence_sentence=evidence.sentence + 1 if evidence else None,
         sentences=tuple(sorted({mention.word.sentence + 1 for mention in person.mentions})),
     )

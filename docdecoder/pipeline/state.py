@@ -4,6 +4,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from docdecoder.analysis.coref.resolvers import RESOLVERS, Discourse
+from docdecoder.analysis.speech.turns import Line
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.features.context import FeatureContext
 from docdecoder.features.factors import Factor, words_of
@@ -30,11 +31,9 @@ class DocumentState:
         self.annealer = Annealer(setup.options, setup.search, task.document)
         self.seeds = Seeds(())
         self.pools: list[SentencePool] = []
-        segments = [unit.segment for unit in passage.units]
-        speakers = [task.document.segments[segment].speaker for segment in segments]
-        discourse = Discourse(
-            passage.sentences, task.genders, segments, speakers, task.annotations, setup.cache
-        )
+        lines = [Line(at, one.speaker, one.voice) for at, one in enumerate(task.document.segments)]
+        lines = [lines[unit.segment] for unit in passage.units]
+        discourse = Discourse(passage.sentences, task.genders, lines, task.annotations, setup.cache)
         resolver = RESOLVERS[setup.options.resolver_for(annotated=bool(task.annotations))](
             discourse
         )

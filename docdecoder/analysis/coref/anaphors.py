@@ -1,51 +1,46 @@
 """The nouns that it, they and them stand for."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
+from docdecoder.analysis.coref.antecedent_network import THINGS, window_chances
 from docdecoder.analysis.coref.chains import Chain
-from docdecoder.analysis.coref.cues import bucket, clause_of, position_cues
-from docdecoder.analysis.coref.ranker import probabilities, shipped_ranker
-from docdecoder.analysis.english import lexicon
+from docdecoder.analysis.coref.thing_cues import ANAPHORS, POSSESSIVE, is_link, thing_question
+from docdecoder.analysis.coref.windows import windows
 from docdecoder.analysis.english.entities import Anaphor
-from docdecoder.analysis.english.grammar import marker
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.syntax import Sentence, WordRef
-from docdecoder.analysis.trees import Node
+from docdecoder.core.cache import ResultCache
 
-ANAPHORS = ("it", "they", "them")
-_LINKS_IN_A_CHAIN = (*ANAPHORS, "its", "itself", "their", "themselves")
-_INSIDE_A_PREDICATE = ("xcomp", "advmod", "obl", "obl:unmarked", "nmod", "amod", "nummod")
-_SENTENCES_BACK = 4
-_MOST_CANDIDATES = 30
 _NEGLIGIBLE = 0.02
-_IT_FOR_PERSON = 0.15  # a factor on the odds; "it" is seldom a baby, or a firm called "the owner"
 
 
 def find_anaphors(
-    sentences: Sequence[Sentence], *, chains: Sequence[Chain] | None = None
+    sentences: Sequence[Sentence],
+    *,
+    chains: Sequence[Chain] | None = None,
+    cache: ResultCache | None = None,
 ) -> list[Anaphor]:
-    """Each it, they and them that may stand for a noun. `chains` replaces our own resolver."""
+    """Each it, its, they and them that may stand for a noun. `chains` replaces our own resolver."""
     if chains is not None:
         return sorted(_from_chains(sentences, chains), key=lambda anaphor: anaphor.word)
-    text, ranker = Text(sentences), shipped_ranker("things")
+    text = Text(sentences)
+    passages = list(windows(text, (thing_question(text, one) for one in text if is_link(one))))
+    questions = (question for window in passages for question in window.questions)
+    answers = chain.from_iterable(window_chances(THINGS, passages, cache or ResultCache.disabled()))
     nouns: dict[Phrase, dict[WordRef, float]] = {}
-    for pronoun in filter(is_link, text):
-        candidates, rows = candidate_cues(text, pronoun)
+    for (pronoun, candidates, _), priors in zip(questions, answers, strict=True):
         chances: dict[WordRef, float] = defaultdict(float)
-        odds = [
-            _IT_FOR_PERSON if not pronoun.plural and one.animacy == "person" else 1.0
-            for one in candidates
-        ]
-        priors = probabilities(ranker, rows, [*odds, 1.0])
         for candidate, prior in zip(candidates, priors, strict=False):
-            for noun, chance in nouns.get(candidate, {candidate.ref: 1.0}).items():
+            own = {} if candidate.kind == "pronoun" else {candidate.ref: 1.0}
+            for noun, chance in nouns.get(candidate, own).items():
                 chances[noun] += prior * chance
         nouns[pronoun] = _pool_repeated_nouns(text, chances)
     return [
         Anaphor(pronoun.ref, tuple(sorted(chances.items(), key=lambda item: -item[1])))
         for pronoun, chances in nouns.items()
-        if chances and pronoun.words[0] in ANAPHORS
+        if chances and pronoun.words[0] in (*ANAPHORS, POSSESSIVE)
     ]
 
 
@@ -54,123 +49,18 @@ def _pool_repeated_nouns(text: Text, chances: dict[WordRef, float]) -> dict[Word
     pooled: dict[WordRef, float] = defaultdict(float)
     chosen: dict[str, WordRef] = {}
     for ref in sorted(chances, key=lambda ref: -chances[ref]):
-        pooled[chosen.setdefault(text.trees[ref.sentence][ref.word].lemma, ref)] += chances[ref]
+        pooled[chosen.setdefault(text.node(ref).lemma, ref)] += chances[ref]
     return {ref: chance for ref, chance in pooled.items() if chance >= _NEGLIGIBLE}
-
-
-def is_link(phrase: Phrase) -> bool:
-    """Whether a phrase is a pronoun that this module resolves."""
-    node = phrase.node
-    if phrase.kind != "pronoun" or phrase.words[0] not in _LINKS_IN_A_CHAIN:
-        return False
-    if phrase.words == ("it",) and node.deprel == "nsubj" and node.head:
-        return not _is_ambient(node.head)
-    return node.deprel != "expl"
-
-
-def _is_ambient(predicate: Node) -> bool:
-    """Whether it tells the weather, the temperature, the time or the length of a way."""
-    if predicate.lemma in lexicon.word_list("ambient") and predicate.children("cop"):
-        return True
-    if predicate.children("obj"):
-        return False
-    if predicate.upos == "VERB" and predicate.lemma not in ("be", "get"):
-        return predicate.lemma in lexicon.word_list("weather_verbs")
-    # Parsers make any of a predicate's words its head, so they are read as a bag.
-    parts = [predicate]
-    for part in parts:  # grows as it is read
-        parts += part.children(*_INSIDE_A_PREDICATE)
-    plain = {part.lemma for part in parts if not marker(part)}
-    units = {part.lemma for part in parts if part.children("nummod") and not marker(part)}
-    if plain & lexicon.word_list("temperatures"):
-        is_dusk = predicate.lemma == "get" and "dark" in plain
-        return is_dusk or bool(plain & lexicon.word_list("surroundings"))
-    is_way = bool(units & {"mile", "kilometre", "kilometer"}) and "to" in map(marker, parts)
-    numbers = [part for part in parts if part.upos == "NUM"]
-    is_clock = plain & {"past", "am", "pm", "a.m.", "p.m."} or "past" in map(marker, numbers)
-    is_hour = bool(numbers and is_clock)
-    return "degree" in units or is_way or is_hour
-
-
-def candidate_cues(text: Text, pronoun: Phrase) -> tuple[list[Phrase], list[list[str]]]:
-    """A pronoun's candidates and their features, with one last row for "none of them"."""
-    before = text.phrases_before(pronoun.ref, _SENTENCES_BACK)
-    candidates = [phrase for phrase in before if _can_be_meant(phrase, pronoun)][:_MOST_CANDIDATES]
-    repeats = Counter(phrase.words for phrase in candidates)
-    kind = "they" if pronoun.plural else "it"
-    rows = []
-    rank = 0
-    for phrase in candidates:
-        shared = position_cues(pronoun, phrase, rank)
-        own = _noun_cues(phrase, repeats[phrase.words]) + shared[:4]
-        rows.append(shared + [f"{kind} {cue}" for cue in own])
-        rank += phrase.plural == pronoun.plural
-    emptiness = [
-        *_emptiness_cues(pronoun),
-        f"among {bucket(len(candidates))}",
-        f"at {min(pronoun.ref.sentence, 3)}",
-    ]
-    return candidates, [*rows, [f"{kind} none {cue}" for cue in emptiness]]
-
-
-def _can_be_meant(phrase: Phrase, pronoun: Phrase) -> bool:
-    if phrase.kind == "pronoun":
-        return is_link(phrase) and phrase.plural == pronoun.plural
-    return pronoun.plural or not phrase.plural
-
-
-def _noun_cues(phrase: Phrase, repeats: int) -> list[str]:
-    node = phrase.node
-    if phrase.kind == "pronoun":
-        return [f"after {phrase.words[0]}", *(f"after {c}" for c in _emptiness_cues(phrase)[:4])]
-    number = "plural" if phrase.plural else "singular"
-    if node.children("conj"):
-        number += " coordinated"
-    elif phrase.words[0] in lexicon.word_list("groups"):
-        number += " group"
-    return [
-        number,
-        f"{phrase.plural} {phrase.kind} {phrase.animacy}",
-        f"{phrase.plural} {phrase.determiner}",
-        f"{phrase.plural} entity {node.entity}",
-        f"relation {node.deprel}",
-        f"repeated {bucket(repeats)}",
-        f"modified {bool(node.children('nmod'))} {bool(node.children('acl', 'acl:relcl'))}",
-        f"noun {phrase.words[-1]}",
-    ]
-
-
-def _emptiness_cues(pronoun: Phrase) -> list[str]:
-    """Signs of an "it" that stands for a clause, a situation or nothing."""
-    role = pronoun.role
-    verb = pronoun.node.head if role != "possessor" and pronoun.node.head else None
-    if verb is None:
-        return ["", role]
-    clauses = verb.children("ccomp", "xcomp", "csubj", "advcl", "acl:relcl")
-    is_contracted = any(word.form[0] in "'’" for word in verb.children("cop", "aux"))
-    later = [word for word in clauses if word.index > verb.index]
-    sequel = f"{later[0].deprel} {marker(later[0], 'mark')}" if later else ""
-    return [
-        "",
-        f"{role} {verb.upos} {verb.lemma in lexicon.word_list('evaluative')}",
-        f"{role} {verb.lemma}",
-        f"{role} {verb.upos} before {sequel}",
-        f"{role} in {clause_of(pronoun.node).deprel}",
-        f"{role} {verb.upos} {marker(verb, 'det')}",
-        f"{role} {verb.deprel == 'root'} passive {pronoun.node.deprel == 'nsubj:pass'}",
-        f"contracted {is_contracted}",
-        *(f"{role} with {word.deprel}" for word in verb.children("obj", "compound:prt", "xcomp")),
-    ]
 
 
 def _from_chains(sentences: Sequence[Sentence], chains: Sequence[Chain]) -> Iterator[Anaphor]:
     """The closest preceding full noun phrase, else the closest mention (Hardmeier 2015)."""
-    for chain in chains:
+    for mentions in chains:
         noun = None
-        for place, ref in enumerate(chain):
+        for place, ref in enumerate(mentions):
             word = sentences[ref.sentence].words[ref.word]
-            if word.form.lower() in ANAPHORS and len(chain) > 1:
-                neighbours = [*chain[max(place - 1, 0) : place], *chain[place + 1 : place + 2]]
+            if word.form.lower() in ANAPHORS and len(mentions) > 1:
+                neighbours = [*mentions[:place][-1:], *mentions[place + 1 : place + 2]]
                 closest = min(neighbours, key=lambda other: _distance(ref, other))
                 yield Anaphor(ref, ((noun or closest, 1.0),))
             elif word.upos in ("NOUN", "PROPN"):

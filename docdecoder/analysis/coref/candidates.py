@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from docdecoder.analysis.coref.anaphors import ANAPHORS
+from docdecoder.analysis.coref.thing_cues import ANAPHORS
 from docdecoder.analysis.syntax import ROOT, Sentence, Word, WordRef
 
 SENTENCES_BACK = 3

@@ -14,7 +14,11 @@ from docdecoder.core.document import Span
 
 _MASK = "<mask>"
 _GENDERED = re.compile(r"\b(?:s?he|him|his|hers?|himself|herself)\b", re.IGNORECASE)
-_NEUTRAL = {"he": "they", "she": "they", "him": "them", "his": "their", "hers": "theirs"}
+_NEUTRAL = {
+    **dict.fromkeys(("he", "she"), "they"),
+    **dict.fromkeys(("him", "her"), "them"),
+    **dict.fromkeys(("his", "hers"), "theirs"),
+}
 # After "her", these show that it is an object and not a possessive.
 _NO_NOUN_AHEAD = re.compile(
     r"\s*(?:$|[^\w\s\"“]|(?:a|an|the|this|that|some|any|to|in|on|at|by|for|from|with|about|as|of"
@@ -51,9 +55,12 @@ def encode(cloze: Cloze, tokenizer: Tokenizer) -> EncodedCloze:
     common_nouns = all(not text[start:end].istitle() for start, end in cloze.candidates)
     article = "The " if text[cloze.pronoun.start].isupper() else "the "
     gap = (article if common_nouns else "") + _MASK + ("'s" if cloze.possessive else "")
-    edits = {Span(*match.span()): _neutral(text, match) for match in _GENDERED.finditer(text)}
-    for other in cloze.others:
-        edits[other] = "someone's" if looks_possessive(text, other) else "someone"
+    edits = {
+        span: neutral_form(
+            text[span.start : span.end], looks_possessive(text, span), is_other=span in cloze.others
+        )
+        for span in (*(Span(*match.span()) for match in _GENDERED.finditer(text)), *cloze.others)
+    }
     edits[cloze.pronoun] = gap
     for (start, end), replacement in sorted(edits.items(), reverse=True):
         text = text[:start] + replacement + text[end:]
@@ -78,10 +85,8 @@ def _tokens_within(offsets: Sequence[tuple[int, int]], start: int, end: int) -> 
     return [index for index, (left, right) in enumerate(offsets) if left < end and right > start]
 
 
-def _neutral(text: str, match: re.Match[str]) -> str:
-    form = match[0].lower()
-    if form == "her":
-        neutral = "their" if looks_possessive(text, Span(*match.span())) else "them"
-    else:
-        neutral = _NEUTRAL.get(form, "themselves")
-    return neutral.capitalize() if match[0][0].isupper() else neutral
+def neutral_form(pronoun: str, is_possessive: bool, *, is_other: bool) -> str:
+    if is_other:
+        return "someone's" if is_possessive else "someone"
+    neutral = "their" if is_possessive else _NEUTRAL.get(pronoun.lower(), "themselves")
+    return neutral.capitalize() if pronoun[0].isupper() else neutral

@@ -4,11 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from docdecoder.analysis.english.lexicon import word_list
+from docdecoder.analysis.english.grammar import marker
+from docdecoder.analysis.english.lexicon import animacy, word_list
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.core.document import PersonGender
 
 _NAME_SUFFIXES = ("jr", "jr.", "sr", "sr.", "ii", "iii")
+_JUST_APPOINTED = {"new", "future", "next"}
+_LEAD_SENTENCES = 3
 _RIVALS_COMPARED = 20  # the latest ones with the same word; it keeps long documents linear
 
 
@@ -60,6 +63,7 @@ def find_referents(text: Text) -> dict[Phrase, Referent]:
                 if _can_be_taken_up(phrase):
                     for word in phrase.words:
                         earlier[phrase.kind, word].append(phrase)
+    _join_headline(text, referents)
     return referents
 
 
@@ -152,6 +156,12 @@ def _match_description(
     ):
         return None
     own = _restrictions(phrase)
+    if (
+        own
+        and own <= _JUST_APPOINTED
+        and (appointed := [one for one in rivals if _is_appointment(one)])
+    ):
+        return referents[appointed[-1]]  # "was elected mayor ... the new mayor"
     for other in reversed(rivals):
         if other.determiner == phrase.determiner and _restrictions(other) == own:
             if not other.describes and _qualities(other) == _qualities(phrase):
@@ -167,6 +177,39 @@ def _match_description(
         and not (other.describes and other.ref.sentence == phrase.ref.sentence)
     }
     return matches.pop() if len(matches) == 1 else None
+
+
+def _is_appointment(phrase: Phrase) -> bool:
+    is_new = bool(_JUST_APPOINTED & _adjectives(phrase))
+    is_made = phrase.node.deprel in ("xcomp", "obj") or marker(phrase.node) == "as"
+    return phrase.describes is not None and (is_new or (is_made and phrase.determiner == "none"))
+
+
+def _join_headline(text: Text, referents: dict[Phrase, Referent]) -> None:
+    """A headline leaves out articles, and its "Mayor" is the one whom the story brings in."""
+    if not text.sentences or text.sentences[0].text.endswith((".", "!", "?", ",", ":", '"', "”")):
+        return
+    lead = [phrase for phrases in text.phrases[1 : 1 + _LEAD_SENTENCES] for phrase in phrases]
+    for phrase in text.phrases[0]:
+        own, word = referents[phrase], phrase.words[-1]
+        if phrase.plural or phrase.kind == "pronoun" or animacy(word) != "person" or own.gender:
+            continue
+        bearers = {
+            referents[other]
+            for other in lead
+            if not other.plural and word in (*other.words, *_titles(other))
+        }
+        if len(bearers) == 1 and own not in bearers and phrase.determiner == "none":
+            main = bearers.pop()
+            for one in own.phrases:
+                main.add(one)
+                referents[one] = main
+            main.phrases.sort(key=lambda one: one.ref)
+
+
+def _titles(name: Phrase) -> list[str]:
+    titles = name.node.children("nmod:desc", "compound") if name.kind == "name" else []
+    return [word.form.lower() for word in titles]
 
 
 def _restrictions(phrase: Phrase) -> set[str]:

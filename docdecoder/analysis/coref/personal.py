@@ -66,10 +66,15 @@ def candidate_cues(
     rows = []
     for candidates in (behind, ahead):
         seen: set[Referent] = set()
-        rank = 0
+        rank, newcomer = 0, "nobody"
         for phrase in candidates:
             referent = referents[phrase]
             cues = position_cues(pronoun, phrase, rank) + _referent_cues(phrase, referent)
+            distance = min(abs(pronoun.ref.sentence - phrase.ref.sentence), 2)
+            entry = _entry(phrase, referent)
+            cues += [f"{distance} {entry}", f"{distance} {phrase.kind} since {newcomer}"]
+            if referent.is_person and not entry.startswith("known"):
+                newcomer = entry
             rows.append([*cues, "mentioned since"] if referent in seen else cues)
             rank += referent.is_person and referent not in seen
             seen.add(referent)
@@ -91,6 +96,14 @@ def _can_be_meant(text: Text, phrase: Phrase, referent: Referent, pronoun: Phras
         return distance <= _DOUBTFUL_SENTENCES_BACK
     has_it = any(other.words == ("it",) for other in text.phrases[phrase.ref.sentence])
     return distance == 0 and not has_it and (phrase.animacy == "either" or phrase.role == "subject")
+
+
+def _entry(phrase: Phrase, referent: Referent) -> str:
+    """How much is made of somebody here. One who is brought in and described takes the stage."""
+    if phrase.kind == "pronoun" or referent.phrases[0].ref.sentence < phrase.ref.sentence:
+        return "known"
+    is_described = bool(phrase.node.children("acl:relcl", "acl", "appos"))
+    return f"new {phrase.role in ('subject', 'object', 'oblique')} {is_described}"
 
 
 def _referent_cues(phrase: Phrase, referent: Referent) -> list[str]:

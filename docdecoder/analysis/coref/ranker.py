@@ -32,7 +32,7 @@ def probabilities(
 
 @cache
 def shipped_ranker(name: str) -> Ranker:
-    """`people` resolves he and she; `things` resolves it and they."""
+    """`people` resolves he and she."""
     tensors, metadata = read_weights(shipped(f"models/{RANKERS_FILE}"))
     return dict(zip(json.loads(metadata[name]), tensors[name].tolist(), strict=True))
 

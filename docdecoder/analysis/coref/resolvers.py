@@ -11,6 +11,7 @@ from docdecoder.analysis.coref.candidates import agreeing_phrases, all_phrases
 from docdecoder.analysis.coref.chains import Chain
 from docdecoder.analysis.english.entities import Anaphor, Person
 from docdecoder.analysis.english.people import find_people
+from docdecoder.analysis.speech.turns import Line
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.document import GivenGender
@@ -18,12 +19,11 @@ from docdecoder.core.document import GivenGender
 
 @dataclass(frozen=True)
 class Discourse:
-    """An English document with what is known beside its words. The lists are by sentence."""
+    """An English document with what is known beside its words."""
 
     sentences: Sequence[Sentence]
     genders: Sequence[GivenGender] = ()
-    segments: Sequence[int] | None = None
-    speakers: Sequence[str | None] | None = None
+    lines: Sequence[Line] = ()  # by sentence
     annotations: Annotations | None = None
     cache: ResultCache = field(default_factory=ResultCache.disabled)
 
@@ -36,7 +36,7 @@ class Resolver(Protocol):
     def people(self) -> Sequence[Person]: ...
 
     def anaphors(self) -> Sequence[Anaphor]:
-        """Each it, they and them that may stand for a noun, with probabilities."""
+        """Each it, its, they and them that may stand for a noun, with probabilities."""
 
     def candidates(self, pronoun: WordRef, *, agreeing: bool) -> Sequence[WordRef]:
         """The phrases before a pronoun, nearest first, for a model that weighs them itself."""
@@ -57,14 +57,20 @@ class OwnResolver(Resolver):
         return find_people(
             own.sentences,
             given=own.genders,
-            segments=own.segments,
-            speakers=own.speakers,
+            lines=own.lines,
+            anaphors=self.anaphors,
             chains=self._chains,
             cache=own.cache,
         )
 
     def anaphors(self) -> Sequence[Anaphor]:
-        return find_anaphors(self.discourse.sentences, chains=self._chains)
+        return self._anaphors
+
+    @cached_property
+    def _anaphors(self) -> Sequence[Anaphor]:
+        return find_anaphors(
+            self.discourse.sentences, chains=self._chains, cache=self.discourse.cache
+        )
 
 
 class StanzaResolver(OwnResolver):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from docdecoder.analysis.coref.cloze import Cloze
+from docdecoder.analysis.coref.thing_cues import POSSESSIVE, is_plural_pronoun
 from docdecoder.analysis.coref.transformer import score_clozes
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.cache import ResultCache
@@ -35,11 +36,13 @@ def substitute(
         offset = sum(len(sentence.text) + 1 for sentence in passage[: place.sentence - first])
         return Span(offset + words[place].start, offset + words[place].end)
 
-    is_plural = words[pronoun].form.lower() != "it"
+    is_plural = is_plural_pronoun(words[pronoun].form)
     rivals = [at for at, word in words.items() if at < pronoun and _may_fill(word, is_plural)]
     places = sorted({noun, *rivals})
     text = " ".join(sentence.text for sentence in passage)
-    (scores,) = score_clozes([Cloze(text, span(pronoun), False, tuple(map(span, places)))], cache)
+    is_possessive = words[pronoun].form.lower() == POSSESSIVE
+    cloze = Cloze(text, span(pronoun), is_possessive, tuple(map(span, places)))
+    (scores,) = score_clozes([cloze], cache)
     same = [s for s, at in zip(scores, places, strict=True) if words[at].lemma == words[noun].lemma]
     share = np.exp(np.logaddexp.reduce(same) - np.logaddexp.reduce(scores))
     return Substitution(scores[places.index(noun)], float(share))

@@ -15,6 +15,7 @@ from docdecoder.analysis.coref.cloze import Cloze, encode
 from docdecoder.analysis.mlm_head import predict_embedding
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.conversion import run_converter
+from docdecoder.core.document import Span
 from docdecoder.core.downloads import fetch_hub_model
 from docdecoder.core.locations import cached_folder, shipped
 
@@ -32,9 +33,7 @@ def score_clozes(clozes: Sequence[Cloze], cache: ResultCache) -> list[list[float
     """A score for each candidate of each gap. A softmax turns them into probabilities."""
 
     def work(missing: list[Cloze]) -> list[list[float]]:
-        with _loading:
-            scorer = _shipped_scorer()
-        return [scorer.score(cloze) for cloze in missing]
+        return list(map(shipped_encoder().score, missing))
 
     return cache.compute(converted_cache_name(), clozes, work) if clozes else []
 
@@ -56,8 +55,13 @@ def _convert(folder: Path) -> None:
     run_converter("the coreference model", "docdecoder.analysis.coref.merging", *paths)
 
 
+def shipped_encoder() -> "ClozeScorer":
+    with _loading:
+        return _load_encoder()
+
+
 @cache
-def _shipped_scorer() -> "ClozeScorer":
+def _load_encoder() -> "ClozeScorer":
     return ClozeScorer(fetch_coreference_model())
 
 
@@ -69,6 +73,17 @@ class ClozeScorer:
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._head = load_file(folder / HEAD_FILE)
         self._embeddings = np.load(folder / EMBEDDINGS_FILE, mmap_mode="r")  # few rows are read
+
+    def read(self, text: str, spans: Sequence[Span]) -> np.ndarray:
+        """[spans, hidden] the mean state of each span's pieces; 0 for one that does not fit in."""
+        encoding = self._tokenizer.encode(" " + text)
+        # The end is kept, since pronouns come after their candidates.
+        kept = [0, *range(1, len(encoding.ids))[1 - _MOST_TOKENS :]]
+        tokens, offsets = np.array(encoding.ids)[kept], np.array(encoding.offsets)[kept] - 1
+        states = np.array(self._encoder.forward_batch([tokens.tolist()]).last_hidden_state)[0]
+        starts, ends = np.transpose(spans)[..., None]
+        inside = ((offsets[:, 0] < ends) & (offsets[:, 1] > starts)).astype(np.float32)
+        return inside @ states / np.maximum(inside.sum(axis=1, keepdims=True), 1)
 
     def score(self, cloze: Cloze) -> list[float]:
         """One gap at a time: with int8, a result would otherwise depend on its batch."""

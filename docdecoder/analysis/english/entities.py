@@ -15,6 +15,7 @@ class Mention:
 
     word: WordRef
     confidence: float  # that this word belongs to someone of the person's gender, 0 to 1
+    is_participant: bool = False  # it is said of "I", "you" or "we", which can mean nobody else
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,8 @@ class Person:
     gender: PersonGender | None  # None without evidence
     mentions: tuple[Mention, ...]
     evidence: WordRef | None = None  # the word that shows the gender; None if the user gave it
+    label: str = ""  # a speaker's, if that shows the gender and no word does
+    is_group: bool = False
 
 
 @dataclass(frozen=True)

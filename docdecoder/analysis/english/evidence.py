@@ -22,6 +22,7 @@ class Clue(NamedTuple):
     word: WordRef | None  # None for the user's setting
     gender: PersonGender
     confidence: float
+    label: str = ""  # a speaker's label that shows it, before `word`
 
 
 class Evidence:
@@ -46,6 +47,9 @@ class Evidence:
         if referent is not main:
             self._same_as[referent] = main
             self._add(main, self._clues.pop(referent, []), confidence)
+
+    def add_clue(self, referent: Referent, clue: Clue) -> None:
+        self._add(referent, [clue], 1.0)
 
     def add_pronouns(self, pronouns: Iterable[Pronoun], own: Mapping[Phrase, Referent]) -> None:
         for pronoun in pronouns:

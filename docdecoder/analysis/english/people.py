@@ -1,7 +1,9 @@
 """The people of a document, each with a gender and the words that may show it."""
 
+import math
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple
 
 from docdecoder.analysis.coref.chains import Chain
 from docdecoder.analysis.coref.choices import weigh_choices
@@ -10,12 +12,15 @@ from docdecoder.analysis.coref.personal import rank_pronouns, settle
 from docdecoder.analysis.coref.ranker import shipped_ranker
 from docdecoder.analysis.coref.topics import find_topic_links
 from docdecoder.analysis.english import lexicon
-from docdecoder.analysis.english.entities import Mention, Person
+from docdecoder.analysis.english.entities import Anaphor, Mention, Person
 from docdecoder.analysis.english.evidence import Clue, Evidence
+from docdecoder.analysis.english.groups import Group, group_words
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.english.predicates import find_predicates, is_active
-from docdecoder.analysis.english.speech import addressees, quoted_speakers
 from docdecoder.analysis.english.stated import StatedGenders
+from docdecoder.analysis.speech.participants import Participants, participant_of
+from docdecoder.analysis.speech.parties import Parties
+from docdecoder.analysis.speech.turns import Line
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.document import GivenGender, PersonGender
@@ -23,47 +28,46 @@ from docdecoder.core.document import GivenGender, PersonGender
 _DOUBTFUL_NOUN = 0.7  # "she is a valkyrie", but also "she is a mystery"
 _ADDED_PRONOUN = 0.85  # that a pronoun which the English lacks stands for the verb's subject
 _SHARED_SURNAME = 0.6  # that it means its first bearer, and not another of the family
-_UNATTRIBUTED_QUOTATION = 0.5  # that its "I" and "you" are the document's
+
+_Rows = list[tuple[Mention, Clue | None]]
+
+
+class _Several(NamedTuple):
+    word: WordRef  # that first names the group
 
 
 def find_people(
     sentences: Sequence[Sentence],
     *,
     given: Sequence[GivenGender] = (),
-    segments: Sequence[int] | None = None,
-    speakers: Sequence[str | None] | None = None,
+    lines: Sequence[Line] = (),
+    anaphors: Callable[[], Sequence[Anaphor]] = tuple,
     chains: Sequence[Chain] | None = None,
     cache: ResultCache | None = None,
 ) -> list[Person]:
     """Everybody in an English document, in the order of their first mention.
 
-    `segments` and `speakers` hold one entry for each sentence. `chains` come from another
-    resolver and replace our resolution of pronouns. `cache` keeps the transformer's scores.
+    `lines` has an entry for each sentence. `chains` come from another resolver and replace our
+    resolution of pronouns. `cache` keeps the transformer's scores.
     """
-    cast = _PeopleFinder(sentences, given, segments, speakers)
+    cast = _PeopleFinder(sentences, given, lines or [Line()] * len(sentences))
     if chains is None:
         cast.resolve(cache or ResultCache.disabled())
     else:
         cast.evidence.add_chains(chains, cast.text, cast.referents)
-    return cast.people()
+    return cast.people(anaphors)
 
 
 class _PeopleFinder:
     def __init__(
-        self,
-        sentences: Sequence[Sentence],
-        given: Sequence[GivenGender],
-        segments: Sequence[int] | None,
-        speakers: Sequence[str | None] | None,
+        self, sentences: Sequence[Sentence], given: Sequence[GivenGender], lines: Sequence[Line]
     ) -> None:
         self.text = Text(sentences)
         self.referents = find_referents(self.text)
         self.evidence = Evidence(dict.fromkeys(self.referents.values()))
-        self._segments = segments or [0] * len(sentences)
-        self._speakers = speakers or [None] * len(sentences)
-        self._stated = StatedGenders(given, self.text, self.referents, self._segments)
-        self._quoted = quoted_speakers(self.text, self._segments)
-        self._addressees = list(addressees(self.text))
+        self._lines = lines
+        segments = [line.segment for line in lines]
+        self._stated = StatedGenders(given, self.text, self.referents, segments)
 
     def resolve(self, cache: ResultCache) -> None:
         text, referents, stated = self.text, self.referents, self._stated.of_referent
@@ -74,10 +78,10 @@ class _PeopleFinder:
         self.evidence.add_pronouns(pronouns, referents)
         self.evidence.add_topics(find_topic_links(text, referents, pronouns))
 
-    def people(self) -> list[Person]:
-        self._join_first_persons()
-        found: dict[tuple[Hashable, PersonGender | None], list[tuple[Mention, Clue | None]]]
-        found = defaultdict(list)
+    def people(self, anaphors: Callable[[], Sequence[Anaphor]]) -> list[Person]:
+        parties = Parties(self.text, self.referents, self.evidence)
+        self._participants = Participants(parties, self._lines, self._stated)
+        found: dict[tuple[Hashable, PersonGender | None], _Rows] = defaultdict(list)
         shared = shared_surnames(self.referents.values())
         for phrase, word, trust in self._words():
             name = phrase.describes or phrase
@@ -85,12 +89,16 @@ class _PeopleFinder:
                 trust *= _SHARED_SURNAME
             if identified := self._identify(self.referents[phrase], word):
                 who, clue = identified
-                mention = Mention(word, trust * clue.confidence if clue else trust)
+                confidence = trust * clue.confidence if clue else trust
+                mention = Mention(word, confidence, bool(participant_of(self.referents[phrase])))
                 found[who, clue.gender if clue else None].append((mention, clue))
+        for group, word in group_words(self.text, self._participants.speakers, anaphors):
+            if clue := self._group_clue(group):
+                mention = Mention(word, group.confidence * clue.confidence, is_participant=True)
+                found[_Several(group.word), clue.gender].append((mention, clue))
         people = [self._person(who, gender, rows) for (who, gender), rows in found.items()]
         for word, stated in self._stated.unparsed:
-            form = self.text.trees[word.sentence][word.word].form
-            people.append(Person(form, stated, (Mention(word, 1.0),)))
+            people.append(Person(self.text.node(word).form, stated, (Mention(word, 1.0),)))
         return sorted(people, key=lambda person: person.mentions[0].word)
 
     def _words(self) -> Iterator[tuple[Phrase, WordRef, float]]:
@@ -110,64 +118,44 @@ class _PeopleFinder:
             # "The ship was old, but she was fast": the adjective follows the noun's own gender.
             is_person = phrase.animacy != "thing" or self.referents[phrase].is_person
             if is_person and not phrase.plural and not _is_namesake(phrase):
-                node = self.text.trees[word.sentence][word.word]
+                node = self.text.node(word)
                 yield phrase, word, _ADDED_PRONOUN if is_active(node) else 1.0
-
-    def _join_first_persons(self) -> None:
-        """What one "I" reveals holds for the speaker, or else for the segment."""
-        named = {word: r for r in self.referents.values() if r.is_person for word in r.name}
-        voices: dict[str | int, Referent] = {}
-        for phrase in self.text:
-            if phrase.kind == "pronoun" and phrase.words[0] in lexicon.FIRST_PERSON:
-                own, speaker = self.referents[phrase], self._speakers[phrase.ref.sentence]
-                if phrase.ref not in self._quoted:
-                    voice = speaker or self._segments[phrase.ref.sentence]
-                    first = named.get(speaker.lower(), own) if speaker else own
-                    self.evidence.join(own, voices.setdefault(voice, first))
-                elif quoted := self._quoted[phrase.ref]:
-                    self.evidence.join(own, self.referents[quoted])
 
     def _identify(self, referent: Referent, word: WordRef) -> tuple[Hashable, Clue | None] | None:
         """Who a referent is and what decides their gender; None if it is nobody."""
-        pronoun = next((p for p in referent.phrases if p.kind == "pronoun"), None)
-        if pronoun and not pronoun.is_he_or_she and pronoun.animacy == "person":
-            return self._identify_participant(pronoun, word)
-        person = self.evidence.person(referent)
-        stated = self._stated.of_referent(referent, word.sentence)
-        if not stated and not referent.gender:
-            stated = self._stated.of_referent(person, word.sentence)
-        clue = Clue(None, stated, 1.0) if stated else self.evidence.clue(referent, word)
-        return (person, clue) if clue or referent.is_person else None
+        if pronoun := participant_of(referent):
+            return self._participants.identify(pronoun, word)
+        clue = self._participants.clue(referent, word)
+        return (self.evidence.person(referent), clue) if clue or referent.is_person else None
 
-    def _identify_participant(
-        self, pronoun: Phrase, word: WordRef
-    ) -> tuple[Hashable, Clue | None] | None:
-        """For "I" and "you"."""
-        is_first = pronoun.words[0] in lexicon.FIRST_PERSON
-        quoted = self._quoted.get(pronoun.ref)
-        referent = self.referents[pronoun]
-        if quoted and is_first:
-            return self._identify(self.referents[quoted], word)
-        speaker = self._speakers[word.sentence] if is_first else None
-        name = "I" if is_first else "you"
-        stated = self._stated.of_name(speaker or "", word.sentence)
-        stated = stated or self._stated.of_name(name, word.sentence)
-        stated = stated or self._stated.of_referent(referent, word.sentence)
-        if stated and not quoted:
-            confidence = _UNATTRIBUTED_QUOTATION if pronoun.ref in self._quoted else 1.0
-            return speaker or name, Clue(None, stated, confidence)
-        addressee = self._addressees[word.sentence]
-        if addressee and not is_first and pronoun.ref not in self._quoted:
-            return self._identify(self.referents[addressee], word)
-        return speaker or name, self.evidence.clue(referent, word)
+    def _group_clue(self, group: Group) -> Clue | None:
+        """One man makes a group masculine, and it takes every member to make it feminine."""
+        clues = [self._member_clue(one) for one in group.members]
+        clues = clues or self._participants.pair(group.word)
+        if men := [one for one in clues if one and one.gender == "male"]:
+            return max(men, key=lambda clue: clue.confidence)
+        women = [one for one in clues if one and one.gender == "female"]
+        if not women or len(women) < len(clues):
+            return None
+        shown = next((one for one in women if one.word), women[0])
+        return shown._replace(confidence=math.prod(one.confidence for one in women))
 
-    def _person(
-        self, who: Hashable, gender: PersonGender | None, rows: list[tuple[Mention, Clue | None]]
-    ) -> Person:
+    def _member_clue(self, member: Phrase) -> Clue | None:
+        if member.plural:
+            gender = lexicon.noun_gender(member.words[0])
+            return Clue(member.ref, gender, 1.0) if gender else None
+        identified = self._identify(self.referents[member], member.ref)
+        return identified[1] if identified else None
+
+    def _person(self, who: Hashable, gender: PersonGender | None, rows: _Rows) -> Person:
         rows.sort(key=lambda row: row[0].word)
-        clue = rows[0][1]
-        name = _name(who) if isinstance(who, Referent) else str(who)
-        return Person(name, gender, tuple(row[0] for row in rows), clue.word if clue else None)
+        mentions, clue = tuple(row[0] for row in rows), rows[0][1]
+        if isinstance(who, _Several):
+            name = "the group"
+        else:
+            name = self._participants.name(who) if isinstance(who, Referent) else str(who)
+        word, label = (clue.word, clue.label) if clue else (None, "")
+        return Person(name, gender, mentions, word, label, isinstance(who, _Several))
 
 
 def _is_namesake(phrase: Phrase) -> bool:
@@ -175,8 +163,3 @@ def _is_namesake(phrase: Phrase) -> bool:
     is_firm = phrase.animacy == "thing" and phrase.node.entity == "ORG"
     has_article = [word.lemma for word in phrase.node.dependents] == ["the"]
     return phrase.kind == "name" and (is_firm or has_article)
-
-
-def _name(referent: Referent) -> str:
-    names = (p.spelled for p in referent.phrases if p.kind == "name" and p.words == referent.name)
-    return next(names, referent.phrases[0].words[0])

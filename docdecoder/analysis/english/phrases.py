@@ -83,8 +83,11 @@ class Text:
     def phrase_of(self, node: Node | None) -> Phrase | None:
         return self._by_node.get(node) if node else None
 
+    def node(self, ref: WordRef) -> Node:
+        return self.trees[ref.sentence][ref.word]
+
     def phrase_at(self, ref: WordRef) -> Phrase | None:
-        return self.phrase_of(self.trees[ref.sentence][ref.word])
+        return self.phrase_of(self.node(ref))
 
     def phrases_before(self, ref: WordRef, sentences_back: int) -> Iterator[Phrase]:
         """Nearest first."""

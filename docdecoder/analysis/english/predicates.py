@@ -12,14 +12,16 @@ from docdecoder.analysis.trees import Node
 def find_predicates(text: Text) -> Iterator[tuple[Phrase, WordRef]]:
     for sentence, nodes in enumerate(text.trees):
         for node in nodes:
-            phrase = text.phrase_of(_holder(node))
+            phrase = text.phrase_of(holder_of(node))
             if phrase and not text.phrase_of(node) and not _is_one_of_several(phrase, node):
                 yield phrase, WordRef(sentence, node.index)
 
 
-def _holder(node: Node) -> Node | None:
+def holder_of(node: Node) -> Node | None:
     if node.upos == "ADJ":
         return node.head if node.deprel == "acl" else described_by(node)
+    if node.upos == "ADV" and node.children("cop"):  # "alone", "back"
+        return subject_of(node)
     if node.upos == "VERB":
         subject = subject_of(node)
         # A translation may give a pronoun to any verb of a noun: "after leaving", "als er ging".

@@ -9,7 +9,7 @@ from docdecoder.analysis.parsers.settings import ParserSettings
 from docdecoder.analysis.syntax import Sentence, Word
 from docdecoder.core.cache import ResultCache
 
-_REVISION = 2  # goes up when the conversions to Universal Dependencies change
+_REVISION = 3  # goes up when tokens or the conversions to Universal Dependencies change
 
 
 class CachedAnalyzer:

@@ -18,6 +18,7 @@ class ParserSettings:
     never_final: str = ""  # abbreviations that end no sentence
     openers: str = ""  # after an abbreviation, only these show that a new sentence has begun
     dots_ordinals: bool = False  # "3." for "3rd"
+    enclitics: str = ""  # a pattern for the end of a word that is a word of its own
 
 
 ENGLISH = ParserSettings(

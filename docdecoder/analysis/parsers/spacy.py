@@ -74,7 +74,14 @@ class SpacyAnalyzer(SplittingAnalyzer):
                 continue
             for token in self._pipeline.tokenizer(run[0].replace("’", "'")):
                 offset = run.start() + token.idx
-                yield _Token(offset, offset + len(token), token.text, token.norm_)
+                end_of_token = offset + len(token)
+                pattern = self._settings.enclitics
+                if pattern and (enclitic := regex.search(pattern, token.text, pos=2)):
+                    cut = offset + enclitic.start()
+                    yield _Token(offset, cut, token.text[: enclitic.start()])
+                    yield _Token(cut, end_of_token, enclitic[0])
+                else:
+                    yield _Token(offset, end_of_token, token.text, token.norm_)
 
     def _doc(self, tokens: Sequence[_Token]) -> Doc:
         doc = Doc(

@@ -10,19 +10,27 @@ import typer
 class _Part(StrEnum):
     RANKERS = "rankers"
     ADAPTER = "adapter"
+    THINGS = "things"
+    PEOPLE = "people"
 
 
 def train_coreference(
-    part: Annotated[_Part, typer.Argument(help="The rankers, or the adapter for RoBERTa.")],
+    part: Annotated[_Part, typer.Argument(help="Which of the resolver's models.")],
     data: Annotated[
-        Path, typer.Argument(help="The folder that holds dpr/, gap/, gum/ and winogrande/.")
+        Path,
+        typer.Argument(help="The folder that holds dpr/, gap/, gum/, litbank/ and winogrande/."),
     ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The weights to write.")],
-    seed: Annotated[int, typer.Option(min=0, help="For the adapter's start and batches.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, help="For the start and batches.")] = 0,
 ) -> None:
     """Train a part of the coreference resolver."""
     from docdecoder.core.files import atomic_output
-    from docdecoder.training.coreference.train import train_rankers, train_transformer
+    from docdecoder.training.coreference import train
 
+    seeded = {
+        _Part.ADAPTER: train.train_transformer,
+        _Part.THINGS: train.train_things,
+        _Part.PEOPLE: train.train_people,
+    }
     with atomic_output(output) as out:
-        out.write(train_rankers(data) if part is _Part.RANKERS else train_transformer(data, seed))
+        out.write(seeded[part](data, seed) if part in seeded else train.train_rankers(data))

@@ -13,8 +13,10 @@ import numpy as np
 from docdecoder.analysis.coref.resolvers import Discourse, OwnResolver
 from docdecoder.analysis.english.entities import Anaphor
 from docdecoder.analysis.syntax import Sentence, WordRef
+from docdecoder.core.cache import ResultCache
 from docdecoder.core.errors import UsageError
 from docdecoder.core.locations import shipped
+from docdecoder.features.pronoun.gaps import judged_classes
 from docdecoder.features.pronoun.inputs import (
     GAP,
     AlignedPair,
@@ -30,6 +32,7 @@ from docdecoder.languages.pronouns import OTHER
 from docdecoder.languages.registry import load_analyzer, load_morphology, pronoun_classes
 from docdecoder.languages.tokens import escape
 from docdecoder.search.ngram.model import load_ngram_model
+from docdecoder.seeds.registry import open_judge
 
 _NEGATION = re.compile(r"(?<=\w)n '(?=t\b)", re.IGNORECASE)
 
@@ -40,11 +43,12 @@ class ClassScores(NamedTuple):
     network: Floats  # log probabilities
     fluency: Floats  # log probabilities, by the n-gram model
     resolver: Floats  # the antecedents that agree with the class, less those that clash
+    judge: Floats  # log probabilities
     other: Floats  # 1 for OTHER, which the n-gram model cannot weigh fairly against one word
 
 
 # Fitted on the DiscoMT development set by `benchmarks/pronoun_prediction.py`.
-EVIDENCE_WEIGHTS = np.array([0.83, 0.25, 0.71, -1.26])
+EVIDENCE_WEIGHTS = np.array([0.83, 0.25, 0.71, 0.3, -1.26])
 
 
 class Predictor:
@@ -55,6 +59,7 @@ class Predictor:
         network: Path | None = None,
         lm: Path | None = None,
         network_only: bool = False,
+        judge: str | None = None,
     ) -> None:
         self._known = pronoun_classes(language)
         if network_only and lm is not None:
@@ -63,6 +68,9 @@ class Predictor:
         self._network = find_network(language, network or "")
         lm = lm or shipped(f"models/lm-{language}.arpa.gz")
         self._lm = None if network_only else load_ngram_model(lm)
+        self._language = language
+        self._cache = ResultCache.open()
+        self._judge = open_judge("none" if network_only else judge, 1, self._cache)
         self._read = cache(load_morphology(language).read_alone)
 
     def fill(self, document: Sequence[TaskLine]) -> list[TaskLine]:
@@ -79,7 +87,9 @@ class Predictor:
     ) -> Iterator[list[ClassScores]]:
         """For each line, its placeholders' evidence. Without `slots` the network sees no target
         word but the antecedents' translations, as when it translates."""
-        resolver = OwnResolver(Discourse(parse_tokens([line.source for line in document])))
+        sentences = parse_tokens([line.source for line in document])
+        resolver = OwnResolver(Discourse(sentences, cache=self._cache))
+        judged = list(judged_classes(document, self._language, self._judge))
         pairs = [self._pair(line) for line in document]
         anaphors = {one.word: one for one in resolver.anaphors()} if self._lm else {}
         other = np.array([name == OTHER for name in self._classes], float)
@@ -101,10 +111,11 @@ class Predictor:
                     scores,
                     fluency,
                     self._agreement(anaphors.get(one.word), one.plural, pairs),
+                    filled,
                     other,
                 )
-                for one, scores, fluency in zip(
-                    occurrences, network, self._fluency(line, network), strict=True
+                for one, scores, fluency, filled in zip(
+                    occurrences, network, self._fluency(line, network), judged[number], strict=True
                 )
             ]
 

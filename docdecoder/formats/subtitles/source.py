@@ -8,7 +8,7 @@ from functools import partial
 from itertools import zip_longest
 from typing import ClassVar
 
-from docdecoder.core.document import Location, Segment, Span, TranslatedSegment
+from docdecoder.core.document import Location, Segment, Span, TranslatedSegment, Voice
 from docdecoder.formats.base import PlacedDocument, Slot, SplicedFile
 from docdecoder.formats.drafts import Draft, Match
 from docdecoder.formats.editing.edits import Edit
@@ -101,7 +101,8 @@ class _SubtitleFile(SplicedFile):
         inlines = [Inline(pieces) for pieces in _sentence_pieces(turns)]
         texts = [inline.text for inline in inlines]
         locations = _plain_text(turns).locations(self._cue_label)
-        segment = Segment(" ".join(texts), speaker=speaker, locations=locations)
+        voice: Voice = "new" if turns[0].opening.has_dash else "anybody"
+        segment = Segment(" ".join(texts), speaker=speaker, locations=locations, voice=voice)
         self.needs_links |= len(turns) > 1 or inlines[0].needs_links
 
         def edits(translation: TranslatedSegment) -> Iterator[Edit]:

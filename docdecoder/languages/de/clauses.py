@@ -185,6 +185,7 @@ class Clauses:
             if (
                 phrase is None
                 or index in group.phrases
+                or any(map(self._opens_gapped_clause, range(*sorted((group.head, index)))))
                 or phrase.paradigm in (phrases.paradigms.personal, phrases.paradigms.relative)
             ):
                 continue
@@ -203,6 +204,17 @@ class Clauses:
                     group.phrases |= {index: phrase, whole.head: whole}
             elif named:
                 self._add_coordinated(group, index)
+
+    def _opens_gapped_clause(self, index: int) -> bool:
+        """The "und" of "er ist Koch und seine Frau Ärztin", where the verb is not repeated."""
+        view, phrases = self.view, self.phrases
+        if view.form(index) != "und":
+            return False
+        head = view.skip(index + 1, lambda at: not (phrases.at(at) or phrases.is_name(at)))
+        subject, predicate = phrases.at(head), phrases.at(head + 1)
+        is_subject = subject.start == index + 1 and not subject.is_bare if subject else False
+        is_subject |= head == index + 1 and phrases.is_name(head)
+        return is_subject and bool(predicate and predicate.is_bare) and self._is_person(head + 1)
 
     def _is_role_of(self, phrase: CasePhrase, clause: range, case: str) -> bool:
         """The role in "als Lehrer" is the nearest object's, or else the subject's."""

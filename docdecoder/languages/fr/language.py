@@ -23,6 +23,7 @@ LANGUAGE = Language(
         spacy_pipeline="fr_core_news_md",
         abbreviations="Dr Pr Mme Mlle St Ste env",
         openers="Le La Les Il Elle Ils Elles Ce Cette Nous Vous Je Mais Un Une",
+        enclitics="-(ils?|elles?)$",  # spaCy takes "est-il" for a compound like "est-allemand"
     ),
     morphology=lambda language, forms: Reinflector(
         RomanceLexicon(language, forms), FrenchGrammar, FrenchView

@@ -64,7 +64,8 @@ class RomanceGrammar(SentenceGrammar):
                 return self._read_noun(index)
             gender = None  # it agrees with nothing, as after "avoir"
         fixed = owner is not None and self._kind(owner.head) is NounKind.FIXED
-        return Reading(word.form, word.lemma, word.upos, gender, number, fixed)
+        upos = "ADJ" if self.phrases.follows_personal_be(index) else word.upos
+        return Reading(word.form, word.lemma, upos, gender, number, fixed)
 
     def _read_noun(self, index: int) -> Reading:
         form = self.view.form(index)
@@ -118,6 +119,9 @@ class RomanceGrammar(SentenceGrammar):
         if view.form(before) in self.words["have"] or view.form(before).startswith("-"):
             return False
         if self.role(before) is Role.DETERMINER or view.form(before) == "sí":
+            return True
+        drops_subject = self.lexicon.drops_subjects and view.form(before) in self.words["be"]
+        if drops_subject or self.phrases.follows_personal_be(index):
             return True
         masculine = self.lexicon.inflect_adjective(view.form(index), "Masc", "Sing")
         listed = self.phrases.is_link(before) or self.phrases.follows_as(before + 1)

@@ -3,10 +3,12 @@
 from enum import Enum, auto
 
 from docdecoder.languages.forms import Gender, Number
+from docdecoder.languages.inflection.lexicon import OPPOSITE, NounKind
 from docdecoder.languages.inflection.view import View
 from docdecoder.languages.romance.lexicon import ClosedWord, RomanceLexicon, strip_hyphen
 
 _CLOSED_CLASSES = ("ADP", "AUX", "CCONJ", "SCONJ", "DET", "PRON", "PUNCT", "NUM", "SYM", "")
+_PEOPLE = (NounKind.PERSON, NounKind.KIN)
 
 
 class Role(Enum):
@@ -50,6 +52,8 @@ class Roles:
             return Role.DETERMINER
         if form in words["persons"]:
             return Role.NAME
+        if self.follows_personal_be(index) and self._has_both_genders(form):
+            return Role.ADJECTIVE
         word_class = lexicon.word_class(form)
         if word_class in ("ADP", "ADV") or not form[:1].isalpha() or form in words["clitics"]:
             return Role.OTHER
@@ -64,6 +68,30 @@ class Roles:
         if self.is_prenominal(index):
             return Role.ADJECTIVE
         return self._nominal_role(index, word_class) or self._other_role(index, word_class)
+
+    def follows_personal_be(self, index: int) -> bool:
+        """Whether the word is said of "I", "you" or "we". Taggers, trained on news, fail there."""
+        view, words = self.view, self.words
+
+        def is_between(at: int) -> bool:
+            return self.is_adverb(at) or view.form(at).startswith("-")
+
+        verb = view.skip(index - 1, is_between, -1)
+        if view.form(verb) in words["have"] or self.role(verb - 1) is Role.DETERMINER:
+            return False
+        if view.form(verb) in words["be"] and view.form(verb) not in words["personal_be"]:
+            verb = view.skip(verb - 1, is_between, -1)  # "ai été"
+        return view.form(verb) in words["personal_be"]
+
+    def _has_both_genders(self, form: str) -> bool:
+        """As an adjective or a participle. A noun for a person is none."""
+        lexicon = self.lexicon
+        if not lexicon.knows(form) or form in self.words["adverbs"] or lexicon.is_auxiliary(form):
+            return False
+        if lexicon.word_class(form) == "NOUN" and lexicon.noun(form).kind in _PEOPLE:
+            return False
+        pair = {lexicon.inflect_adjective(form, gender, None) for gender in OPPOSITE}
+        return len(pair) == 2 and all(map(lexicon.knows, pair))
 
     def _is_in_adverbial(self, index: int) -> bool:
         """Whether the word is part of a fixed phrase, such as "un peu"."""

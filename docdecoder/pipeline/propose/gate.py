@@ -4,7 +4,7 @@ or kept as suggestions."""
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.features.repairs import Repair
@@ -47,6 +47,7 @@ class Gate:
         for pool in self.pools:
             seen[pool.unit.source.text] += 1
             self._names.append((pool.unit.source.text, seen[pool.unit.source.text]))
+        self._surest: dict[Hashable, float] = {}  # by decision
         self._margins: dict[Hashable, float | None] = {}
 
     def review(self, repairs: Sequence[tuple[str, Repair]]) -> None:
@@ -56,7 +57,7 @@ class Gate:
             by_sentence[repair.word.sentence].append((feature, repair))
         cases = {number: self._cases(number, own) for number, own in by_sentence.items()}
         self._consult_judges(cases)
-        weighed = [pair for own in cases.values() for pair in self._weigh(own)]
+        weighed = self._decide([pair for own in cases.values() for pair in self._weigh(own)])
         self.unmade = [proposal for _, proposal in weighed]
         unsettled: set[WordRef] = set()
         for case, proposal in sorted(weighed, key=lambda pair: pair[0].repair.other is not None):
@@ -65,6 +66,24 @@ class Gate:
                 pool = self.pools[proposal.word.sentence]
                 if pool.add_proposal(proposal):
                     unsettled.add(proposal.word)
+
+    def _decide(self, weighed: list[tuple[_Case, Proposal]]) -> list[tuple[_Case, Proposal]]:
+        """The edits of one decision are as sure as the surest, but for any that is unsound."""
+        for case, proposal in weighed:
+            if (key := case.repair.decision) is not None and proposal.accepted is not False:
+                self._surest[key] = max(self._surest.get(key, 0.0), proposal.probability)
+        return [
+            (
+                case,
+                replace(
+                    one,
+                    probability=max(one.probability, self._surest.get(case.repair.decision, 0.0)),
+                ),
+            )
+            if one.probability >= self.calibration.floor
+            else (case, one)
+            for case, one in weighed
+        ]
 
     def _is_sure(self, proposal: Proposal) -> bool:
         if proposal.accepted is not None:

@@ -16,11 +16,23 @@ class Comparison(NamedTuple):
     context: tuple[tuple[Source, str], ...]  # the sentences before, with their translations
 
 
+class Gaps(NamedTuple):
+    """A translation with words left out."""
+
+    english: str
+    parts: tuple[str, ...]  # the text around the gaps, so one more than there are gaps
+    choices: tuple[tuple[str, ...], ...]  # for every gap alike, each with its spellings
+
+
 class Judge(Protocol):
     name: str | None = None  # of its model
 
     def margins(self, comparisons: Sequence[Comparison]) -> list[float | None]:
         """The nats by which each new text leads its old one; None where it cannot tell."""
+
+    def fillings(self, questions: Sequence[Gaps]) -> list[list[list[float]] | None]:
+        """For each gap, each choice's score in nats; None where it cannot tell."""
+        return [None] * len(questions)
 
 
 class NoJudge(Judge):

@@ -6,7 +6,7 @@ the rest of the vocabulary is never scored.
 """
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import chain
 from pathlib import Path
@@ -22,7 +22,7 @@ from docdecoder.core.conversion import cache_name, original_folder, run_converte
 from docdecoder.core.errors import ModelError
 from docdecoder.core.locations import cached_folder
 from docdecoder.core.threads import loaded_once, map_in_threads
-from docdecoder.seeds.judges.base import Comparison, Judge
+from docdecoder.seeds.judges.base import Comparison, Gaps, Judge
 
 _log = logging.getLogger(__name__)
 
@@ -72,6 +72,15 @@ class MaskedJudge(Judge):
             return [None] * len(comparisons)
         questions = [_question(comparison) for comparison in comparisons]
         return self._cache.compute(f"margin 1 {self._folder.name}", questions, self._answer)
+
+    def fillings(self, questions: Sequence[Gaps]) -> list[list[list[float]] | None]:
+        if not questions or self._folder is None:
+            return [None] * len(questions)
+
+        def answer(new: list[Gaps]) -> Iterable[list[list[float]] | None]:
+            return map_in_threads(self._model.fill, new, self._threads)
+
+        return self._cache.compute(f"filling 1 {self._folder.name}", questions, answer)
 
     @loaded_once
     def _folder(self) -> Path | None:
@@ -150,10 +159,33 @@ class _Model:
             for cloze, own in zip(clozes, states, strict=True)
         ]
 
+    def fill(self, gaps: Gaps) -> list[list[float]] | None:
+        """A spelling is scored by its first piece."""
+        text = self._tokenizer.id_to_token(self._mask).join(gaps.parts)
+        pieces = self._tokenizer.encode(gaps.english, text).ids
+        places = [at for at, piece in enumerate(pieces) if piece == self._mask]
+        if len(pieces) > _MOST_PIECES or len(places) != len(gaps.parts) - 1:
+            return None
+        choices = [sorted(set(chain(*map(self._first_pieces, own)))) for own in gaps.choices]
+        states = np.array(self._encoder.forward_batch([pieces]).last_hidden_state)[0]
+        return [
+            [round(float(np.logaddexp.reduce(self._logits(state, own))), 3) for own in choices]
+            for state in states[places]
+        ]
+
+    def _first_pieces(self, word: str) -> list[int]:
+        """After a space, and if it has such a piece, after an apostrophe or a hyphen."""
+        spaced = self._tokenizer.encode(word, add_special_tokens=False).ids[0]
+        joined = self._tokenizer.token_to_id(word)
+        return [spaced] if joined is None else [spaced, joined]
+
     def _lead(self, state: np.ndarray, old: int, new: int) -> float:
-        rows = self._embeddings[[old, new]].astype(np.float32)
-        logits = rows @ predict_embedding(self._head, state) + self._head["bias"][[old, new]]
+        logits = self._logits(state, [old, new])
         return float(logits[1] - logits[0])
+
+    def _logits(self, state: np.ndarray, pieces: list[int]) -> np.ndarray:
+        rows = self._embeddings[pieces].astype(np.float32)
+        return rows @ predict_embedding(self._head, state) + self._head["bias"][pieces]
 
 
 def _words(encoding: Any) -> list[tuple[int, ...]]:

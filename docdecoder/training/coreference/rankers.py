@@ -1,17 +1,17 @@
-"""Training the log-linear rankers, on our own parses so that they learn the parser's habits."""
+"""Training the ranker for he and she, on our own parses so that it learns the parser's habits."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
 
-from docdecoder.analysis.coref import anaphors, personal
 from docdecoder.analysis.coref.annotations import foreign_chains
 from docdecoder.analysis.coref.chains import Chain, place_chains
 from docdecoder.analysis.coref.identity import find_referents
-from docdecoder.analysis.english.phrases import Phrase, Text
+from docdecoder.analysis.coref.personal import candidate_cues
+from docdecoder.analysis.english.phrases import Text
 from docdecoder.analysis.parsers.conllu import ParsedDocument
 from docdecoder.analysis.parsers.settings import ENGLISH
 from docdecoder.analysis.parsers.splitting import sentence_spans
@@ -75,41 +75,28 @@ def excerpts(document: Annotated) -> Iterator[Annotated]:
         yield Annotated(document.sentences[first : kept.stop], chains)
 
 
-def annotated_choices(document: Annotated, ranker: str) -> Iterator[Choice]:
+def annotated_choices(document: Annotated) -> Iterator[Choice]:
     text = Text(document.sentences)
+    referents = find_referents(text)
     chain_of = {ref: chain for chain in document.chains for ref in chain}
-    is_asked, cues = _questions(text, ranker)
-    for pronoun in filter(is_asked, text):
-        candidates, rows = cues(pronoun)
+    for pronoun in (phrase for phrase in text if phrase.is_he_or_she):
+        candidates, rows = candidate_cues(text, referents, pronoun)
         right = [phrase.ref in chain_of.get(pronoun.ref, ()) for phrase in candidates]
         yield Choice(rows, [*right, not any(right)])
 
 
-def puzzle_choices(puzzle: ParsedPuzzle, ranker: str) -> Iterator[Choice]:
+def puzzle_choices(puzzle: ParsedPuzzle) -> Iterator[Choice]:
     """A puzzle says nothing of its other pronouns, so they are not among the candidates."""
     text = Text(puzzle.sentences)
     referents = find_referents(text)
     pronoun = text.phrase_at(puzzle.pronoun)
-    is_asked, cues = _questions(text, ranker)
-    if pronoun and is_asked(pronoun):
+    if pronoun and pronoun.is_he_or_she:
         meant = {referents[p] for p in text if p.ref in puzzle.candidates[puzzle.answer]}
-        candidates, rows = cues(pronoun)
+        candidates, rows = candidate_cues(text, referents, pronoun)
         kept = [at for at, phrase in enumerate(candidates) if phrase.kind != "pronoun"]
         right = [referents[candidates[at]] in meant for at in kept]
         if any(right):
-            # Puzzles about things are built to defeat cheap cues. They only show that one is meant.
-            right = [True] * len(kept) if ranker == "things" else right
             yield Choice([*(rows[at] for at in kept), rows[-1]], [*right, False])
-
-
-def _questions(
-    text: Text, ranker: str
-) -> tuple[Callable[[Phrase], bool], Callable[[Phrase], tuple[list[Phrase], list[list[str]]]]]:
-    """Which phrases a ranker is asked about, and how it sees their candidates."""
-    if ranker == "things":
-        return anaphors.is_link, lambda pronoun: anaphors.candidate_cues(text, pronoun)
-    referents = find_referents(text)
-    return lambda p: p.is_he_or_she, lambda p: personal.candidate_cues(text, referents, p)
 
 
 def fit_ranker(choices: Sequence[Choice], l2: float = _L2) -> dict[str, float]:

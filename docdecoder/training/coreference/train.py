@@ -1,7 +1,8 @@
-"""Training the two coreference models from the corpora under DATA/coref."""
+"""Training the coreference models from the corpora under DATA/coref."""
 
 import logging
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from docdecoder.analysis.coref.ranker import serialize_rankers, serialize_weights
@@ -9,7 +10,19 @@ from docdecoder.analysis.parsers.conllu import ParsedDocument, read_conllu
 from docdecoder.core.downloads import fetch_hub_model
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import read_text
+from docdecoder.evaluation.mending.corpus import first_documents, read_documents, with_translation
 from docdecoder.languages.registry import load_analyzer
+from docdecoder.training.coreference.antecedent_examples import (
+    LinkExample,
+    Windowing,
+    from_chains,
+    from_puzzle,
+    from_translation,
+    people_windows,
+    thing_windows,
+)
+from docdecoder.training.coreference.antecedent_module import fit_network
+from docdecoder.training.coreference.litbank import read_litbank
 from docdecoder.training.coreference.puzzles import (
     read_dpr,
     read_gap,
@@ -29,6 +42,12 @@ from docdecoder.training.coreference.rankers import (
 _log = logging.getLogger(__name__)
 
 _GAP_PASSAGES = 1000
+# Each with the number of its first lines that are left to the calibration.
+_PARALLEL = (
+    *(("fr", name, 0) for name in ("ted-dev2010", "ted-tst2011", "ted-tst2014")),
+    ("fr", "diabla", 3000),
+    ("de", "ted-train", 4000),
+)
 
 
 def read_gum(folder: Path, split: str) -> list[ParsedDocument]:
@@ -42,7 +61,7 @@ def read_gum(folder: Path, split: str) -> list[ParsedDocument]:
 
 
 def train_rankers(folder: Path) -> bytes:
-    """The file that holds both rankers."""
+    """The file of the ranker for he and she."""
     puzzles = [
         *read_dpr(folder / "dpr/train.c.txt"),
         *list(read_gap(folder / "gap/gap-development.tsv.gz"))[-_GAP_PASSAGES:],
@@ -54,12 +73,45 @@ def train_rankers(folder: Path) -> bytes:
     documents = [reparse(document, analyzer) for document in gum]
     pieces = [piece for document in documents for piece in excerpts(document)]
     parsed = list(parse_puzzles(puzzles, analyzer))
-    rankers = {}
-    for name, texts in (("people", documents + pieces), ("things", documents)):
-        choices = [choice for text in texts for choice in annotated_choices(text, name)]
-        choices += [choice for puzzle in parsed for choice in puzzle_choices(puzzle, name)]
-        rankers[name] = fit_ranker(choices)
-    return serialize_rankers(rankers)
+    choices = [choice for text in documents + pieces for choice in annotated_choices(text)]
+    choices += [choice for puzzle in parsed for choice in puzzle_choices(puzzle)]
+    return serialize_rankers({"people": fit_ranker(choices)})
+
+
+def _annotated_examples(folder: Path, cut: Windowing) -> Iterator[LinkExample]:
+    analyzer = load_analyzer("en")
+    for document in read_gum(folder, "train"):
+        yield from from_chains(reparse(document, analyzer), cut, is_complete=True)
+    for novel in read_litbank(folder / "litbank/litbank.conll.gz", analyzer):
+        yield from from_chains(novel, cut, is_complete=False)
+
+
+def train_people(folder: Path, seed: int) -> bytes:
+    """The file of the antecedent network for he and she."""
+    examples = list(_annotated_examples(folder, people_windows))
+    passages = list(read_gap(folder / "gap/gap-development.tsv.gz"))
+    for puzzle in parse_puzzles(passages, load_analyzer("en")):
+        examples += from_puzzle(puzzle, people_windows, is_natural=True)
+    _log.info("%d examples", len(examples))
+    return fit_network(examples, seed)
+
+
+def train_things(folder: Path, seed: int) -> bytes:
+    """The file of that for it and they. The parallel sets are looked for beside `folder`."""
+    analyzer, examples = load_analyzer("en"), list(_annotated_examples(folder, thing_windows))
+    puzzles = list(read_dpr(folder / "dpr/train.c.txt"))
+    puzzles += sequels(read_winogrande(folder / "winogrande/train_debiased.jsonl.gz"))
+    for puzzle in parse_puzzles(puzzles, analyzer):
+        examples += from_puzzle(puzzle, thing_windows, is_natural=False)
+    for language, name, skipped in _PARALLEL:
+        stem = folder.resolve().parent / "parallel" / f"en-{language}" / name
+        documents = read_documents(Path(f"{stem}.en.gz"))
+        documents = with_translation(documents, Path(f"{stem}.{language}.gz"), None)
+        for own in documents[len(first_documents(documents, skipped)) if skipped else 0 :]:
+            sentences = analyzer.parse([segment.text for segment in own.segments])
+            examples += from_translation(sentences, [s.draft or "" for s in own.segments], language)
+    _log.info("%d examples", len(examples))
+    return fit_network(examples, seed)
 
 
 def train_transformer(folder: Path, seed: int) -> bytes:

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from docdecoder.analysis.coref.anaphors import ANAPHORS
 from docdecoder.analysis.coref.candidates import SENTENCES_BACK
+from docdecoder.analysis.coref.thing_cues import ANAPHORS
 from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import iter_lines

@@ -1,0 +1,112 @@
+"""Whom each "I" and "you" stands for, and what decides that person's gender."""
+
+from collections.abc import Hashable, Sequence
+
+from docdecoder.analysis.coref.cues import clause_of
+from docdecoder.analysis.coref.identity import Referent
+from docdecoder.analysis.english.evidence import Clue
+from docdecoder.analysis.english.grammar import marker
+from docdecoder.analysis.english.lexicon import FIRST_PERSON, SECOND_PERSON
+from docdecoder.analysis.english.phrases import Phrase
+from docdecoder.analysis.english.stated import StatedGenders
+from docdecoder.analysis.speech.conversation import assign_roles
+from docdecoder.analysis.speech.parties import Parties, Role
+from docdecoder.analysis.speech.turns import Line, find_turns
+from docdecoder.analysis.syntax import WordRef
+
+_UNATTRIBUTED_QUOTATION = 0.5  # that its "I" and "you" are the document's
+_ANYBODY = 0.8  # that the "you" of "when you are tired" is the listener
+_SURE_ENOUGH_TO_TELL = 0.8  # from here on, what a pronoun reveals holds for its person
+_SUPPOSING = ("if", "unless", "when", "whenever", "whether")
+
+
+def participant_of(referent: Referent) -> Phrase | None:
+    """The "I" or "you" that a referent is, or is a description of."""
+    pronoun = next((one for one in referent.phrases if one.kind == "pronoun"), None)
+    return pronoun if pronoun and pronoun.words[0] in FIRST_PERSON | SECOND_PERSON else None
+
+
+class Participants:
+    def __init__(self, parties: Parties, lines: Sequence[Line], stated: StatedGenders) -> None:
+        self._parties, self._stated, self._evidence = parties, stated, parties.evidence
+        turns = find_turns(parties.text, lines)
+        self._roles = assign_roles(turns, parties)
+        self._turn_at = {place: turn for turn in turns for place in turn.words}
+        for phrase, referent in parties.referents.items():
+            role = self._role(phrase) if phrase is participant_of(referent) else None
+            if role and role.confidence >= _SURE_ENOUGH_TO_TELL and not _is_supposed(phrase):
+                self._evidence.join(referent, role.party)
+        self._labels = {self._evidence.person(one): label for one, label in parties.labels.items()}
+        person = self._evidence.person
+        self.speakers = {
+            place: person(self._roles[turn].speaker.party) for place, turn in self._turn_at.items()
+        }
+
+    def identify(self, pronoun: Phrase, word: WordRef) -> tuple[Hashable, Clue | None]:
+        """`word` is the pronoun, or is said of it."""
+        is_first, turn = pronoun.words[0] in FIRST_PERSON, self._turn_at.get(pronoun.ref)
+        own, role = self._parties.referents[pronoun], self._role(pronoun)
+        is_quoted = turn is not None and turn.frame is not None
+        name = "I" if is_first else "you"
+        label = turn.label if turn and is_first else ""
+        stated = self._stated.of_name(label, word.sentence) or self._stated.of_name(
+            name, word.sentence
+        )
+        if stated and not is_quoted:
+            return label or name, Clue(None, stated, 1.0)
+        who = self._evidence.person(role.party) if role else name
+        if own.marked or self._stated.of_referent(own, word.sentence):
+            return who, self.clue(own, word)
+        if role and (clue := self.clue(role.party, word)):
+            # Within one turn, no doubt about who speaks comes between a clue and its word.
+            is_own = clue.word is not None and self._turn_at.get(clue.word) is turn
+            trust = 1.0 if is_own and is_first and not clue.label else role.confidence
+            return who, clue._replace(confidence=clue.confidence * trust)
+        is_unattributed = stated and turn and not turn.attribution
+        return who, Clue(
+            None, stated, _UNATTRIBUTED_QUOTATION
+        ) if stated and is_unattributed else None
+
+    def pair(self, word: WordRef) -> list[Clue | None]:
+        """The speaker's and the listener's."""
+        roles = self._roles[self._turn_at[word]] if word in self._turn_at else (None, None)
+        clues = [role and self.clue(role.party, word) for role in roles]
+        return [
+            clue and role and clue._replace(confidence=clue.confidence * role.confidence)
+            for clue, role in zip(clues, roles, strict=True)
+        ]
+
+    def clue(self, referent: Referent, word: WordRef) -> Clue | None:
+        """The user's word comes before the text's."""
+        person = self._evidence.person(referent)
+        stated = self._stated.of_referent(referent, word.sentence)
+        if not stated and not referent.gender:
+            stated = self._stated.of_referent(person, word.sentence)
+            stated = stated or self._stated.of_name(self._labels.get(person, ""), word.sentence)
+        return Clue(None, stated, 1.0) if stated else self._evidence.clue(referent, word)
+
+    def name(self, person: Referent) -> str:
+        """As `--gender` would name them."""
+        names = (
+            one.spelled for one in person.phrases if one.kind == "name" and one.words == person.name
+        )
+        first = person.phrases[0].words[0] if person.phrases else "a speaker"
+        return next(names, self._labels.get(person, first))
+
+    def _role(self, pronoun: Phrase) -> Role | None:
+        if pronoun.ref not in self._turn_at:
+            return None
+        speaker, listener = self._roles[self._turn_at[pronoun.ref]]
+        if pronoun.words[0] in FIRST_PERSON:
+            return speaker
+        return listener and listener.times(_ANYBODY if _is_supposed(pronoun) else 1.0)
+
+
+def _is_supposed(pronoun: Phrase) -> bool:
+    """In "if I were a man". "When I was a girl" is a fact."""
+    clause = clause_of(pronoun.node)
+    joints = [marker(clause, "mark"), *(word.lemma for word in clause.children("advmod"))]
+    supposing = _SUPPOSING[:2] if pronoun.words[0] in FIRST_PERSON else _SUPPOSING
+    return any(joint in supposing for joint in joints) or any(
+        word.form.lower() in ("would", "'d") for word in clause.children("aux")
+    )
