@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-FILES = [Path(__file__).parent / "data" / name for name in ("cases.jsonl", "mending.jsonl")]
+FILES = sorted((Path(__file__).parent / "data").glob("*.jsonl"))
 LINES = [line for file in FILES for line in file.read_text(encoding="utf-8").splitlines()]
 CASES = {f"{case['kind']}-{case['name']}": case for case in map(json.loads, LINES)}
 
@@ -24,8 +24,25 @@ ALSO = {
 }
 
 
-def check(name, cli, write, *extra):
-    case = CASES[name]
+UNRELATED = {
+    "en": "The train to {} leaves at {} o'clock.",
+    "fr": "Le train pour {} part à {} heures.",
+    "de": "Der Zug nach {} fährt um {} Uhr.",
+    "es": "El tren a {} sale a las {}.",
+}
+TOWNS = ["Paris", "Oslo", "Madrid", "Lyon", "Turin", "Bern", "Porto", "Graz", "Riga", "Lille"]
+
+
+def after_ten_sentences(text, language, extension):
+    lines = [UNRELATED[language].format(town, hour) for hour, town in enumerate(TOWNS, 2)]
+    if extension == "srt":
+        cue = "{0}\n00:00:00,{0}00 --> 00:00:00,{0}90\n{1}\n"
+        lines = [cue.format(*numbered) for numbered in enumerate(lines)]
+    return (" " if extension == "txt" else "\n").join([*lines, text])
+
+
+def check(name, cli, write, *extra, **changed):
+    case = CASES[name] | changed
     path = write(f"input.{case['extension']}", case["input"])
     for file, text in case.get("files", {}).items():
         write(file, text)
@@ -50,3 +67,13 @@ def test_case(name, cli, write):
 @pytest.mark.parametrize("name", [name for name in CASES if name.startswith("content")])
 def test_the_seed_alone_loses_nothing(name, cli, write):
     check(name, cli, write, "--steps", 0)
+
+
+@pytest.mark.parametrize("name", [name for name in CASES if name.startswith("missed")])
+def test_unrelated_sentences_before_a_case_change_nothing(name, cli, write):
+    case = CASES[name]
+    texts = {
+        key: after_ten_sentences(case[key], language, case["extension"])
+        for key, language in (("input", "en"), ("draft", case["to"]))
+    }
+    check(name, cli, write, **texts)

@@ -21,6 +21,7 @@ GENDERS = ("Masc", "Fem", "Neut")
         ("fr", "*Il est tombé et s'est cassé. | *Elle est tombée et s'est cassée."),
         ("fr", "*Il est le plus grand. | *Elle est la plus grande."),
         ("fr", "A-t-*il été livré ? | A-t-*elle été livrée ?"),
+        ("fr", "Est-*il généreux ? | Est-*elle généreuse ?"),
         ("fr", "Je *le vois. | Je *la vois."),
         ("fr", "Je *le trouve beau. | Je *la trouve belle."),
         ("fr", "Je *l'ai vendu hier. | Je *l'ai vendue hier."),

@@ -1,36 +1,14 @@
-import re
+from functools import partial
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from docdecoder.analysis.english.people import find_people
+from docdecoder.analysis.speech.turns import Line
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import GivenGender
-
-MARK = re.compile(r"/([fmn-])")
-
-
-def genders(sentences, **options):
-    return {
-        mention.word: person.gender[0]
-        for person in find_people(sentences, **options)
-        for mention in person.mentions
-        if person.gender
-    }
-
-
-def check(parse, marked, **options):
-    """A word before /f, /m or /n has that gender. One before /- has none."""
-    sentences = parse(MARK.sub("", marked))
-    found = genders(sentences, **options)
-    rebuilt = ""
-    for number, sentence in enumerate(sentences):
-        for index, word in enumerate(sentence.words):
-            rebuilt += word.form
-            if MARK.match("".join(marked.split()), len(rebuilt)):
-                rebuilt += "/" + found.get(WordRef(number, index), "-")
-    assert rebuilt == "".join(marked.split())
+from tests.analysis.marks import check
 
 
 @pytest.mark.parametrize(
@@ -63,6 +41,8 @@ def check(parse, marked, **options):
         "She left the firm in 1990. This led to a job as a consultant/f.",
         "Although a good cook/m, Mr Lee never opened a restaurant.",
         "Ms Lee worked as a cook/f and later as a driver/f.",
+        "Mayor/f opens bridge\nMayor Ana Roy opened the bridge on Monday. She was proud/f.",
+        "Ms Roy was elected mayor in May. The town is in debt. The new mayor/f is worried/f.",
     ],
 )
 def test_evidence_reaches_every_mention(parse, marked):
@@ -133,18 +113,18 @@ def test_settings_by_speaker_and_by_segment(parse):
             GivenGender("I", "male", 1),
             GivenGender("Bo", "male"),
         ],
-        segments=[0, 1, 2, 3],
-        speakers=["ANA", None, None, "Bo"],
+        lines=[Line(at, who, "anybody") for at, who in enumerate(["ANA", None, None, "Bo"])],
     )
 
 
 def test_one_speakers_gender_does_not_pass_to_the_next(parse):
-    check(parse, "I am your mother. I am tired/f. I am sorry/-.", segments=[0, 0, 1])
+    lines = [Line(segment, voice="anybody") for segment in (0, 0, 1)]
+    check(parse, "I am your mother. I am tired/f. I am sorry/-.", lines=lines)
 
 
 def test_outside_chains_replace_ours(parse):
-    chains = [(WordRef(0, 4), WordRef(1, 0))]
-    check(parse, "The baker/- greeted the tailor/f. She was tired/f.", chains=chains)
+    find = partial(find_people, chains=[(WordRef(0, 4), WordRef(1, 0))])
+    check(parse, "The baker/- greeted the tailor/f. She was tired/f.", find=find)
 
 
 def test_a_person_has_a_name_and_evidence(parse):
