@@ -9,18 +9,21 @@ from typing import Literal
 
 from docdecoder.core.document import GivenGender, PersonGender, glossary_entries
 from docdecoder.core.errors import UsageError
+from docdecoder.core.formality import Formality
 from docdecoder.core.results import DocumentResult
 from docdecoder.formats.side.decisions import Decisions, load_decisions
 from docdecoder.formats.sources import source_from_text
 from docdecoder.pipeline.jobs.inputs import Input, SideFiles
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.service import Service, decode
+from docdecoder.pipeline.settings import SettingsTally
 from docdecoder.pipeline.setup import load_glossary
 from docdecoder.pipeline.tasks import drafts_only, require_drafts
 
 _log = logging.getLogger(__name__)
 
 _GivenGlossary = str | PathLike[str] | Mapping[str, str] | None
+_GivenFormality = str | Sequence[str]
 _GivenDecisions = str | PathLike[str] | Mapping[str, str | bool | None] | None
 
 
@@ -88,14 +91,17 @@ class Translator:
         seed: int = 1,
         threads: int | None = None,
         cache: bool = True,
+        formality: _GivenFormality = "auto",
+        neutral_style: str | None = None,
     ) -> None:
         flags = dict(locals())
         del flags["self"], flags["glossary"], flags["weights"]
         flags["profile"] = profile if isinstance(profile, str | PathLike) else tuple(profile)
+        flags["formality"] = Formality.parse(formality)
         self._service = Service()
         self._options = DecoderOptions(**flags, weights=dict(weights or {}))
         self._language = self._service.setup(self._options).language
-        self._options = self._request(glossary, None, None)
+        self._options = self._request(glossary, None, None, None)
 
     def translate(
         self,
@@ -108,14 +114,17 @@ class Translator:
         glossary: _GivenGlossary = None,
         weights: Mapping[str, float] | None = None,
         confidence: float | None = None,
+        formality: _GivenFormality | None = None,
     ) -> Translation:
         """Translate a file's content, or mend a `draft` translation of it.
 
         `decisions` is a decisions file, or "accept" or "reject" by a finding's id. For this call,
-        `glossary` and `confidence` replace the translator's, and `weights` override its weights.
+        `glossary`, `confidence` and `formality` replace the translator's, and `weights` override
+        its weights.
         """
         options = replace(
-            self._request(glossary, weights, confidence), has_hypotheses=draft is not None
+            self._request(glossary, weights, confidence, formality),
+            has_hypotheses=draft is not None,
         )
         decided = load_decisions(decisions)
         source = _open(text, format, draft, genders, decided)
@@ -144,6 +153,8 @@ class Translator:
         glossary: _GivenGlossary = None,
         weights: Mapping[str, float] | None = None,
         confidence: float | None = None,
+        formality: _GivenFormality | None = None,
+        open_genders: bool = False,
     ) -> tuple[Finding, ...]:
         """The findings in a translation, less the rejected ones. Warnings are logged.
 
@@ -151,7 +162,11 @@ class Translator:
         """
         if self._options.system is not None:
             raise UsageError("check takes no system; give its output as the draft")
-        options = replace(self._request(glossary, weights, confidence), has_hypotheses=True)
+        options = replace(
+            self._request(glossary, weights, confidence, formality),
+            has_hypotheses=True,
+            open_genders=open_genders,
+        )
         decided = load_decisions(decisions)
         source = _open(text, format, draft, genders, decided)
         require_drafts(source.tasks(), "<text>")
@@ -165,11 +180,14 @@ class Translator:
         glossary: _GivenGlossary,
         weights: Mapping[str, float] | None,
         confidence: float | None,
+        formality: _GivenFormality | None,
     ) -> DecoderOptions:
         options = replace(self._options, weights={**self._options.weights, **(weights or {})})
         if glossary is not None:  # read now, as the file may change before the next call
             given = glossary_entries(glossary) if isinstance(glossary, Mapping) else glossary
             options = replace(options, glossary=load_glossary(given or (), self._language))
+        if formality is not None:
+            options = replace(options, formality=Formality.parse(formality))
         return options if confidence is None else replace(options, confidence=confidence)
 
 
@@ -192,7 +210,11 @@ def _errors(results: Sequence[DocumentResult], outcome: str) -> tuple[str, ...]:
 
 def _warnings(results: Sequence[DocumentResult], decisions: Decisions) -> tuple[str, ...]:
     found = {finding.id for result in results for finding in result.findings}
-    return (*(one for result in results for one in result.warnings), *decisions.warnings(found))
+    return (
+        *(one for result in results for one in result.warnings),
+        *SettingsTally(result.settings for result in results).warnings(),
+        *decisions.warnings(found),
+    )
 
 
 def _findings(results: Sequence[DocumentResult]) -> tuple[Finding, ...]:

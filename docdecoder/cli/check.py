@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -49,13 +51,23 @@ def check(
     as_json: Annotated[
         bool, flag(EXPLAIN, None, "Print JSON, which can serve as --decisions.", "--json")
     ] = False,
+    open_genders: Annotated[
+        bool,
+        flag(EXPLAIN, None, "List the genders that the English leaves open.", "--open-genders"),
+    ] = False,
+    terms: Annotated[
+        Path | None,
+        flag(EXPLAIN, "FILE.csv", "Write the recurring terms and names, as a glossary to edit."),
+    ] = None,
 ) -> None:
     """List what looks wrong in a translation, and change nothing.
 
     The exit status is 3 if there are findings. No NMT model runs unless --model names one.
     """
     from docdecoder.cli.outcome import Reporter
+    from docdecoder.core.files import atomic_output
     from docdecoder.formats.reports.findings import findings_json
+    from docdecoder.formats.reports.terms import TermList
     from docdecoder.formats.side.decisions import load_decisions
     from docdecoder.formats.sources import open_source
     from docdecoder.pipeline.jobs.files import refuse_overwriting
@@ -66,22 +78,26 @@ def check(
         raise UsageError("check takes no --system; give its output as --draft")
     people = [given_gender(setting) for setting in gender or ()]
     side = SideFiles(None, draft, people, genders, annotations, load_decisions(decisions))
-    refuse_overwriting([source, *side.files, *options.files], [report])
+    refuse_overwriting([source, *side.files, *options.files], [report, terms])
     outcome = Reporter("check", side, report)
     text = Input(open_source(source, format), side)
     require_drafts(text.tasks(), draft or source)
+    options = replace(
+        options, has_hypotheses=True, open_genders=open_genders, lists_terms=terms is not None
+    )
+    findings, term_list = [], TermList()
     with (
-        outcome.running(replace(options, has_hypotheses=True), ray) as run,
+        atomic_output(terms) if terms else nullcontext() as terms_file,
+        outcome.running(options, ray) as run,
         display.progress_bar("checking", text.segments) as progress,
     ):
         text.warn_unless_english()
         text.warn_unless_drafted_in(outcome.signature["to"])
-        findings = [
-            finding
-            for results in run(batches(drafts_only(text.tasks())), progress)
-            for result in results
-            for finding in outcome.add(source, result)
-        ]
+        for result in chain.from_iterable(run(batches(drafts_only(text.tasks())), progress)):
+            findings += outcome.add(source, result)
+            term_list.add(result.terms)
+        if terms_file:
+            terms_file.write(term_list.as_csv())
     open_findings = [one for one in findings if one.finding.status != "rejected"]
     if as_json:
         display.output([findings_json(findings, side.decisions, outcome.signature)])

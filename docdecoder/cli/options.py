@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from docdecoder.core.errors import UsageError
+from docdecoder.core.formality import Formality
 from docdecoder.pipeline.options import DecoderOptions
 
 SEED, TEXT, STEER, SCORE, SEARCH = "Seed", "Text", "Steer", "Score", "Search"
@@ -93,6 +94,24 @@ def _decoder_options(
         bool, flag(TEXT, None, "Write Moses's |i-j| after each phrase.", "--segmentation")
     ] = False,
     glossary: Annotated[Path | None, flag(STEER, "FILE", "Terms to obey: CSV, TSV or TBX.")] = None,
+    formality: Annotated[
+        list[str] | None,
+        flag(
+            STEER,
+            "MANNER",
+            "formal, informal, auto (the default: mend drift) or keep."
+            " 'SPEAKER>LISTENER=informal' sets one pair. Can be repeated.",
+        ),
+    ] = None,
+    neutral_style: Annotated[
+        str | None,
+        flag(
+            STEER,
+            "STYLE",
+            "For --gender NAME=neutral. German: star (the default) or colon."
+            " French: dot, with iel. Spanish: e, with elle.",
+        ),
+    ] = None,
     lm: Annotated[
         Path | None, flag(STEER, "FILE", "An n-gram model: ARPA or a KenLM binary.")
     ] = None,
@@ -133,6 +152,7 @@ def _decoder_options(
     flags = dict(locals())  # the others have the options' own names
     del flags["weight"], flags["no_cache"]
     flags["profile"] = tuple(profile or ["default"])
+    flags["formality"] = Formality.parse(formality or ())
     return DecoderOptions(**flags, weights=dict(map(_weight, weight or ())), cache=not no_cache)
 
 

@@ -15,6 +15,7 @@ from docdecoder.formats.reports.opening import Report, report_kind
 from docdecoder.pipeline.jobs.inputs import SideFiles
 from docdecoder.pipeline.jobs.journal import Run
 from docdecoder.pipeline.options import DecoderOptions
+from docdecoder.pipeline.settings import SettingsTally
 
 _FAILURES = {"translate": "is left untranslated", "check": "could not be checked"}
 
@@ -30,6 +31,7 @@ class Reporter:
         self._report_class = report_kind(report) if report else None
         self._writer: Report | None = None
         self._decided: set[str] = set()
+        self._settings = SettingsTally()
 
     @contextmanager
     def running(self, options: DecoderOptions, ray: str | None) -> Iterator[Run]:
@@ -45,7 +47,7 @@ class Reporter:
             yield lambda batches, progress: runner.run(options, batches, progress, stopwatch)
             if self._writer:
                 self._writer.finish(dict(stopwatch.seconds))
-        for warning in self._side.decisions.warnings(self._decided):
+        for warning in (*self._settings.warnings(), *self._side.decisions.warnings(self._decided)):
             display.say(f"warning: {warning}")
 
     def add(self, source: Path, result: DocumentResult) -> list[FiledFinding]:
@@ -57,6 +59,7 @@ class Reporter:
             )
         for warning in result.warnings:
             display.say(f"warning: {source}, document {result.id}, {warning}")
+        self._settings.add(result.settings)
         if self._writer:
             self._writer.add(str(source), result)
         decisions = self._side.decisions.accepts

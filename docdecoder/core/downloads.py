@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from docdecoder.core.errors import ModelError, first_line
@@ -11,7 +13,8 @@ from docdecoder.core.locations import cache_root, cached_folder
 _log = logging.getLogger(__name__)
 
 _SPACY_VERSION = "3.8.0"
-_SPACY_CHANNEL = "conda-forge"
+_CHANNEL = "conda-forge"
+CONJUGATIONS = "mlconjug3-3.10.3"  # only its tables are used; the library itself needs NumPy 1
 _RETRY_ADVICE = "check the connection and run the command again"
 _SMALL_HUB_FILES = ("*.json", "*.spm", "*.model", "merges.txt", "vocab.txt")
 _WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
@@ -25,29 +28,48 @@ def fetch_spacy_pipeline(name: str) -> Path:
     """The folder that `spacy.load` takes."""
 
     def download(folder: Path) -> None:
-        _log.info("downloading spaCy's %s", name)
-        package = folder / "package"
-        try:
-            asyncio.run(_extract_conda_package(f"spacy-model-{name}", package))
-        except Exception as error:  # rattler's errors share no base class
-            raise ModelError(
-                f"cannot download spaCy's {name} ({first_line(error)}); {_RETRY_ADVICE}"
-            ) from error
-        for part in next(package.rglob("config.cfg")).parent.iterdir():
-            part.rename(folder / part.name)
-        shutil.rmtree(package)
+        with _conda_package(
+            f"spacy-model-{name}-{_SPACY_VERSION}", f"spaCy's {name}", folder
+        ) as files:
+            for part in next(files.rglob("config.cfg")).parent.iterdir():
+                part.rename(folder / part.name)
 
     return cached_folder(spacy_cache_name(name), download)
 
 
-async def _extract_conda_package(name: str, folder: Path) -> None:
+def fetch_conjugations() -> Path:
+    """A folder with verbs-CODE.json and conjugation-CODE.json."""
+
+    def download(folder: Path) -> None:
+        with _conda_package(CONJUGATIONS, "the verb tables", folder) as files:
+            for table in list(files.rglob("conjug_manager/*.json")):
+                table.rename(folder / table.name)
+
+    return cached_folder(CONJUGATIONS, download)
+
+
+@contextmanager
+def _conda_package(release: str, title: str, folder: Path) -> Iterator[Path]:
+    """`release` is NAME-VERSION. Its files lie in `folder` while the block runs."""
+    _log.info("downloading %s", title)
+    package = folder / "package"
+    try:
+        asyncio.run(_extract_conda_package(release, package))
+    except Exception as error:  # rattler's errors share no base class
+        raise ModelError(
+            f"cannot download {title} ({first_line(error)}); {_RETRY_ADVICE}"
+        ) from error
+    yield package
+    shutil.rmtree(package)
+
+
+async def _extract_conda_package(release: str, folder: Path) -> None:
     from rattler import Client, Gateway
     from rattler.package_streaming import download_and_extract
 
     gateway = Gateway(cache_dir=folder / "index", show_progress=True)
-    found = await gateway.query(
-        [_SPACY_CHANNEL], ["noarch"], [f"{name.lower()} =={_SPACY_VERSION}"], recursive=False
-    )
+    name, _, version = release.lower().rpartition("-")
+    found = await gateway.query([_CHANNEL], ["noarch"], [f"{name} =={version}"], recursive=False)
     record = max((record for source in found for record in source), key=lambda r: r.build_number)
     await download_and_extract(Client(), record.url, folder / "files", record.sha256)
 

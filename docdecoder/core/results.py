@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from docdecoder.core.document import PersonGender, TranslatedSegment
+
+OPEN_GENDER = "open-gender"  # a finding's feature, where either form would be right
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,11 @@ class PersonResult:
     sentences: tuple[int, ...]  # where the person is mentioned
 
 
+class TermUse(NamedTuple):
+    source: str
+    target: str  # empty if it could not be told
+
+
 @dataclass
 class SearchLog:
     """The annealer's work on a document, over all its rounds."""
@@ -81,6 +88,8 @@ class DocumentResult:
     warnings: tuple[str, ...] = ()
     findings: tuple[FindingResult, ...] = ()  # in the document's order
     error: str | None = None  # why the document was left as it came
+    settings: Mapping[str, bool] = field(default_factory=dict)  # whether each of the user's matches
+    terms: tuple[TermUse, ...] = ()  # only if they are asked for
 
     @property
     def changes(self) -> list[SentenceResult]:

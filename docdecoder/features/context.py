@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol, TypeVar
 
+import numpy as np
+
 from docdecoder.analysis.coref.resolvers import Resolver
 from docdecoder.analysis.coref.thing_cues import POSSESSIVE
 from docdecoder.analysis.english.entities import Anaphor, Person
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.document import GlossaryEntry
+from docdecoder.core.formality import Formality
 from docdecoder.features.factors import Factor
 from docdecoder.features.method import Method
 from docdecoder.languages.base import Language
@@ -28,6 +31,7 @@ class FeatureContext:
     method: Method
     glossary: Sequence[GlossaryEntry]
     read_seed: Callable[[WordRef], Reading | None]  # how the seed translates a word
+    formality: Formality = field(default_factory=Formality)
     _known: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
@@ -97,6 +101,9 @@ class Translations(Protocol):
 
     def link(self, word: WordRef) -> WordLink:
         """In the best document found."""
+
+    def link_probabilities(self, index: int) -> np.ndarray:
+        """[source word, target word] of a sentence of that."""
 
 
 @dataclass(frozen=True)

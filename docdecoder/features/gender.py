@@ -1,6 +1,6 @@
 """The `gender` feature: each mention of a person takes the gender that the text gives them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from docdecoder.analysis.english.entities import Mention, Person
@@ -121,16 +121,25 @@ def _is_right(
 
 
 def _judging(person: Person, mention: Mention, source: Word) -> Judging:
+    if person.gender == "neutral":  # the judge has seen too few such forms
+        return "not"
     if not is_clear(person, mention):
         return "in context"
     # After "I am", nothing but the judge's taste for the masculine could object to an adjective.
     return "not" if mention.is_participant and source.upos != "NOUN" else "grammar"
 
 
-def _person_repairs(
-    context: FeatureContext, translations: Translations, person: Person, gender: Gender
-) -> Iterator[Repair]:
-    readings = {
+def regendering(
+    context: FeatureContext, person: Person, word: WordRef, gender: Gender
+) -> Callable[[Morphology, Sentence, int], Edit | None]:
+    return partial(_regender, gender, _names(context, word), singular=not person.is_group)
+
+
+def gendered_readings(
+    context: FeatureContext, translations: Translations, person: Person
+) -> dict[Mention, Reading]:
+    """Of the mentions whose translations can show the person's gender."""
+    return {
         mention: reading
         for mention in person.mentions
         if (reading := translations.current(mention.word))
@@ -140,6 +149,12 @@ def _person_repairs(
             mention.is_participant and reading.number == ("Sing" if person.is_group else "Plur")
         )
     }
+
+
+def _person_repairs(
+    context: FeatureContext, translations: Translations, person: Person, gender: Gender
+) -> Iterator[Repair]:
+    readings = gendered_readings(context, translations, person)
     signals = PersonSignals(context, person, gender, readings)
     for mention, reading in readings.items():
         word, source = mention.word, context.word(mention.word)
@@ -149,18 +164,18 @@ def _person_repairs(
         if is_faulty or is_unclear:
             yield Repair(
                 word,
-                partial(_regender, gender, _names(context, word), singular=not person.is_group),
+                regendering(context, person, word, gender),
                 together=id(person),
                 kind="gender" if is_wrong else "clash",
                 reason=_reason(context, person),
                 # A noun that fits either gender is no reason to take another noun.
-                is_met=partial(_is_right, context, source, gender)
-                if is_faulty
-                else lambda *_: False,
+                is_met=partial(_is_right, context, source, gender) if is_faulty else None,
                 signals=word_signals(source, reading) | signals.of(mention),
                 about=signals.words_in(word.sentence),
                 evidence=person.evidence,
-                judged=_judging(person, mention, source) if is_wrong else "in context",
+                judged=_judging(person, mention, source)
+                if is_wrong or gender == "Neut"
+                else "in context",
                 decision=id(person) if is_wrong else None,
             )
 

@@ -76,7 +76,7 @@ class Plugin:
             raise ValueError(f"a probability lies between 0 and 1, not at {wish.probability}")
         name = self.feature.name
         wish = replace(wish, reason=wish.reason or f"the {name} feature prefers {{word}}")
-        return Repair(**vars(wish), kind=name, is_met=lambda *_: False, judged="not")
+        return Repair(**vars(wish), kind=name, judged="not")
 
 
 def _check_places(context: FeatureContext, places: Iterable[WordRef]) -> None:

@@ -23,6 +23,7 @@ SENTENCE_FEATURES = {
 _BUILT_IN = {
     "glossary": "docdecoder.features.glossary:GLOSSARY",
     "terms": "docdecoder.features.terms:TERMS",
+    "address": "docdecoder.features.address.feature:ADDRESS",
     "gender": "docdecoder.features.gender:GENDER",
     "gender-rerank": "docdecoder.features.gender:GENDER_RERANK",
     "agreement": "docdecoder.features.agreement:AGREEMENT",

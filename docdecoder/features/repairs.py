@@ -1,13 +1,13 @@
 """The wishes of the built-in features, which come with their reason and their evidence."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.features.context import Wish, WordLink
-from docdecoder.languages.forms import Reading
+from docdecoder.languages.forms import Edit, Reading
 
 _SUREST = 0.99
 
@@ -23,7 +23,11 @@ class Repair(Wish):
     """
 
     kind: str  # which of the calibration's models weighs it, unless it has a probability
-    is_met: Callable[[Reading | None, Sentence], bool]  # by another of the seed's hypotheses
+    # By another of the seed's hypotheses, from which the edit may be borrowed.
+    is_met: Callable[[Reading | None, Sentence], bool] | None = None
+    ready: Sequence[
+        Edit
+    ] = ()  # the parts of an edit of the current translation, in place of `edit`
     signals: Mapping[str, float] = field(default_factory=dict)
     other: WordRef | None = None  # a word whose translation it follows: {other} in the reason
     about: frozenset[int] = frozenset()  # other words of the sentence for the same referent

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 
 from docdecoder.analysis.alignment.objects import ObjectPronouns
 from docdecoder.analysis.parsers.settings import ParserSettings
+from docdecoder.languages.address.wording import FindUses
 from docdecoder.languages.forms import Morphology
+from docdecoder.languages.inflection.neutral import NeutralStyle
 from docdecoder.languages.inflection.rules import UserForms
 from docdecoder.languages.pronouns import PronounClasses, Pronouns
 from docdecoder.languages.scoring import AptSettings, PhraseCues
@@ -27,6 +29,8 @@ class Language:
 
     parsing: ParserSettings
     morphology: Callable[["Language", UserForms], Morphology] | None = None
+    address: Callable[["Language"], FindUses] | None = None  # without it, no register is changed
+    neutral_styles: Mapping[str, NeutralStyle] = field(default_factory=dict)  # the usual first
     pronouns: Pronouns = field(default_factory=Pronouns)
     object_pronouns: ObjectPronouns | None = None
     pronoun_classes: PronounClasses | None = None  # without them there is no pronoun network

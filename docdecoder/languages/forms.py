@@ -60,7 +60,7 @@ class Morphology(Protocol):
     ) -> Edit | None:
         """Give a gender to the person whom a noun, name, pronoun or predicate stands for.
 
-        The edit is empty if all agrees already. "Neut" asks for the user's neutral forms.
+        The edit is empty if all agrees already. "Neut" asks for neutral forms.
         `singular` says that the word means one person, though "die Lehrer" reads as a plural;
         a noun that can only be a plural is then refused.
         """

@@ -10,11 +10,13 @@ from docdecoder.analysis.parsers.settings import ENGLISH, ParserSettings
 from docdecoder.analysis.syntax import Analyzer
 from docdecoder.core.errors import UsageError, describe_unknown
 from docdecoder.languages.forms import Morphology
-from docdecoder.languages.inflection.rules import UserForms, read_user_forms
+from docdecoder.languages.inflection.neutral import NeutralStyle
+from docdecoder.languages.inflection.rules import UserForms, read_form_rows
 from docdecoder.languages.pronouns import PronounClasses
 
 if TYPE_CHECKING:
     from docdecoder.analysis.alignment.aligner import Aligner
+    from docdecoder.languages.address.wording import FindUses
     from docdecoder.languages.base import Language
 
 LANGUAGES = ("fr", "de", "es")  # each has a folder here, with its entry in `language.py`
@@ -53,21 +55,36 @@ def load_aligner(code: str) -> "Aligner":
     return Aligner(shipped_table(code), own.object_pronouns, joins_compounds=own.joins_compounds)
 
 
-def load_morphology(code: str, forms: Path | None = None) -> Morphology:
+def load_morphology(code: str, forms: Path | None = None, style: str | None = None) -> Morphology:
     """`forms` is a file of the user's own masculine, feminine and neutral forms."""
-    return _standard_morphology(code) if forms is None else _build(code, read_user_forms(forms))
+    if forms is None:
+        return _standard_morphology(code, style)
+    return _build(code, read_form_rows(forms), style)
 
 
 @cache
-def _standard_morphology(code: str) -> Morphology:
-    return _build(code, UserForms())
+def _standard_morphology(code: str, style: str | None) -> Morphology:
+    return _build(code, [], style)
 
 
-def _build(code: str, forms: UserForms) -> Morphology:
+def neutral_style(code: str, name: str | None) -> NeutralStyle | None:
+    styles = language_of(code).neutral_styles
+    if name is not None and name not in styles:
+        raise UsageError(describe_unknown(f"neutral style for '{code}'", name, list(styles)))
+    return styles[name] if name else next(iter(styles.values()), None)
+
+
+def _build(code: str, rows: list[list[str]], style: str | None) -> Morphology:
     language = language_of(code)
     if language.morphology is None:
         raise UsageError(describe_unknown("target language", code, LANGUAGES))
-    return language.morphology(language, forms)
+    return language.morphology(language, UserForms(rows, neutral_style(code, style)))
+
+
+@cache
+def load_address(code: str) -> "FindUses":
+    language = language_of(code)
+    return language.address(language) if language.address else lambda *_: ()
 
 
 def network_languages() -> list[str]:

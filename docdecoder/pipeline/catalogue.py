@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from docdecoder.analysis.coref.transformer import converted_cache_name, fetch_coreference_model
 from docdecoder.core.downloads import (
+    CONJUGATIONS,
+    fetch_conjugations,
     fetch_spacy_pipeline,
     spacy_cache_name,
 )
@@ -18,7 +20,7 @@ from docdecoder.seeds.nmt.model import default_model
 @dataclass(frozen=True)
 class Download:
     name: str
-    kind: str  # "spacy", "nmt", "judge" or "coreference"
+    kind: str  # "spacy", "verbs", "nmt", "judge" or "coreference"
     language: str  # "en" for what every pair needs
     megabytes: int
     purpose: str
@@ -26,6 +28,8 @@ class Download:
     def is_cached(self) -> bool:
         if self.kind == "spacy":
             return (cache_root() / spacy_cache_name(self.name)).is_dir()
+        if self.kind == "verbs":
+            return (cache_root() / CONJUGATIONS).is_dir()
         if self.kind == "nmt":
             return is_converted(self.name)
         if self.kind == "judge":
@@ -35,6 +39,8 @@ class Download:
     def fetch(self) -> None:
         if self.kind == "spacy":
             fetch_spacy_pipeline(self.name)
+        elif self.kind == "verbs":
+            fetch_conjugations()
         elif self.kind == "nmt":
             converted_folder(self.name)
         elif self.kind == "judge":

@@ -7,11 +7,13 @@ from docdecoder.analysis.english.entities import Person
 from docdecoder.core.document import TranslatedSegment
 from docdecoder.core.results import DocumentResult, PersonResult, SentenceResult
 from docdecoder.features.context import FeatureContext
+from docdecoder.features.term_list import term_uses
 from docdecoder.pipeline.anneal.scoring import acceptance_bonus
-from docdecoder.pipeline.findings import list_findings, omission_findings
+from docdecoder.pipeline.findings import list_findings, omission_findings, open_gender_findings
 from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.pipeline.propose.differences import changed_words
 from docdecoder.pipeline.propose.pool import PoolTranslations
+from docdecoder.pipeline.settings import matched_settings
 from docdecoder.pipeline.state import DocumentState
 
 
@@ -39,6 +41,7 @@ def explain(document: DocumentState) -> DocumentResult:
             if setup.features
             else ()
         ),
+        *(open_gender_findings(document) if setup.options.open_genders else ()),
     ]
     translations = PoolTranslations(pools)
     return DocumentResult(
@@ -57,6 +60,8 @@ def explain(document: DocumentState) -> DocumentResult:
         warnings=tuple(
             one for own in setup.features for one in own.warnings(document.context, translations)
         ),
+        settings=matched_settings(document.task, document.context),
+        terms=tuple(term_uses(document.context, translations) if setup.options.lists_terms else ()),
     )
 
 

@@ -1,16 +1,24 @@
-"""The edits that were made in a document, those that are only suggested, and omissions."""
+"""The edits that were made in a document, those only suggested, and other findings."""
 
 import hashlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Literal
 
-from docdecoder.core.results import FindingResult, SentenceResult
+from docdecoder.core.results import OPEN_GENDER, FindingResult, SentenceResult
 from docdecoder.features.omissions import find_omissions
+from docdecoder.features.open_genders import find_open_genders
+from docdecoder.languages.forms import apply_edit
 from docdecoder.pipeline.passage import Passage
 from docdecoder.pipeline.propose.differences import changed_words
+from docdecoder.pipeline.propose.edits import merge_edits
+from docdecoder.pipeline.propose.pool import PoolTranslations
 from docdecoder.pipeline.propose.proposals import Proposal
+from docdecoder.pipeline.state import DocumentState
+
+_Status = Literal["made", "suggested", "rejected"]
 
 
 def list_findings(
@@ -30,9 +38,7 @@ def list_findings(
             )
 
 
-def _finding(
-    passage: Passage, proposal: Proposal, status: Literal["made", "suggested", "rejected"]
-) -> FindingResult:
+def _finding(passage: Passage, proposal: Proposal, status: _Status) -> FindingResult:
     unit = passage.units[proposal.word.sentence]
     if unit.draft:
         offset = unit.draft_offset + proposal.offset
@@ -55,6 +61,19 @@ def _finding(
         proposal=new_words,
         evidence=proposal.evidence.sentence + 1 if proposal.evidence else None,
     )
+
+
+def open_gender_findings(document: DocumentState) -> Iterator[FindingResult]:
+    for word, reason, repairs in find_open_genders(
+        document.context, PoolTranslations(document.pools)
+    ):
+        pool = document.pools[word.sentence]
+        edit = merge_edits(pool.edit_for(repair)[0] for repair in repairs)
+        if edit and pool.allows(apply_edit(pool.current.text, edit)):
+            repair = replace(repairs[0], reason=reason)
+            proposal = document.gate.proposal(OPEN_GENDER, repair, edit, 0.0)
+            status: _Status = "rejected" if proposal.accepted is False else "suggested"
+            yield replace(_finding(document.passage, proposal, status), probability=None)
 
 
 def omission_findings(

@@ -10,6 +10,7 @@ from docdecoder.analysis.parsers.registry import PARSERS
 from docdecoder.core.document import GlossaryEntry
 from docdecoder.core.errors import UsageError, describe_unknown
 from docdecoder.core.files import FilePath
+from docdecoder.core.formality import Formality
 from docdecoder.languages.registry import LANGUAGES
 
 _CHOICES = {
@@ -34,6 +35,10 @@ class DecoderOptions:
     segmentation: bool = False
     nbest_size: int = 0  # of the lists that a system writes
     glossary: str | PathLike[str] | tuple[GlossaryEntry, ...] | None = None
+    formality: Formality = field(default_factory=Formality)
+    neutral_style: str | None = None  # None is the language's usual one
+    open_genders: bool = False  # findings for them
+    lists_terms: bool = False
     lm: str | PathLike[str] | None = None
     profile: FilePath | tuple[FilePath, ...] = "default"
     weights: Mapping[str, float] = field(default_factory=dict, hash=False)

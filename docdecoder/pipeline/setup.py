@@ -28,6 +28,7 @@ from docdecoder.languages.registry import (
     LANGUAGES,
     language_names,
     language_of,
+    neutral_style,
 )
 from docdecoder.languages.tokens import tokenize
 from docdecoder.pipeline.anneal.measures import WordModel
@@ -67,6 +68,7 @@ class Setup:
         if options.greedy:
             self.profile = replace(self.profile, method=replace(self.profile.method, greedy=True))
         self.source_language, self.language = seeder.languages
+        neutral_style(self.language, options.neutral_style)  # refused now, if it is unknown
         # In units of the seed's score. No override of a weight moves it.
         self.nat = self.profile.scale or seeder.nat(self.profile.tuned_weights)
         self.weights = self._weights()
@@ -125,6 +127,7 @@ class Setup:
             self._analyzer(self.language),
             Path(forms) if forms else None,
             tokenized=self.works_on_tokens,
+            neutral_style=self.options.neutral_style,
         )
 
     def signature(self) -> dict[str, Any]:
@@ -152,6 +155,8 @@ class Setup:
             "scale": self.nat,
             "edits_only": self.edits_only,
             "confidence": options.confidence,
+            "formality": asdict(options.formality),
+            "neutral_style": options.neutral_style,
             "method": asdict(self.profile.method),
             "search": asdict(self.search) | {"start": options.start},
             "seed": options.seed,

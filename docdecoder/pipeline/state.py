@@ -38,7 +38,12 @@ class DocumentState:
             discourse
         )
         self.context = FeatureContext(
-            setup.language, resolver, setup.profile.method, setup.glossary, self._read_seed
+            setup.language,
+            resolver,
+            setup.profile.method,
+            setup.glossary,
+            self._read_seed,
+            setup.options.formality,
         )
 
     def take_seeds(self, seeds: Seeds) -> None:
@@ -90,7 +95,9 @@ class DocumentState:
     def to_be_read(self) -> list[Candidate]:
         """The translations that will have to be parsed in any case."""
         _ = self.scorer
-        pools = (pool for pool in self.pools if pool.watched or self.task.aligned)
+        options = self.setup.options
+        reads_all = self.task.aligned or options.lists_terms or options.open_genders
+        pools = (pool for pool in self.pools if pool.watched or reads_all)
         return [one for pool in pools for one in dict.fromkeys((pool.seed, pool.current))]
 
     def _read_seed(self, word: WordRef) -> Reading | None:

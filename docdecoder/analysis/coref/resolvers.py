@@ -10,7 +10,8 @@ from docdecoder.analysis.coref.annotations import Annotations
 from docdecoder.analysis.coref.candidates import agreeing_phrases, all_phrases
 from docdecoder.analysis.coref.chains import Chain
 from docdecoder.analysis.english.entities import Anaphor, Person
-from docdecoder.analysis.english.people import find_people
+from docdecoder.analysis.english.people import Cast
+from docdecoder.analysis.speech.exchanges import Exchange
 from docdecoder.analysis.speech.turns import Line
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.core.cache import ResultCache
@@ -35,6 +36,12 @@ class Resolver(Protocol):
 
     def people(self) -> Sequence[Person]: ...
 
+    def open_groups(self) -> Sequence[Person]:
+        """Plurals that stand for people of whose gender nothing is known."""
+
+    def exchange(self, word: WordRef) -> Exchange:
+        """Who says a word to whom."""
+
     def anaphors(self) -> Sequence[Anaphor]:
         """Each it, its, they and them that may stand for a noun, with probabilities."""
 
@@ -52,16 +59,19 @@ class OwnResolver(Resolver):
         """Another tool's, which take the place of our ranking."""
         return None
 
-    def people(self) -> Sequence[Person]:
+    @cached_property
+    def _cast(self) -> Cast:
         own = self.discourse
-        return find_people(
-            own.sentences,
-            given=own.genders,
-            lines=own.lines,
-            anaphors=self.anaphors,
-            chains=self._chains,
-            cache=own.cache,
-        )
+        return Cast(own.sentences, own.genders, own.lines, self._chains, own.cache)
+
+    def people(self) -> Sequence[Person]:
+        return self._cast.people(self.anaphors)
+
+    def open_groups(self) -> Sequence[Person]:
+        return self._cast.open_groups(self.anaphors)
+
+    def exchange(self, word: WordRef) -> Exchange:
+        return self._cast.participants.exchange(word)
 
     def anaphors(self) -> Sequence[Anaphor]:
         return self._anaphors

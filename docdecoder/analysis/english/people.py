@@ -14,7 +14,7 @@ from docdecoder.analysis.coref.topics import find_topic_links
 from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.english.entities import Anaphor, Mention, Person
 from docdecoder.analysis.english.evidence import Clue, Evidence
-from docdecoder.analysis.english.groups import Group, group_words
+from docdecoder.analysis.english.groups import Group, group_words, plural_words
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.english.predicates import find_predicates, is_active
 from docdecoder.analysis.english.stated import StatedGenders
@@ -33,7 +33,8 @@ _Rows = list[tuple[Mention, Clue | None]]
 
 
 class _Several(NamedTuple):
-    word: WordRef  # that first names the group
+    name: str
+    word: WordRef | None = None  # that first names the members
 
 
 def find_people(
@@ -45,31 +46,38 @@ def find_people(
     chains: Sequence[Chain] | None = None,
     cache: ResultCache | None = None,
 ) -> list[Person]:
-    """Everybody in an English document, in the order of their first mention.
+    return Cast(sentences, given, lines, chains, cache or ResultCache.disabled()).people(anaphors)
+
+
+class Cast:
+    """Who is in an English document.
 
     `lines` has an entry for each sentence. `chains` come from another resolver and replace our
     resolution of pronouns. `cache` keeps the transformer's scores.
     """
-    cast = _PeopleFinder(sentences, given, lines or [Line()] * len(sentences))
-    if chains is None:
-        cast.resolve(cache or ResultCache.disabled())
-    else:
-        cast.evidence.add_chains(chains, cast.text, cast.referents)
-    return cast.people(anaphors)
 
-
-class _PeopleFinder:
     def __init__(
-        self, sentences: Sequence[Sentence], given: Sequence[GivenGender], lines: Sequence[Line]
+        self,
+        sentences: Sequence[Sentence],
+        given: Sequence[GivenGender],
+        lines: Sequence[Line],
+        chains: Sequence[Chain] | None,
+        cache: ResultCache,
     ) -> None:
+        lines = lines or [Line()] * len(sentences)
         self.text = Text(sentences)
         self.referents = find_referents(self.text)
         self.evidence = Evidence(dict.fromkeys(self.referents.values()))
-        self._lines = lines
         segments = [line.segment for line in lines]
         self._stated = StatedGenders(given, self.text, self.referents, segments)
+        if chains is None:
+            self._resolve(cache)
+        else:
+            self.evidence.add_chains(chains, self.text, self.referents)
+        parties = Parties(self.text, self.referents, self.evidence)
+        self.participants = Participants(parties, lines, self._stated)
 
-    def resolve(self, cache: ResultCache) -> None:
+    def _resolve(self, cache: ResultCache) -> None:
         text, referents, stated = self.text, self.referents, self._stated.of_referent
         pronouns = rank_pronouns(text, referents, shipped_ranker("people"))
         settle(pronouns, text, referents, stated)
@@ -79,8 +87,7 @@ class _PeopleFinder:
         self.evidence.add_topics(find_topic_links(text, referents, pronouns))
 
     def people(self, anaphors: Callable[[], Sequence[Anaphor]]) -> list[Person]:
-        parties = Parties(self.text, self.referents, self.evidence)
-        self._participants = Participants(parties, self._lines, self._stated)
+        """In the order of their first mention."""
         found: dict[tuple[Hashable, PersonGender | None], _Rows] = defaultdict(list)
         shared = shared_surnames(self.referents.values())
         for phrase, word, trust in self._words():
@@ -92,14 +99,30 @@ class _PeopleFinder:
                 confidence = trust * clue.confidence if clue else trust
                 mention = Mention(word, confidence, bool(participant_of(self.referents[phrase])))
                 found[who, clue.gender if clue else None].append((mention, clue))
-        for group, word in group_words(self.text, self._participants.speakers, anaphors):
-            if clue := self._group_clue(group):
-                mention = Mention(word, group.confidence * clue.confidence, is_participant=True)
-                found[_Several(group.word), clue.gender].append((mention, clue))
         people = [self._person(who, gender, rows) for (who, gender), rows in found.items()]
+        people += (group for group in self._groups(anaphors) if group.gender)
         for word, stated in self._stated.unparsed:
             people.append(Person(self.text.node(word).form, stated, (Mention(word, 1.0),)))
         return sorted(people, key=lambda person: person.mentions[0].word)
+
+    def open_groups(self, anaphors: Callable[[], Sequence[Anaphor]]) -> list[Person]:
+        return [group for group in self._groups(anaphors) if group.gender is None]
+
+    def _groups(self, anaphors: Callable[[], Sequence[Anaphor]]) -> Iterator[Person]:
+        """Those whose members are named, and then every other plural that may be people."""
+        found: dict[tuple[_Several, PersonGender | None], _Rows] = defaultdict(list)
+        known = set()
+        for group, word in group_words(self.text, self.participants.speakers, anaphors):
+            if clue := self._group_clue(group):
+                mention = Mention(word, group.confidence * clue.confidence, is_participant=True)
+                found[_Several("the group", group.word), clue.gender].append((mention, clue))
+                known.add(word)
+        for name, is_people, word in plural_words(self.text):
+            stated = self._stated.of_name(name, word.sentence)
+            if word not in known and (stated or is_people):
+                mention = Mention(word, 1.0, is_participant=True)
+                found[_Several(name), stated].append((mention, stated and Clue(None, stated, 1.0)))
+        return (self._person(who, gender, rows) for (who, gender), rows in found.items())
 
     def _words(self) -> Iterator[tuple[Phrase, WordRef, float]]:
         """Each word that may show gender, its phrase, and how sure the link between them is."""
@@ -124,14 +147,14 @@ class _PeopleFinder:
     def _identify(self, referent: Referent, word: WordRef) -> tuple[Hashable, Clue | None] | None:
         """Who a referent is and what decides their gender; None if it is nobody."""
         if pronoun := participant_of(referent):
-            return self._participants.identify(pronoun, word)
-        clue = self._participants.clue(referent, word)
+            return self.participants.identify(pronoun, word)
+        clue = self.participants.clue(referent, word)
         return (self.evidence.person(referent), clue) if clue or referent.is_person else None
 
     def _group_clue(self, group: Group) -> Clue | None:
         """One man makes a group masculine, and it takes every member to make it feminine."""
         clues = [self._member_clue(one) for one in group.members]
-        clues = clues or self._participants.pair(group.word)
+        clues = clues or self.participants.pair(group.word)
         if men := [one for one in clues if one and one.gender == "male"]:
             return max(men, key=lambda clue: clue.confidence)
         women = [one for one in clues if one and one.gender == "female"]
@@ -151,9 +174,9 @@ class _PeopleFinder:
         rows.sort(key=lambda row: row[0].word)
         mentions, clue = tuple(row[0] for row in rows), rows[0][1]
         if isinstance(who, _Several):
-            name = "the group"
+            name = who.name
         else:
-            name = self._participants.name(who) if isinstance(who, Referent) else str(who)
+            name = self.participants.name(who) if isinstance(who, Referent) else str(who)
         word, label = (clue.word, clue.label) if clue else (None, "")
         return Person(name, gender, mentions, word, label, isinstance(who, _Several))
 

@@ -1,6 +1,7 @@
 """Whom each "I" and "you" stands for, and what decides that person's gender."""
 
 from collections.abc import Hashable, Sequence
+from functools import cache, partial
 
 from docdecoder.analysis.coref.cues import clause_of
 from docdecoder.analysis.coref.identity import Referent
@@ -10,6 +11,7 @@ from docdecoder.analysis.english.lexicon import FIRST_PERSON, SECOND_PERSON
 from docdecoder.analysis.english.phrases import Phrase
 from docdecoder.analysis.english.stated import StatedGenders
 from docdecoder.analysis.speech.conversation import assign_roles
+from docdecoder.analysis.speech.exchanges import Exchange, Party, called_register, may_be_reported
 from docdecoder.analysis.speech.parties import Parties, Role
 from docdecoder.analysis.speech.turns import Line, find_turns
 from docdecoder.analysis.syntax import WordRef
@@ -17,6 +19,8 @@ from docdecoder.analysis.syntax import WordRef
 _UNATTRIBUTED_QUOTATION = 0.5  # that its "I" and "you" are the document's
 _ANYBODY = 0.8  # that the "you" of "when you are tired" is the listener
 _SURE_ENOUGH_TO_TELL = 0.8  # from here on, what a pronoun reveals holds for its person
+_SAME_READER = 0.9  # that a narrator who names no reader has the same one throughout
+_SAME_TURN = 0.9  # that one turn is said to one listener
 _SUPPOSING = ("if", "unless", "when", "whenever", "whether")
 
 
@@ -37,6 +41,8 @@ class Participants:
             if role and role.confidence >= _SURE_ENOUGH_TO_TELL and not _is_supposed(phrase):
                 self._evidence.join(referent, role.party)
         self._labels = {self._evidence.person(one): label for one, label in parties.labels.items()}
+        self._called = cache(partial(called_register, parties.text))
+        self._party = cache(self._name_party)
         person = self._evidence.person
         self.speakers = {
             place: person(self._roles[turn].speaker.party) for place, turn in self._turn_at.items()
@@ -75,6 +81,31 @@ class Participants:
             clue and role and clue._replace(confidence=clue.confidence * role.confidence)
             for clue, role in zip(clues, roles, strict=True)
         ]
+
+    def exchange(self, word: WordRef) -> Exchange:
+        turn, person = self._turn_at.get(word), self._evidence.person
+        if turn is None:  # a label
+            return Exchange(word, self._party(None), self._party(None), 0.0, None, False)
+        speaker, listener = self._roles[turn]
+        if listener:
+            pair: Hashable = person(speaker.party), person(listener.party)
+            confidence = min(speaker.confidence, listener.confidence)
+        elif turn.kind == "narration":
+            pair, confidence = person(speaker.party), speaker.confidence * _SAME_READER
+        else:
+            pair, confidence = turn, _SAME_TURN
+        parties = (self._party(role and person(role.party)) for role in (speaker, listener))
+        is_reported = may_be_reported(self._parties.text, turn, word)
+        return Exchange(
+            pair, next(parties), next(parties), confidence, self._called(turn), is_reported
+        )
+
+    def _name_party(self, person: Referent | None) -> Party:
+        if person is None:
+            return Party("the listener", frozenset(["you"]))
+        name = self.name(person)
+        names = {*name.lower().split(), *person.name, *self._labels.get(person, "").lower().split()}
+        return Party("the narrator" if name == "I" else name, frozenset(names))
 
     def clue(self, referent: Referent, word: WordRef) -> Clue | None:
         """The user's word comes before the text's."""

@@ -134,6 +134,24 @@ def geneval(
 
 
 @app.command()
+def formality(
+    output: Output,
+    wanted: Annotated[
+        Path, typer.Option(metavar="FILE", help="The annotated reference in the wanted register.")
+    ],
+    other: Annotated[Path, typer.Option(metavar="FILE", help="That in the other register.")],
+    baseline: Baseline = None,
+    as_json: AsJson = False,
+) -> None:
+    """Strict, exact and matched accuracy of the register on CoCoA-MT."""
+    from docdecoder.evaluation.suites.formality import FormalitySet
+
+    suite = FormalitySet.read(wanted, other)
+    rival = suite.measure(suite.read_translations(baseline)) if baseline else None
+    print_measures(suite.measure(suite.read_translations(output)), rival, {}, as_json)
+
+
+@app.command()
 def prediction(
     system: Output,
     gold: Annotated[Path, typer.Option(metavar="FILE", help="The task's file with its labels.")],

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Any, NamedTuple
 
-from docdecoder.core.results import FindingResult
+from docdecoder.core.results import OPEN_GENDER, FindingResult
 from docdecoder.formats.side.decisions import DECISION_NAMES, DECISIONS_VERSION, Decisions
 
 
@@ -34,6 +34,8 @@ class FiledFinding(NamedTuple):
 def kind_of(finding: FindingResult) -> str:
     """A word for what `translate` does about a finding, which is as true in `check`."""
     if finding.status == "suggested":
+        if finding.feature == OPEN_GENDER:
+            return "open gender"
         return "omission" if finding.after is None else "suggestion"
     return "change" if finding.status == "made" else "rejected"
 

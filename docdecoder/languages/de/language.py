@@ -3,8 +3,10 @@
 from docdecoder.analysis.alignment.objects import ObjectPronouns
 from docdecoder.analysis.parsers.settings import ParserSettings
 from docdecoder.languages.base import Language
+from docdecoder.languages.de.address import load_address
 from docdecoder.languages.de.grammar import GermanGrammar
 from docdecoder.languages.de.lexicon import GermanLexicon
+from docdecoder.languages.de.neutral import GenderSign
 from docdecoder.languages.de.tiger import convert_german
 from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.pronouns import PronounClasses, Pronouns
@@ -28,6 +30,8 @@ LANGUAGE = Language(
         dots_ordinals=True,
     ),
     morphology=lambda _, forms: Reinflector(GermanLexicon(forms), GermanGrammar),
+    address=load_address,
+    neutral_styles={"star": GenderSign("*"), "colon": GenderSign(":")},
     pronouns=Pronouns(
         genders=("Masc", "Fem", "Neut"),
         default_gender="Neut",

@@ -6,7 +6,9 @@ from docdecoder.analysis.alignment.objects import ObjectPronouns
 from docdecoder.analysis.parsers.settings import ParserSettings
 from docdecoder.analysis.trees import Node
 from docdecoder.languages.base import Language
+from docdecoder.languages.es.address import load_address
 from docdecoder.languages.es.grammar import SpanishGrammar
+from docdecoder.languages.es.neutral import EndingE
 from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.pronouns import Pronouns
 from docdecoder.languages.romance.lexicon import RomanceLexicon
@@ -37,6 +39,8 @@ LANGUAGE = Language(
         openers="El La Los Las Él Ella Ellos Pero Un Una Esto",
     ),
     morphology=lambda language, forms: Reinflector(RomanceLexicon(language, forms), SpanishGrammar),
+    address=load_address,
+    neutral_styles={"e": EndingE()},
     pronouns=Pronouns(
         he_or_she=("él", "ella"),
         other_subjects=("ellos", "ellas"),

@@ -1,9 +1,10 @@
 """What is French alone: elision, contraction and impersonal "il"."""
 
 from docdecoder.languages.forms import Gender
+from docdecoder.languages.fr.neutral import DOT
 from docdecoder.languages.inflection.rewrite import Rewrite
 from docdecoder.languages.romance.grammar import RomanceGrammar
-from docdecoder.languages.romance.lexicon import strip_hyphen
+from docdecoder.languages.romance.lexicon import RomanceLexicon, strip_hyphen
 from docdecoder.languages.romance.roles import Role
 
 _VOWELS = tuple("aeiouàâäéèêëîïôöùûüœæh")
@@ -13,11 +14,16 @@ _STRESSED = {"il": "lui", "ils": "eux"}
 _CONTRACTIONS = {"de": "du", "à": "au"}
 
 
+def elides(word: str, lexicon: RomanceLexicon) -> bool:
+    """Whether "le" or "ne" loses its vowel before a word."""
+    return word.startswith(_VOWELS) and not word.startswith(lexicon.rules.affixes["aspirated"])
+
+
 class FrenchGrammar(RomanceGrammar):
     def hides_gender(self, determiner: int) -> bool:
         possessive = self.view.form(determiner) in self.words["possessives"]
         masculine = self.phrases.grammar(determiner, Role.DETERMINER)[0] == "Masc"
-        return possessive and masculine and self._elides(self.view.form(determiner + 1))
+        return possessive and masculine and elides(self.view.form(determiner + 1), self.lexicon)
 
     def is_impersonal(self, index: int) -> bool:
         form = strip_hyphen(self.view.form(index))
@@ -94,10 +100,6 @@ class FrenchGrammar(RomanceGrammar):
         stressed = apart or self.phrases.is_governed(index) or self.view.form(index + 1) == "aussi"
         return _STRESSED[form] if stressed else form
 
-    def _elides(self, word: str) -> bool:
-        aspirated = self.lexicon.rules.affixes["aspirated"]
-        return word.startswith(_VOWELS) and not word.startswith(aspirated)
-
     def spell(self, rewrite: Rewrite) -> None:
         view = self.view
         members = set(rewrite.forms)
@@ -112,7 +114,7 @@ class FrenchGrammar(RomanceGrammar):
                 if index in members:
                     rewrite.forms[index] = written
             elif index in members or old in self.words["elided"]:
-                vowel = self._elides(following)
+                vowel = elides(following, self.lexicon)
                 if same_start and following.startswith("h") and old in ("le", "la"):
                     vowel = written == "l'"  # the text knows better than our list
                 self._spell_word(rewrite, index, form, vowel)
@@ -133,5 +135,7 @@ class FrenchGrammar(RomanceGrammar):
         preposition = rewrite.form(index - 1)
         if preposition in _CONTRACTIONS and form in ("le", "lequel") and role is not Role.OBJECT:
             rewrite.join(index - 1, index, _CONTRACTIONS[preposition] + form.removeprefix("le"))
+        elif preposition in _CONTRACTIONS and form == f"le{DOT}la" and role is not Role.OBJECT:
+            rewrite.join(index - 1, index, f"{_CONTRACTIONS[preposition]}{DOT}{preposition} la")
         else:
             rewrite.forms[index] = form

@@ -3,7 +3,9 @@
 from docdecoder.analysis.alignment.objects import ObjectPronouns
 from docdecoder.analysis.parsers.settings import ParserSettings
 from docdecoder.languages.base import Language
+from docdecoder.languages.fr.address import load_address
 from docdecoder.languages.fr.grammar import FrenchGrammar
+from docdecoder.languages.fr.neutral import MiddleDot
 from docdecoder.languages.fr.view import FrenchView
 from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.pronouns import PronounClasses, Pronouns
@@ -28,6 +30,8 @@ LANGUAGE = Language(
     morphology=lambda language, forms: Reinflector(
         RomanceLexicon(language, forms), FrenchGrammar, FrenchView
     ),
+    address=load_address,
+    neutral_styles={"dot": MiddleDot()},
     pronouns=Pronouns(
         he_or_she=("il", "elle"),
         other_subjects=("ils", "elles"),

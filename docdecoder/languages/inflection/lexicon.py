@@ -3,12 +3,14 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import lru_cache
+from itertools import chain
 
 from docdecoder.core.locations import shipped
 from docdecoder.languages.forms import Gender, Reading
 from docdecoder.languages.inflection.endings import load_trees
 from docdecoder.languages.inflection.rules import UserForms, load_rules
-from docdecoder.languages.inflection.wordlist import WordList
+from docdecoder.languages.inflection.wordlist import CACHED_WORDS, WordList
 
 OPPOSITE: dict[Gender, Gender] = {"Masc": "Fem", "Fem": "Masc"}
 GENDER_OF_LETTER: dict[str, Gender] = {"M": "Masc", "F": "Fem", "N": "Neut"}
@@ -32,6 +34,7 @@ class Lexicon(ABC):
         self.words = self.rules.words
         self.word_list = WordList(language)
         self.trees = load_trees(shipped(f"models/endings-{language}.safetensors"))
+        self.masculine_of_neutral = lru_cache(CACHED_WORDS)(self._masculine_of_neutral)
 
     @abstractmethod
     def knows(self, form: str) -> bool: ...
@@ -44,11 +47,26 @@ class Lexicon(ABC):
     def counterparts(self, form: str) -> list[str]:
         """A word's forms in the other genders, in any of its uses."""
 
-    def masculine_of_neutral(self, form: str) -> str | None:
-        for masculine, listed in self.user.masculines_of(form):
-            if listed or (not self.knows(form) and self.knows(masculine)):
+    def _masculine_of_neutral(self, form: str) -> str | None:
+        style = self.user.style
+        styled = style.masculines_of(form, self._known_counterparts) if style else ()
+        for masculine, listed in chain(self.user.masculines_of(form), styled):
+            if listed or (not self.is_standard(form) and self.knows(masculine)):
                 return masculine
         return None
+
+    def _known_counterparts(self, form: str) -> list[str]:
+        return self.counterparts(form) if self.knows(form) else []
+
+    def is_standard(self, form: str) -> bool:
+        """Whether a form has a use in which it is not neutral."""
+        return self.knows(form) and not (self.user.style and form in self.user.style.unmistakable)
+
+    def neutral(self, masculine: str, feminine: str) -> str | None:
+        style = self.user.style
+        return self.user.neutral(masculine, feminine) or (
+            style and style.neutral(masculine, feminine)
+        )
 
     def derive(
         self, word: str, gender: Gender, attested: Callable[[str], bool]

@@ -90,11 +90,13 @@ class Reinflector:
         return rewrite.edit()
 
     def knows(self, form: str) -> bool:
-        return self.lexicon.knows(normalize(form))
+        word = normalize(form)
+        return self.lexicon.knows(word) or bool(self.lexicon.masculine_of_neutral(word))
 
     def other_genders(self, form: str) -> tuple[str, ...]:
         written = normalize(form)
-        word = self.lexicon.masculine_of_neutral(written) or written
+        listed = (word for word, _ in self.lexicon.user.masculines_of(written))
+        word = (any(listed) and self.lexicon.masculine_of_neutral(written)) or written
         others = self.lexicon.counterparts(word)
         pairs = [pair for other in others or [word] for pair in ((word, other), (other, word))]
         neutrals = [self.lexicon.user.neutral(*pair) for pair in pairs]
@@ -103,7 +105,7 @@ class Reinflector:
 
     def _read_alone(self, form: str) -> Reading:
         word = normalize(form)
-        masculine = self.lexicon.masculine_of_neutral(word)
+        masculine = not self.lexicon.is_standard(word) and self.lexicon.masculine_of_neutral(word)
         reading = self.lexicon.read(masculine or word, form[:1].isupper())._replace(form=form)
         return reading._replace(gender="Neut") if masculine else reading
 
@@ -125,13 +127,13 @@ class Reinflector:
         return self._analyze(view)
 
     def _view(self, sentence: Sentence) -> View:
-        """With the user's neutral words read as their masculines."""
+        """With neutral words read as their masculines."""
         view = self._view_class(sentence)
         for index in reversed(range(len(view))):
             form = view.forms[index]
             masculine = self.lexicon.masculine_of_neutral(form)
             # A neutral article that is a standard word too counts only before a neutral word.
-            if masculine and (not self.lexicon.knows(form) or index + 1 in view.neutral):
+            if masculine and (not self.lexicon.is_standard(form) or index + 1 in view.neutral):
                 view.forms[index] = masculine
                 view.neutral.add(index)
         return view
@@ -143,7 +145,7 @@ class Reinflector:
             return None
         forms = {}
         for place in masculine.keys() & feminine.keys():
-            neutral = self.lexicon.user.neutral(masculine[place], feminine[place])
+            neutral = self.lexicon.neutral(masculine[place], feminine[place])
             if neutral is None:
                 return None
             forms[place] = neutral

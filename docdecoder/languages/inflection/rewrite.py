@@ -1,6 +1,7 @@
 """From new word forms to an edit that keeps the text's capitals, apostrophes and spacing."""
 
 import re
+from typing import Self
 
 from docdecoder.languages.forms import Edit, Replacement
 from docdecoder.languages.inflection.endings import shared_length
@@ -56,11 +57,14 @@ class Rewrite:
         term = " ".join(words)
         if self.view.is_initial(first) and self.view.is_capitalized(first):
             term = capitalize(term)
-        if self.view.text.isupper():
-            term = term.upper()
-        self.join(first, last, normalize(term))
-        self.forms[first] = normalize(term)  # for the word before it to see
-        self._verbatim[last] = term
+        self.put(first, last, term)
+
+    def put(self, first: int, last: int, text: str) -> Self:
+        """Replace a run of words with a text that has its own capitals."""
+        self.join(first, last, normalize(text))
+        self.forms[first] = normalize(text)  # for the word before it to see
+        self._verbatim[last] = text
+        return self
 
     def join(self, first: int, last: int, form: str) -> None:
         self.forms[last] = form

@@ -11,6 +11,7 @@ from docdecoder.core.errors import InputError, ModelError
 from docdecoder.core.files import iter_lines
 from docdecoder.core.locations import shipped
 from docdecoder.languages.forms import Gender
+from docdecoder.languages.inflection.neutral import NeutralStyle
 
 _VERSION = 1
 _MAX_USER_ROWS = 100_000
@@ -89,7 +90,8 @@ def _split_pairs(text: str) -> Iterator[tuple[str, str]]:
 class UserForms:
     """Rows of masculine, feminine and, optionally, neutral; a row of endings starts with "-"."""
 
-    def __init__(self, rows: Iterable[list[str]] = ()) -> None:
+    def __init__(self, rows: Iterable[list[str]] = (), style: NeutralStyle | None = None) -> None:
+        self.style = style  # for the words that the rows give no neutral form
         rows = list(rows)
         words = [row for row in rows if not row[0].startswith("-")]
         endings = [[cell[1:] for cell in row] for row in rows if row[0].startswith("-")]
@@ -118,7 +120,7 @@ class UserForms:
                 yield neutral.removesuffix(ending) + masculine, False
 
 
-def read_user_forms(path: Path) -> UserForms:
+def read_form_rows(path: Path) -> list[list[str]]:
     rows = []
     for number, line in enumerate(iter_lines(path), 1):
         text = line.strip().lower().replace("’", "'")
@@ -137,4 +139,4 @@ def read_user_forms(path: Path) -> UserForms:
         rows.append(row)
         if len(rows) > _MAX_USER_ROWS:
             raise InputError(path, number, f"more than {_MAX_USER_ROWS:,} rows")
-    return UserForms(rows)
+    return rows

@@ -35,7 +35,7 @@ class View:
         self._places = [run_of[piece] for piece in last_pieces]
         self.words = [self._join(pieces, run, run_of) for run in runs]
         self.forms = [normalize(word.form) for word in self.words]
-        self.neutral: set[int] = set()  # words in a user's neutral form; `forms` has the masculine
+        self.neutral: set[int] = set()  # words in a neutral form; `forms` has the masculine
         self.numbers: dict[int, Number] = {}  # of the nouns whose number the English tells
         self._children: dict[int, list[int]] = defaultdict(list)
         for index, word in enumerate(self.words):

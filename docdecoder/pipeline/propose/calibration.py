@@ -14,6 +14,7 @@ MASKED, NMT, CONTEXT = "judge", "nmt", "context"  # the judges, by the names of 
 _WIDEST_MARGIN = 6.0  # nats; beyond it a judge is no surer, and it must not decide alone
 OBJECTION = "objection"  # the masked judge's, to an edit's grammar alone
 _MERE_PREFERENCE = 3.0  # nats; a judge likes the commoner gender this much better anyway
+_UNLEARNT_WEIGHT = 0.25
 
 Signals = Mapping[str, float]  # one that is not named is 0
 # "generated" is from a model or system run here, "nbest" from another; both saw single sentences.
@@ -33,6 +34,12 @@ def terms(signals: Signals) -> dict[str, float]:
     if OBJECTION in own:
         own[OBJECTION] = max(0.0, min(-own[OBJECTION] - _MERE_PREFERENCE, _WIDEST_MARGIN)) / 2
     return own | {"bias": 1.0}
+
+
+def after_judge(probability: float, signals: Signals) -> float:
+    """For an edit whose feature knows its probability, so that no table weighs the judge."""
+    odds = math.exp(_UNLEARNT_WEIGHT * terms(signals).get(MASKED, 0.0))
+    return probability * odds / (probability * odds + 1 - probability)
 
 
 @dataclass(frozen=True)

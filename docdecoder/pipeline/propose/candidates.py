@@ -30,6 +30,7 @@ class TargetLanguage:
     analyzer: Analyzer
     forms: Path | None = None  # the user's own
     tokenized: bool = False
+    neutral_style: str | None = None
 
     @cached_property
     def aligner(self) -> Aligner:
@@ -37,7 +38,7 @@ class TargetLanguage:
 
     @cached_property
     def morphology(self) -> Morphology:
-        return load_morphology(self.code, self.forms)
+        return load_morphology(self.code, self.forms, self.neutral_style)
 
     def load(self) -> None:
         """Load the tools now, while there is time to spare."""
@@ -125,14 +126,14 @@ class Candidate:
         shared |= set(halves) - {s for s, _ in self.links}
         return WordLink(
             anchor,
-            float(self._link_probabilities[word, anchor]),
+            float(self.link_probabilities[word, anchor]),
             affinity,
             affinity < _ATTESTED and aligner.is_common(words[word]),
             frozenset(shared - {word}),
         )
 
     @cached_property
-    def _link_probabilities(self) -> NDArray[np.float64]:
+    def link_probabilities(self) -> NDArray[np.float64]:
         return self.language.aligner.link_probabilities(self.source, self.sentence)
 
     def reading(self, word: int) -> Reading | None:

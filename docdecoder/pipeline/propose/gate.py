@@ -9,7 +9,14 @@ from dataclasses import dataclass, field, replace
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.features.repairs import Repair
 from docdecoder.languages.forms import Edit, apply_edit
-from docdecoder.pipeline.propose.calibration import CONTEXT, MASKED, NMT, OBJECTION, Calibration
+from docdecoder.pipeline.propose.calibration import (
+    CONTEXT,
+    MASKED,
+    NMT,
+    OBJECTION,
+    Calibration,
+    after_judge,
+)
 from docdecoder.pipeline.propose.comparisons import grammar_alone, in_context
 from docdecoder.pipeline.propose.differences import changed_words
 from docdecoder.pipeline.propose.edits import merge_edits
@@ -150,14 +157,18 @@ class Gate:
             probability, case = waiting[0]
             alike = [one for _, one in waiting if _are_one_change(case, one)]
             waiting = [pair for pair in waiting if not any(pair[1] is one for one in alike)]
-            yield case, self._proposal(case, merge_edits(one.edit for one in alike), probability)
+            edit = merge_edits(one.edit for one in alike)
+            proposal = self.proposal(case.feature, case.repair, edit, probability)
+            yield case, replace(proposal, signals=case.signals)
 
     def _probability(self, case: _Case) -> float:
-        own = case.repair.probability
-        return self.calibration.probability(case.repair.kind, case.signals) if own is None else own
+        if (own := case.repair.probability) is not None:
+            return after_judge(own, case.signals)
+        return self.calibration.probability(case.repair.kind, case.signals)
 
-    def _proposal(self, case: _Case, edit: Edit, probability: float) -> Proposal:
-        repair, word = case.repair, case.repair.word
+    def proposal(self, feature: str, repair: Repair, edit: Edit, probability: float) -> Proposal:
+        """For an edit of the current translation."""
+        word = repair.word
         current = self.pools[word.sentence].current
         after = apply_edit(current.text, edit)
         offset = current.offset(word.word)
@@ -172,7 +183,7 @@ class Gate:
         name = hashlib.blake2b(repr(identity).encode(), digest_size=6).hexdigest()
         return Proposal(
             name,
-            case.feature,
+            feature,
             repair.kind,
             word,
             current.text,
@@ -180,7 +191,7 @@ class Gate:
             offset,
             reason,
             repair.evidence,
-            case.signals,
+            {},
             probability,
             self.decisions.get(name),
         )

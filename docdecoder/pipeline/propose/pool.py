@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 
+import numpy as np
+
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.features.context import Wish, WordLink
 from docdecoder.features.repairs import Repair
@@ -91,7 +93,8 @@ class SentencePool:
         if self.unit.locked:
             return (), False
         word = repair.word.word
-        if edit := edit_by_rule(repair, self.current):
+        edit = merge_edits(repair.ready) or edit_by_rule(repair, self.current)
+        if edit or repair.is_met is None:
             return edit, False
         for other in self._others[:_MOST_CANDIDATES]:
             edit = borrowed_edit(self.current, word, other.text)
@@ -160,3 +163,6 @@ class PoolTranslations:
 
     def link(self, word: WordRef) -> WordLink:
         return self._pools[word.sentence].current.link(word.word)
+
+    def link_probabilities(self, index: int) -> np.ndarray:
+        return self._pools[index].current.link_probabilities

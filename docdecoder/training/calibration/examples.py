@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
 from docdecoder.core.document import Document, Segment, glossary_entries
+from docdecoder.core.formality import Formality
 from docdecoder.evaluation.mending.direction import Reference
 from docdecoder.evaluation.mending.planting import PLANTED_SHARE, plant_errors
 from docdecoder.pipeline.options import DecoderOptions
@@ -41,7 +42,7 @@ class LabelledEdits:
     right_sentences: int = 0
 
     def __post_init__(self) -> None:
-        self.options = replace(self.options, confidence=1.0)
+        self.options = replace(self.options, confidence=1.0, formality=Formality("keep"))
         self._service = Service()
 
     def add_planted(self, references: Sequence[Document]) -> None:

@@ -20,7 +20,9 @@ from docdecoder import Translator
 )
 def test_its_edits_are_made_all_together_or_not_at_all(text, draft):
     translator = Translator("fr")
-    made = {len(translator.translate(text, draft=draft, confidence=c / 10).changes) for c in range(11)}
+    made = {
+        len(translator.translate(text, draft=draft, confidence=c / 10).changes) for c in range(11)
+    }
     assert made == {0, 3}
 
 
@@ -28,7 +30,9 @@ def test_a_rejected_edit_leaves_the_others_to_be_made():
     text, draft = "I am tired. I am lost.", "Je suis fatigué. Je suis perdu."
     translator, genders = Translator("fr"), {"I": "female"}
     first, _ = translator.check(text, draft=draft, genders=genders)
-    result = translator.translate(text, draft=draft, genders=genders, decisions={first.id: "reject"})
+    result = translator.translate(
+        text, draft=draft, genders=genders, decisions={first.id: "reject"}
+    )
     assert result.text == "Je suis fatigué. Je suis perdue."
 
 

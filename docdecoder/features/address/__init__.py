@@ -1,0 +1,1 @@
+"""The `address` feature: each speaker addresses each listener in one register."""

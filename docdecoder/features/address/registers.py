@@ -1,0 +1,55 @@
+"""Which register a speaker keeps to with a listener, where nobody has stated one."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from docdecoder.analysis.speech.exchanges import Exchange
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.core.formality import Register
+from docdecoder.languages.address.wording import Use
+
+# Chosen on the development talks, news and DiaBLa, to keep within the limit on harm.
+_CALL_VOTES = 1.5  # a first name or a title, against 1 for each sentence
+_BENEFIT_OF_THE_DOUBT = 0.2  # added to the majority's share: one register is better than two
+_GENERAL = 0.8  # that a "you" which may be anybody is the listener
+_REPORTED = 0.4  # that words beside "said" are the speaker's own, though no marks set them off
+_CROWD = 0.6  # that a speaker who somewhere has several listeners means the same ones here
+
+
+class Site(NamedTuple):
+    """A sentence's uses of one register, from one speaker to one listener."""
+
+    word: WordRef
+    exchange: Exchange
+    register: Register
+    uses: Sequence[Use]
+    is_general: bool
+
+    @property
+    def certainty(self) -> float:
+        own = max(use.certainty for use in self.uses) * self.exchange.confidence
+        return (
+            own
+            * (_GENERAL if self.is_general else 1)
+            * (_REPORTED if self.exchange.is_reported else 1)
+        )
+
+
+class Verdict(NamedTuple):
+    register: Register
+    probability: float
+    evidence: WordRef
+
+
+def usual_register(sites: Sequence[Site], *, has_crowd: bool) -> Verdict:
+    """The sites are of one pair. On a tie the first decides."""
+    votes: Counter[Register] = Counter()
+    for site in sites:
+        votes[site.register] += site.certainty  # type: ignore[assignment]
+    for register in {site.exchange.called for site in sites} - {None}:
+        votes[register] += _CALL_VOTES  # type: ignore[assignment, index]
+    ((register, most),) = votes.most_common(1)
+    share = min(1.0, most / votes.total() + _BENEFIT_OF_THE_DOUBT)
+    evidence = next((site for site in sites if site.register == register), sites[0])
+    return Verdict(register, share * (_CROWD if has_crowd else 1.0), evidence.word)

@@ -1,0 +1,1 @@
+"""What the grammars of formal and familiar address share."""

@@ -1,0 +1,373 @@
+"""German du, ihr and Sie."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+import regex
+
+from docdecoder.core.formality import Register
+from docdecoder.languages.address.wording import FindUses, Use, Wording
+from docdecoder.languages.base import Language
+from docdecoder.languages.de.lexicon import GermanLexicon
+from docdecoder.languages.de.verbs import GermanVerbs
+from docdecoder.languages.inflection.rewrite import Rewrite
+from docdecoder.languages.inflection.rules import UserForms
+
+_POSSESSIVE = regex.compile(r"(dein|ihr|euer|eur(?=e))(e[mnrs]?|s)?")
+_OTHER_SUBJECTS = ("ich", "wir", "er", "man")
+_JOINTS = ("und", "oder", "aber", "sondern")
+_OBJECTS = ("dich", "dir", "euch")
+_LINKED = 0.3  # the least link that ties a word to an English one
+_LIKELY = 0.85
+
+
+def load_address(_: Language) -> FindUses:
+    lexicon = GermanLexicon(UserForms())
+    verbs = GermanVerbs(lexicon)
+    return lambda *both: _Address(Wording(*both), lexicon, verbs).uses()
+
+
+class _Address:
+    def __init__(self, view: Wording, lexicon: GermanLexicon, verbs: GermanVerbs) -> None:
+        self._view, self._lexicon, self._verbs = view, lexicon, verbs
+        self._words = lexicon.words
+        self._is_plural = view.english.is_plural
+        self._taken: set[int] = set()
+        self._subject = ""  # "du", "ihr" or "sie", while the clauses in a row have the listener's
+        self._is_verb_last = False  # in the clause that had that subject
+
+    def uses(self) -> Iterator[Use]:
+        clauses = self._clauses()
+        for number, clause in enumerate(clauses):
+            yield from self._subject_uses(clause, clauses[number + 1 :])
+            for index in clause:
+                if index not in self._taken and (use := self._pronoun_use(index, clause)):
+                    yield use
+
+    def _clauses(self) -> list[range]:
+        view = self._view
+
+        def is_border(at: int) -> bool:
+            is_inside = view.is_hyphenated(at + 1) or view.form(at) in "„“\"»«/%'"
+            is_stop = view.form(at) == "." and len(view.form(at - 1)) == 1  # "z. B."
+            return view.form(at) in _JOINTS or (view.is_mark(at) and not is_inside and not is_stop)
+
+        runs = (list(run) for is_gap, run in groupby(range(len(view)), is_border) if not is_gap)
+        return [range(run[0], run[-1] + 1) for run in runs]
+
+    def _is_polite(self, index: int, *cues: str) -> bool:
+        """Whether a "Sie", "Ihnen" or "Ihr" is the listener's, and not hers or theirs."""
+        view = self._view
+        if not view.is_capitalized(index):
+            return False
+        if not view.is_initial(index) and not view.text.isupper():
+            return True
+        if view.form(index).startswith("ihr"):
+            return view.lead([index, index + 1], ["owner"], ["other owner"]) > 0
+        return view.lead([index], ["subject", "object"], ["other subject", "other object"]) > 0
+
+    def _subject_uses(self, clause: range, later: list[range]) -> Iterator[Use]:
+        view = self._view
+        for index in (at for at in clause if at not in self._taken):
+            form = view.form(index)
+            if form == "du" or self._is_sie(index, clause) or self._is_ihr(index):
+                verb = self._find_verb(index, clause, later)
+                if verb is not None or self._is_lone_subject(index, clause):
+                    self._subject, self._is_verb_last = form, verb is not None and verb > index + 1
+                    yield self._statement(index, verb)
+                    return
+        if use := self._shared_verb(clause) or self._command(clause):
+            yield use
+        elif not self._lacks_subject(clause):
+            self._subject = ""
+
+    def _is_sie(self, index: int, clause: range) -> bool:
+        view = self._view
+        if view.form(index) != "sie" or not self._is_polite(index):
+            return False
+        is_governed = view.form(index - 1) in self._lexicon.rules.maps["prepositions"]
+        is_governed &= not (
+            index - 1 == clause.start and view.form(index - 1) in self._words["conjunctions"]
+        )
+        others = [at for at in clause if view.form(at) in _OTHER_SUBJECTS]
+        is_other = any(
+            abs(at - index) < 5 and not self._is_next_to_verb(index, at) for at in others
+        )
+        cues = view.cues(index)
+        is_object = cues["object"] > max(_LINKED, 2 * cues["subject"])
+        return not (is_governed or is_other or is_object)
+
+    def _is_next_to_verb(self, index: int, other: int) -> bool:
+        """Whether a comma is missing, as in "wissen Sie was ich meine"."""
+        between = range(index + 1, other)
+        return any(
+            self._view.is_verb(at) or self._view.form(at) in self._words["clause_openers"]
+            for at in between
+        )
+
+    def _is_ihr(self, index: int) -> bool:
+        view = self._view
+        is_ours = view.cues(index)["subject"] > _LINKED or any(view.find(("euch",), 0, len(view)))
+        return view.form(index) == "ihr" and is_ours and view.upos(index + 1) != "NOUN"
+
+    def _is_lone_subject(self, index: int, clause: range) -> bool:
+        """As in "und du?", but not in "du meine Güte"."""
+        view = self._view
+        if view.form(index) == "du":
+            is_french = view.is_capitalized(index - 1) and view.upos(index + 1) == "PROPN"
+            return not is_french and view.form(index + 1) not in ("meine", "liebe", "lieber")
+        has_verb = any(map(view.is_verb, clause))
+        cues = view.cues(index)
+        return (
+            view.form(index) == "sie"
+            and not has_verb
+            and cues["object"] <= cues["subject"] + _LINKED
+        )
+
+    def _polite_form(self, subject: str) -> Callable[[int], str | None]:
+        """What a word's form for Sie is, if it is a verb that agrees with a subject."""
+        view, verbs = self._view, self._verbs
+
+        def polite(at: int) -> str | None:
+            form = view.form(at)
+            is_noun = view.is_capitalized(at) and not (view.is_initial(at) or view.text.isupper())
+            if is_noun or (
+                view.form(at - 1) == "zu" and subject == "sie" and view.upos(at - 1) == "PART"
+            ):
+                return None
+            if subject == "sie":
+                return form if verbs.is_plural(form) else None
+            return verbs.from_du(form) if subject == "du" else verbs.from_ihr(form)
+
+        return polite
+
+    def _find_verb(self, subject: int, clause: range, later: list[range]) -> int | None:
+        view, polite = self._view, self._polite_form(self._view.form(subject))
+
+        def last_verb(places: range) -> int | None:
+            stop = next((at for at in places[1:] if self._opens_clause(at)), places.stop)
+            found = [
+                at
+                for at in range(places.start, stop)
+                if at not in self._taken and self._may_be_finite(at)
+            ]
+            if view.form(subject) != "sie":
+                return next(filter(polite, reversed(found)), None)
+            found = [
+                at for at in found if view.form(at - 1) != "zu" and (view.is_verb(at) or polite(at))
+            ]
+            runs_to = next((at for at in found if at + 1 not in found), None)
+            return runs_to if runs_to is not None and polite(runs_to) else None
+
+        if subject > clause.start and polite(subject - 1) and subject - 1 not in self._taken:
+            return subject - 1
+        is_first = (
+            subject == clause.start or view.form(subject - 1) in self._words["before_commands"]
+        )
+        if (
+            is_first
+            and polite(subject + 1)
+            and not (self._is_verb_last and view.form(clause.start - 1) in _JOINTS)
+        ):
+            return subject + 1
+        before = (
+            at for at in range(clause.start, subject) if view.feature(at, "VerbForm") == "Fin"
+        )
+        if (finite := next(before, None)) is not None and subject - finite <= 3:
+            return finite if polite(finite) and view.form(subject) != "sie" else None
+        own = last_verb(range(subject + 1, clause.stop))
+        if own is not None and not self._is_cut_short(own, later):
+            return own
+        if own is None and any(
+            view.feature(at, "VerbForm") == "Fin" for at in range(subject + 1, clause.stop)
+        ):
+            return None
+        rest = (last_verb(one) for one in later[:2] if self._lacks_subject(one, finite=True))
+        return next((at for at in rest if at is not None), own)
+
+    def _opens_clause(self, index: int) -> bool:
+        form = self._view.form(index)
+        return form in self._words["clause_openers"] - {"was", "wie"} or form in _OTHER_SUBJECTS
+
+    def _may_be_finite(self, index: int) -> bool:
+        view = self._view
+        is_attribute = view.is_capitalized(index + 1) and view.upos(index) in ("ADJ", "DET")
+        return (not is_attribute and view.upos(index) not in ("ADP", "DET", "PRON", "NOUN")) or (
+            view.is_mark(index + 1) and not view.is_capitalized(index)
+        )
+
+    def _is_cut_short(self, verb: int, later: list[range]) -> bool:
+        """As in "wenn Sie essen und trinken wollen"."""
+        view = self._view
+        if (
+            not later
+            or view.form(verb + 1) not in _JOINTS
+            or not self._lacks_subject(later[0], finite=True)
+        ):
+            return False
+        auxiliaries = self._words["auxiliaries"] | self._words["copulas"]
+        is_plain = view.form(verb) not in auxiliaries and view.form(verb).endswith("n")
+        return (
+            is_plain
+            and view.form(later[0][-1]) in auxiliaries - {"sind"}
+            and view.is_verb(later[0][-2] if len(later[0]) > 1 else -1)
+        )
+
+    def _lacks_subject(self, clause: range, *, finite: bool = False) -> bool:
+        """Unless it may be `finite`, the clause has no finite verb either."""
+        view = self._view
+        subjects = (*_OTHER_SUBJECTS, "du", "sie")
+        if any(view.form(at) in subjects or view.relation(at) == "nsubj" for at in clause):
+            return False
+        has_zu = any(view.form(at) == "zu" and view.upos(at) == "PART" for at in clause)
+        if finite:
+            return not has_zu
+        return has_zu or all(view.feature(at, "VerbForm") != "Fin" for at in clause)
+
+    def _statement(self, subject: int | None, verb: int | None) -> Use:
+        view, rewrite = self._view, Rewrite(self._view, {})
+        register: Register = "formal" if self._subject == "sie" else "informal"
+        place = next(at for at in (subject, verb) if at is not None)
+        self._taken |= {at for at in (subject, verb) if at is not None}
+        polite = None if verb is None else self._polite_form(self._subject)(verb)
+        if subject is not None and verb == subject - 1 and self._is_polite_command(verb):
+            new = (
+                self._verbs.for_ihr(polite or "")
+                if self._is_plural
+                else self._verbs.command(polite or "")
+            )
+            return view.use(
+                place,
+                register,
+                rewrite.put(verb, subject, view.written(verb, new)) if new else None,
+            )
+        if subject is not None:
+            pronoun = "Sie" if register == "informal" else "ihr" if self._is_plural else "du"
+            rewrite.put(subject, subject, view.written(subject, pronoun))
+        if verb is not None and polite:
+            familiar = self._verbs.for_ihr if self._is_plural else self._verbs.for_du
+            rewrite.forms[verb] = polite if register == "informal" else familiar(polite) or polite
+        is_unknown = verb is None and any(view.is_verb(at) for at in (place - 1, place + 1))
+        return view.use(place, register, None if is_unknown else rewrite)
+
+    def _is_polite_command(self, verb: int) -> bool:
+        view, form = self._view, self._view.form(verb)
+        if self._subject != "sie" or self._lexicon.word_list.lemma(form) not in (form, "sein"):
+            return False
+        is_first = view.is_mark(verb - 1) or view.form(verb - 1) in self._words["before_commands"]
+        if form == "seien" or not is_first or form in self._words["never_commands"]:
+            return form == "seien"
+        rest = range(verb, view.skip(verb, lambda at: not view.is_mark(at)))
+        lead = view.lead([verb, verb + 1, rest[-1]], ["command"], ["verb", "subject"])
+        is_bare = view.form(verb - 1) != "," and (
+            view.is_mark(verb - 1) or view.form(verb - 1) == "bitte"
+        )
+        prior = -0.5 if view.is_asked(verb) else 0.7 * is_bare
+        return lead + prior > 0
+
+    def _shared_verb(self, clause: range) -> Use | None:
+        """One after "und" that has the subject of the clause before."""
+        view = self._view
+        if not self._subject or not self._lacks_subject(clause, finite=True):
+            return None
+        is_joined, polite = view.form(clause.start - 1) in _JOINTS, self._polite_form(self._subject)
+        if self._subject == "du":
+            found = (
+                at
+                for at in (clause[0], clause[-1])
+                if polite(at) and (is_joined or view.feature(at, "Person") == "2")
+            )
+        elif self._is_verb_last:
+            found = (at for at in clause[-1:] if is_joined and polite(at) and view.is_verb(at))
+        else:
+            is_finite = len(clause) > 1 or view.feature(clause[0], "VerbForm") == "Fin"
+            found = (
+                at
+                for at in clause[:1]
+                if is_joined and is_finite and polite(at) and view.is_verb(at)
+            )
+        verb = next((at for at in found if at not in self._taken), None)
+        return None if verb is None else self._statement(None, verb)
+
+    def _command(self, clause: range) -> Use | None:
+        """One to du."""
+        view = self._view
+        verb = view.skip(
+            clause.start,
+            lambda at: view.form(at) in self._words["before_commands"] or view.is_mark(at),
+        )
+        if (
+            verb not in clause
+            or view.form(verb + 1) in (*_OTHER_SUBJECTS, "du")
+            or verb in self._taken
+        ):
+            return None
+        if view.is_capitalized(verb) and not (view.is_initial(verb) or view.text.isupper()):
+            return None
+        polite, cues = self._verbs.from_command(view.form(verb)), view.cues(verb)
+        if (
+            not polite
+            or polite in self._words["never_commands"]
+            or view.form(verb) in self._words["interjections"]
+        ):
+            return None
+        is_linked = cues["command"] > max(_LINKED, cues["other verb"])
+        is_bare = not view.form(verb).endswith("e") and view.form(verb + 1) in (
+            *_OBJECTS,
+            "mal",
+            "uns",
+            "mich",
+            "mir",
+            "bitte",
+        )
+        is_possible = (
+            view.is_verb(verb) and view.lead([verb, clause[-1]], ["command"], ["other verb"]) > 0
+        )
+        if not (is_linked or is_bare or is_possible):
+            return None
+        self._subject, self._is_verb_last = "du", False
+        self._taken.add(verb)
+        rewrite = Rewrite(view, {}).put(verb, verb, view.written(verb, f"{polite} Sie"))
+        return view.use(verb, "informal", rewrite, 1.0 if is_linked else _LIKELY)
+
+    def _pronoun_use(self, index: int, clause: range) -> Use | None:
+        view, form = self._view, self._view.form(index)
+        possessive = _POSSESSIVE.fullmatch(form)
+        stem, ending = (possessive[1], possessive[2] or "") if possessive else ("", "")
+        register: Register = "formal"
+        if form in _OBJECTS:
+            is_dative = form == "dir" or (form == "euch" and self._is_dative(index, clause))
+            register, new = "informal", "sich" if self._subject else "Ihnen" if is_dative else "Sie"
+        elif stem in ("dein", "euer", "eur"):
+            register, new = "informal", "Ihr" + ("es" if ending == "s" else ending)
+        elif form == "sich" and self._subject == "sie":
+            new = "dir" if self._is_dative(index, clause) else "dich"
+        elif not (stem or form in ("sie", "ihnen")) or not self._is_polite(index):
+            return None
+        elif stem:
+            new = ("eur" if ending else "euer") + ending if self._is_plural else "dein" + ending
+        else:
+            new = "dich" if form == "sie" else "dir"
+        new = "euch" if self._is_plural and new in _OBJECTS else new
+        return view.use(
+            index, register, Rewrite(view, {}).put(index, index, view.written(index, new))
+        )
+
+    def _is_dative(self, pronoun: int, clause: range) -> bool:
+        view, prepositions = self._view, self._lexicon.rules.maps["prepositions"]
+        if cases := prepositions.get(view.form(pronoun - 1)):
+            return cases[0] == "D" or view.form(pronoun - 1) in ("vor", "hinter", "neben")
+        lemmas = {self._lexicon.word_list.lemma(view.form(at)) for at in clause}
+        lemmas |= {view.form(clause[-1]) + lemma for lemma in lemmas}  # "stellen ... vor"
+        own = "dative_reflexives" if self._subject else "dative_verbs"
+        if lemmas & self._words[own]:
+            return True
+        stop = next(
+            (at for at in clause if at > pronoun and view.form(at) in prepositions), clause.stop
+        )
+        is_object = (
+            view.relation(at) == "obj" and view.upos(at) in ("NOUN", "PRON")
+            for at in range(clause.start, stop)
+            if at != pronoun and view.form(at) != "sie"
+        )
+        return any(is_object)
