@@ -46,8 +46,9 @@ def gate(data: Path, language: str, half: str, *, show: bool) -> None:
 
 def fair_german(data: Path) -> None:
     translator = Translator("de")
-    for number in ("singular", "plural"):
-        rows = list(csv.reader(read_text(data / f"gender/fair-german/{number}.csv").splitlines()))
+    for number, encoding in (("singular", "cp1252"), ("plural", "utf-8")):
+        content = (data / f"gender/fair-german/{number}.csv").read_bytes()
+        rows = list(csv.reader(content.decode(encoding, "replace").splitlines()))
         right = []
         for _, masculine, feminine, _, inclusive, english, *_ in rows[1:]:
             for draft in (masculine, feminine):

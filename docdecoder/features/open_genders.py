@@ -1,11 +1,15 @@
 """Where the English leaves a person's gender open, and the translation had to choose one."""
 
 import shlex
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from docdecoder.analysis.english.entities import Person
+from docdecoder.analysis.english.entities import Mention, Person
+from docdecoder.analysis.english.lexicon import animacy, noun_gender, word_list
+from docdecoder.analysis.english.nominals import Nominal, nominal_words
+from docdecoder.analysis.english.phrases import Text
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import PersonGender
 from docdecoder.features.context import FeatureContext, Translations
@@ -17,10 +21,11 @@ _OTHER: dict[Gender | None, tuple[Gender, PersonGender]] = {
     "Masc": ("Fem", "female"),
     "Fem": ("Masc", "male"),
 }
+_POSSIBLE_ANTECEDENT = 0.3
 
 
 class OpenGender(NamedTuple):
-    """One person in one sentence."""
+    """One person or group in one sentence."""
 
     word: WordRef
     reason: str
@@ -28,9 +33,49 @@ class OpenGender(NamedTuple):
 
 
 def find_open_genders(context: FeatureContext, translations: Translations) -> Iterator[OpenGender]:
-    for person in (*context.people, *context.resolver.open_groups()):
+    for person in (*context.people, *_others(context, translations)):
         if person.gender is None:
             yield from _choices(context, translations, person)
+
+
+def _others(context: FeatureContext, translations: Translations) -> Iterator[Person]:
+    """Plurals, quantifiers, and nouns that only their translation shows to be for a person."""
+    known = {mention.word for person in context.people for mention in person.mentions}
+    found = defaultdict(list)
+    for nominal, word in nominal_words(Text(context.sentences)):
+        is_known = word in known or (nominal.word in known and nominal.name != "you")
+        if not is_known and _means_people(context, translations, nominal):
+            found[nominal.name, nominal.is_plural].append(Mention(word, 1.0))
+    for (name, is_plural), mentions in found.items():
+        yield Person(name, None, tuple(mentions), is_group=is_plural)
+
+
+def _means_people(context: FeatureContext, translations: Translations, nominal: Nominal) -> bool:
+    place, reading = nominal.word, translations.current(nominal.word)
+    if nominal.name == "they":
+        nouns = (one for one, p in context.antecedents(place) if p >= _POSSIBLE_ANTECEDENT)
+        lemmas = [context.word(noun).lemma.lower() for noun in nouns]
+        return all(animacy(one) != "thing" and not noun_gender(one) for one in lemmas)
+    if nominal.animacy == "person":
+        return True
+    if context.word(place).upos in ("NOUN", "PROPN") and nominal.name not in word_list(
+        "one_of_them"
+    ) | word_list("several_of_them"):
+        is_sure = reading is not None and not reading.fixed and reading.upos in ("NOUN", "ADJ")
+        return is_sure and not (nominal.animacy == "thing" and reading and reading.guessed)
+    return not _follows_thing(context, translations, place)
+
+
+def _follows_thing(context: FeatureContext, translations: Translations, place: WordRef) -> bool:
+    """Whether a word such as "some" may owe its gender to a noun for a thing just before."""
+    own = translations.current(place)
+    for number in range(max(place.sentence - 1, 0), place.sentence + 1):
+        for index, word in enumerate(context.sentences[number].words):
+            if word.upos == "NOUN" and (other := WordRef(number, index)) < place:
+                noun = translations.current(other)
+                if noun and noun.fixed and (own is None or noun.gender == own.gender):
+                    return True
+    return False
 
 
 def _choices(
@@ -41,11 +86,10 @@ def _choices(
     for _, group in groupby(shown, key=lambda pair: pair[0].sentence):
         words, genders = zip(*group, strict=True)
         other, name = _OTHER[genders[0]]
-        reason = (
-            f"the text leaves the gender of {person.name} open;"
-            f" --gender {shlex.quote(f'{person.name}={name}')} gives this form"
-        )
+        flag = f"--gender {shlex.quote(f'{person.name}={name}')}"
         repairs = [
             Repair(word, regendering(context, person, word, other), kind="gender") for word in words
         ]
-        yield OpenGender(words[0], reason, repairs)
+        yield OpenGender(
+            words[0], f'"{person.name}" may be of either gender; {flag} gives this form', repairs
+        )

@@ -7,6 +7,7 @@ from docdecoder.analysis.alignment.objects import ObjectPronouns
 from docdecoder.analysis.parsers.settings import ParserSettings
 from docdecoder.languages.address.wording import FindUses
 from docdecoder.languages.forms import Morphology
+from docdecoder.languages.inflection.conjugation import Conjugations
 from docdecoder.languages.inflection.neutral import NeutralStyle
 from docdecoder.languages.inflection.rules import UserForms
 from docdecoder.languages.pronouns import PronounClasses, Pronouns
@@ -29,6 +30,7 @@ class Language:
 
     parsing: ParserSettings
     morphology: Callable[["Language", UserForms], Morphology] | None = None
+    conjugations: type[Conjugations] = Conjugations
     address: Callable[["Language"], FindUses] | None = None  # without it, no register is changed
     neutral_styles: Mapping[str, NeutralStyle] = field(default_factory=dict)  # the usual first
     pronouns: Pronouns = field(default_factory=Pronouns)

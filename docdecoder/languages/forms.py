@@ -76,6 +76,9 @@ class Morphology(Protocol):
         `number` is the English noun's. It decides where the noun's own phrase leaves that open.
         """
 
+    def replace_word(self, sentence: Sentence, index: int, term: str, upos: str) -> Edit | None:
+        """Likewise for a "VERB" or an "ADJ", which takes the old one's tense or agreement."""
+
     def knows(self, form: str) -> bool:
         """Whether the language's word list has a form."""
 

@@ -9,7 +9,12 @@ from docdecoder.core.results import DocumentResult, PersonResult, SentenceResult
 from docdecoder.features.context import FeatureContext
 from docdecoder.features.term_list import term_uses
 from docdecoder.pipeline.anneal.scoring import acceptance_bonus
-from docdecoder.pipeline.findings import list_findings, omission_findings, open_gender_findings
+from docdecoder.pipeline.findings import (
+    list_findings,
+    missing_term_findings,
+    omission_findings,
+    open_gender_findings,
+)
 from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.pipeline.propose.differences import changed_words
 from docdecoder.pipeline.propose.pool import PoolTranslations
@@ -43,6 +48,8 @@ def explain(document: DocumentState) -> DocumentResult:
         ),
         *(open_gender_findings(document) if setup.options.open_genders else ()),
     ]
+    if "glossary" in setup.weights:
+        findings += missing_term_findings(document, findings)
     translations = PoolTranslations(pools)
     return DocumentResult(
         id=document.task.document.id,

@@ -8,9 +8,11 @@ from itertools import groupby
 from typing import Literal
 
 from docdecoder.core.results import OPEN_GENDER, FindingResult, SentenceResult
+from docdecoder.features.glossary.feature import reason_for, unmet_groups
 from docdecoder.features.omissions import find_omissions
 from docdecoder.features.open_genders import find_open_genders
-from docdecoder.languages.forms import apply_edit
+from docdecoder.features.repairs import Repair
+from docdecoder.languages.forms import Edit, apply_edit
 from docdecoder.pipeline.passage import Passage
 from docdecoder.pipeline.propose.differences import changed_words
 from docdecoder.pipeline.propose.edits import merge_edits
@@ -70,10 +72,25 @@ def open_gender_findings(document: DocumentState) -> Iterator[FindingResult]:
         pool = document.pools[word.sentence]
         edit = merge_edits(pool.edit_for(repair)[0] for repair in repairs)
         if edit and pool.allows(apply_edit(pool.current.text, edit)):
-            repair = replace(repairs[0], reason=reason)
-            proposal = document.gate.proposal(OPEN_GENDER, repair, edit, 0.0)
-            status: _Status = "rejected" if proposal.accepted is False else "suggested"
-            yield replace(_finding(document.passage, proposal, status), probability=None)
+            yield _unweighed(document, OPEN_GENDER, replace(repairs[0], reason=reason), edit)
+
+
+def missing_term_findings(
+    document: DocumentState, others: Sequence[FindingResult]
+) -> Iterator[FindingResult]:
+    """For the glossary's terms that are unused, and that no suggestion puts in."""
+    suggested = {(one.sentence, one.reason) for one in others if one.status != "made"}
+    for (entry, head, _), *_ in unmet_groups(document.context, PoolTranslations(document.pools)):
+        repair = Repair(head, kind="glossary", reason=reason_for(entry))
+        if (head.sentence + 1, repair.reason) not in suggested:
+            finding = _unweighed(document, "glossary", repair, ())
+            yield replace(finding, words=entry.source, after=None, proposal=None)
+
+
+def _unweighed(document: DocumentState, feature: str, repair: Repair, edit: Edit) -> FindingResult:
+    proposal = document.gate.proposal(feature, repair, edit, 0.0)
+    status: _Status = "rejected" if proposal.accepted is False else "suggested"
+    return replace(_finding(document.passage, proposal, status), probability=None)
 
 
 def omission_findings(

@@ -36,9 +36,6 @@ class Resolver(Protocol):
 
     def people(self) -> Sequence[Person]: ...
 
-    def open_groups(self) -> Sequence[Person]:
-        """Plurals that stand for people of whose gender nothing is known."""
-
     def exchange(self, word: WordRef) -> Exchange:
         """Who says a word to whom."""
 
@@ -66,9 +63,6 @@ class OwnResolver(Resolver):
 
     def people(self) -> Sequence[Person]:
         return self._cast.people(self.anaphors)
-
-    def open_groups(self) -> Sequence[Person]:
-        return self._cast.open_groups(self.anaphors)
 
     def exchange(self, word: WordRef) -> Exchange:
         return self._cast.participants.exchange(word)

@@ -1,10 +1,9 @@
-"""Several people at once: "Kim and her aunt", "the teachers", "we"."""
+"""Several people at once, whose members the text names: "Kim and her aunt", "we", "they"."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from docdecoder.analysis.coref.thing_cues import is_plural_pronoun
-from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.english.entities import Anaphor
 from docdecoder.analysis.english.grammar import SUBJECTS, described_by
 from docdecoder.analysis.english.phrases import Phrase, Text
@@ -13,7 +12,6 @@ from docdecoder.analysis.syntax import WordRef
 from docdecoder.analysis.trees import Node
 
 _WE = ("we", "us")
-_NOMINAL = ("NOUN", "PROPN", "PRON")
 _SENTENCES_BACK = 2  # how long "we" goes on about "Kim and I"
 _SAME_WE = 0.9
 _LIKELY_THEY = 0.6
@@ -56,30 +54,6 @@ def group_words(
                 and (node is holder or node.head is not holder)
             ):
                 yield groups[holder], WordRef(sentence, node.index)
-
-
-def plural_words(text: Text) -> Iterator[tuple[str, bool, WordRef]]:
-    """Each word that may show a plural's gender, with that plural and whether it means people.
-
-    A plural with a gender of its own, such as "mothers", is left out.
-    """
-    for sentence, nodes in enumerate(text.trees):
-        for node in nodes:
-            is_nominal = node.upos in _NOMINAL
-            holder = node if is_nominal else None if is_active(node) else holder_of(node)
-            if holder is not None and (plural := _plural(text, described_by(holder) or holder)):
-                yield *plural, WordRef(sentence, node.index)
-
-
-def _plural(text: Text, node: Node) -> tuple[str, bool] | None:
-    form, phrase = node.form.lower(), text.phrase_of(node)
-    if form in _WE:
-        return "we", True
-    if phrase is None or not phrase.plural or lexicon.noun_gender(node.lemma.lower()):
-        return None
-    if phrase.kind == "pronoun":
-        return ("they", False) if phrase.role != "possessor" else None
-    return form, phrase.animacy != "thing"
 
 
 def _coordinations(text: Text) -> Iterator[tuple[Node, Group]]:

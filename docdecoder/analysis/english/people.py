@@ -14,7 +14,8 @@ from docdecoder.analysis.coref.topics import find_topic_links
 from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.english.entities import Anaphor, Mention, Person
 from docdecoder.analysis.english.evidence import Clue, Evidence
-from docdecoder.analysis.english.groups import Group, group_words, plural_words
+from docdecoder.analysis.english.groups import Group, group_words
+from docdecoder.analysis.english.nominals import nominal_words
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.english.predicates import find_predicates, is_active
 from docdecoder.analysis.english.stated import StatedGenders
@@ -100,28 +101,25 @@ class Cast:
                 mention = Mention(word, confidence, bool(participant_of(self.referents[phrase])))
                 found[who, clue.gender if clue else None].append((mention, clue))
         people = [self._person(who, gender, rows) for (who, gender), rows in found.items()]
-        people += (group for group in self._groups(anaphors) if group.gender)
-        for word, stated in self._stated.unparsed:
+        people += self._groups(anaphors)
+        known = {mention.word for person in people for mention in person.mentions}
+        for word, stated in (one for one in self._stated.unparsed if one[0] not in known):
             people.append(Person(self.text.node(word).form, stated, (Mention(word, 1.0),)))
         return sorted(people, key=lambda person: person.mentions[0].word)
 
-    def open_groups(self, anaphors: Callable[[], Sequence[Anaphor]]) -> list[Person]:
-        return [group for group in self._groups(anaphors) if group.gender is None]
-
     def _groups(self, anaphors: Callable[[], Sequence[Anaphor]]) -> Iterator[Person]:
-        """Those whose members are named, and then every other plural that may be people."""
-        found: dict[tuple[_Several, PersonGender | None], _Rows] = defaultdict(list)
-        known = set()
+        """Those whose gender the user states, and those whose members' genders are known."""
+        found: dict[tuple[_Several, PersonGender], _Rows] = defaultdict(list)
+        for nominal, word in nominal_words(self.text) if self._stated else ():
+            stated = self._stated.of_name(nominal.name, word.sentence)
+            if stated and nominal.is_plural and nominal.name != "you":
+                mention = Mention(word, 1.0, is_participant=True)
+                found[_Several(nominal.name), stated].append((mention, Clue(None, stated, 1.0)))
+        known = {mention.word for rows in found.values() for mention, _ in rows}
         for group, word in group_words(self.text, self.participants.speakers, anaphors):
-            if clue := self._group_clue(group):
+            if word not in known and (clue := self._group_clue(group)):
                 mention = Mention(word, group.confidence * clue.confidence, is_participant=True)
                 found[_Several("the group", group.word), clue.gender].append((mention, clue))
-                known.add(word)
-        for name, is_people, word in plural_words(self.text):
-            stated = self._stated.of_name(name, word.sentence)
-            if word not in known and (stated or is_people):
-                mention = Mention(word, 1.0, is_participant=True)
-                found[_Several(name), stated].append((mention, stated and Clue(None, stated, 1.0)))
         return (self._person(who, gender, rows) for (who, gender), rows in found.items())
 
     def _words(self) -> Iterator[tuple[Phrase, WordRef, float]]:

@@ -32,11 +32,14 @@ class StatedGenders:
             if name not in (("i",), ("you",)):
                 self._apply(name, text, referents)
 
+    def __bool__(self) -> bool:
+        return bool(self._by_name)
+
     def of_referent(self, referent: Referent, sentence: int) -> PersonGender | None:
         return self._in_force(self._by_referent.get(referent, {}), sentence)
 
     def of_name(self, name: str, sentence: int) -> PersonGender | None:
-        """For a speaker, "I" or "you"."""
+        """For a speaker, a plural, "I" or "you"."""
         return self._in_force(self._by_name.get(_words(name), {}), sentence)
 
     def _in_force(

@@ -83,7 +83,8 @@ class Source:
             or node.deprel not in _LOOSE
         ):
             return False
-        if first.lemma in word_list("never_commands") or first.feats.get("VerbType") == "Mod":
+        is_modal = first.upos == "AUX" and first.lemma not in ("be", "do", "have")
+        if first.lemma in word_list("never_commands") or is_modal:
             return False
         if node.deprel == "conj" and node.head and subject_of(node):
             return self._forms[first.index - 1] in (",", "please", "so") or self._is_command(

@@ -36,7 +36,9 @@ def kind_of(finding: FindingResult) -> str:
     if finding.status == "suggested":
         if finding.feature == OPEN_GENDER:
             return "open gender"
-        return "omission" if finding.after is None else "suggestion"
+        if finding.after is None:
+            return "missing term" if finding.feature == "glossary" else "omission"
+        return "suggestion"
     return "change" if finding.status == "made" else "rejected"
 
 

@@ -95,7 +95,10 @@ class _Address:
         )
         cues = view.cues(index)
         is_object = cues["object"] > max(_LINKED, 2 * cues["subject"])
-        return not (is_governed or is_other or is_object)
+        is_inverted = index - 1 == clause.start and self._verbs.is_plural(view.form(index - 1))
+        is_compared = view.form(index - 1) in ("wie", "als")
+        is_object &= not (is_inverted or is_compared)
+        return not ((is_governed and not is_compared) or is_other or is_object)
 
     def _is_next_to_verb(self, index: int, other: int) -> bool:
         """Whether a comma is missing, as in "wissen Sie was ich meine"."""
@@ -116,6 +119,8 @@ class _Address:
         if view.form(index) == "du":
             is_french = view.is_capitalized(index - 1) and view.upos(index + 1) == "PROPN"
             return not is_french and view.form(index + 1) not in ("meine", "liebe", "lieber")
+        if view.form(index - 1) in ("wie", "als"):
+            return view.form(index) == "sie" and view.is_mark(index + 1)
         has_verb = any(map(view.is_verb, clause))
         cues = view.cues(index)
         return (
@@ -247,7 +252,16 @@ class _Address:
         if verb is not None and polite:
             familiar = self._verbs.for_ihr if self._is_plural else self._verbs.for_du
             rewrite.forms[verb] = polite if register == "informal" else familiar(polite) or polite
-        is_unknown = verb is None and any(view.is_verb(at) for at in (place - 1, place + 1))
+        rest = range(place - 1, view.skip(place, lambda at: not view.is_mark(at)))
+        is_unknown = verb is None and any(
+            (
+                view.word(at).form.islower()
+                and view.form(at).endswith("st")
+                and view.form(at) not in ("selbst", "erst", "sonst")
+            )
+            or (view.is_verb(at) and at <= place + 1)
+            for at in rest
+        )
         return view.use(place, register, None if is_unknown else rewrite)
 
     def _is_polite_command(self, verb: int) -> bool:
@@ -262,7 +276,7 @@ class _Address:
         is_bare = view.form(verb - 1) != "," and (
             view.is_mark(verb - 1) or view.form(verb - 1) == "bitte"
         )
-        prior = -0.5 if view.is_asked(verb) else 0.7 * is_bare
+        prior = -0.5 if view.is_asked(verb) else (0.7 + view.text.endswith("!")) * is_bare
         return lead + prior > 0
 
     def _shared_verb(self, clause: range) -> Use | None:
@@ -319,6 +333,11 @@ class _Address:
             "mich",
             "mir",
             "bitte",
+        )
+        is_bare |= (
+            view.is_initial(verb)
+            and self._lacks_subject(clause[1:])
+            and any(view.find(_OBJECTS, verb, clause.stop))
         )
         is_possible = (
             view.is_verb(verb) and view.lead([verb, clause[-1]], ["command"], ["other verb"]) > 0

@@ -5,6 +5,7 @@ from docdecoder.languages.de.lexicon import GermanLexicon, NounEntry
 from docdecoder.languages.de.paradigms import Cell, cells_of, split_adjective
 from docdecoder.languages.de.phrases import CasePhrase, CasePhrases
 from docdecoder.languages.de.terms import GermanTerm
+from docdecoder.languages.de.words import VerbPlace, put_adjective
 from docdecoder.languages.forms import Gender, Reading
 from docdecoder.languages.inflection.lexicon import NounKind
 from docdecoder.languages.inflection.reinflector import Forms, SentenceGrammar
@@ -251,6 +252,13 @@ class GermanGrammar(SentenceGrammar):
         rewrite = Rewrite(self.view, forms)
         rewrite.put_term(index, words, new.head)
         return rewrite
+
+    def put_word(self, index: int, term: str, upos: str) -> Rewrite | None:
+        if " " in term:
+            return None  # its other words have their own places in a clause
+        if upos == "ADJ":
+            return put_adjective(self.view, index, term, self.lexicon)
+        return VerbPlace(self.view, index, self.phrases.clause(index), self.lexicon).put(term)
 
     def spell(self, rewrite: Rewrite) -> None:
         """Contract a preposition with an article that has changed: "von der" becomes "vom"."""

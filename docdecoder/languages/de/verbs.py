@@ -9,6 +9,7 @@ from docdecoder.languages.de.lexicon import GermanLexicon
 from docdecoder.languages.inflection.wordlist import CACHED_WORDS
 
 _NEEDS_E = regex.compile(r"(?:[dt]|[^aeiouäöülrhmn][mn]|ch[mn])$")  # "arbeitest", "atmest"
+_IRREGULAR = {"sind": "bist", "seien": "seist", "wissen": "weißt"}
 _HISSING = tuple("sßzx")
 _SHORTEST_VERB = 4  # letters after a prefix
 
@@ -27,8 +28,8 @@ class GermanVerbs:
         )
 
     def _for_du(self, plural: str) -> str | None:
-        if plural in ("sind", "seien"):
-            return "bist" if plural == "sind" else "seist"
+        if plural in _IRREGULAR:
+            return _IRREGULAR[plural]
         for prefix, verb in self._without_prefix(plural):
             lemma = self._words.lemma(verb)
             for form in self._second_persons(verb, is_present=lemma == verb):
@@ -48,6 +49,15 @@ class GermanVerbs:
         for cut in range(2, len(verb) - _SHORTEST_VERB + 1):
             if verb[:cut] in self._lexicon.words["verb_prefixes"]:
                 yield verb[:cut], verb[cut:]
+
+    def separate(self, infinitive: str) -> tuple[str, str]:
+        """The prefix that leaves a verb in a main clause, if any, and the rest."""
+        for prefix, verb in reversed(list(self._without_prefix(infinitive))):
+            stem = prefix + "ge" + _stem(verb)
+            proofs = (f"{prefix}zu{verb}", stem + "t", stem + "et", stem + "en")
+            if prefix and verb in self._words and any(one in self._words for one in proofs):
+                return prefix, verb
+        return "", infinitive
 
     def _second_persons(self, plural: str, *, is_present: bool) -> list[str]:
         stem = _stem(plural)
@@ -70,8 +80,8 @@ class GermanVerbs:
                 yield before + new + after
 
     def from_du(self, form: str) -> str | None:
-        if form == "bist":
-            return "sind"
+        if listed := [plural for plural, own in _IRREGULAR.items() if own == form]:
+            return listed[0]
         if not form.endswith(("st", "ßt", "zt", "xt")):
             return None
         guesses = [prefix + self._words.lemma(verb) for prefix, verb in self._without_prefix(form)]
@@ -82,7 +92,7 @@ class GermanVerbs:
             for one in guesses
             if any(verb in self._words for _, verb in self._without_prefix(one))
         )
-        return next((one for one in known if self.for_du(one) == form), None)
+        return next((one for one in known if one[-1] == "n" and self.for_du(one) == form), None)
 
     def for_ihr(self, plural: str) -> str:
         stem = _stem(plural)

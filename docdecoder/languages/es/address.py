@@ -1,14 +1,17 @@
 """Spanish tú and usted. Usted's words are the third person's, so the English has to tell."""
 
 from collections.abc import Iterator
-from functools import cache, partial
 from typing import NamedTuple
 
 from docdecoder.core.formality import Register
-from docdecoder.languages.address.conjugation import IMPERATIVE, SUBJUNCTIVE, Conjugations, VerbForm
 from docdecoder.languages.address.wording import FindUses, Use, Wording
 from docdecoder.languages.base import Language
 from docdecoder.languages.es.stress import attach, cuts, unaccented
+from docdecoder.languages.inflection.conjugation import (
+    IMPERATIVE,
+    SUBJUNCTIVE,
+    VerbForm,
+)
 from docdecoder.languages.inflection.rewrite import Rewrite
 from docdecoder.languages.inflection.rules import UserForms
 from docdecoder.languages.romance.lexicon import RomanceLexicon
@@ -27,8 +30,7 @@ _LIKELY = 0.9
 
 def load_address(language: Language) -> FindUses:
     lexicon = RomanceLexicon(language, UserForms())
-    verbs = cache(partial(Conjugations, "es", lexicon.rules.maps["tenses"], lexicon.word_list))
-    return lambda *both: _Address(Wording(*both), lexicon, verbs()).uses()
+    return lambda *both: _Address(Wording(*both), lexicon).uses()
 
 
 class _Verb(NamedTuple):
@@ -40,8 +42,8 @@ class _Verb(NamedTuple):
 
 
 class _Address:
-    def __init__(self, view: Wording, lexicon: RomanceLexicon, verbs: Conjugations) -> None:
-        self._view, self._lexicon, self._verbs = view, lexicon, verbs
+    def __init__(self, view: Wording, lexicon: RomanceLexicon) -> None:
+        self._view, self._lexicon, self._verbs = view, lexicon, lexicon.verbs
         self._words = lexicon.words
         self._taken: set[int] = set()
         self._listeners: dict[int, bool] = {}  # by finite verb: whether its subject is the listener
@@ -69,13 +71,15 @@ class _Address:
             return False
         if before in ("tú", "usted", "te", "me", "se", "nos", "le", "les"):
             return True
+        is_own_word = not self._lexicon.word_list.lemma(view.form(index)).endswith("r")
+        if before in self._words["before_verbs"] or (before == "qué" and not is_own_word):
+            return not view.is_capitalized(index) or view.is_initial(index) or view.text.isupper()
         is_determined = before in self._lexicon.determiners and before not in _CLITICS
         if (is_determined and not view.is_verb(index)) or before in self._words["prepositions"]:
             return False
         cues = view.cues(index)
         is_name = view.is_capitalized(index) and not (view.is_initial(index) or view.text.isupper())
         is_linked = cues["verb"] + cues["command"] > _LINKED
-        is_own_word = not self._lexicon.word_list.lemma(view.form(index)).endswith("r")
         return not is_name and (view.is_verb(index) or is_linked or not is_own_word)
 
     def _chain_end(self, finite: int) -> int:
@@ -163,10 +167,14 @@ class _Address:
         is_verb = self._verbs.is_infinitive(self._lexicon.word_list.lemma(form))
         cues = view.cues(*verb.chain)
         is_linked = cues["verb"] + cues["command"] > _LINKED
-        follows_pronoun = view.form(verb.finite - 1) in ("tú", "te", "me", "nos", "le", "lo", "no")
+        follows_pronoun = view.form(verb.finite - 1) in ("tú", "te", "me", "nos", "le", "lo")
         is_tagged = view.is_verb(verb.finite) and view.feature(verb.finite, "VerbForm") != "Part"
-        signs = is_verb + is_linked + follows_pronoun + is_tagged + (verb.start == 0)
-        if signs + ("subject" in view.english.present) / 2 < 2:
+        opens = verb.start == 0 or view.form(verb.start - 1) in (
+            *self._words["before_verbs"],
+            "qué",
+        )
+        signs = is_verb + is_linked + follows_pronoun + is_tagged + opens
+        if signs + ("subject" in view.english.present) * (1 if opens else 1 / 2) < 2:
             return None
         return self._change(verb, _TU, self._verbs.conjugate(analyses[0]._replace(cell=_USTED)))
 

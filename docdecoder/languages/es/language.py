@@ -7,6 +7,7 @@ from docdecoder.analysis.parsers.settings import ParserSettings
 from docdecoder.analysis.trees import Node
 from docdecoder.languages.base import Language
 from docdecoder.languages.es.address import load_address
+from docdecoder.languages.es.conjugation import SpanishConjugations
 from docdecoder.languages.es.grammar import SpanishGrammar
 from docdecoder.languages.es.neutral import EndingE
 from docdecoder.languages.inflection.reinflector import Reinflector
@@ -39,6 +40,7 @@ LANGUAGE = Language(
         openers="El La Los Las Él Ella Ellos Pero Un Una Esto",
     ),
     morphology=lambda language, forms: Reinflector(RomanceLexicon(language, forms), SpanishGrammar),
+    conjugations=SpanishConjugations,
     address=load_address,
     neutral_styles={"e": EndingE()},
     pronouns=Pronouns(

@@ -12,6 +12,10 @@ def unaccented(word: str) -> str:
     return word.translate(_PLAIN)
 
 
+def accented(vowels: str) -> str:
+    return vowels.translate(_ACCENTED)
+
+
 def cuts(word: str) -> list[tuple[str, list[str]]]:
     """Each way to read a word as a verb, as it is written there, and one or two pronouns."""
     found = []
@@ -33,5 +37,5 @@ def attach(verb: str, clitics: list[str]) -> str:
     syllables_after = len(nuclei) - 1 - nuclei.index(stress) + len(clitics)
     plain = unaccented(verb)
     if syllables_after > 1 or is_hiatus:
-        plain = plain[:stress] + plain[stress].translate(_ACCENTED) + plain[stress + 1 :]
+        plain = plain[:stress] + accented(plain[stress]) + plain[stress + 1 :]
     return plain + "".join(clitics)

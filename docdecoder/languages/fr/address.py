@@ -1,12 +1,15 @@
 """French tu and vous."""
 
 from collections.abc import Iterator
-from functools import cache, partial
 
-from docdecoder.languages.address.conjugation import IMPERATIVE, SUBJUNCTIVE, Conjugations, VerbForm
 from docdecoder.languages.address.wording import FindUses, Use, Wording
 from docdecoder.languages.base import Language
 from docdecoder.languages.fr.grammar import elides
+from docdecoder.languages.inflection.conjugation import (
+    IMPERATIVE,
+    SUBJUNCTIVE,
+    VerbForm,
+)
 from docdecoder.languages.inflection.rewrite import Rewrite
 from docdecoder.languages.inflection.rules import UserForms
 from docdecoder.languages.romance.lexicon import RomanceLexicon
@@ -47,13 +50,12 @@ _UNSURE = 0.7
 
 def load_address(language: Language) -> FindUses:
     lexicon = RomanceLexicon(language, UserForms())
-    verbs = cache(partial(Conjugations, "fr", lexicon.rules.maps["tenses"], lexicon.word_list))
-    return lambda *both: _Address(Wording(*both), lexicon, verbs()).uses()
+    return lambda *both: _Address(Wording(*both), lexicon).uses()
 
 
 class _Address:
-    def __init__(self, view: Wording, lexicon: RomanceLexicon, verbs: Conjugations) -> None:
-        self._view, self._lexicon, self._verbs = view, lexicon, verbs
+    def __init__(self, view: Wording, lexicon: RomanceLexicon) -> None:
+        self._view, self._lexicon, self._verbs = view, lexicon, lexicon.verbs
         self._words = lexicon.words
         self._taken: set[int] = set()
         self._subjects: dict[int, VerbForm] = {}  # by cell: the latest verb with such a subject
@@ -131,6 +133,8 @@ class _Address:
         """A command, or a verb that shares an earlier subject."""
         view, form = self._view, self._view.form(verb)
         before = view.form(start - 1)
+        if form == "allez" and view.is_mark(verb + 1) and not view.is_hyphenated(verb + 2):
+            return None  # "come on", said to anybody
         for person in (_VOUS, _TU):
             stated = self._verbs.in_cell(form, person)
             if before == "qui" and stated and view.form(start - 2) == ("toi", "vous")[person > _TU]:
@@ -171,13 +175,16 @@ class _Address:
         cues = view.cues(verb)
         if cues["command"] > max(1 / 3, cues["other verb"]):
             return True
-        is_negated = start < verb and view.form(verb) not in ("importe", "empêche")
-        is_verb = is_negated or (view.is_verb(verb) and view.feature(verb, "VerbForm") != "Part")
-        return is_verb and view.lead([verb], ["command"], ["other verb"]) > 0
+        lead = view.lead([verb], ["command"], ["other verb"])
+        if start < verb:  # negated
+            is_first = view.is_initial(start) and view.form(verb).endswith("s")
+            return view.form(verb) not in ("importe", "empêche") and (lead > 0 or is_first)
+        return view.is_verb(verb) and view.feature(verb, "VerbForm") != "Part" and lead > 0
 
     def _statement(self, verb: int, subject: int | None, person: int, tense: str = "") -> Use:
         view, other = self._view, _TU + _VOUS - person
-        analyses = self._verbs.in_cell(view.form(verb), person)
+        spellings = (view.form(verb), view.form(verb).replace("aye", "aie"))  # both are right
+        analyses = [one for form in spellings for one in self._verbs.in_cell(form, person)]
         tense = tense or (SUBJUNCTIVE if subject and self._is_subjunctive(subject) else "")
         chosen = next((one for one in analyses if one.tense == tense), analyses and analyses[0])
         new = self._verbs.conjugate(chosen._replace(cell=other)) if chosen else None
@@ -228,7 +235,11 @@ class _Address:
         for at in reversed(range(start, verb)):
             if at not in forms:
                 self._respell_clitic(rewrite, at)
-        if view.form(verb + 2) == "vous" and view.form(verb + 4) == "en":
+        if (
+            view.form(verb + 2) == "vous"
+            and view.form(verb + 4) == "en"
+            and view.is_hyphenated(verb + 4)
+        ):
             rewrite.join(verb + 2, verb + 4, "t'en")
         elif view.form(verb + 2) == "t'" and view.is_hyphenated(verb + 2):
             self._taken.add(verb + 2)
@@ -264,7 +275,8 @@ class _Address:
     def _is_tone(self, index: int) -> bool:
         view = self._view
         before = self._lexicon.determiners.get(view.form(index - 1))
-        has_determiner = bool(before) and view.form(index - 1) != "tout"
+        has_determiner = bool(before) and view.form(index - 1) not in ("tout", "toute")
+        has_determiner &= not view.is_hyphenated(index - 1)
         is_bare = view.is_mark(index + 1) and view.form(index + 1) not in '«"“'
         return has_determiner or is_bare or view.form(index - 1) in ("bon", "même", "mauvais")
 

@@ -16,7 +16,8 @@ _CONTRACTIONS = {"de": "du", "à": "au"}
 
 def elides(word: str, lexicon: RomanceLexicon) -> bool:
     """Whether "le" or "ne" loses its vowel before a word."""
-    return word.startswith(_VOWELS) and not word.startswith(lexicon.rules.affixes["aspirated"])
+    is_vowel = word.startswith(_VOWELS) or word == "y"
+    return is_vowel and not word.startswith(lexicon.rules.affixes["aspirated"])
 
 
 class FrenchGrammar(RomanceGrammar):

@@ -34,6 +34,9 @@ class SentenceGrammar(ABC):
     def put_term(self, index: int, term: str) -> Rewrite | None: ...
 
     @abstractmethod
+    def put_word(self, index: int, term: str, upos: str) -> Rewrite | None: ...
+
+    @abstractmethod
     def spell(self, rewrite: Rewrite) -> None:
         """Elide and contract, or undo that, around the words that change."""
 
@@ -84,10 +87,12 @@ class Reinflector:
             grammar = self._grammar(sentence)
         term = " ".join(term.split())
         rewrite = grammar.put_term(grammar.view.locate(index), term) if term else None
-        if rewrite is None:
-            return None
-        grammar.spell(rewrite)
-        return rewrite.edit()
+        return _spelt(grammar, rewrite)
+
+    def replace_word(self, sentence: Sentence, index: int, term: str, upos: str) -> Edit | None:
+        grammar = self._grammar(sentence)
+        term = " ".join(normalize(term).split())
+        return _spelt(grammar, grammar.put_word(grammar.view.locate(index), term, upos))
 
     def knows(self, form: str) -> bool:
         word = normalize(form)
@@ -159,8 +164,11 @@ def _is_plural(as_singular: Reading, own: Reading) -> bool:
 
 
 def _finish(grammar: SentenceGrammar, forms: Forms | None) -> Edit | None:
-    if forms is None:
+    return None if forms is None else _spelt(grammar, Rewrite(grammar.view, forms))
+
+
+def _spelt(grammar: SentenceGrammar, rewrite: Rewrite | None) -> Edit | None:
+    if rewrite is None:
         return None
-    rewrite = Rewrite(grammar.view, forms)
     grammar.spell(rewrite)
     return rewrite.edit()

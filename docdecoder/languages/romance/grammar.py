@@ -14,6 +14,7 @@ from docdecoder.languages.romance.phrases import NounGroups
 from docdecoder.languages.romance.predicates import Agreeing
 from docdecoder.languages.romance.roles import Members, Role
 from docdecoder.languages.romance.terms import Term
+from docdecoder.languages.romance.words import adjective_like, verb_like
 
 
 class RomanceGrammar(SentenceGrammar):
@@ -255,7 +256,7 @@ class RomanceGrammar(SentenceGrammar):
             len(phrase.members) > 1 or view.relation(index) == "nsubj"
         ):
             return None  # the verb would have to change too
-        if self.role(index) is Role.NOUN and self._looks_like_name(index):
+        if self._looks_like_name(index):
             words[new.head] = capitalize(words[new.head])
 
         agreeing = group.members | self._shared(group, gender)
@@ -266,6 +267,12 @@ class RomanceGrammar(SentenceGrammar):
         )
         rewrite.put_term(index, words, new.head)
         return rewrite
+
+    def put_word(self, index: int, term: str, upos: str) -> Rewrite | None:
+        first, space, rest = term.partition(" ")
+        like = adjective_like if upos == "ADJ" else verb_like
+        form = like(self.view, index, first, self.lexicon)
+        return Rewrite(self.view, {index: form + space + rest}) if form else None
 
 
 def _without_nouns(members: Members) -> Members:

@@ -1,11 +1,12 @@
 """The gender and number of single French and Spanish words, and their other forms."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Gender, Number, Reading
+from docdecoder.languages.inflection.conjugation import Conjugations
 from docdecoder.languages.inflection.lexicon import OPPOSITE, Lexicon, NounKind
 from docdecoder.languages.inflection.rules import FormPairs, UserForms
 from docdecoder.languages.inflection.wordlist import CACHED_WORDS
@@ -32,6 +33,7 @@ class ClosedWord(NamedTuple):
 class RomanceLexicon(Lexicon):
     def __init__(self, language: Language, user: UserForms) -> None:
         super().__init__(language.code, user)
+        self._language = language
         self.drops_subjects = language.drops_subjects
         self.variants = self.rules.maps["variants"]
         self.determiners = self._closed_words("determiners")
@@ -44,6 +46,10 @@ class RomanceLexicon(Lexicon):
             self.rules.pairs["nouns"],
         )
         self.noun = lru_cache(CACHED_WORDS)(self._noun)
+
+    @cached_property
+    def verbs(self) -> Conjugations:
+        return self._language.conjugations(self._language.code, self)
 
     def _closed_words(self, name: str) -> dict[str, ClosedWord]:
         found = {}

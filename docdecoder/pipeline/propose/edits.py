@@ -1,14 +1,16 @@
 """The smallest change of a translation that grants a wish."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 
+from docdecoder.analysis.syntax import Sentence
 from docdecoder.analysis.words import stem_of, table_form
 from docdecoder.features.context import Wish
 from docdecoder.languages.forms import Edit, Replacement
 from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.pipeline.propose.differences import chunks, differences
 
+_CONTENT = ("NOUN", "PROPN", "ADJ", "VERB", "ADV", "X")
 _MOST_BORROWED_WORDS = 3
 _SHORT_WORD = 5  # letters; articles and pronouns share no stem with their other forms
 
@@ -58,18 +60,35 @@ def merge_edits(edits: Iterable[Edit]) -> Edit:
 
 
 def _with_deletions(edit: Edit, base: Candidate, anchor: int, wish: Wish) -> Edit:
-    """Also take out what translates only the covered words, with its prepositions and articles."""
+    """Also take out what translates only the covered words, with its prepositions and articles.
+
+    There is no edit if a covered word's translation lies outside the phrase that is replaced.
+    """
     sentence, words = base.sentence, base.sentence.words
     term = (*wish.covers, wish.word.word)
     needed = {t for s, t in base.links if s not in term} | {anchor}
-    linked = {t for s, t in base.links if s in term} - needed
-    content = {index for index in linked if words[index].upos not in ("DET", "ADP", "PUNCT")}
+    linked = {(s, t) for s, t in base.links if s in term and words[t].upos in _CONTENT}
+    phrase = {anchor, *_modifiers(sentence, anchor)}
+    placed = {s for s, t in linked if t in phrase} | {wish.word.word}
+    if any(s not in placed and t not in needed for s, t in linked):
+        return ()
+    content = {t for _, t in linked} & phrase - needed
     gone = content.union(*(sentence.children(i, "case", "det") for i in content if i > anchor))
+    own = [one for one in edit if one.start <= words[anchor].start < one.end]
     deletions = [
         Replacement(words[i - 1].end, words[i].end, "")
         if i > anchor
         else Replacement(words[i].start, words[i + 1].start, "")
         for i in gone - {anchor}
     ]
-    kept = (one for one in edit if all(one.end <= d.start or d.end <= one.start for d in deletions))
-    return tuple(sorted([*kept, *deletions]))
+    deletions = [one for one in deletions if _is_apart(one, own)]
+    return tuple(sorted([*(one for one in edit if _is_apart(one, deletions)), *deletions]))
+
+
+def _modifiers(sentence: Sentence, head: int) -> Iterator[int]:
+    for child in sentence.children(head, "amod", "nmod", "compound", "flat", "appos", "flat:name"):
+        yield from (child, *_modifiers(sentence, child))
+
+
+def _is_apart(one: Replacement, others: Iterable[Replacement]) -> bool:
+    return all(one.end <= other.start or other.end <= one.start for other in others)

@@ -172,8 +172,8 @@ class Gate:
         current = self.pools[word.sentence].current
         after = apply_edit(current.text, edit)
         offset = current.offset(word.word)
-        own = next((one for one in edit if one.start <= offset < one.end), edit[0])
-        reason = repair.reason.replace("{word}", own.text.strip(" -") or "the wording")
+        own = [one for one in edit if one.start <= offset < one.end] or edit
+        reason = repair.reason.replace("{word}", (own and own[0].text.strip(" -")) or "the wording")
         if repair.other:
             other = self.pools[repair.other.sentence].current.reading(repair.other.word)
             reason = reason.replace("{other}", other.form if other else "the wording")

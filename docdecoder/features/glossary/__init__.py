@@ -1,0 +1,1 @@
+"""The `glossary` feature: the user's terms are used, even where no hypothesis has them."""

@@ -1,0 +1,131 @@
+"""The glossary's factors, and the edits that put its terms in."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from docdecoder.analysis.syntax import Sentence, Word, WordRef
+from docdecoder.core.document import GlossaryEntry
+from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
+from docdecoder.features.factors import SentenceFactor
+from docdecoder.features.glossary.compounds import find_part
+from docdecoder.features.glossary.occurrences import (
+    Occurrence,
+    count_uses,
+    find_occurrences,
+    word_class,
+)
+from docdecoder.features.repairs import Repair, lexical_signals
+from docdecoder.languages.base import Language
+from docdecoder.languages.forms import Edit, Morphology, Replacement, number_of
+from docdecoder.languages.inflection.rewrite import capitalize
+
+
+def _missing(group: Sequence[Occurrence], language: Language, sentence: Sentence) -> int:
+    return max(0, len(group) - count_uses(group[0].entry.target, sentence, language))
+
+
+def _score(group: Sequence[Occurrence], language: Language, sentence: Sentence) -> float:
+    return -_missing(group, language, sentence)
+
+
+def _factors(context: FeatureContext) -> Iterator[SentenceFactor]:
+    for group in context.once(find_occurrences):
+        entry, head, _ = group[0]
+        yield SentenceFactor(head, partial(_score, group, context.target), reason_for(entry))
+
+
+def reason_for(entry: GlossaryEntry) -> str:
+    return f'the glossary has "{entry.target}" for "{entry.source}"'
+
+
+def _put_term(
+    term: str, kind: str, source: Word, morphology: Morphology, target: Sentence, index: int
+) -> Edit | None:
+    word = target.words[index]
+    if word.upos in ("VERB", "ADJ", "ADV") and source.upos in ("VERB", "ADJ"):
+        is_verb = kind == "VERB" or source.upos == word.upos == "VERB"
+        return morphology.replace_word(target, index, term, "VERB" if is_verb else "ADJ")
+    if kind == "VERB":  # in a heading or at the start of a command, the taggers see nouns
+        return morphology.replace_word(target, index, term, kind)
+    if word.upos in ("NOUN", "PROPN") and (
+        edit := morphology.replace_noun(target, index, term, number=number_of(source))
+    ):
+        return edit
+    if word.upos not in ("PROPN", "X"):
+        return None
+    # A name has nothing to agree with.
+    return (Replacement(word.start, word.end, capitalize(term) if word.form.istitle() else term),)
+
+
+def unmet_groups(context: FeatureContext, translations: Translations) -> Iterator[list[Occurrence]]:
+    for group in context.once(find_occurrences):
+        if _missing(group, context.target, translations.sentence(group[0].head.sentence)):
+            yield group
+
+
+def _linked_word(context: FeatureContext, translations: Translations, head: WordRef) -> WordRef:
+    """Of an English compound that has become one word, the aligner may link the head alone."""
+    word = context.word(head)
+    is_inside = context.target.joins_compounds and word.deprel == "compound"
+    if is_inside and translations.link(head).target is None:
+        return _linked_word(context, translations, head._replace(word=word.head))
+    return head
+
+
+def _repair(
+    context: FeatureContext,
+    translations: Translations,
+    group: Sequence[Occurrence],
+    own: Occurrence,
+) -> Repair | None:
+    (entry, head, others), word = own, _linked_word(context, translations, own.head)
+    current, link = translations.sentence(head.sentence), translations.link(word)
+    if link.target is not None and _has_term(entry.target, current, link.target, context):
+        return None  # another of the group is the one that lacks it
+    term, english = {head.word, *others}, {word.word, *link.shared}
+    edit = None  # a word that translates more than the term would take the rest with it
+    if english <= term:
+        kind = word_class(entry.target, context.language)
+        edit = partial(_put_term, entry.target, kind, context.word(head))
+    elif link.target is not None and context.target.joins_compounds:
+        words = context.sentences[head.sentence].words
+        chain = [(words[at], at in term) for at in sorted(english | term)]
+        if part := find_part(current.words[link.target].form, chain, context.language):
+            edit = partial(part.put, entry.target, number_of(context.word(word)))
+            link = link._replace(affinity=part.affinity, is_unexpected=False)
+    return Repair(
+        word,
+        edit,
+        covers=tuple(term) if english <= term else (),
+        about=frozenset(english | term),
+        kind="glossary",
+        reason=reason_for(entry),
+        is_met=partial(_is_met, group, context.target),
+        # No seed has read the glossary, so none is less aware than another.
+        signals={"unaware": 0, "words": len(others), **lexical_signals(link)},
+        judged="not",
+    )
+
+
+def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
+    for group in unmet_groups(context, translations):
+        yield from filter(None, (_repair(context, translations, group, one) for one in group))
+
+
+def _has_term(term: str, sentence: Sentence, index: int, context: FeatureContext) -> bool:
+    return bool(count_uses(term, Sentence("", sentence.words[index : index + 1]), context.target))
+
+
+def _is_met(group: Sequence[Occurrence], language: Language, _: object, sentence: Sentence) -> bool:
+    return not _missing(group, language, sentence)
+
+
+def _warnings(context: FeatureContext, translations: Translations) -> Iterator[str]:
+    for (entry, head, _), *_ in unmet_groups(context, translations):
+        yield (
+            f'sentence {head.sentence + 1}: could not use "{entry.target}" for "{entry.source}"'
+            f" (glossary line {entry.line})"
+        )
+
+
+GLOSSARY = Feature("glossary", "the terms of --glossary are used", _factors, _wishes, _warnings)

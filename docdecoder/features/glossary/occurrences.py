@@ -1,0 +1,135 @@
+"""Where a glossary's entries stand in the English, and whether a translation has their terms."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import regex
+
+from docdecoder.analysis.syntax import Sentence, Word, WordRef
+from docdecoder.core.document import GlossaryEntry
+from docdecoder.features.context import FeatureContext
+from docdecoder.languages.base import Language
+from docdecoder.languages.registry import language_of, load_morphology
+
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
+_WITHOUT_UMLAUT = str.maketrans("äöüáéíóú’", "aouaeiou'")
+_VERBAL = ("VERB", "AUX")
+
+
+class Occurrence(NamedTuple):
+    entry: GlossaryEntry
+    head: WordRef
+    others: tuple[int, ...]  # the term's other words in the sentence
+
+
+def _words(text: str) -> list[str]:
+    return [word.translate(_WITHOUT_UMLAUT) for word in _WORD.findall(text.lower())]
+
+
+def _occurrences(context: FeatureContext) -> Iterator[Occurrence]:
+    """Where the entries stand in the source. Of two that overlap, the longer counts."""
+    by_first_word = defaultdict(list)
+    for entry in sorted(context.glossary, key=lambda entry: -len(_words(entry.source))):
+        if term := _words(entry.source):
+            by_first_word[term[0]].append((entry, term))
+    for number, sentence in enumerate(context.sentences):
+        parts = [(i, part) for i, word in enumerate(sentence.words) for part in _words(word.form)]
+        lemmas = [word.lemma.lower() for word in sentence.words]
+        start = 0
+        while start < len(parts):
+            index, part = parts[start]
+            for entry, term in (
+                *by_first_word.get(part, ()),
+                *by_first_word.get(lemmas[index], ()),
+            ):
+                here = parts[start : start + len(term)]
+                alike = (
+                    own in (part, lemmas[i]) for own, (i, part) in zip(term, here, strict=True)
+                )
+                if len(here) == len(term) and all(alike):
+                    span = list(dict.fromkeys(i for i, _ in here))
+                    head = next(
+                        (i for i in span[::-1] if sentence.words[i].head not in span), span[-1]
+                    )
+                    if not _is_other_word_class(sentence.words[head], entry, context.language):
+                        yield Occurrence(
+                            entry, WordRef(number, head), tuple(i for i in span if i != head)
+                        )
+                        start += len(term) - 1
+                        break
+            start += 1
+
+
+@lru_cache(1 << 16)
+def word_class(term: str, code: str) -> str:
+    """VERB, ADJ or NOUN, going by a term's dictionary form."""
+    language, words = language_of(code), term.split()
+    head = words[-1] if language.capitalizes_nouns else words[0]
+    if language.capitalizes_nouns and not head.islower():
+        return "NOUN"
+    reading = load_morphology(code).read_alone(head)
+    if head.lower().endswith(language.infinitive_endings) and reading.upos not in ("NOUN", "ADJ"):
+        return "VERB"
+    return "ADJ" if reading.upos == "ADJ" or language.capitalizes_nouns else "NOUN"
+
+
+def _is_other_word_class(head: Word, entry: GlossaryEntry, code: str) -> bool:
+    """An entry for the noun "book" says nothing of "to book", nor the other way round."""
+    own = word_class(entry.target, code)
+    if head.upos in _VERBAL:
+        is_participle = head.feats.get("VerbForm") == "Part" and head.lemma != entry.source.lower()
+        return (
+            own != "VERB"
+            and not (is_participle and head.deprel == "amod")
+            and not _is_verb_too(entry.target, code)
+        )
+    return own == "VERB" and head.upos == "NOUN" and head.deprel not in ("root", "compound")
+
+
+def _is_verb_too(term: str, code: str) -> bool:
+    """As "poder" is."""
+    return term.islower() and term.split()[0].endswith(language_of(code).infinitive_endings)
+
+
+def _is_form_of(
+    term_word: str, word: str, lemma: str, particles: Sequence[str], language: Language
+) -> bool:
+    if language.joins_compounds and len(term_word) > 3 and term_word in word:
+        return True
+    if any(term_word == particle + lemma for particle in particles):  # "zeigt ... an"
+        return True
+    inflected = regex.fullmatch(language.term_endings, word[len(term_word) :])
+    return bool(word.startswith(term_word) and inflected) or term_word == lemma
+
+
+def count_uses(term: str, sentence: Sentence, language: Language) -> int:
+    """How often a sentence has a term, in any inflection."""
+    wanted = _words(term)
+    found = [
+        (part, " ".join(_words(word.lemma)))
+        for word in sentence.words
+        for part in _words(word.form)
+    ]
+    particles = [
+        part
+        for word in sentence.words
+        for part in _words(word.form)
+        if word.deprel == "compound:prt"
+    ]
+    return sum(
+        all(
+            _is_form_of(own, *other, particles, language)
+            for own, other in zip(wanted, found[start:], strict=False)
+        )
+        for start in range(len(found) - len(wanted) + 1)
+    )
+
+
+def find_occurrences(context: FeatureContext) -> list[list[Occurrence]]:
+    """The occurrences, by sentence and by the term that they ask for."""
+    groups = defaultdict(list)
+    for occurrence in _occurrences(context):
+        groups[occurrence.head.sentence, occurrence.entry.target].append(occurrence)
+    return list(groups.values())
