@@ -3,7 +3,8 @@
     python benchmarks/open_genders.py DATA [--half even|odd] [--show]
 
 A GATE row counts if one of `check --open-genders`'s findings has exactly its other variant, from
-the masculine and from the feminine draft. Its even rows were read; the odd ones are blind.
+the masculine and from the feminine draft. Rows with two equal variants are left out.
+The even rows were read; the odd ones are blind.
 """
 
 import argparse
@@ -22,6 +23,7 @@ from docdecoder.pipeline.tasks import make_tasks
 def gate(data: Path, language: str, half: str, *, show: bool) -> None:
     lines = read_text(data / f"gender/gate/{language}.dev.tsv").splitlines()
     rows = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))[half == "odd" :: 2]
+    rows = [row for row in rows if row["f"] != row["m"]]
     options = DecoderOptions(to=language, has_hypotheses=True, open_genders=True, steps=0)
     for drafted, wanted in permutations("mf"):
         documents = (Document("", (Segment(row["source"], draft=row[drafted]),)) for row in rows)

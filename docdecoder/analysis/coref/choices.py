@@ -17,8 +17,23 @@ _MOST_CANDIDATES = 4
 _SENTENCES_BACK = 2
 _MOST_CHARACTERS = 600
 # Exponents on the two models' probabilities, chosen on the development sets.
-_RANKER_WEIGHT = 0.4
-_TRANSFORMER_WEIGHT = 0.6
+_RANKER_WEIGHT = 0.3
+_TRANSFORMER_WEIGHT = 0.7
+
+
+def in_doubt(
+    pronouns: Sequence[Pronoun], text: Text, referents: Mapping[Phrase, Referent], stated: Stated
+) -> list[Pronoun]:
+    """Those that may stand for somebody near by whose gender nothing else has settled."""
+    settled = {pronoun.best[0] for pronoun in pronouns if pronoun.best[1] >= _SETTLED}
+
+    def matters(pronoun: Pronoun) -> bool:
+        sentence = pronoun.phrase.ref.sentence
+        rivals = _rivals(pronoun, text, referents)
+        is_open = any(not (r in settled or r.gender or stated(r, sentence)) for r in rivals)
+        return is_open and not stated(pronoun.best[0], sentence)
+
+    return list(filter(matters, pronouns))
 
 
 def weigh_choices(
@@ -29,14 +44,9 @@ def weigh_choices(
     cache: ResultCache,
 ) -> bool:
     """Set the `factors` of the pronouns that are in doubt, and say whether there were any."""
-    settled = {pronoun.best[0] for pronoun in pronouns if pronoun.best[1] >= _SETTLED}
     questions = []
-    for pronoun in pronouns:
-        sentence = pronoun.phrase.ref.sentence
-        rivals = _rivals(pronoun, text, referents)
-        matters = any(not (r in settled or r.gender or stated(r, sentence)) for r in rivals)
-        is_stated = stated(pronoun.best[0], sentence)
-        if len(rivals) > 1 and matters and not is_stated:
+    for pronoun in in_doubt(pronouns, text, referents, stated):
+        if len(rivals := _rivals(pronoun, text, referents)) > 1:
             cloze = make_cloze(text, pronoun.phrase, list(rivals.values()))
             if len(cloze.text) <= _MOST_CHARACTERS:
                 questions.append((pronoun, rivals, cloze))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from docdecoder.analysis.english import lexicon
-from docdecoder.analysis.english.grammar import described_by
+from docdecoder.analysis.english.grammar import described_by, marker
 from docdecoder.analysis.english.lexicon import Animacy
 from docdecoder.analysis.english.phrases import Text
 from docdecoder.analysis.english.predicates import holder_of, is_active
@@ -16,7 +16,7 @@ _MODIFIERS = ("det", "det:predet", "amod", "nummod", "advmod", "compound", "nmod
 
 
 class Nominal(NamedTuple):
-    name: str  # as `--gender` would name it
+    name: str  # its head, as `--gender` would name it
     word: WordRef
     is_plural: bool
     animacy: Animacy
@@ -50,7 +50,7 @@ def _is_quantifier(form: str) -> bool:
 def _whole(node: Node) -> Node | None:
     """The "workers" of "some of the workers"."""
     parts = node.children("nmod") if _is_quantifier(node.form.lower()) else ()
-    return next((one for one in parts if one.index > node.index), None)
+    return next((one for one in parts if marker(one) == "of"), None)
 
 
 def _read(text: Text, node: Node, sentence: int) -> Nominal | None:

@@ -6,10 +6,11 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from docdecoder.analysis.coref.chains import Chain
-from docdecoder.analysis.coref.choices import weigh_choices
+from docdecoder.analysis.coref.choices import in_doubt, weigh_choices
 from docdecoder.analysis.coref.identity import Referent, find_referents, shared_surnames
 from docdecoder.analysis.coref.personal import rank_pronouns, settle
 from docdecoder.analysis.coref.ranker import shipped_ranker
+from docdecoder.analysis.coref.rereading import reread
 from docdecoder.analysis.coref.topics import find_topic_links
 from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.english.entities import Anaphor, Mention, Person
@@ -82,6 +83,9 @@ class Cast:
         text, referents, stated = self.text, self.referents, self._stated.of_referent
         pronouns = rank_pronouns(text, referents, shipped_ranker("people"))
         settle(pronouns, text, referents, stated)
+        if doubtful := in_doubt(pronouns, text, referents, stated):
+            reread(doubtful, text, referents, cache)
+            settle(pronouns, text, referents, stated)
         if weigh_choices(pronouns, text, referents, stated, cache):
             settle(pronouns, text, referents, stated)
         self.evidence.add_pronouns(pronouns, referents)
@@ -111,7 +115,9 @@ class Cast:
         """Those whose gender the user states, and those whose members' genders are known."""
         found: dict[tuple[_Several, PersonGender], _Rows] = defaultdict(list)
         for nominal, word in nominal_words(self.text) if self._stated else ():
-            stated = self._stated.of_name(nominal.name, word.sentence)
+            stated = self._stated.of_plural(
+                self.text.node(nominal.word), nominal.name, word.sentence
+            )
             if stated and nominal.is_plural and nominal.name != "you":
                 mention = Mention(word, 1.0, is_participant=True)
                 found[_Several(nominal.name), stated].append((mention, Clue(None, stated, 1.0)))

@@ -7,6 +7,7 @@ from docdecoder.analysis.coref.identity import Referent
 from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.syntax import WordRef
+from docdecoder.analysis.trees import Node
 from docdecoder.core.document import GivenGender, PersonGender
 
 _ARTICLES = ("the", "a", "an")
@@ -39,8 +40,16 @@ class StatedGenders:
         return self._in_force(self._by_referent.get(referent, {}), sentence)
 
     def of_name(self, name: str, sentence: int) -> PersonGender | None:
-        """For a speaker, a plural, "I" or "you"."""
+        """For a speaker, "I" or "you"."""
         return self._in_force(self._by_name.get(_words(name), {}), sentence)
+
+    def of_plural(self, head: Node, name: str, sentence: int) -> PersonGender | None:
+        """The longest name that fits counts: "bus drivers" before "drivers"."""
+        below = (one for child in head.dependents for one in child.dependents)
+        words = {name, *(word.form.lower() for word in (*head.dependents, *below))}
+        fitting = (own for own in self._by_name if own[-1] == name and set(own) <= words)
+        longest = max(fitting, key=len, default=())
+        return self._in_force(self._by_name.get(longest, {}), sentence)
 
     def _in_force(
         self, settings: Mapping[int | None, PersonGender], sentence: int

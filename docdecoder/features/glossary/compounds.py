@@ -57,7 +57,7 @@ def _joint(word: str, morphology: Morphology) -> str | None:
         for joint in _JOINTS
     }
     best = max(counts, key=counts.__getitem__)
-    return best if counts[best] else None
+    return best if counts[best] else "n" if word.endswith("e") else None
 
 
 def find_part(compound: str, english: Sequence[tuple[Word, bool]], language: str) -> Part | None:
@@ -75,9 +75,12 @@ def find_part(compound: str, english: Sequence[tuple[Word, bool]], language: str
         sides = zip((before, words[own[0] : own[-1] + 1], after), pieces, strict=True)
         pairs = [(side, piece.strip("-")) for side, piece in sides if side]
         is_whole = start < end and "-" not in (compound[start], compound[end - 1])
-        if is_whole and all(_is_made_of_words(piece, spellings, language) for _, piece in pairs):
+        hyphens = (pieces[0][-1:] + pieces[2][:1]).count("-")
+        is_plain = hyphens == len(pairs) - 1
+        if is_whole and (
+            is_plain or all(_is_made_of_words(one, spellings, language) for _, one in pairs)
+        ):
             affinities = [_affinity(side, piece, language) for side, piece in pairs]
-            hyphens = (pieces[0][-1:] + pieces[2][:1]).count("-")
             found.append((hyphens, math.prod(affinities), Part(start, end, max(affinities))))
     return best if found and (best := max(found)[-1]).affinity >= _ATTESTED else None
 

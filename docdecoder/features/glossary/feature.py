@@ -19,6 +19,8 @@ from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Edit, Morphology, Replacement, number_of
 from docdecoder.languages.inflection.rewrite import capitalize
 
+_IN_COMPOUNDS = ("NOUN", "PROPN", "ADJ", "PUNCT")
+
 
 def _missing(group: Sequence[Occurrence], language: Language, sentence: Sentence) -> int:
     return max(0, len(group) - count_uses(group[0].entry.target, sentence, language))
@@ -72,6 +74,15 @@ def _linked_word(context: FeatureContext, translations: Translations, head: Word
     return head
 
 
+def _is_near(source: Sentence, other: int, head: int) -> bool:
+    """Whether two words are close enough to have become one. Other shared links are noise."""
+    first, last = sorted((other, head))
+    words = source.words
+    is_unbroken = all(word.upos in _IN_COMPOUNDS for word in words[first + 1 : last])
+    is_tied = words[other].head == head or words[head].head == other
+    return is_unbroken or (is_tied and words[other].lemma != words[head].lemma)
+
+
 def _repair(
     context: FeatureContext,
     translations: Translations,
@@ -82,14 +93,14 @@ def _repair(
     current, link = translations.sentence(head.sentence), translations.link(word)
     if link.target is not None and _has_term(entry.target, current, link.target, context):
         return None  # another of the group is the one that lacks it
-    term, english = {head.word, *others}, {word.word, *link.shared}
+    source, term = context.sentences[head.sentence], {head.word, *others}
+    english = {word.word, *(at for at in link.shared if _is_near(source, at, head.word))}
     edit = None  # a word that translates more than the term would take the rest with it
     if english <= term:
         kind = word_class(entry.target, context.language)
         edit = partial(_put_term, entry.target, kind, context.word(head))
     elif link.target is not None and context.target.joins_compounds:
-        words = context.sentences[head.sentence].words
-        chain = [(words[at], at in term) for at in sorted(english | term)]
+        chain = [(source.words[at], at in term) for at in sorted(english | term)]
         if part := find_part(current.words[link.target].form, chain, context.language):
             edit = partial(part.put, entry.target, number_of(context.word(word)))
             link = link._replace(affinity=part.affinity, is_unexpected=False)

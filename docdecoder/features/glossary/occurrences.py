@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import regex
+from simplemma import lemmatize
 
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.document import GlossaryEntry
@@ -16,6 +17,7 @@ from docdecoder.languages.registry import language_of, load_morphology
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _WITHOUT_UMLAUT = str.maketrans("äöüáéíóú’", "aouaeiou'")
 _VERBAL = ("VERB", "AUX")
+_SMALL_WORDS = ("ADP", "DET", "PRON", "SCONJ")
 
 
 class Occurrence(NamedTuple):
@@ -85,6 +87,13 @@ def _is_other_word_class(head: Word, entry: GlossaryEntry, code: str) -> bool:
             and not (is_participle and head.deprel == "amod")
             and not _is_verb_too(entry.target, code)
         )
+    if head.upos in _SMALL_WORDS:
+        return (
+            own == "NOUN"
+            and len(entry.source.split()) == 1
+            and head.deprel != "root"
+            and load_morphology(code).read_alone(entry.target).upos == "NOUN"
+        )
     return own == "VERB" and head.upos == "NOUN" and head.deprel not in ("root", "compound")
 
 
@@ -104,11 +113,18 @@ def _is_form_of(
     return bool(word.startswith(term_word) and inflected) or term_word == lemma
 
 
+def _lemma(word: Word, term: str, language: Language) -> str:
+    """The tagger often misses a verb's, so the word list is asked too."""
+    is_verb = term.endswith(language.infinitive_endings) and word.upos in ("VERB", "ADJ")
+    listed = is_verb and lemmatize(word.form.lower(), language.code)
+    return term if listed == term else word.lemma
+
+
 def count_uses(term: str, sentence: Sentence, language: Language) -> int:
     """How often a sentence has a term, in any inflection."""
     wanted = _words(term)
     found = [
-        (part, " ".join(_words(word.lemma)))
+        (part, " ".join(_words(_lemma(word, term, language))))
         for word in sentence.words
         for part in _words(word.form)
     ]

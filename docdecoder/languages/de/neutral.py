@@ -23,6 +23,8 @@ class GenderSign(NeutralStyle):
         preposition, _, article = feminine.rpartition(" ")
         if preposition and masculine in _UNCONTRACTED:
             return f"{preposition} {_UNCONTRACTED[masculine]}{sign}{article}"
+        if masculine.endswith("leute"):  # neutral as it is
+            return masculine
         if _WHOLE_WORDS.fullmatch(masculine):
             return masculine + sign + feminine
         if suffixed := _SUFFIX.fullmatch(feminine):

@@ -1,10 +1,16 @@
 """What is Spanish alone: "al" and "del", "el agua", shortened adjectives and neuter "lo"."""
 
+import re
+
+from docdecoder.languages.es.stress import attach, cuts, unaccented
 from docdecoder.languages.inflection.rewrite import Rewrite
 from docdecoder.languages.romance.grammar import RomanceGrammar
 from docdecoder.languages.romance.roles import Role
+from docdecoder.languages.romance.words import verb_like
 
 _CONTRACTIONS = {"de": "del", "a": "al"}
+_AND, _OR = ("y", "e", "h?[ií](?![aeo])"), ("o", "u", "h?[oó]")  # the second before that sound
+_JOINTS = {word: joint for joint in (_AND, _OR) for word in joint[:2]}
 
 
 class SpanishGrammar(RomanceGrammar):
@@ -39,6 +45,14 @@ class SpanishGrammar(RomanceGrammar):
             for at in self.groups.of(index).members
         )
 
+    def put_word(self, index: int, term: str, upos: str) -> Rewrite | None:
+        first, space, rest = term.partition(" ")
+        plain = super().put_word(index, term, upos)
+        for stem, clitics in () if plain or upos != "VERB" else cuts(self.view.form(index)):
+            if form := verb_like(self.view, index, unaccented(stem), first, self.lexicon):
+                return Rewrite(self.view, {index: attach(form, clitics) + space + rest})
+        return plain
+
     def spell(self, rewrite: Rewrite) -> None:
         view, maps = self.view, self.lexicon.rules.maps
         for index in sorted(rewrite.forms):
@@ -57,3 +71,6 @@ class SpanishGrammar(RomanceGrammar):
                 rewrite.join(index - 1, index, _CONTRACTIONS[preposition])
             else:
                 rewrite.forms[index] = form
+            if (joint := _JOINTS.get(preposition)) and index - 1 not in rewrite.forms:
+                usual, before_like, sound = joint
+                rewrite.forms[index - 1] = before_like if re.match(sound, form) else usual

@@ -7,6 +7,7 @@ from docdecoder.languages.inflection.endings import shared_length
 from docdecoder.languages.inflection.neutral import Counterparts, NeutralStyle
 
 DOT = "·"
+_WRITTEN_OUT = (("le", "la"), ("du", "de la"), ("au", "à la"), ("lequel", "laquelle"))
 _SHORTEST_STEM = 2
 
 
@@ -19,7 +20,7 @@ class MiddleDot(NeutralStyle):
             ("eux", "elles"): "elleux",
             ("celui", "celle"): "cellui",
             ("ceux", "celles"): "celleux",
-            **{pair: DOT.join(pair) for pair in (("le", "la"), ("lequel", "laquelle"))},
+            **{pair: DOT.join(pair) for pair in _WRITTEN_OUT},
             **{(f"{own}on", f"{own}a"): f"{own}on{DOT}{own}a" for own in "mts"},
         }
     )

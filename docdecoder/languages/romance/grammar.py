@@ -248,7 +248,13 @@ class RomanceGrammar(SentenceGrammar):
             return None  # a number or a function word, mistagged
         new = Term(term, self.lexicon)
         phrase, group = self.phrases.around(index), self.groups.of(index)
-        gender = new.noun.gender or self._read_noun(index).gender or group.gender or "Masc"
+        # A noun that serves both genders for a person is masculine for a thing: "el modelo".
+        old = (
+            None
+            if self._kind(index) is NounKind.FIXED and new.noun.singular.endswith("o")
+            else self._read_noun(index).gender or group.gender
+        )
+        gender = new.noun.gender or old or "Masc"
         words = new.words
         if new.noun.number != "Plur":
             words = new.plural() if phrase.number == "Plur" else words
@@ -270,8 +276,10 @@ class RomanceGrammar(SentenceGrammar):
 
     def put_word(self, index: int, term: str, upos: str) -> Rewrite | None:
         first, space, rest = term.partition(" ")
-        like = adjective_like if upos == "ADJ" else verb_like
-        form = like(self.view, index, first, self.lexicon)
+        if upos == "ADJ":
+            form = adjective_like(self.view, index, first, self.lexicon)
+        else:
+            form = verb_like(self.view, index, self.view.form(index), first, self.lexicon)
         return Rewrite(self.view, {index: form + space + rest}) if form else None
 
 

@@ -23,9 +23,11 @@ _BY_TAG = {
 }
 
 
-def verb_like(view: View, index: int, infinitive: str, lexicon: RomanceLexicon) -> str | None:
-    """A verb in the tense and person of a word. None unless those leave just one form."""
-    form, verbs = view.form(index), lexicon.verbs
+def verb_like(
+    view: View, index: int, form: str, infinitive: str, lexicon: RomanceLexicon
+) -> str | None:
+    """A verb in the tense and person of a word, spelt `form`. None unless those leave just one form."""
+    verbs = lexicon.verbs
     gender, number = lexicon.adjective(form)
     plain = lexicon.inflect_adjective(form, "Masc", "Sing")
     analyses = [one for one in verbs.all_analyses(form) if one.tense != PARTICIPLE]
