@@ -90,6 +90,7 @@ def train_people(folder: Path, seed: int) -> bytes:
     """The file of the antecedent network for he and she."""
     examples = list(_annotated_examples(folder, people_windows))
     passages = list(read_gap(folder / "gap/gap-development.tsv.gz"))
+    passages += read_dpr(folder / "dpr/train.c.txt")  # these teach it when to be in doubt
     for puzzle in parse_puzzles(passages, load_analyzer("en")):
         examples += from_puzzle(puzzle, people_windows, is_natural=True)
     _log.info("%d examples", len(examples))
