@@ -37,9 +37,7 @@ def gate(data: Path, language: str, half: str, *, show: bool) -> None:
             found += bool(own)
             findings += len(own)
             if show and row[wanted] not in forms:
-                print(
-                    f"  {row['source']} [{row['kw_s']}]\n  {row[wanted]}\n  {[(o.words, o.proposal) for o in own]}\n"
-                )
+                print(row["source"], row[wanted], *forms, "", sep="\n  ")
         print(
             f"GATE, {language}, from {drafted}: {100 * exact / len(rows):.1f}% exact,"
             f" {100 * found / len(rows):.1f}% with a finding, {findings / len(rows):.2f} to a row"

@@ -25,9 +25,7 @@ class Repair(Wish):
     kind: str  # which of the calibration's models weighs it, unless it has a probability
     # By another of the seed's hypotheses, from which the edit may be borrowed.
     is_met: Callable[[Reading | None, Sentence], bool] | None = None
-    ready: Sequence[
-        Edit
-    ] = ()  # the parts of an edit of the current translation, in place of `edit`
+    ready: Sequence[Edit] = ()  # in place of `edit`: parts of one, of the current translation
     signals: Mapping[str, float] = field(default_factory=dict)
     other: WordRef | None = None  # a word whose translation it follows: {other} in the reason
     about: frozenset[int] = frozenset()  # other words of the sentence for the same referent

@@ -30,7 +30,7 @@ class Language:
 
     parsing: ParserSettings
     morphology: Callable[["Language", UserForms], Morphology] | None = None
-    conjugations: type[Conjugations] = Conjugations
+    conjugations: type[Conjugations] | None = None  # for a language whose verbs need tables
     address: Callable[["Language"], FindUses] | None = None  # without it, no register is changed
     neutral_styles: Mapping[str, NeutralStyle] = field(default_factory=dict)  # the usual first
     pronouns: Pronouns = field(default_factory=Pronouns)

@@ -1,5 +1,6 @@
 """The languages by code, and their tools. This module is light, so that `--help` can import it."""
 
+import logging
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 from docdecoder.analysis.parsers.registry import open_parser
 from docdecoder.analysis.parsers.settings import ENGLISH, ParserSettings
 from docdecoder.analysis.syntax import Analyzer
-from docdecoder.core.errors import UsageError, describe_unknown
+from docdecoder.core.errors import ModelError, UsageError, describe_unknown
 from docdecoder.languages.forms import Morphology
 from docdecoder.languages.inflection.neutral import NeutralStyle
 from docdecoder.languages.inflection.rules import UserForms, read_form_rows
@@ -85,6 +86,18 @@ def _build(code: str, rows: list[list[str]], style: str | None) -> Morphology:
 def load_address(code: str) -> "FindUses":
     language = language_of(code)
     return language.address(language) if language.address else lambda *_: ()
+
+
+@cache
+def can_conjugate(code: str) -> bool:
+    """Fetches the verb tables, if a language needs them. A failure is warned of once."""
+    from docdecoder.core.downloads import fetch_conjugations
+
+    try:
+        return language_of(code).conjugations is None or bool(fetch_conjugations())
+    except ModelError as error:
+        logging.getLogger(__name__).warning("%s. Going on, but no verb will be changed", error)
+        return False
 
 
 def network_languages() -> list[str]:

@@ -146,7 +146,7 @@ def _tag_after(text: Text, words: Sequence[WordRef], own: Quotation) -> Attribut
     if not verbs:
         return None
     speaker = next(_heads(text, words), None)
-    return speaker and _attribution(text, speaker, words, verbs[0])
+    return _attribution(text, speaker, words, verbs[0]) if speaker else None
 
 
 def _tag_before(text: Text, words: Sequence[WordRef]) -> Attribution | None:
@@ -155,7 +155,7 @@ def _tag_before(text: Text, words: Sequence[WordRef]) -> Attribution | None:
             subject = text.phrase_of(subject_of(node))
             is_told = subject is not None and subject.ref in words
             speaker = subject if is_told else next(_heads(text, words), None)
-            return speaker and _attribution(text, speaker, words, at)
+            return _attribution(text, speaker, words, at) if speaker else None
     return None
 
 

@@ -62,7 +62,8 @@ def _address(text: Text, part: list[WordRef], owner: str = "my") -> Address | No
     words, is_greeting = part[start:], bool(lexicon.word_list("greetings") & set(forms[:start]))
     if not 0 < len(words) <= _MOST_WORDS or "my" in forms[start:]:
         return None
-    name, gender, evidence = [], None, None
+    name: list[str] = []
+    gender = evidence = None
     for place, form in zip(words, forms[start:], strict=True):
         shown = None if name else lexicon.title_gender(form)
         if shown and form not in lexicon.word_list("exclamations"):

@@ -12,7 +12,7 @@ from docdecoder.features.address.registers import Site, usual_register
 from docdecoder.features.context import Feature, FeatureContext, Translations
 from docdecoder.features.repairs import Judging, Repair
 from docdecoder.languages.address.wording import Use
-from docdecoder.languages.registry import load_address
+from docdecoder.languages.registry import can_conjugate, load_address
 
 _STATED = 0.97  # that an edit which the user asked for is sound
 _LEAST_CERTAINTY = 0.5
@@ -30,7 +30,8 @@ class _Reader:
         """Each with the English word that it stands for, or else stands near."""
         formality, source = self._context.formality, self.sources[number]
         is_stated = formality.pairs or formality.manner != "auto"
-        if not self._context.sentences[number].words or not (source.words or is_stated):
+        is_needed = is_stated or (source.words and can_conjugate(self._context.language))
+        if not (is_needed and self._context.sentences[number].words):
             return []
         sentence = translations.sentence(number)
         if (key := (number, sentence.text)) not in self._uses:
@@ -134,7 +135,8 @@ def _warnings(context: FeatureContext, translations: Translations) -> Iterator[s
         manner = _manner(context, sites[0].exchange)
         for site in sites if manner in ("formal", "informal") else ():
             if site.register != manner and any(use.edit is None for use in site.uses):
-                yield f"sentence {site.word.sentence + 1}: could not be made {manner}, as a verb's form is not known"
+                cause = "a verb's form is not known"
+                yield f"sentence {site.word.sentence + 1}: could not be made {manner}: {cause}"
 
 
 def pairs_found(context: FeatureContext) -> dict[str, bool]:

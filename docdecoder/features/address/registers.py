@@ -1,6 +1,6 @@
 """Which register a speaker keeps to with a listener, where nobody has stated one."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -44,12 +44,12 @@ class Verdict(NamedTuple):
 
 def usual_register(sites: Sequence[Site], *, has_crowd: bool) -> Verdict:
     """The sites are of one pair. On a tie the first decides."""
-    votes: Counter[Register] = Counter()
+    votes: dict[Register, float] = defaultdict(float)
     for site in sites:
-        votes[site.register] += site.certainty  # type: ignore[assignment]
-    for register in {site.exchange.called for site in sites} - {None}:
-        votes[register] += _CALL_VOTES  # type: ignore[assignment, index]
-    ((register, most),) = votes.most_common(1)
-    share = min(1.0, most / votes.total() + _BENEFIT_OF_THE_DOUBT)
+        votes[site.register] += site.certainty
+    for called in {site.exchange.called for site in sites if site.exchange.called}:
+        votes[called] += _CALL_VOTES
+    register = max(votes, key=votes.__getitem__)
+    share = min(1.0, votes[register] / (sum(votes.values()) or 1) + _BENEFIT_OF_THE_DOUBT)
     evidence = next((site for site in sites if site.register == register), sites[0])
     return Verdict(register, share * (_CROWD if has_crowd else 1.0), evidence.word)

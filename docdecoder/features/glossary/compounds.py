@@ -57,7 +57,13 @@ def _joint(word: str, morphology: Morphology) -> str | None:
         for joint in _JOINTS
     }
     best = max(counts, key=counts.__getitem__)
-    return best if counts[best] else "n" if word.endswith("e") else None
+    if counts[best]:
+        return best
+    return (
+        "n"
+        if word.endswith("e") and morphology.read_alone(capitalize(word)).gender == "Fem"
+        else None
+    )
 
 
 def find_part(compound: str, english: Sequence[tuple[Word, bool]], language: str) -> Part | None:

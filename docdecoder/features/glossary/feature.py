@@ -18,6 +18,7 @@ from docdecoder.features.repairs import Repair, lexical_signals
 from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Edit, Morphology, Replacement, number_of
 from docdecoder.languages.inflection.rewrite import capitalize
+from docdecoder.languages.registry import can_conjugate
 
 _IN_COMPOUNDS = ("NOUN", "PROPN", "ADJ", "PUNCT")
 
@@ -98,12 +99,18 @@ def _repair(
     edit = None  # a word that translates more than the term would take the rest with it
     if english <= term:
         kind = word_class(entry.target, context.language)
-        edit = partial(_put_term, entry.target, kind, context.word(head))
+        is_verb = "VERB" in (kind, context.word(head).upos)
+        if not is_verb or can_conjugate(context.language):
+            edit = partial(_put_term, entry.target, kind, context.word(head))
     elif link.target is not None and context.target.joins_compounds:
         chain = [(source.words[at], at in term) for at in sorted(english | term)]
         if part := find_part(current.words[link.target].form, chain, context.language):
             edit = partial(part.put, entry.target, number_of(context.word(word)))
             link = link._replace(affinity=part.affinity, is_unexpected=False)
+    # No seed has read the glossary, so none is less aware than another.
+    signals = {"unaware": 0, "words": len(others), **lexical_signals(link)}
+    if context.word(head).upos in ("VERB", "ADJ"):  # these are of use where a noun changes
+        signals |= {"stray": 0, "bystander": 0, "places": 0}
     return Repair(
         word,
         edit,
@@ -112,8 +119,7 @@ def _repair(
         kind="glossary",
         reason=reason_for(entry),
         is_met=partial(_is_met, group, context.target),
-        # No seed has read the glossary, so none is less aware than another.
-        signals={"unaware": 0, "words": len(others), **lexical_signals(link)},
+        signals=signals,
         judged="not",
     )
 

@@ -71,10 +71,14 @@ def word_class(term: str, code: str) -> str:
     head = words[-1] if language.capitalizes_nouns else words[0]
     if language.capitalizes_nouns and not head.islower():
         return "NOUN"
-    reading = load_morphology(code).read_alone(head)
-    if head.lower().endswith(language.infinitive_endings) and reading.upos not in ("NOUN", "ADJ"):
+    morphology = load_morphology(code)
+    upos = morphology.read_alone(head).upos
+    is_infinitive = head.lower().endswith(language.infinitive_endings)
+    if language.capitalizes_nouns:  # "offen" can be declined, and "öffnen" cannot
+        return "VERB" if is_infinitive and not morphology.knows(head + "em") else "ADJ"
+    if is_infinitive and morphology.knows(head) and upos not in ("NOUN", "ADJ"):
         return "VERB"
-    return "ADJ" if reading.upos == "ADJ" or language.capitalizes_nouns else "NOUN"
+    return "ADJ" if upos == "ADJ" else "NOUN"
 
 
 def _is_other_word_class(head: Word, entry: GlossaryEntry, code: str) -> bool:

@@ -15,7 +15,7 @@ from docdecoder.languages.inflection.rewrite import Rewrite, capitalize
 from docdecoder.languages.inflection.view import View
 
 # What an English word has to do with the listener: it is the "subject" you, a "verb" of that, a
-# "command", the "object" you or its verb, "your" or what is owned. Each "other" is a third person's.
+# "command", the "object" you or its verb, "your" or what is owned. An "other" is a third person's.
 Cue = Literal[
     "subject",
     "verb",
@@ -111,4 +111,4 @@ class Wording(View):
     def use(
         self, index: int, register: Register, rewrite: Rewrite | None, certainty: float = 1.0
     ) -> Use:
-        return Use(self._origins[index], register, rewrite and rewrite.edit(), certainty)
+        return Use(self._origins[index], register, rewrite.edit() if rewrite else None, certainty)

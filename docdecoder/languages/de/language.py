@@ -58,7 +58,7 @@ LANGUAGE = Language(
     letters="ÄÖÜäöüß",
     role_markers=("als",),
     term_endings="e?[snmr]?|nen|se[ns]?",
-    infinitive_endings=("en",),
+    infinitive_endings=("en", "ern", "eln"),
     number_words={
         **{"2": "beide|doppel", "6": "semest|halbe", "10": "jahrzehnt", "12": "dutzend"},
         **{"30": "halbe", "50": "halfte|halbe", "noon": "mittag|mitternacht", "one": "eine?"},

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from docdecoder.core.formality import Register
 from docdecoder.languages.address.wording import FindUses, Use, Wording
 from docdecoder.languages.base import Language
 from docdecoder.languages.fr.grammar import elides
@@ -133,6 +134,8 @@ class _Address:
         """A command, or a verb that shares an earlier subject."""
         view, form = self._view, self._view.form(verb)
         before = view.form(start - 1)
+        if form == "rendez" and not self._is_of_vous(verb):
+            return None
         if form == "allez" and view.is_mark(verb + 1) and not view.is_hyphenated(verb + 2):
             return None  # "come on", said to anybody
         for person in (_VOUS, _TU):
@@ -227,7 +230,7 @@ class _Address:
     def _verb_change(self, verb: int, person: int, new: str | None, forms: dict[int, str]) -> Use:
         view = self._view
         self._taken |= {verb, *forms}
-        register = ("informal", "formal")[person == _VOUS]
+        register: Register = "formal" if person == _VOUS else "informal"
         if new is None:
             return view.use(verb, register, None)
         rewrite = Rewrite(view, {**forms, verb: new})

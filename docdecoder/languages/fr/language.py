@@ -7,6 +7,7 @@ from docdecoder.languages.fr.address import load_address
 from docdecoder.languages.fr.grammar import FrenchGrammar
 from docdecoder.languages.fr.neutral import MiddleDot
 from docdecoder.languages.fr.view import FrenchView
+from docdecoder.languages.inflection.conjugation import Conjugations
 from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.pronouns import PronounClasses, Pronouns
 from docdecoder.languages.romance.lexicon import RomanceLexicon
@@ -30,6 +31,7 @@ LANGUAGE = Language(
     morphology=lambda language, forms: Reinflector(
         RomanceLexicon(language, forms), FrenchGrammar, FrenchView
     ),
+    conjugations=Conjugations,
     address=load_address,
     neutral_styles={"dot": MiddleDot()},
     pronouns=Pronouns(

@@ -3,7 +3,8 @@
 import re
 from dataclasses import replace
 
-from docdecoder.analysis.syntax import ROOT, Word
+from docdecoder.analysis.syntax import ROOT, Sentence, Word
+from docdecoder.languages.fr.neutral import DOT
 from docdecoder.languages.inflection.view import View, normalize
 
 # Pronouns that hang on their verb are words of their own.
@@ -13,6 +14,12 @@ _ELIDED = re.compile(r"(?i)([cdjlmnst]|qu)['’](?=\w\w)")
 
 
 class FrenchView(View):
+    def __init__(self, sentence: Sentence) -> None:
+        super().__init__(sentence)
+        for index in self.find((f"du{DOT}de", f"au{DOT}à"), 0, len(self) - 1):
+            if self.forms[index + 1] == "la":  # read as if it were not contracted
+                self.forms[index : index + 2] = self.forms[index][3:], f"le{DOT}la"
+
     def _split(self, words: tuple[Word, ...]) -> tuple[list[Word], list[int]]:
         pieces: list[Word] = []
         mains, lasts = [], []

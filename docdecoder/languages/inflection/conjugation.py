@@ -78,7 +78,7 @@ def _endings(
     moods: Mapping[str, Mapping[str, object]], tenses: Mapping[str, str]
 ) -> dict[tuple[str, int], str]:
     """A template's, by tense and cell. `tenses` has our name for each "mood: tense" of it."""
-    endings = {}
+    endings: dict[tuple[str, int], str] = {}
     for tense, theirs in tenses.items():
         mood, _, name = theirs.partition(": ")
         cells = moods.get(mood, {}).get(name)

@@ -63,10 +63,8 @@ class Lexicon(ABC):
         return self.knows(form) and not (self.user.style and form in self.user.style.unmistakable)
 
     def neutral(self, masculine: str, feminine: str) -> str | None:
-        style = self.user.style
-        return self.user.neutral(masculine, feminine) or (
-            style and style.neutral(masculine, feminine)
-        )
+        own, style = self.user.neutral(masculine, feminine), self.user.style
+        return style.neutral(masculine, feminine) if style and not own else own
 
     def derive(
         self, word: str, gender: Gender, attested: Callable[[str], bool]

@@ -49,7 +49,7 @@ class RomanceLexicon(Lexicon):
 
     @cached_property
     def verbs(self) -> Conjugations:
-        return self._language.conjugations(self._language.code, self)
+        return (self._language.conjugations or Conjugations)(self._language.code, self)
 
     def _closed_words(self, name: str) -> dict[str, ClosedWord]:
         found = {}

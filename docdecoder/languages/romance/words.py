@@ -26,7 +26,7 @@ _BY_TAG = {
 def verb_like(
     view: View, index: int, form: str, infinitive: str, lexicon: RomanceLexicon
 ) -> str | None:
-    """A verb in the tense and person of a word, spelt `form`. None unless those leave just one form."""
+    """A verb in the tense and person of a word, spelt `form`. None if that leaves a choice."""
     verbs = lexicon.verbs
     gender, number = lexicon.adjective(form)
     plain = lexicon.inflect_adjective(form, "Masc", "Sing")

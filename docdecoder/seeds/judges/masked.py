@@ -161,7 +161,7 @@ class _Model:
 
     def fill(self, gaps: Gaps) -> list[list[float]] | None:
         """A spelling is scored by its first piece."""
-        text = self._tokenizer.id_to_token(self._mask).join(gaps.parts)
+        text = str(self._tokenizer.id_to_token(self._mask)).join(gaps.parts)
         pieces = self._tokenizer.encode(gaps.english, text).ids
         places = [at for at, piece in enumerate(pieces) if piece == self._mask]
         if len(pieces) > _MOST_PIECES or len(places) != len(gaps.parts) - 1:

@@ -28,7 +28,7 @@ def swapped(text):
         'She whispered: "I am lost/f."',
         '"I was late/f," said the queen, "and I am sorry/f."',
         '"You are rude/m," she said. "No, you are rude/f," he replied.',
-        '"Are you ready/m?" she asked.\n"I am ready/m," he said.\n"I am glad/f."\n"You are slow/f."',
+        '"Are you ready/m?" she asked.\n"I am fine/m," he said.\n"I am glad/f."\n"You are slow/f."',
         "Are you tired/f, madam?",
         "MOTHER: I am worried/f. Are you ill/m?\nUNCLE: I am fine/m. You are nervous/f.",
         "Dear Ms Weber,\nYou are invited/f. I am glad/m.\nBest wishes,\nYour uncle",

@@ -9,7 +9,7 @@ from docdecoder.core.cache import ResultCache
 from docdecoder.core.conversion import original_folder
 from docdecoder.core.errors import ModelError
 from docdecoder.seeds.judges import masked
-from docdecoder.seeds.judges.base import Comparison
+from docdecoder.seeds.judges.base import Comparison, Gaps
 from docdecoder.seeds.judges.masked import DEFAULT_JUDGE, MaskedJudge
 from docdecoder.seeds.source import Source
 
@@ -100,3 +100,11 @@ def test_only_the_default_judge_may_be_missing(monkeypatch, caplog):
     assert "as with --judge none" in caplog.text
     with pytest.raises(ModelError, match="cannot download mine"):
         open_judge("mine")
+
+
+def test_it_fills_each_gap_by_the_text_around_it(judge):
+    parts = ("Marie dit qu'", " est partie, et Paul dit qu'", " est parti.")
+    gaps = Gaps("Mary says she left, and Paul says he left.", parts, (("il",), ("elle",)))
+    (((il, elle), (next_il, next_elle)),) = judge.fillings([gaps])
+    assert elle > il
+    assert next_il > next_elle

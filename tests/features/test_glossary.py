@@ -1,0 +1,53 @@
+"""Model-written drafts that lack a term."""
+
+# ruff: noqa: E501
+
+import pytest
+
+from docdecoder import Translator
+
+ROWS = """
+fr|use|employer|We used the files.|Nous utilisions les fichiers.|Nous employions les fichiers.
+fr|delete|effacer|I delete it.|Je supprime cela.|J'efface cela.
+fr|delete|effacer|The page was deleted.|La page a été supprimée.|La page a été effacée.
+fr|fast|vif|The cars are fast.|Les voitures sont rapides.|Les voitures sont vives.
+es|use|utilizar|Use the list.|Use la lista.|Utilice la lista.
+es|use|utilizar|You can use it.|Puede usarlo.|Puede utilizarlo.
+es|delete|suprimir|They deleted the page.|Borraron la página.|Suprimieron la página.
+es|wrong|erróneo|These are wrong answers.|Son respuestas incorrectas.|Son respuestas erróneas.
+es|sorting|orden|Use filters or sorting.|Use filtros o clasificación.|Use filtros u orden.
+es|credit card|tarjeta bancaria|We take credit cards.|Aceptamos tarjetas de crédito.|Aceptamos tarjetas bancarias.
+de|create|anlegen|He creates a file.|Er erstellt eine Datei.|Er legt eine Datei an.
+de|create|anlegen|He has created a file.|Er hat eine Datei erstellt.|Er hat eine Datei angelegt.
+de|create|anlegen|He tries to create a file.|Er versucht, eine Datei zu erstellen.|Er versucht, eine Datei anzulegen.
+de|open|öffnen|He opens the door.|Er macht die Tür auf.|Er öffnet die Tür.
+de|important|wesentlich|It is an important step.|Es ist ein wichtiger Schritt.|Es ist ein wesentlicher Schritt.
+de|collection|Sammlung|I see the art collection.|Ich sehe den Kunstbestand.|Ich sehe die Kunstsammlung.
+de|order|Auftrag|Enter the order number.|Geben Sie die Bestellnummer ein.|Geben Sie die Auftragsnummer ein.
+de|space|Space|I need the space data.|Ich brauche die Raumdaten.|Ich brauche die Space-Daten.
+""".strip().splitlines()
+
+
+@pytest.mark.parametrize("row", ROWS)
+def test_a_term_is_put_in_and_inflected(row):
+    language, source, target, english, draft, wanted = row.split("|")
+    translator = Translator(language, glossary={source: target}, confidence=0)
+    for given in (draft, wanted):
+        result = translator.translate(english, draft=given)
+        assert (result.text, result.warnings) == (wanted, ())
+
+
+def test_an_entry_for_a_verb_leaves_the_noun():
+    result = Translator("es", glossary={"use": "utilizar"}).translate(
+        "It is ready for use.", draft="Está listo para su uso."
+    )
+    assert (result.changes, result.findings) == ((), ())
+
+
+def test_a_term_with_no_place_is_a_finding(cli, write):
+    write("terms.csv", "order,Auftrag\n")
+    write("in.txt", "Find the purchase order.")
+    write("de.txt", "Finden Sie die Bestellung.")
+    run = cli("check", "in.txt", "--to", "de", "--draft", "de.txt", "--glossary", "terms.csv")
+    assert run.code == 3
+    assert 'missing term: "order": the glossary has "Auftrag"' in run.out

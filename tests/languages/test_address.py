@@ -1,0 +1,91 @@
+"""Model-written sentences in both registers."""
+
+import pytest
+
+from docdecoder import Translator
+from docdecoder.languages.es.stress import attach
+from docdecoder.languages.inflection.conjugation import IMPERATIVE, VerbForm
+from docdecoder.languages.registry import load_morphology
+
+SENTENCES = """
+fr|Have you seen your sister?|Avez-vous vu votre sœur ?|As-tu vu ta sœur ?
+fr|I love you and your school.|Je vous aime, vous et votre école.|Je t'aime, toi et ton école.
+fr|Remember that.|Souvenez-vous-en.|Souviens-t'en.
+fr|Sit down.|Asseyez-vous.|Assieds-toi.
+fr|Go ahead.|Allez-y.|Vas-y.
+fr|Don't worry.|Ne vous inquiétez pas.|Ne t'inquiète pas.
+fr|You have to get used to it.|Vous devez vous y habituer.|Tu dois t'y habituer.
+fr|You can turn into a bird.|Vous pouvez vous changer en oiseau.|Tu peux te changer en oiseau.
+fr|I want you to come.|Je veux que vous veniez.|Je veux que tu viennes.
+fr|You were coming.|Vous veniez.|Tu venais.
+fr|YOU WILL SEE.|VOUS VERREZ.|TU VERRAS.
+de|Do you know your way?|Wissen Sie Ihren Weg?|Weißt du deinen Weg?
+de|Give me your key.|Geben Sie mir Ihren Schlüssel.|Gib mir deinen Schlüssel.
+de|Sit down, please.|Setzen Sie sich bitte.|Setz dich bitte.
+de|I help you when you read.|Ich helfe Ihnen, wenn Sie lesen.|Ich helfe dir, wenn du liest.
+de|Can you imagine that?|Können Sie sich das vorstellen?|Kannst du dir das vorstellen?
+de|Are you all there?|Sind Sie alle da?|Seid ihr alle da?
+es|Have you seen your sister?|¿Ha visto a su hermana?|¿Has visto a tu hermana?
+es|Sit down, please.|Siéntese, por favor.|Siéntate, por favor.
+es|Don't worry.|No se preocupe.|No te preocupes.
+es|Tell me the truth.|Dígame la verdad.|Dime la verdad.
+es|Do you like coffee?|¿Le gusta el café?|¿Te gusta el café?
+es|I will go with you.|Iré con usted.|Iré contigo.
+es|Keep calm, please.|Mantenga la calma, por favor.|Mantén la calma, por favor.
+""".strip().splitlines()
+
+NOBODY = """
+fr|She missed her appointment.|Elle a manqué son rendez-vous.
+fr|I like the tone of this letter.|J'aime le ton de cette lettre.
+de|They have sold their house.|Sie haben ihr Haus verkauft.
+de|Her dog is old.|Ihr Hund ist alt.
+es|She has sold her house.|Ha vendido su casa.
+es|The apples are red.|Las manzanas son rojas.
+""".strip().splitlines()
+
+
+@pytest.mark.parametrize("row", SENTENCES)
+def test_each_register_becomes_the_other(row):
+    language, english, formal, informal = row.split("|")
+    translate = Translator(language).translate
+    for draft in (formal, informal):
+        assert translate(english, draft=draft, formality="formal").text == formal
+        assert translate(english, draft=draft, formality="informal").text == informal
+
+
+@pytest.mark.parametrize("row", NOBODY)
+@pytest.mark.parametrize("register", ["formal", "informal"])
+def test_words_that_only_look_like_address_stay(row, register):
+    language, english, draft = row.split("|")
+    assert Translator(language, formality=register).translate(english, draft=draft).text == draft
+
+
+@pytest.mark.parametrize(
+    ("verb", "clitics", "written"),
+    [
+        ("di", ["me"], "dime"),
+        ("di", ["me", "lo"], "dímelo"),
+        ("diga", ["me"], "dígame"),
+        ("mantén", ["te"], "mantente"),
+        ("oír", ["te"], "oírte"),
+        ("hablando", ["le"], "hablándole"),
+    ],
+)
+def test_a_spanish_verb_keeps_its_stress(verb, clitics, written):
+    assert attach(verb, clitics) == written
+
+
+@pytest.mark.parametrize(
+    ("verb", "form"),
+    [
+        (VerbForm("haber", "present", 2), "ha"),
+        (VerbForm("pasar", "subjunctive", 1), "pases"),
+        (VerbForm("componer", IMPERATIVE, 0), "compón"),
+        (VerbForm("poner", IMPERATIVE, 0), "pon"),
+        (VerbForm("salir", IMPERATIVE, 0), "sal"),
+    ],
+)
+def test_the_spanish_tables_faults_are_mended(verb, form):
+    verbs = load_morphology("es").lexicon.verbs
+    assert verbs.conjugate(verb) == form
+    assert verb in verbs.analyses(form)
