@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # Their examples need no outside files.
-RUNNABLE = ["translating", "checking", "features", "ablation", "phrase-based"]
+RUNNABLE = ["translating", "checking", "style", "features", "ablation", "phrase-based"]
 
 
 def blocks(page, language):

@@ -7,8 +7,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from docdecoder.analysis.english.entities import Mention, Person
-from docdecoder.analysis.english.lexicon import animacy, noun_gender, word_list
-from docdecoder.analysis.english.nominals import Nominal, nominal_words
+from docdecoder.analysis.english.lexicon import animacy, noun_gender
+from docdecoder.analysis.english.nominals import Nominal, is_quantifier, nominal_words
 from docdecoder.analysis.english.phrases import Text
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import PersonGender
@@ -58,12 +58,11 @@ def _means_people(context: FeatureContext, translations: Translations, nominal: 
         return all(animacy(one) != "thing" and not noun_gender(one) for one in lemmas)
     if nominal.animacy == "person":
         return True
-    if context.word(place).upos in ("NOUN", "PROPN") and nominal.name not in word_list(
-        "one_of_them"
-    ) | word_list("several_of_them"):
-        is_sure = reading is not None and not reading.fixed and reading.upos in ("NOUN", "ADJ")
-        return is_sure and not (nominal.animacy == "thing" and reading and reading.guessed)
-    return not _follows_thing(context, translations, place)
+    if context.word(place).upos not in ("NOUN", "PROPN") or is_quantifier(nominal.name):
+        return not _follows_thing(context, translations, place)
+    if reading is None or reading.fixed or reading.upos not in ("NOUN", "ADJ"):
+        return False
+    return nominal.animacy != "thing" or not reading.guessed
 
 
 def _follows_thing(context: FeatureContext, translations: Translations, place: WordRef) -> bool:

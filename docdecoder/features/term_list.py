@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from docdecoder.analysis.syntax import Sentence, WordRef
+from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.results import TermUse
 from docdecoder.features.context import FeatureContext, Translations
 
@@ -17,13 +17,14 @@ def term_uses(context: FeatureContext, translations: Translations) -> Iterator[T
         sentence, word = context.sentences[place.sentence], context.word(place)
         if word.upos in _NOUNS and word.deprel not in _INSIDE and word.form[0].isalpha():
             parts = _parts(sentence, place.word)
-            forms = (
-                one.form if one.upos == "PROPN" or one.form.isupper() else form.lower()
-                for at, one in ((at, sentence.words[at]) for at in parts)
-                for form in [one.lemma if at == place.word else one.form]
-            )
-            source = " ".join(forms)
+            source = " ".join(_spelling(sentence.words[at], at == place.word) for at in parts)
             yield TermUse(source, _translation(translations, place, parts, word.upos == "PROPN"))
+
+
+def _spelling(word: Word, is_head: bool) -> str:
+    if word.upos == "PROPN" or word.form.isupper():
+        return word.form
+    return (word.lemma if is_head else word.form).lower()
 
 
 def _parts(sentence: Sentence, head: int) -> list[int]:

@@ -40,16 +40,16 @@ def _is_nominal(text: Text, node: Node) -> bool:
     if node.upos in ("NOUN", "PRON") or text.phrase_of(node):
         return True
     is_bare = node.upos == "ADJ" and bool(node.children("det"))  # "the poor"
-    return node.deprel not in _MODIFIERS and (is_bare or _is_quantifier(form))
+    return node.deprel not in _MODIFIERS and (is_bare or is_quantifier(form))
 
 
-def _is_quantifier(form: str) -> bool:
+def is_quantifier(form: str) -> bool:
     return form in lexicon.word_list("one_of_them") | lexicon.word_list("several_of_them")
 
 
 def _whole(node: Node) -> Node | None:
     """The "workers" of "some of the workers"."""
-    parts = node.children("nmod") if _is_quantifier(node.form.lower()) else ()
+    parts = node.children("nmod") if is_quantifier(node.form.lower()) else ()
     return next((one for one in parts if marker(one) == "of"), None)
 
 
@@ -58,7 +58,7 @@ def _read(text: Text, node: Node, sentence: int) -> Nominal | None:
     name = _SAME_PRONOUN.get(node.form.lower(), node.form.lower())
     if name in ("we", "they", "you"):
         return Nominal(name, place, True, "either" if name == "they" else "person")
-    if _is_quantifier(name):
+    if is_quantifier(name):
         return Nominal(name, place, name in lexicon.word_list("several_of_them"), "either")
     if lexicon.noun_gender(node.lemma.lower()) or (phrase and phrase.kind == "pronoun"):
         return None

@@ -84,7 +84,7 @@ class _Conversation:
             speaker = Role(parties.labelled(turn.label, turn.words[0]), 1.0)
         elif tag := turn.attribution:
             speaker = self._role(turn, tag.speaker, tag.confidence)
-            listener = tag.listener and self._role(turn, tag.listener, _CALLED)
+            listener = self._role(turn, tag.listener, _CALLED) if tag.listener else None
         if address := find_vocative(parties.text, turn.words):
             called = Role(parties.addressed(address), _CALLED)
             if listener:

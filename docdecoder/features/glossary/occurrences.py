@@ -85,25 +85,14 @@ def _is_other_word_class(head: Word, entry: GlossaryEntry, code: str) -> bool:
     """An entry for the noun "book" says nothing of "to book", nor the other way round."""
     own = word_class(entry.target, code)
     if head.upos in _VERBAL:
-        is_participle = head.feats.get("VerbForm") == "Part" and head.lemma != entry.source.lower()
-        return (
-            own != "VERB"
-            and not (is_participle and head.deprel == "amod")
-            and not _is_verb_too(entry.target, code)
-        )
-    if head.upos in _SMALL_WORDS:
-        return (
-            own == "NOUN"
-            and len(entry.source.split()) == 1
-            and head.deprel != "root"
-            and load_morphology(code).read_alone(entry.target).upos == "NOUN"
-        )
+        endings = language_of(code).infinitive_endings
+        may_be_verb = entry.target.islower() and entry.target.split()[0].endswith(endings)
+        is_adjective = head.deprel == "amod" and head.lemma != entry.source.lower()  # "locked"
+        return not (own == "VERB" or may_be_verb or is_adjective)
+    if head.upos in _SMALL_WORDS:  # the button "About" is not the preposition
+        return own == "NOUN" and " " not in entry.source and head.deprel != "root"
+    # In a heading, taggers take a command for a noun.
     return own == "VERB" and head.upos == "NOUN" and head.deprel not in ("root", "compound")
-
-
-def _is_verb_too(term: str, code: str) -> bool:
-    """As "poder" is."""
-    return term.islower() and term.split()[0].endswith(language_of(code).infinitive_endings)
 
 
 def _is_form_of(

@@ -1,7 +1,6 @@
 """German du, ihr and Sie."""
 
-from collections.abc import Callable, Iterator
-from itertools import groupby
+from collections.abc import Iterator
 
 import regex
 
@@ -9,13 +8,12 @@ from docdecoder.core.formality import Register
 from docdecoder.languages.address.wording import FindUses, Use, Wording
 from docdecoder.languages.base import Language
 from docdecoder.languages.de.lexicon import GermanLexicon
+from docdecoder.languages.de.subjects import JOINTS, OTHER_SUBJECTS, VerbFinder
 from docdecoder.languages.de.verbs import GermanVerbs
 from docdecoder.languages.inflection.rewrite import Rewrite
 from docdecoder.languages.inflection.rules import UserForms
 
 _POSSESSIVE = regex.compile(r"(dein|ihr|euer|eur(?=e))(e[mnrs]?|s)?")
-_OTHER_SUBJECTS = ("ich", "wir", "er", "man")
-_JOINTS = ("und", "oder", "aber", "sondern")
 _OBJECTS = ("dich", "dir", "euch")
 _LINKED = 0.3  # the least link that ties a word to an English one
 _LIKELY = 0.85
@@ -33,27 +31,17 @@ class _Address:
         self._words = lexicon.words
         self._is_plural = view.english.is_plural
         self._taken: set[int] = set()
+        self._finder = VerbFinder(view, lexicon, verbs, self._taken)
         self._subject = ""  # "du", "ihr" or "sie", while the clauses in a row have the listener's
         self._is_verb_last = False  # in the clause that had that subject
 
     def uses(self) -> Iterator[Use]:
-        clauses = self._clauses()
+        clauses = self._finder.clauses()
         for number, clause in enumerate(clauses):
             yield from self._subject_uses(clause, clauses[number + 1 :])
             for index in clause:
                 if index not in self._taken and (use := self._pronoun_use(index, clause)):
                     yield use
-
-    def _clauses(self) -> list[range]:
-        view = self._view
-
-        def is_border(at: int) -> bool:
-            is_inside = view.is_hyphenated(at + 1) or view.form(at) in "„“\"»«/%'"
-            is_stop = view.form(at) == "." and len(view.form(at - 1)) == 1  # "z. B."
-            return view.form(at) in _JOINTS or (view.is_mark(at) and not is_inside and not is_stop)
-
-        runs = (list(run) for is_gap, run in groupby(range(len(view)), is_border) if not is_gap)
-        return [range(run[0], run[-1] + 1) for run in runs]
 
     def _is_polite(self, index: int, *cues: str) -> bool:
         """Whether a "Sie", "Ihnen" or "Ihr" is the listener's, and not hers or theirs."""
@@ -71,14 +59,14 @@ class _Address:
         for index in (at for at in clause if at not in self._taken):
             form = view.form(index)
             if form == "du" or self._is_sie(index, clause) or self._is_ihr(index):
-                verb = self._find_verb(index, clause, later)
+                verb = self._finder.find_verb(index, clause, later, is_verb_last=self._is_verb_last)
                 if verb is not None or self._is_lone_subject(index, clause):
                     self._subject, self._is_verb_last = form, verb is not None and verb > index + 1
                     yield self._statement(index, verb)
                     return
         if use := self._shared_verb(clause) or self._command(clause):
             yield use
-        elif not self._lacks_subject(clause):
+        elif not self._finder.lacks_subject(clause):
             self._subject = ""
 
     def _is_sie(self, index: int, clause: range) -> bool:
@@ -89,7 +77,7 @@ class _Address:
         is_governed &= not (
             index - 1 == clause.start and view.form(index - 1) in self._words["conjunctions"]
         )
-        others = [at for at in clause if view.form(at) in _OTHER_SUBJECTS]
+        others = [at for at in clause if view.form(at) in OTHER_SUBJECTS]
         is_other = any(
             abs(at - index) < 5 and not self._is_next_to_verb(index, at) for at in others
         )
@@ -129,112 +117,12 @@ class _Address:
             and cues["object"] <= cues["subject"] + _LINKED
         )
 
-    def _polite_form(self, subject: str) -> Callable[[int], str | None]:
-        """What a word's form for Sie is, if it is a verb that agrees with a subject."""
-        view, verbs = self._view, self._verbs
-
-        def polite(at: int) -> str | None:
-            form = view.form(at)
-            is_noun = view.is_capitalized(at) and not (view.is_initial(at) or view.text.isupper())
-            if is_noun or (
-                view.form(at - 1) == "zu" and subject == "sie" and view.upos(at - 1) == "PART"
-            ):
-                return None
-            if subject == "sie":
-                return form if verbs.is_plural(form) else None
-            return verbs.from_du(form) if subject == "du" else verbs.from_ihr(form)
-
-        return polite
-
-    def _find_verb(self, subject: int, clause: range, later: list[range]) -> int | None:
-        view, polite = self._view, self._polite_form(self._view.form(subject))
-
-        def last_verb(places: range) -> int | None:
-            stop = next((at for at in places[1:] if self._opens_clause(at)), places.stop)
-            found = [
-                at
-                for at in range(places.start, stop)
-                if at not in self._taken and self._may_be_finite(at)
-            ]
-            if view.form(subject) != "sie":
-                return next(filter(polite, reversed(found)), None)
-            found = [
-                at for at in found if view.form(at - 1) != "zu" and (view.is_verb(at) or polite(at))
-            ]
-            runs_to = next((at for at in found if at + 1 not in found), None)
-            return runs_to if runs_to is not None and polite(runs_to) else None
-
-        if subject > clause.start and polite(subject - 1) and subject - 1 not in self._taken:
-            return subject - 1
-        is_first = (
-            subject == clause.start or view.form(subject - 1) in self._words["before_commands"]
-        )
-        if (
-            is_first
-            and polite(subject + 1)
-            and not (self._is_verb_last and view.form(clause.start - 1) in _JOINTS)
-        ):
-            return subject + 1
-        before = (
-            at for at in range(clause.start, subject) if view.feature(at, "VerbForm") == "Fin"
-        )
-        if (finite := next(before, None)) is not None and subject - finite <= 3:
-            return finite if polite(finite) and view.form(subject) != "sie" else None
-        own = last_verb(range(subject + 1, clause.stop))
-        if own is not None and not self._is_cut_short(own, later):
-            return own
-        if own is None and any(
-            view.feature(at, "VerbForm") == "Fin" for at in range(subject + 1, clause.stop)
-        ):
-            return None
-        rest = (last_verb(one) for one in later[:2] if self._lacks_subject(one, finite=True))
-        return next((at for at in rest if at is not None), own)
-
-    def _opens_clause(self, index: int) -> bool:
-        form = self._view.form(index)
-        return form in self._words["clause_openers"] - {"was", "wie"} or form in _OTHER_SUBJECTS
-
-    def _may_be_finite(self, index: int) -> bool:
-        view = self._view
-        is_attribute = view.is_capitalized(index + 1) and view.upos(index) in ("ADJ", "DET")
-        return (not is_attribute and view.upos(index) not in ("ADP", "DET", "PRON", "NOUN")) or (
-            view.is_mark(index + 1) and not view.is_capitalized(index)
-        )
-
-    def _is_cut_short(self, verb: int, later: list[range]) -> bool:
-        """As in "wenn Sie essen und trinken wollen"."""
-        view = self._view
-        if (
-            not later
-            or view.form(verb + 1) not in _JOINTS
-            or not self._lacks_subject(later[0], finite=True)
-        ):
-            return False
-        auxiliaries = self._words["auxiliaries"] | self._words["copulas"]
-        is_plain = view.form(verb) not in auxiliaries and view.form(verb).endswith("n")
-        return (
-            is_plain
-            and view.form(later[0][-1]) in auxiliaries - {"sind"}
-            and view.is_verb(later[0][-2] if len(later[0]) > 1 else -1)
-        )
-
-    def _lacks_subject(self, clause: range, *, finite: bool = False) -> bool:
-        """Unless it may be `finite`, the clause has no finite verb either."""
-        view = self._view
-        subjects = (*_OTHER_SUBJECTS, "du", "sie")
-        if any(view.form(at) in subjects or view.relation(at) == "nsubj" for at in clause):
-            return False
-        has_zu = any(view.form(at) == "zu" and view.upos(at) == "PART" for at in clause)
-        if finite:
-            return not has_zu
-        return has_zu or all(view.feature(at, "VerbForm") != "Fin" for at in clause)
-
     def _statement(self, subject: int | None, verb: int | None) -> Use:
         view, rewrite = self._view, Rewrite(self._view, {})
         register: Register = "formal" if self._subject == "sie" else "informal"
         place = next(at for at in (subject, verb) if at is not None)
         self._taken |= {at for at in (subject, verb) if at is not None}
-        polite = None if verb is None else self._polite_form(self._subject)(verb)
+        polite = None if verb is None else self._finder.polite_form(self._subject)(verb)
         if subject is not None and verb == subject - 1 and self._is_polite_command(verb):
             new = (
                 self._verbs.for_ihr(polite or "")
@@ -252,16 +140,7 @@ class _Address:
         if verb is not None and polite:
             familiar = self._verbs.for_ihr if self._is_plural else self._verbs.for_du
             rewrite.forms[verb] = polite if register == "informal" else familiar(polite) or polite
-        rest = range(place - 1, view.skip(place, lambda at: not view.is_mark(at)))
-        is_unknown = verb is None and any(
-            (
-                view.word(at).form.islower()
-                and view.form(at).endswith("st")
-                and view.form(at) not in ("selbst", "erst", "sonst")
-            )
-            or (view.is_verb(at) and at <= place + 1)
-            for at in rest
-        )
+        is_unknown = verb is None and self._finder.may_have_verb(place)
         return view.use(place, register, None if is_unknown else rewrite)
 
     def _is_polite_command(self, verb: int) -> bool:
@@ -282,9 +161,12 @@ class _Address:
     def _shared_verb(self, clause: range) -> Use | None:
         """One after "und" that has the subject of the clause before."""
         view = self._view
-        if not self._subject or not self._lacks_subject(clause, finite=True):
+        if not self._subject or not self._finder.lacks_subject(clause, finite=True):
             return None
-        is_joined, polite = view.form(clause.start - 1) in _JOINTS, self._polite_form(self._subject)
+        is_joined, polite = (
+            view.form(clause.start - 1) in JOINTS,
+            self._finder.polite_form(self._subject),
+        )
         if self._subject == "du":
             found = (
                 at
@@ -312,7 +194,7 @@ class _Address:
         )
         if (
             verb not in clause
-            or view.form(verb + 1) in (*_OTHER_SUBJECTS, "du")
+            or view.form(verb + 1) in (*OTHER_SUBJECTS, "du")
             or verb in self._taken
         ):
             return None
@@ -336,7 +218,7 @@ class _Address:
         )
         is_bare |= (
             view.is_initial(verb)
-            and self._lacks_subject(clause[1:])
+            and self._finder.lacks_subject(clause[1:])
             and any(view.find(_OBJECTS, verb, clause.stop))
         )
         is_possible = (

@@ -10,16 +10,14 @@ from docdecoder.languages.inflection.view import View
 
 
 def put_adjective(view: View, index: int, adjective: str, lexicon: GermanLexicon) -> Rewrite | None:
+    if view.feature(index, "Degree") not in (None, "Pos"):
+        return None
     parts = split_adjective(view.form(index))
     if not (parts and view.relation(index) == "amod"):
-        is_plain = view.feature(index, "Degree") in (None, "Pos")
-        return Rewrite(view, {index: adjective}) if is_plain else None
+        return Rewrite(view, {index: adjective})
     stems = (adjective.removesuffix("e"), adjective[:-2] + adjective[-1])  # "variabel", "variable"
     forms = [stem + parts[1] for stem in stems]
-    is_plain = view.feature(index, "Degree") in (None, "Pos")
-    return (
-        Rewrite(view, {index: next(filter(lexicon.knows, forms), forms[0])}) if is_plain else None
-    )
+    return Rewrite(view, {index: next(filter(lexicon.knows, forms), forms[0])})
 
 
 class VerbPlace:
@@ -33,23 +31,26 @@ class VerbPlace:
         prefix, verb = self._verbs.separate(infinitive)
         old, kind = view.form(index), view.feature(index, "VerbForm")
         old_prefix, _ = self._verbs.separate(self._words.lemma(old))
-        rewrite = Rewrite(view, {})
         if kind == "Part":
             form = next(self._participles(verb), None)
             return Rewrite(view, {index: prefix + form}) if form else None
         has_zu = view.form(index - 1) == "zu"
         if has_zu or (old_prefix and old.startswith(old_prefix + "zu")):
             text = f"{prefix}zu{verb}" if prefix else f"zu {verb}"
-            return rewrite.put(index - has_zu, index, text)
+            return Rewrite(view, {}).put(index - has_zu, index, text)
         form = self._finite(old.removeprefix(old_prefix), verb)
-        if form is None:
-            return None
+        return self._with_prefix(form, prefix) if form else None
+
+    def _with_prefix(self, form: str, prefix: str) -> Rewrite | None:
+        """A prefix stays on a verb at the end of its clause, and else goes there alone."""
+        view, index = self._view, self._index
         particles = [at for at in view.children(index, "compound") if at > index]
         last = view.skip(self._clause.stop - 1, lambda at: not view.form(at).isalnum(), -1)
         is_last = all(view.is_verb(at) for at in range(index + 1, last + 1))
-        if is_last and not particles and (index > self._clause.start + 1 or kind != "Fin"):
+        is_second = index <= self._clause.start + 1 and view.feature(index, "VerbForm") == "Fin"
+        if is_last and not particles and not is_second:
             return Rewrite(view, {index: prefix + form})
-        rewrite.forms[index] = form
+        rewrite = Rewrite(view, {index: form})
         if particles and prefix:
             rewrite.forms[particles[0]] = prefix
         elif particles and particles[0] > index + 1:
@@ -78,15 +79,10 @@ class VerbPlace:
         if old == self._verbs.for_du(lemma) and self._view.feature(self._index, "Person") == "2":
             return second
         if old.endswith("t"):
-            thirds = (second, second[:-2] + "t", second[:-2])
-            return next(
-                (
-                    one
-                    for one in thirds[not verb.endswith(("sen", "ßen", "zen")) :]
-                    if one in self._words
-                ),
-                None,
-            )
+            if not second.endswith("st") or verb.endswith("sen"):  # "nutzt", "liest"
+                return second
+            stem = second.removesuffix("st")
+            return stem if stem.endswith("t") else stem + "t"
         is_first = any(self._view.find(("ich",), self._clause.start, self._clause.stop))
         return verb[:-1] if is_first and verb.endswith("en") else self._verbs.command(verb)
 

@@ -248,13 +248,10 @@ class RomanceGrammar(SentenceGrammar):
             return None  # a number or a function word, mistagged
         new = Term(term, self.lexicon)
         phrase, group = self.phrases.around(index), self.groups.of(index)
-        # A noun that serves both genders for a person is masculine for a thing: "el modelo".
-        old = (
-            None
-            if self._kind(index) is NounKind.FIXED and new.noun.singular.endswith("o")
-            else self._read_noun(index).gender or group.gender
-        )
-        gender = new.noun.gender or old or "Masc"
+        # A noun in -o that serves both genders for a person is masculine for a thing: "el modelo".
+        is_masculine = self._kind(index) is NounKind.FIXED and new.noun.singular.endswith("o")
+        old = self._read_noun(index).gender or group.gender or "Masc"
+        gender = new.noun.gender or ("Masc" if is_masculine else old)
         words = new.words
         if new.noun.number != "Plur":
             words = new.plural() if phrase.number == "Plur" else words
