@@ -178,9 +178,20 @@ class Anchors:
             if predicate is not None:
                 return predicate
         if not linked:
-            return None
+            return self._last_verb(word) if own.upos == "VERB" else None
         best = linked[counterpart(own.upos, [targets[t].upos for t in linked])]
         return self._head_of_compound(word, best)
+
+    def _last_verb(self, word: int) -> int | None:
+        """The first verb without a link, from where the verb's neighbours have gone."""
+        if not self.language.puts_verbs_last:
+            return None
+        linked = {t for own in self._linked.values() for t in own}
+        start = min(
+            (t for s in self.source.children(word) for t in self._linked.get(s, ())), default=0
+        )
+        verbs = (t for t, other in enumerate(self.target.words) if other.upos == "VERB")
+        return next((t for t in verbs if t >= start and t not in linked), None)
 
     def _head_of_compound(self, word: int, target: int) -> int:
         """Aligners keep the English order in "credit card", "carte de crédit"."""

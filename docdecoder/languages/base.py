@@ -24,6 +24,7 @@ class Language:
 
     drops_subjects: bool = False
     joins_compounds: bool = False  # into one word, with its head last
+    puts_verbs_last: bool = False  # in some clauses, which is too far for the aligner
     capitalizes_nouns: bool = False
     spaces_guillemets: bool = False
     hides_pronouns_in_tables: bool = False  # behind Hardmeier's placeholders

@@ -20,7 +20,7 @@ es|credit card|tarjeta bancaria|We take credit cards.|Aceptamos tarjetas de cré
 de|create|anlegen|He creates a file.|Er erstellt eine Datei.|Er legt eine Datei an.
 de|create|anlegen|He has created a file.|Er hat eine Datei erstellt.|Er hat eine Datei angelegt.
 de|create|anlegen|He tries to create a file.|Er versucht, eine Datei zu erstellen.|Er versucht, eine Datei anzulegen.
-de|open|öffnen|He opens the door.|Er macht die Tür auf.|Er öffnet die Tür.
+de|start|beginnen|He starts the work.|Er fängt die Arbeit an.|Er beginnt die Arbeit.
 de|important|wesentlich|It is an important step.|Es ist ein wichtiger Schritt.|Es ist ein wesentlicher Schritt.
 de|collection|Sammlung|I see the art collection.|Ich sehe den Kunstbestand.|Ich sehe die Kunstsammlung.
 de|order|Auftrag|Enter the order number.|Geben Sie die Bestellnummer ein.|Geben Sie die Auftragsnummer ein.

@@ -19,6 +19,7 @@ LANGUAGE = Language(
     other_names=("ger", "deutsch", "allemand", "alemán"),
     nmt_models=("Helsinki-NLP/opus-mt-en-de", "google-t5/t5-small"),
     joins_compounds=True,
+    puts_verbs_last=True,
     capitalizes_nouns=True,
     parsing=ParserSettings(
         "de",
