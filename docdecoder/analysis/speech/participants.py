@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Sequence
 from functools import cache, partial
 
+from numpy import interp
+
 from docdecoder.analysis.coref.cues import clause_of
 from docdecoder.analysis.coref.identity import Referent
 from docdecoder.analysis.english.evidence import Clue
@@ -19,7 +21,9 @@ from docdecoder.analysis.syntax import WordRef
 _UNATTRIBUTED_QUOTATION = 0.5  # that its "I" and "you" are the document's
 _ANYBODY = 0.8  # that the "you" of "when you are tired" is the listener
 _SURE_ENOUGH_TO_TELL = 0.8  # from here on, what a pronoun reveals holds for its person
-_SAME_READER = 0.9  # that a narrator who names no reader has the same one throughout
+# That a narrator who names no reader has the same one throughout, in a short text and a long one.
+_SAME_READER = 0.9, 0.62
+_SHORT_AND_LONG = 8, 24  # sentences
 _SAME_TURN = 0.9  # that one turn is said to one listener
 _SUPPOSING = ("if", "unless", "when", "whenever", "whether")
 
@@ -91,7 +95,9 @@ class Participants:
             pair: Hashable = person(speaker.party), person(listener.party)
             confidence = min(speaker.confidence, listener.confidence)
         elif turn.kind == "narration":
-            pair, confidence = person(speaker.party), speaker.confidence * _SAME_READER
+            length = len(self._parties.text.sentences)
+            pair = person(speaker.party)
+            confidence = speaker.confidence * float(interp(length, _SHORT_AND_LONG, _SAME_READER))
         else:
             pair, confidence = turn, _SAME_TURN
         parties = (self._party(role and person(role.party)) for role in (speaker, listener))

@@ -139,6 +139,7 @@ class _Address:
         for spelling in spellings if clitics else spellings[:1]:
             found = self._verbs.in_cell(spelling, person - 1, imperative=True)
             found = [one for one in found if self._lexicon.knows(one.infinitive)]
+            found = [one for one in found if one.infinitive not in self._words["never_commands"]]
             if found and attach(spelling, clitics) == stem + "".join(clitics):
                 is_going = spelling == "ve" and (
                     clitics == ["te"] or " ve a" in f" {view.text.lower()}"
@@ -164,7 +165,11 @@ class _Address:
         analyses = [one for one in analyses if self._lexicon.knows(one.infinitive)]
         if not analyses:
             return None
-        is_verb = self._verbs.is_infinitive(self._lexicon.word_list.lemma(form))
+        lemma = self._lexicon.word_list.lemma(form)
+        is_verb = self._verbs.is_infinitive(lemma)
+        others = {one.infinitive for one in self._verbs.analyses(form) if one.cell != _TU}
+        if lemma in others and all(one.infinitive != lemma for one in analyses):
+            return None  # "asiste" is seldom a form of "asir"
         cues = view.cues(*verb.chain)
         is_linked = cues["verb"] + cues["command"] > _LINKED
         follows_pronoun = view.form(verb.finite - 1) in ("tú", "te", "me", "nos", "le", "lo")
@@ -192,7 +197,9 @@ class _Address:
             cues = view.cues(verb.start - 1, *range(verb.start, verb.chain.stop))
             is_linked = cues["verb"] + cues["command"] + cues["subject"] > _LINKED
             is_general = clitics == ["se"] and analyses[0].infinitive in self._words["general"]
-            if lead <= 0 or is_general or not (is_linked or view.is_verb(index)):
+            has_subject = "verb" in view.english.present
+            is_possible = has_subject or any(one.tense == SUBJUNCTIVE for one in analyses)
+            if lead <= 0 or is_general or not is_possible or not (is_linked or view.is_verb(index)):
                 return None
             if self._has_other_subject(before, index) and cues["verb"] < 1:
                 return None

@@ -140,7 +140,10 @@ class Gate:
         )
         edit = merge_edits([case.edit, *others])
         if repair.judged == "in context":
-            before = self.pools[max(number - _CONTEXT_SENTENCES, 0) : number]
+            first = max(number - _CONTEXT_SENTENCES, 0)
+            if repair.other:  # what comes before the word that it follows only distracts
+                first = max(first, min(repair.other.sentence, number - 1))
+            before = self.pools[first:number]
             comparison = in_context(pool, repair, edit, before)
             yield MASKED, comparison
             if pool.seed_kind == "generated":  # its margins are calibrated on its own output
