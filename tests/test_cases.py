@@ -23,6 +23,16 @@ ALSO = {
     "files-sentence-across-cues": lambda text: len(re.findall(r"--> \S+\n\S", text)) == 2,
 }
 
+# By default their edits are only suggested: they are less sure than the limit on harm allows.
+SUGGESTED = (
+    "missed-gender-accountant-she",
+    "missed-pronoun-jacket-in-scene",
+    "missed-pronoun-offer-generous",
+)
+BY_DEFAULT = [
+    pytest.param(name, marks=[pytest.mark.xfail(reason="only suggested")] * (name in SUGGESTED))
+    for name in CASES
+]
 
 UNRELATED = {
     "en": "The train to {} leaves at {} o'clock.",
@@ -39,6 +49,13 @@ def after_ten_sentences(text, language, extension):
         cue = "{0}\n00:00:00,{0}00 --> 00:00:00,{0}90\n{1}\n"
         lines = [cue.format(*numbered) for numbered in enumerate(lines)]
     return (" " if extension == "txt" else "\n").join([*lines, text])
+
+
+def with_unrelated(case):
+    return {
+        key: after_ten_sentences(case[key], language, case["extension"])
+        for key, language in (("input", "en"), ("draft", case["to"]))
+    }
 
 
 def check(name, cli, write, *extra, **changed):
@@ -59,7 +76,7 @@ def check(name, cli, write, *extra, **changed):
     assert "also" not in case or ALSO[name](run.out), run.out
 
 
-@pytest.mark.parametrize("name", CASES)
+@pytest.mark.parametrize("name", BY_DEFAULT)
 def test_case(name, cli, write):
     check(name, cli, write)
 
@@ -69,11 +86,12 @@ def test_the_seed_alone_loses_nothing(name, cli, write):
     check(name, cli, write, "--steps", 0)
 
 
-@pytest.mark.parametrize("name", [name for name in CASES if name.startswith("missed")])
+@pytest.mark.parametrize("name", [one for one in BY_DEFAULT if one.values[0].startswith("missed")])
 def test_unrelated_sentences_before_a_case_change_nothing(name, cli, write):
-    case = CASES[name]
-    texts = {
-        key: after_ten_sentences(case[key], language, case["extension"])
-        for key, language in (("input", "en"), ("draft", case["to"]))
-    }
-    check(name, cli, write, **texts)
+    check(name, cli, write, **with_unrelated(CASES[name]))
+
+
+@pytest.mark.parametrize("name", SUGGESTED)
+def test_a_doubtful_case_is_mended_once_its_suggestions_are_made(name, cli, write):
+    check(name, cli, write, "--confidence", 0)
+    check(name, cli, write, "--confidence", 0, **with_unrelated(CASES[name]))
