@@ -13,6 +13,7 @@ from docdecoder.languages.forms import Gender, Reading
 
 _CLEAR = 0.85  # the confidence from which evidence is beyond any judge
 _NEAR = 2  # sentences
+_ONE_VOICE = 10  # likewise
 
 
 def is_clear(person: Person, mention: Mention) -> bool:
@@ -76,7 +77,9 @@ class PersonSignals:
             "full name": " " in person.name and not clear,
         }
         if mention.is_participant:  # its confidence holds all the doubt about who is meant
-            return signals
+            # A talk quotes without marks, so far from its evidence a narrator may be another.
+            is_far = evidence is not None and abs(evidence.sentence - sentence) > _ONE_VOICE
+            return signals | {"participant": not (mention.is_narrated and is_far)}
         signals["crowd"] = math.log1p(len(self._others(sentence, sentence)))
         if evidence is None:
             return signals

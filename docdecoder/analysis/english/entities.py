@@ -16,6 +16,7 @@ class Mention:
     word: WordRef
     confidence: float  # that this word belongs to someone of the person's gender, 0 to 1
     is_participant: bool = False  # it is said of "I", "you" or "we", which can mean nobody else
+    is_narrated: bool = False  # that pronoun is in no quotation, and under no label or dash
 
 
 @dataclass(frozen=True)

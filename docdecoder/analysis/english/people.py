@@ -102,7 +102,10 @@ class Cast:
             if identified := self._identify(self.referents[phrase], word):
                 who, clue = identified
                 confidence = trust * clue.confidence if clue else trust
-                mention = Mention(word, confidence, bool(participant_of(self.referents[phrase])))
+                is_participant = bool(participant_of(self.referents[phrase]))
+                mention = Mention(
+                    word, confidence, is_participant, self.participants.narrates(word)
+                )
                 found[who, clue.gender if clue else None].append((mention, clue))
         people = [self._person(who, gender, rows) for (who, gender), rows in found.items()]
         people += self._groups(anaphors)
@@ -124,7 +127,8 @@ class Cast:
         known = {mention.word for rows in found.values() for mention, _ in rows}
         for group, word in group_words(self.text, self.participants.speakers, anaphors):
             if word not in known and (clue := self._group_clue(group)):
-                mention = Mention(word, group.confidence * clue.confidence, is_participant=True)
+                confidence = group.confidence * clue.confidence
+                mention = Mention(word, confidence, True, self.participants.narrates(word))
                 found[_Several("the group", group.word), clue.gender].append((mention, clue))
         return (self._person(who, gender, rows) for (who, gender), rows in found.items())
 

@@ -86,6 +86,9 @@ class Participants:
             for clue, role in zip(clues, roles, strict=True)
         ]
 
+    def narrates(self, word: WordRef) -> bool:
+        return word in self._turn_at and self._turn_at[word].kind == "narration"
+
     def exchange(self, word: WordRef) -> Exchange:
         turn, person = self._turn_at.get(word), self._evidence.person
         if turn is None:  # a label

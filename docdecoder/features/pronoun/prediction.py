@@ -48,7 +48,7 @@ class ClassScores(NamedTuple):
 
 
 # Fitted on the DiscoMT development set by `benchmarks/pronoun_prediction.py`.
-EVIDENCE_WEIGHTS = np.array([0.83, 0.25, 0.71, 0.3, -1.26])
+EVIDENCE_WEIGHTS = np.array([0.71, 0.17, 0.63, 0.47, -0.98])
 
 
 class Predictor:

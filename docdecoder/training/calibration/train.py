@@ -44,6 +44,9 @@ _OFFSETS = ("bias", "unaware")
 _SLIGHT_PENALTY = 0.05  # on theirs, only so that they stay finite
 # Whoever states a gender expects it to be wrong as often as not, so the rate of errors drops out.
 _STATED = round(-log_odds(min(ERROR_RATES["gender"])), 3)
+# A sentence hardly ever shows who "I" or "you" is, so a woman there is as often wrong as not.
+# The data have too little dialogue to learn that from, and the lines leave room for its harm.
+_PARTICIPANT = round(-log_odds(max(ERROR_RATES["gender"])), 3)
 
 _LEAST_LINE = 0.5  # a change has to be likelier to help than not
 _HARM_PER_1000 = 1.25  # right sentences that may change
@@ -59,7 +62,7 @@ def fit_calibration(examples: Sequence[LabelledEdit], right_sentences: int) -> C
         if len({example.improves for example in own}) < 2:
             raise UsageError(f"the data hold too few edits of the kind '{kind}' to learn from")
         for masked, nmt in product((False, True), repeat=2):
-            unheard = [MASKED] * (not masked) + [NMT, CONTEXT] * (not nmt)
+            unheard = ["participant"] + [MASKED] * (not masked) + [NMT, CONTEXT] * (not nmt)
             judges = dict.fromkeys([MASKED] * masked + [NMT] * nmt, 0.0)
             # A kind of edit that the judge is never asked about needs no table with it.
             if heard := [one for one in own if not masked or MASKED in one.proposal.signals]:
@@ -69,6 +72,8 @@ def fit_calibration(examples: Sequence[LabelledEdit], right_sentences: int) -> C
     unlined = Calibration(tables, {}, _FLOOR)
     draft = _draft_line(unlined, examples, right_sentences)
     lines = {"draft": draft, "nbest": draft, "generated": _generated_line(unlined, examples)}
+    for name in (name for name in tables if name.startswith("gender")):
+        tables[name]["participant"] = _PARTICIPANT
     return replace(unlined, lines=lines)
 
 
