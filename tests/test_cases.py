@@ -26,7 +26,6 @@ ALSO = {
 # By default their edits are only suggested: they are less sure than the limit on harm allows.
 SUGGESTED = (
     "missed-gender-accountant-she",
-    "missed-pronoun-jacket-in-scene",
     "missed-pronoun-offer-generous",
 )
 BY_DEFAULT = [

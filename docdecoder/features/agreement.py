@@ -59,7 +59,9 @@ def _without_noun(
     """The noun may be out of sight, or there may be none. `asked` are the nouns' genders."""
     own, default = translations.current(pronoun), context.target.pronouns.default_gender
     is_plural = is_plural_pronoun(context.word(pronoun).form)
-    if own is None or own.gender is None or (is_plural and own.number != "Plur"):
+    if own is None or own.gender not in context.target.pronouns.genders:
+        return
+    if is_plural and own.number != "Plur":
         return  # a plural that is spelt like a singular may be misread
     repair = partial(pronoun_repair, context, translations, pronoun)
     earlier = context.once(earlier_pronouns)[pronoun]

@@ -29,6 +29,8 @@ def agree(context: FeatureContext, pronoun: Reading | None, noun: Reading | None
     """None if the question does not arise, as with a genderless pronoun or none."""
     if pronoun is None or noun is None or pronoun.gender is None or noun.gender is None:
         return None
+    if not {pronoun.gender, noun.gender} <= set(context.target.pronouns.genders):
+        return None  # a neutral form, such as "iels"
     if pronoun.form.lower().startswith(context.target.pronouns.demonstrative_stems):
         return None  # the translator chose it to point at another noun than a plain pronoun would
     if pronoun.number and noun.number and pronoun.number != noun.number:

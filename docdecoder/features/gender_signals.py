@@ -79,7 +79,7 @@ class PersonSignals:
         if mention.is_participant:  # its confidence holds all the doubt about who is meant
             # A talk quotes without marks, so far from its evidence a narrator may be another.
             is_far = evidence is not None and abs(evidence.sentence - sentence) > _ONE_VOICE
-            return signals | {"participant": not (mention.is_narrated and is_far)}
+            return signals | {"participant": -1 if mention.is_narrated and is_far else 1}
         signals["crowd"] = math.log1p(len(self._others(sentence, sentence)))
         if evidence is None:
             return signals

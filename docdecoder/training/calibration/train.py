@@ -44,25 +44,28 @@ _OFFSETS = ("bias", "unaware")
 _SLIGHT_PENALTY = 0.05  # on theirs, only so that they stay finite
 # Whoever states a gender expects it to be wrong as often as not, so the rate of errors drops out.
 _STATED = round(-log_odds(min(ERROR_RATES["gender"])), 3)
-# A sentence hardly ever shows who "I" or "you" is, so a woman there is as often wrong as not.
+# A sentence hardly ever shows who "I" or "you" is, so these are wrong as often as pronouns are.
 # The data have too little dialogue to learn that from, and the lines leave room for its harm.
-_PARTICIPANT = round(-log_odds(max(ERROR_RATES["gender"])), 3)
+_PARTICIPANT = round(
+    log_odds(max(ERROR_RATES["pronoun"])) - log_odds(max(ERROR_RATES["gender"])), 3
+)
 
 _LEAST_LINE = 0.5  # a change has to be likelier to help than not
-_HARM_PER_1000 = 1.25  # right sentences that may change
+_HARM_PER_1000 = 1.4  # right sentences that may change
 _IMPROVEMENTS = 0.7  # the share of edits that the reference bears out; it misses some right ones
 _FLOOR = 0.25
 _STEP = 0.01
 
 
 def fit_calibration(examples: Sequence[LabelledEdit], right_sentences: int) -> Calibration:
+    examples = [one for one in examples if "participant" not in one.proposal.signals]
     tables = {}
     for kind in KINDS:
         own = [example for example in examples if example.proposal.kind == kind]
         if len({example.improves for example in own}) < 2:
             raise UsageError(f"the data hold too few edits of the kind '{kind}' to learn from")
         for masked, nmt in product((False, True), repeat=2):
-            unheard = ["participant"] + [MASKED] * (not masked) + [NMT, CONTEXT] * (not nmt)
+            unheard = [MASKED] * (not masked) + [NMT, CONTEXT] * (not nmt)
             judges = dict.fromkeys([MASKED] * masked + [NMT] * nmt, 0.0)
             # A kind of edit that the judge is never asked about needs no table with it.
             if heard := [one for one in own if not masked or MASKED in one.proposal.signals]:

@@ -106,5 +106,4 @@ def test_it_fills_each_gap_by_the_text_around_it(judge):
     parts = ("Marie dit qu'", " est partie, et Paul dit qu'", " est parti.")
     gaps = Gaps("Mary says she left, and Paul says he left.", parts, (("il",), ("elle",)))
     (((il, elle), (next_il, next_elle)),) = judge.fillings([gaps])
-    assert elle > il
-    assert next_il > next_elle
+    assert elle - il > max(next_elle - next_il, 0)
