@@ -166,7 +166,7 @@ def test_a_users_forms_are_written_and_read(parse_marked, tmp_path, language, fo
 
 
 def test_no_neutral_change_is_made_without_all_its_forms(parse_marked):
-    sentence, index = parse_marked("es", "El *escritor llegó.")
+    sentence, index = parse_marked("es", "El *rey llegó.")
     assert load_morphology("es").regender_person(sentence, index, "Neut") is None
 
 

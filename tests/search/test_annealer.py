@@ -83,7 +83,7 @@ def test_finds_the_optimum_of_tiny_documents(models, seed):
     problem = random_problem(seed, models, sentences=2, longest=3, most_options=2)
     start, optimum = random_state(problem, [seed]), exhaustive_optimum(problem)
     hot = replace(PAPER, steps=20_000, temperature=5, proportions=SearchSettings().proportions)
-    for settings in (SearchSettings(), hot):
+    for settings in (SearchSettings(steps=5000), hot):
         assert anneal(problem, start, settings, [seed]).score == pytest.approx(optimum)
 
 

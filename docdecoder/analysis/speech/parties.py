@@ -48,12 +48,12 @@ class Parties:
     def labelled(self, label: str, place: WordRef) -> Referent:
         """A label such as "MOTHER" shows a gender, though it is no word of the text."""
         words = tuple(label.lower().split())
-        if words not in self._by_name:
-            self._by_name[words] = party = Referent(name=words, is_person=True)
+        party = self._by_name.setdefault(words, Referent(name=words, is_person=True))
+        if party not in self.labels:
+            self.labels[party] = label
             if gender := next(filter(None, map(lexicon.title_gender, words)), None):
                 self.evidence.add_clue(party, Clue(place, gender, 1.0, label))
-        self.labels.setdefault(self._by_name[words], label)
-        return self._by_name[words]
+        return party
 
     def addressed(self, address: Address) -> Referent:
         phrases = (self.text.phrase_at(place) for place in address.words)

@@ -18,7 +18,7 @@ from docdecoder.features.repairs import Repair, lexical_signals
 from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Edit, Morphology, Replacement, number_of
 from docdecoder.languages.inflection.rewrite import capitalize
-from docdecoder.languages.registry import can_conjugate
+from docdecoder.languages.registry import can_conjugate, load_morphology
 
 _IN_COMPOUNDS = ("NOUN", "PROPN", "ADJ", "PUNCT")
 
@@ -109,6 +109,8 @@ def _repair(
             link = link._replace(affinity=part.affinity, is_unexpected=False)
     # No seed has read the glossary, so none is less aware than another.
     signals = {"unaware": 0, "words": len(others), **lexical_signals(link)}
+    if not all(map(load_morphology(context.language).knows, entry.target.split())):
+        signals["unknown word"] = 0  # the user vouches for it
     if context.word(head).upos in ("VERB", "ADJ"):  # these are of use where a noun changes
         signals |= {"stray": 0, "bystander": 0, "places": 0}
     return Repair(

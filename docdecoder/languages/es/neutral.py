@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from types import MappingProxyType
 
+from docdecoder.languages.es.stress import unaccented
 from docdecoder.languages.inflection.neutral import Counterparts, NeutralStyle
 
 _BEFORE_E = {"gu": "gü", "c": "qu", "g": "gu", "z": "c"}  # so that the sound stays
@@ -21,7 +22,9 @@ class EndingE(NeutralStyle):
         if masculine.endswith("or") and feminine.endswith("riz"):
             return masculine + "e"
         found = _FEMININE.fullmatch(feminine)
-        return found and f"{found[1]}{_BEFORE_E.get(found[2], '')}e{found[3]}"
+        if not (found and unaccented(masculine).startswith(unaccented(found[1]))):
+            return None  # "rey" and "reina"
+        return f"{found[1]}{_BEFORE_E.get(found[2], '')}e{found[3]}"
 
     def _split(self, form: str, counterparts: Counterparts) -> Iterator[tuple[str, bool]]:
         if found := _NEUTRAL.fullmatch(form):

@@ -18,7 +18,7 @@ from docdecoder.pipeline.tasks import make_tasks
 
 # The share of a draft's pronouns and people that are taken to have the wrong gender: where that is
 # the one that systems fall back on, the masculine or German "es", and where it is another.
-ERROR_RATES = {"pronoun": (0.3, 0.075), "gender": (0.08, 0.005), "clash": (0.05, 0.05)}
+ERROR_RATES = {"pronoun": (0.3, 0.05), "gender": (0.08, 0.005), "clash": (0.05, 0.05)}
 _CONTRASTIVE = 0.3  # wrong items for each right one; their errors are real, unlike some planted
 _LEAST_TRUST = 0.3  # in a word that was found by its place in the parse alone
 _PARAPHRASED = 0.15  # places where a term has no word of its own, for each that has another
