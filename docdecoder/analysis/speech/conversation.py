@@ -74,6 +74,8 @@ class _Conversation:
             called = None
             for own in speech.utterances:
                 listener = own.listener or called or self._partner(at, own) or self._bystander(own)
+                if parties.are_one(listener, speech.speaker):  # as after "I said" twice
+                    listener = None
                 self.roles[own.turn] = self.roles[own.turn]._replace(listener=listener)
                 called = own.listener.times(_ANSWERED) if own.listener else called
 

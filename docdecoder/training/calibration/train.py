@@ -51,7 +51,7 @@ _PARTICIPANT = round(
 )
 
 _LEAST_LINE = 0.5  # a change has to be likelier to help than not
-_HARM_PER_1000 = 1.4  # right sentences that may change
+_HARM_PER_1000 = 1.25  # right sentences that may change
 _IMPROVEMENTS = 0.7  # the share of edits that the reference bears out; it misses some right ones
 _FLOOR = 0.25
 _STEP = 0.01

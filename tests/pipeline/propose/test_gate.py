@@ -86,7 +86,8 @@ def test_a_pronoun_that_stands_for_no_noun_falls_back():
     assert finding.reason == "Sie seems to stand for no noun of its gender"
 
 
-def test_a_pronoun_follows_an_earlier_one_whose_noun_is_out_of_sight():
+def test_a_pronoun_follows_an_earlier_one_whose_noun_is_out_of_sight(fake_judge):
+    fake_judge.margin = 2.0
     text = "They were sold last week. They were very old."
     draft = "Elles ont été vendues la semaine dernière. Ils étaient très vieux."
     finding = Translator("fr").check(text, draft=draft)[-1]
