@@ -31,7 +31,7 @@ class FormalitySet:
     @classmethod
     def read(cls, wanted: Path, other: Path) -> Self:
         """Both files mark their phrases with [F] and [/F]."""
-        sides = [list(map(Reference.parse, iter_lines(path))) for path in (wanted, other)]
+        sides = [list(map(Reference.parse, _read_lines(path, 0))) for path in (wanted, other)]
         for path, side in zip((wanted, other), sides, strict=True):
             if not any(one.phrases for one in side):
                 raise InputError(path, None, "marks no phrase with [F]...[/F]")
@@ -39,7 +39,7 @@ class FormalitySet:
         return cls(*sides)
 
     def read_translations(self, path: FilePath) -> list[str]:
-        lines = list(iter_lines(path))
+        lines = _read_lines(path, len(self.wanted))
         _check_count(path, len(lines), len(self.wanted))
         return lines
 
@@ -57,6 +57,14 @@ class FormalitySet:
                 [own != other for own, other in matches],
             ),
         }
+
+
+def _read_lines(path: FilePath, least: int) -> list[str]:
+    """Less the blank ones that an editor has left at the end."""
+    lines = list(iter_lines(path))
+    while len(lines) > least and not lines[-1].strip():
+        lines.pop()
+    return lines
 
 
 def _check_count(path: FilePath, found: int, expected: int) -> None:

@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from docdecoder.core.downloads import fetch_conjugations
 from docdecoder.languages.inflection.lexicon import Lexicon
@@ -75,7 +75,7 @@ class Conjugations:
 
 
 def _endings(
-    moods: Mapping[str, Mapping[str, object]], tenses: Mapping[str, str]
+    moods: Mapping[str, Mapping[str, Any]], tenses: Mapping[str, str]
 ) -> dict[tuple[str, int], str]:
     """A template's, by tense and cell. `tenses` has our name for each "mood: tense" of it."""
     endings: dict[tuple[str, int], str] = {}
