@@ -51,6 +51,7 @@ def test_planted_errors_are_repaired_unless_nothing_is_done(cli, write):
         *(f"Nous avons ouvert une usine.\nElle emploie {n} personnes.\n" for n in numbers),
     )
     command = ("eval", "mend", "many.en", "--to", "fr", "--ref", "many.fr", "--json")
+    command += ("--confidence", 0)  # so that none hangs on the calibration
     found, idle = report(cli(*command)), report(cli(*command, "--steps", 0))
     assert 0 < found["by_error"]["pronoun"]["errors"] == idle["sentences"]["wrong"] < len(numbers)
     assert (found["repaired"], idle["repaired"]) == (100, 0)

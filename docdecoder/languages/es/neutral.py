@@ -15,6 +15,7 @@ _NEUTRAL = re.compile(r"(.{2,}?)(gü|qu|gu|c)?e(s?)")
 class EndingE(NeutralStyle):
     listed = MappingProxyType(
         {("él", "ella"): "elle", ("el", "la"): "le", ("los", "las"): "les", ("un", "una"): "une"}
+        | {("al", "a la"): "a le", ("del", "de la"): "de le", ("aquel", "aquella"): "aquelle"}
     )
     unmistakable = frozenset(["elle", "elles"])
 

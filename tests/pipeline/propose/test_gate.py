@@ -87,10 +87,10 @@ def test_a_pronoun_that_stands_for_no_noun_falls_back():
 
 
 def test_a_pronoun_follows_an_earlier_one_whose_noun_is_out_of_sight(fake_judge):
-    fake_judge.margin = 2.0
+    fake_judge.margin = 6.0
     text = "They were sold last week. They were very old."
     draft = "Elles ont été vendues la semaine dernière. Ils étaient très vieux."
-    finding = Translator("fr").check(text, draft=draft)[-1]
+    finding = Translator("fr", confidence=1).check(text, draft=draft)[-1]
     assert finding.proposal == "Elles … vieilles"
     assert finding.reason == "Elles agrees with the earlier Elles, sentence 1"
 
