@@ -1,6 +1,7 @@
 """Words as the aligner sees them, and a tokeniser for text that needs no parser."""
 
 import unicodedata
+from functools import lru_cache
 
 import regex
 
@@ -16,13 +17,15 @@ _TOKEN = regex.compile(
     | (?<=\w)['’](?:s|m|d|re|ve|ll)\b
     | \d+(?:[.,:]\d+)+
     | \p{Han} | \p{Hiragana}+ | \p{Katakana}+
-    | aujourd['’]hui | \w+ | \.{2,} | -{2,} | \S
+    | aujourd['’]hui | \w[\w\u00ad]* | \.{2,} | -{2,} | \S
     """,
     regex.VERBOSE | regex.IGNORECASE,
 )
 _BETWEEN_SPACES = regex.compile(r"\S+")
 _MARKS = regex.compile(r"\p{Mn}")
-_SAME_SIGN = str.maketrans(dict.fromkeys("’‘", "'") | dict.fromkeys("«»“”„", '"'))
+_SAME_SIGN = str.maketrans(
+    dict.fromkeys("’‘", "'") | dict.fromkeys("«»“”„", '"') | {"\u00ad": ""}  # a soft hyphen
+)
 
 
 def plain_sentence(text: str, *, tokenized: bool = False) -> Sentence:
@@ -31,6 +34,7 @@ def plain_sentence(text: str, *, tokenized: bool = False) -> Sentence:
     return Sentence(text, tuple(Word(match[0], *match.span()) for match in found))
 
 
+@lru_cache(1 << 16)
 def table_form(form: str) -> str:
     """A word's key in the lexical table. The hyphen of "est-il" is no part of "il"."""
     key = unicodedata.normalize("NFC", form).lower().translate(_SAME_SIGN)

@@ -55,7 +55,7 @@ def open_runner(ray: str | None, options: DecoderOptions) -> Iterator["Runner"]:
         return
     from docdecoder.pipeline.jobs.cluster import ClusterRunner
 
-    cluster = ClusterRunner(ray, options.threads)
+    cluster = ClusterRunner(ray, options.threads, options.device)
     with redirect_stdout(cast(TextIO, _MainThreadOutput(sys.stdout))), closing(cluster):
         yield cluster
 

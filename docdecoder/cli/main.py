@@ -85,4 +85,6 @@ def main() -> None:
             # Outputs are cleaned up by now. A normal exit would wait for the models' threads.
             display.say("interrupted")
             os._exit(_INTERRUPTED)
+        if isinstance(end.__context__, BrokenPipeError):  # Typer and Rich turn it into status 1
+            os._exit(_PIPE_CLOSED)
         raise

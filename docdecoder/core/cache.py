@@ -85,11 +85,14 @@ class ResultCache:
 
     def _load(self, digest: bytes) -> bytes | None:
         rows = self._execute("SELECT value FROM results WHERE key = ?", digest)
-        return zlib.decompress(rows[0][0]) if rows else None
+        try:
+            return zlib.decompress(rows[0][0]) if rows else None
+        except (zlib.error, TypeError):  # its checksum or its type is damaged, so it is a miss
+            return None
 
     def _store(self, digest: bytes, kind: str, value: bytes) -> None:
         if self._database is not None:
-            statement = "INSERT OR IGNORE INTO results VALUES (?, ?, ?)"
+            statement = "INSERT OR REPLACE INTO results VALUES (?, ?, ?)"
             self._execute(statement, digest, kind, zlib.compress(value, 1))
 
     def _execute(self, statement: str, *parameters: object) -> list[Any]:

@@ -91,9 +91,9 @@ class GivenGender:
     @classmethod
     def checked(cls, name: str, gender: str) -> "GivenGender":
         genders = get_args(PersonGender)
-        if gender.strip().lower() not in genders:
-            raise UsageError(describe_unknown("gender", gender, genders))
-        return cls(name.strip(), cast(PersonGender, gender.strip().lower()))
+        if str(gender).strip().lower() not in genders:
+            raise UsageError(describe_unknown("gender", str(gender), genders))
+        return cls(str(name).strip(), cast(PersonGender, gender.strip().lower()))
 
 
 def glossary_entries(terms: Mapping[str, str]) -> tuple[GlossaryEntry, ...]:

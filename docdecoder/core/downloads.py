@@ -1,19 +1,24 @@
 """Fetching published models. After the first time, none of this touches the network."""
 
-import asyncio
+import errno
 import logging
+import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
-from docdecoder.core.errors import ModelError, first_line
+from docdecoder.core.errors import DownloadError, ModelError, first_line
 from docdecoder.core.locations import cache_root, cached_folder
+from docdecoder.core.threads import run_coroutine
 
 _log = logging.getLogger(__name__)
 
 _SPACY_VERSION = "3.8.0"
 _CHANNEL = "conda-forge"
+_CHANNEL_VARIABLE = "DOCDECODER_CHANNEL"  # a mirror's URL
+_TIMEOUT = 600  # seconds for one request; the largest is of 45 MB
 CONJUGATIONS = "mlconjug3-3.10.3"  # only its tables are used; the library itself needs NumPy 1
 _RETRY_ADVICE = "check the connection and run the command again"
 _SMALL_HUB_FILES = ("*.json", "*.spm", "*.model", "merges.txt", "vocab.txt")
@@ -22,6 +27,13 @@ _WEIGHT_FILES = ("model*.safetensors", "pytorch_model*.bin")
 
 def spacy_cache_name(name: str) -> str:
     return f"spacy/{name}-{_SPACY_VERSION}"
+
+
+def installed_spacy_pipeline(name: str) -> Path | None:
+    """One that pip has installed, if it is the release that our models were trained with."""
+    package = find_spec(name)
+    folder = package and package.origin and Path(package.origin).with_name(f"{name}-{_SPACY_VERSION}")
+    return folder if folder and folder.is_dir() else None
 
 
 def fetch_spacy_pipeline(name: str) -> Path:
@@ -34,7 +46,7 @@ def fetch_spacy_pipeline(name: str) -> Path:
             for part in next(files.rglob("config.cfg")).parent.iterdir():
                 part.rename(folder / part.name)
 
-    return cached_folder(spacy_cache_name(name), download)
+    return installed_spacy_pipeline(name) or cached_folder(spacy_cache_name(name), download)
 
 
 def fetch_conjugations() -> Path:
@@ -54,11 +66,9 @@ def _conda_package(release: str, title: str, folder: Path) -> Iterator[Path]:
     _log.info("downloading %s", title)
     package = folder / "package"
     try:
-        asyncio.run(_extract_conda_package(release, package))
+        run_coroutine(_extract_conda_package(release, package))
     except Exception as error:  # rattler's errors share no base class
-        raise ModelError(
-            f"cannot download {title} ({first_line(error)}); {_RETRY_ADVICE}"
-        ) from error
+        raise _failure(title, error, _RETRY_ADVICE) from error
     yield package
     shutil.rmtree(package)
 
@@ -67,11 +77,18 @@ async def _extract_conda_package(release: str, folder: Path) -> None:
     from rattler import Client, Gateway
     from rattler.package_streaming import download_and_extract
 
-    gateway = Gateway(cache_dir=folder / "index", show_progress=True)
+    client, channel = Client(timeout=_TIMEOUT), os.environ.get(_CHANNEL_VARIABLE) or _CHANNEL
+    gateway = Gateway(cache_dir=folder / "index", client=client, show_progress=True)
     name, _, version = release.lower().rpartition("-")
-    found = await gateway.query([_CHANNEL], ["noarch"], [f"{name} =={version}"], recursive=False)
+    found = await gateway.query([channel], ["noarch"], [f"{name} =={version}"], recursive=False)
     record = max((record for source in found for record in source), key=lambda r: r.build_number)
-    await download_and_extract(Client(), record.url, folder / "files", record.sha256)
+    await download_and_extract(client, record.url, folder / "files", record.sha256)
+
+
+def _failure(what: str, error: Exception, advice: str) -> ModelError:
+    if os.strerror(errno.ENOSPC) in str(error):  # the downloaders written in Rust give no errno
+        return ModelError(f"cannot store {what}: the disk is full")
+    return DownloadError(f"cannot download {what} ({first_line(error)}); {advice}")
 
 
 def fetch_hub_model(name: str) -> Path:
@@ -89,10 +106,8 @@ def fetch_hub_model(name: str) -> Path:
                 _hub_record(name).write_text(str(folder), encoding="utf-8")
                 return folder
     except Exception as error:  # the hub's errors come from several HTTP libraries
-        raise ModelError(
-            f"cannot download {name} ({first_line(error)}); if the name is right, {_RETRY_ADVICE}"
-        ) from error
-    raise ModelError(f"no PyTorch weights came for {name}; if it has any, {_RETRY_ADVICE}")
+        raise _failure(name, error, f"if the name is right, {_RETRY_ADVICE}") from error
+    raise DownloadError(f"no PyTorch weights came for {name}; if it has any, {_RETRY_ADVICE}")
 
 
 def is_hub_model_cached(name: str) -> bool:

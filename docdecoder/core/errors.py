@@ -27,6 +27,10 @@ class ModelError(DocdecoderError):
     """A model cannot be found, downloaded or loaded."""
 
 
+class DownloadError(ModelError):
+    """A model's host cannot be reached, or does not have it."""
+
+
 class UsageError(DocdecoderError):
     """Options are out of range, unknown or in conflict."""
 

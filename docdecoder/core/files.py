@@ -2,7 +2,9 @@
 
 import codecs
 import errno
+import glob
 import gzip
+import io
 import logging
 import math
 import os
@@ -41,11 +43,23 @@ _GARBLED = re.compile(
 _log = logging.getLogger(__name__)
 
 
-def read_text(path: FilePath, *, verbatim: bool = False) -> str:
-    """Return a file's text with "\\n" line ends and no byte order mark, unless `verbatim`."""
+def read_bytes(path: FilePath) -> bytes:
+    data = bytearray()
+    for block in _iter_bytes(path):
+        data += block
+        if len(data) > MAX_TEXT_CHARACTERS:
+            raise InputError(path, None, f"more than {MAX_TEXT_CHARACTERS:,} bytes; split it")
+    return bytes(data)
+
+
+def read_text(path: FilePath, *, verbatim: bool = False, content: bytes | None = None) -> str:
+    """Return a file's text with "\\n" line ends and no byte order mark, unless `verbatim`.
+
+    With `content`, the path only names it.
+    """
     blocks = []
     size = 0
-    for block in _iter_text(path):
+    for block in _iter_text(path, content):
         size += len(block)
         if size > MAX_TEXT_CHARACTERS:
             raise InputError(path, None, f"more than {MAX_TEXT_CHARACTERS:,} characters; split it")
@@ -73,6 +87,8 @@ def iter_lines(path: FilePath, *, verbatim: bool = False) -> Iterator[str]:
     for block in chain([first], blocks):
         text = rest + block
         *lines, rest = text.split(line_end)
+        if len(lines[0] if lines else rest) > MAX_LINE_CHARACTERS:  # the others lie in one block
+            raise InputError(path, count + 1, f"a line of over {MAX_LINE_CHARACTERS:,} characters")
         if verbatim:
             yield from (line + line_end for line in lines)
         elif "\r" in text:
@@ -80,8 +96,6 @@ def iter_lines(path: FilePath, *, verbatim: bool = False) -> Iterator[str]:
         else:
             yield from lines
         count += len(lines)
-        if len(rest) > MAX_LINE_CHARACTERS:
-            raise InputError(path, count + 1, f"a line of over {MAX_LINE_CHARACTERS:,} characters")
     if rest:
         yield rest if verbatim else rest.rstrip("\r")
 
@@ -115,11 +129,23 @@ def atomic_output(path: FilePath) -> Iterator[BinaryIO]:
         raise InputError(name, None, f"cannot write: {describe_os_error(error)}") from error
 
 
+def remove_partial_outputs(path: FilePath) -> None:
+    """Clear away what killed processes left of an output."""
+    target = Path(os.path.realpath(path))
+    for partial in target.parent.glob(f"{glob.escape(_partial_prefix(target))}.*.partial"):
+        partial.unlink(missing_ok=True)
+
+
+def _partial_prefix(target: Path) -> str:
+    """It is short, whatever the name, and no other output has it."""
+    return f".{target.name[:40]}.{zlib.crc32(os.fsencode(target.name)):08x}"
+
+
 @contextmanager
 def _replacing(target: Path) -> Iterator[BinaryIO]:
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    partial = target.with_name(f".{target.name[:40]}.{secrets.token_hex(4)}.partial")
+    partial = target.with_name(f"{_partial_prefix(target)}.{secrets.token_hex(4)}.partial")
     try:
         stream = partial.open("xb")
     except OSError as error:
@@ -152,12 +178,15 @@ class _Rewound:
         return head + self._stream.read(size - len(head))
 
 
-def _iter_bytes(path: FilePath) -> Iterator[bytes]:
+def _iter_bytes(path: FilePath, content: bytes | None = None) -> Iterator[bytes]:
     try:
         with ExitStack() as stack:
-            file = (
-                sys.stdin.buffer if str(path) == "-" else stack.enter_context(Path(path).open("rb"))
-            )
+            if content is not None:
+                file: BinaryIO = io.BytesIO(content)
+            elif str(path) == "-":
+                file = sys.stdin.buffer
+            else:
+                file = stack.enter_context(Path(path).open("rb"))
             magic = file.read(len(_GZIP_MAGIC))
             stream: _Rewound | gzip.GzipFile = _Rewound(magic, file)
             if magic == _GZIP_MAGIC:
@@ -172,10 +201,10 @@ def _iter_bytes(path: FilePath) -> Iterator[bytes]:
         raise InputError(path, None, describe_os_error(error)) from error
 
 
-def _iter_text(path: FilePath) -> Iterator[str]:
+def _iter_text(path: FilePath, content: bytes | None = None) -> Iterator[str]:
     """The first block that is not plain ASCII decides the encoding."""
     encoding, decoder, line = "", None, 1
-    for block in chain(_iter_bytes(path), [b""]):
+    for block in chain(_iter_bytes(path, content), [b""]):
         if not encoding and not _PLAIN_ASCII.fullmatch(block):
             encoding = _encoding_of(path, block)
             decoder = codecs.getincrementaldecoder(encoding)()

@@ -1,10 +1,10 @@
 """Running work that releases the GIL, while the main thread stays free for Ctrl-C."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Coroutine, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
@@ -19,6 +19,22 @@ def map_in_threads(
         yield from pool.map(job, items)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def run_coroutine(coroutine: Coroutine[Any, Any, _Result]) -> _Result:
+    """In a thread of its own, as the caller's may have a loop running, in Jupyter or a server."""
+    import asyncio
+
+    outcome: Future[_Result] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(asyncio.run(coroutine))
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()  # Ctrl-C does not wait for it
+    return outcome.result()
 
 
 _loading = threading.RLock()

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
 from typing import Any, BinaryIO
@@ -18,6 +18,7 @@ from docdecoder.formats.lines import at_line, replace_line
 
 # The first key that a record has is the one that counts.
 _TEXT_KEYS = ("text", "source", "src", "src_text", "segment", "sentence", "segments", "sentences")
+_DRAFT_KEYS = ("translation", "target", "tgt", "tgt_text", "hypothesis", "hyp", "mt", *_TEXT_KEYS)
 _ID_KEYS = ("doc_id", "docid", "document_id", "doc", "document", "id")
 _RECORD_KEYS = ("segment_id", "seg_id", "id")
 _SEPARATORS = re.compile(r"[\s,:]*")
@@ -67,8 +68,14 @@ class JsonLinesFile(SourceFile):
     format = "jsonl"
 
     def documents(self) -> Iterator[Document]:
+        return self._documents(_TEXT_KEYS)
+
+    def target_documents(self) -> Iterator[Document]:
+        return self._documents(_DRAFT_KEYS)
+
+    def _documents(self, keys: Sequence[str]) -> Iterator[Document]:
         blanks: list[Key] = []
-        for name, records in groupby(self._records(), key=lambda record: record.document):
+        for name, records in groupby(self._records(keys), key=lambda record: record.document):
             segments, places = [], []
             for record in records:
                 for string in record.strings:
@@ -86,17 +93,18 @@ class JsonLinesFile(SourceFile):
         return match_values(self.path, documents, self._values)
 
     def _values(self) -> Iterator[Value]:
-        return (value for record in self._records() if record.key for value in record.values())
+        records = self._records(_DRAFT_KEYS)
+        return (value for record in records if record.key for value in record.values())
 
     def write(self, translations: Translations, out: BinaryIO, language: str | None) -> None:
         segments = chain.from_iterable(translations)
-        for _, records in groupby(self._records(), key=lambda record: record.document):
+        for _, records in groupby(self._records(_TEXT_KEYS), key=lambda record: record.document):
             out.write("".join([record.translated(segments) for record in records]).encode())
             out.flush()
         if next(segments, None) is not None:  # also lets the producer finish its own checks
             raise ValueError("more translations than segments")
 
-    def _records(self) -> Iterator[_Record]:
+    def _records(self, keys: Sequence[str]) -> Iterator[_Record]:
         document = ""
         count = end = 0
         for number, line in enumerate(self._input.lines(), 1):
@@ -106,7 +114,7 @@ class JsonLinesFile(SourceFile):
                 continue
             count += 1
             try:
-                record = _parse(line, number, offset, str(count))
+                record = _parse(line, number, offset, str(count), keys)
             except json.JSONDecodeError as error:
                 cause = f"not JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
                 raise InputError(self.path, number, cause) from error
@@ -118,13 +126,13 @@ class JsonLinesFile(SourceFile):
             yield record
 
 
-def _parse(line: str, number: int, offset: int, default_id: str) -> _Record:
+def _parse(line: str, number: int, offset: int, default_id: str, keys: Sequence[str]) -> _Record:
     fields: Any = json.loads(line.removeprefix(BYTE_ORDER_MARK).rstrip("\r\n"))
     if not isinstance(fields, dict):
         raise ValueError('expected an object such as {"doc_id": "a", "text": "Hello."}')
-    key = next((key for key in _TEXT_KEYS if key in fields), None)
+    key = next((key for key in keys if key in fields), None)
     if key is None:
-        raise ValueError(f"no text: expected one of the keys {', '.join(_TEXT_KEYS)}")
+        raise ValueError(f"no text: expected one of the keys {', '.join(keys)}")
     value = "" if fields[key] is None else fields[key]
     strings = value if isinstance(value, list) else [value]
     if not all(isinstance(string, str) for string in strings):

@@ -12,6 +12,7 @@ from docdecoder.languages.inflection.neutral import NeutralStyle
 from docdecoder.languages.inflection.rules import UserForms
 from docdecoder.languages.pronouns import PronounClasses, Pronouns
 from docdecoder.languages.scoring import AptSettings, PhraseCues
+from docdecoder.languages.typography import Typography
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -19,14 +20,13 @@ class Language:
     code: str  # ISO 639-1
     long_code: str = ""  # ISO 639-3
     name: str = ""  # in English
-    other_names: tuple[str, ...] = ()  # that may head its column in a glossary
     nmt_models: tuple[str, ...] = ()  # the default is the first that can be had
 
     drops_subjects: bool = False
     joins_compounds: bool = False  # into one word, with its head last
     puts_verbs_last: bool = False  # in some clauses, which is too far for the aligner
     capitalizes_nouns: bool = False
-    spaces_guillemets: bool = False
+    typography: Typography = field(default_factory=Typography)
     hides_pronouns_in_tables: bool = False  # behind Hardmeier's placeholders
 
     parsing: ParserSettings
@@ -39,6 +39,7 @@ class Language:
     pronoun_classes: PronounClasses | None = None  # without them there is no pronoun network
     letters: str = ""  # beyond ASCII; capitals and rare ones, which vocabularies lack, lead
     role_markers: tuple[str, ...] = ()  # the "as" of "works as a cook"
+    articles: str = "(?!)"  # a pattern for those that a glossary may give with a noun
     term_endings: str = ""  # a pattern for what inflection adds to a word
     infinitive_endings: tuple[str, ...] = ()
     # Patterns, without accents, for words that stand for a number, "noon", "o'clock", a "scale"

@@ -34,15 +34,6 @@ def language_of(code: str) -> "Language":
     return entry
 
 
-def language_names() -> dict[str, str]:
-    """Each target language's code, by each of its names in lower case."""
-    return {
-        name.lower(): one.code
-        for one in map(language_of, LANGUAGES)
-        for name in (one.code, one.long_code, one.name, *one.other_names)
-    }
-
-
 def load_analyzer(code: str, name: str = "spacy") -> Analyzer:
     return open_parser(language_of(code).parsing, name)
 

@@ -98,7 +98,7 @@ def detokenize(tokens: Sequence[str], language: str) -> tuple[str, list[Span]]:
     # Only the spacing comes from sacremoses, which would also split and strip odd tokens.
     stand_ins = [token if token.split() == [token] else "X" for token in tokens]
     spaced = _detokenizer(language).detokenize(stand_ins, unescape=False)
-    is_spaced = language_of(language).spaces_guillemets
+    is_spaced = language_of(language).typography.spaces_punctuation
     text, spans, position = "", [], 0
     for index, (token, stand_in) in enumerate(zip(tokens, stand_ins, strict=True)):
         if spaced.startswith(" ", position):

@@ -8,13 +8,13 @@ from docdecoder.core.downloads import (
     CONJUGATIONS,
     fetch_conjugations,
     fetch_spacy_pipeline,
+    installed_spacy_pipeline,
     spacy_cache_name,
 )
 from docdecoder.core.locations import cache_root, shipped
-from docdecoder.languages.registry import LANGUAGES
+from docdecoder.languages.registry import LANGUAGES, load_analyzer
 from docdecoder.seeds.judges.masked import fetch_judge, judge_cache_name
-from docdecoder.seeds.nmt.conversion import converted_folder, is_converted
-from docdecoder.seeds.nmt.model import default_model
+from docdecoder.seeds.nmt.conversion import converted_folder, default_model, is_converted
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,8 @@ class Download:
 
     def is_cached(self) -> bool:
         if self.kind == "spacy":
-            return (cache_root() / spacy_cache_name(self.name)).is_dir()
+            cached = cache_root() / spacy_cache_name(self.name)
+            return (installed_spacy_pipeline(self.name) or cached).is_dir()
         if self.kind == "verbs":
             return (cache_root() / CONJUGATIONS).is_dir()
         if self.kind == "nmt":
@@ -55,12 +56,21 @@ def catalogue() -> list[Download]:
 
 
 def prefetch(name: str) -> None:
-    """Fetch all that a target language needs, a listed model, or any NMT model."""
-    if name in LANGUAGES:
+    """Fetch all that a target language needs, a listed model, or any NMT model.
+
+    "stanza:fr" is what `--analyzer stanza` needs for French.
+    """
+    if name.startswith("stanza:") and (code := name.removeprefix("stanza:")) in LANGUAGES:
+        from docdecoder.analysis.parsers.stanza import coreference_pipeline
+
+        for language in ("en", code):
+            load_analyzer(language, "stanza")
+        coreference_pipeline()
+    elif name in LANGUAGES:
         for entry in catalogue():
             if entry.kind != "nmt" and entry.language in ("en", name):
                 entry.fetch()
-        default_model(name)
+        default_model(name, retry=True)
     elif listed := [entry for entry in catalogue() if entry.name == name]:
         listed[0].fetch()
     else:

@@ -9,10 +9,10 @@ from docdecoder.core.results import DocumentResult, PersonResult, SentenceResult
 from docdecoder.features.context import FeatureContext
 from docdecoder.features.term_list import term_uses
 from docdecoder.pipeline.anneal.scoring import acceptance_bonus
+from docdecoder.pipeline.faults import fault_findings, untranslated_warnings
 from docdecoder.pipeline.findings import (
     list_findings,
     missing_term_findings,
-    omission_findings,
     open_gender_findings,
 )
 from docdecoder.pipeline.propose.candidates import Candidate
@@ -40,12 +40,7 @@ def explain(document: DocumentState) -> DocumentResult:
     made = [proposal for candidate in chosen for proposal in candidate.proposals]
     findings = [
         *list_findings(passage, made, document.gate.unmade, setup.calibration.floor),
-        # The plain profile passes no judgement on a draft.
-        *(
-            omission_findings(passage, sentences, document.task.decisions, setup.language)
-            if setup.features
-            else ()
-        ),
+        *fault_findings(document, sentences),
         *(open_gender_findings(document) if setup.options.open_genders else ()),
     ]
     if "glossary" in setup.weights:
@@ -64,8 +59,9 @@ def explain(document: DocumentState) -> DocumentResult:
         ),
         search=document.annealer.log,
         nbest=document.seeds.nbest,
-        warnings=tuple(
-            one for own in setup.features for one in own.warnings(document.context, translations)
+        warnings=(
+            *untranslated_warnings(document),
+            *(one for own in setup.features for one in own.warnings(document.context, translations)),
         ),
         settings=matched_settings(document.task, document.context),
         terms=tuple(term_uses(document.context, translations) if setup.options.lists_terms else ()),

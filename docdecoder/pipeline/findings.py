@@ -1,15 +1,11 @@
 """The edits that were made in a document, those only suggested, and other findings."""
 
-import hashlib
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby
 from typing import Literal
 
-from docdecoder.core.results import OPEN_GENDER, FindingResult, SentenceResult
+from docdecoder.core.results import OPEN_GENDER, FindingResult
 from docdecoder.features.glossary.feature import reason_for, unmet_groups
-from docdecoder.features.omissions import find_omissions
 from docdecoder.features.open_genders import find_open_genders
 from docdecoder.features.repairs import Repair
 from docdecoder.languages.forms import Edit, apply_edit
@@ -91,43 +87,3 @@ def _unweighed(document: DocumentState, feature: str, repair: Repair, edit: Edit
     proposal = document.gate.proposal(feature, repair, edit, 0.0)
     status: _Status = "rejected" if proposal.accepted is False else "suggested"
     return replace(_finding(document.passage, proposal, status), probability=None)
-
-
-def omission_findings(
-    passage: Passage,
-    sentences: Sequence[SentenceResult],
-    decisions: Mapping[str, bool],
-    language: str,
-) -> Iterator[FindingResult]:
-    """A whole segment is searched, as a translator may move an item to another sentence."""
-    seen: Counter[str] = Counter()
-    names = {}  # of the sentences, by their text and not their place
-    for sentence in sentences:
-        seen[sentence.source] += 1
-        names[sentence.sentence] = sentence.source, seen[sentence.source]
-    pairs = zip(passage.units, sentences, strict=True)
-    for index, group in groupby(pairs, key=lambda pair: pair[0].segment):
-        segment, own = passage.document.segments[index], list(group)
-        if segment.locked or not segment.draft:
-            continue
-        translation = " ".join(sentence.result for _, sentence in own)
-        for span, kind in find_omissions(segment, translation, language):
-            unit, sentence = [own[0], *(pair for pair in own if pair[0].offset <= span.start)][-1]
-            words = segment.text[slice(*span)]
-            key = ("omission", *names[sentence.sentence], words, span.start - unit.offset)
-            id = hashlib.blake2b(repr(key).encode(), digest_size=6).hexdigest()
-            yield FindingResult(
-                id=id,
-                feature="omission",
-                status="suggested" if decisions.get(id, True) else "rejected",
-                probability=None,
-                reason=f"the translation lacks this {kind}",
-                place=segment.locate(unit.draft_offset),
-                sentence=sentence.sentence,
-                segment=sentence.segment,
-                source=sentence.source,
-                before=sentence.seed,
-                after=None,
-                words=words,
-                proposal=None,
-            )

@@ -1,5 +1,6 @@
 """Whether the names, speakers and segments that the user has given match anything."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 
 import regex
@@ -30,7 +31,7 @@ def matched_settings(task: Task, context: FeatureContext) -> dict[str, bool]:
 
 
 def _words(text: str) -> set[str]:
-    return set(_WORD.findall(text.lower()))
+    return set(_WORD.findall(unicodedata.normalize("NFC", text).lower()))
 
 
 def _is_named(given: GivenGender, words: set[str]) -> bool:

@@ -23,10 +23,8 @@ from docdecoder.features.registry import (
     feature_names,
     load_feature,
 )
-from docdecoder.formats.side.glossary import read_glossary
 from docdecoder.languages.registry import (
     LANGUAGES,
-    language_names,
     language_of,
     neutral_style,
 )
@@ -214,9 +212,11 @@ def _search_settings(options: DecoderOptions, profile: Profile) -> SearchSetting
 def load_glossary(
     given: FilePath | tuple[GlossaryEntry, ...], language: str
 ) -> tuple[GlossaryEntry, ...]:
-    return (
-        given if isinstance(given, tuple) else (*read_glossary(given, language, language_names()),)
-    )
+    if isinstance(given, tuple):
+        return given
+    from docdecoder.formats.side.glossary import read_glossary
+
+    return tuple(read_glossary(given, language))
 
 
 def _describe(given: object) -> object:

@@ -9,6 +9,7 @@ import regex
 from docdecoder.analysis.syntax import ROOT, Sentence
 from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.document import Span
+from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.registry import language_of
 from docdecoder.seeds.source import EMOJI, Source
 
@@ -19,6 +20,7 @@ _EMOJI_BEFORE_SENTENCE = regex.compile(rf"\w\W*?{EMOJI}\s+(?=\p{{Lu}})")
 # How good a place to cut follows each mark.
 _MARKS = {".": 4, "!": 4, "?": 4, ";": 3, ":": 3, "—": 2.5, "–": 2.5, "--": 2.5, ",": 2}
 _OPEN_ENDS = (",", ";", ":")
+_FULL_STOP = regex.compile(r"(?<!\b(?:etc|usw|Mio|Mrd|\w)|\.)\.$")  # not that of an abbreviation
 
 
 def cut_to_size(source: Source) -> list[tuple[int, Source]]:
@@ -52,9 +54,13 @@ def halve(source: Source) -> list[tuple[int, Source]] | None:
 
 
 def fit_ends(source: str, translation: str) -> str:
-    """Undo the full stop that a model gives to a part of a sentence."""
+    """Undo the punctuation that a model puts around a heading or a part of a sentence."""
+    if source[:1].isalnum():
+        translation = translation.lstrip(",;: ")
     if source.endswith(_OPEN_ENDS) and not translation.endswith(_OPEN_ENDS):
         return translation.removesuffix(".") + source[-1]
+    if source[-1:].isalnum() and _FULL_STOP.search(translation):
+        return translation[:-1]
     return translation
 
 
@@ -63,11 +69,10 @@ def match_case(source: str, translation: str, language: str) -> str:
     first = translation.partition(" ")[0]
     if not source[:1].islower() or not first.istitle() or first in source:
         return translation
-    if language_of(language).capitalizes_nouns:
-        from simplemma import lemmatize
-
-        if lemmatize(first.lower(), lang=language).istitle():  # a noun
-            return translation
+    known = word_list(language)
+    is_noun = first.lower() not in known or known.lemma(first.lower()).istitle()
+    if language_of(language).capitalizes_nouns and is_noun:
+        return translation
     return translation[0].lower() + translation[1:]
 
 
@@ -92,11 +97,14 @@ def _after_emoji(source: Source) -> int | None:
 
 def _best_cut(source: Source) -> int | None:
     words = source.sentence.words
+    emoji_ends = {found.end() for found in regex.finditer(EMOJI, source.text)}
 
     def merit(index: int) -> float:
         opens_clause = words[index].upos in ("CCONJ", "SCONJ")
         off_centre = abs(index / len(words) - 0.5)
-        return _MARKS.get(words[index - 1].form, 0) + opens_clause - 20 * off_centre**2
+        before = words[index - 1]
+        mark = _MARKS.get("," if before.end in emoji_ends else before.form, 0)
+        return mark + opens_clause - 20 * off_centre**2
 
     return max(_cuts(source), key=merit, default=None)
 

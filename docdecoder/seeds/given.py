@@ -1,6 +1,5 @@
 """Hypotheses that the user brings: n-best lists and drafts."""
 
-import logging
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,10 +8,9 @@ from docdecoder.core.cache import ResultCache
 from docdecoder.core.document import Span
 from docdecoder.formats.side.nbest import NbestEntry
 from docdecoder.seeds.base import Seeder, SeederChoice, Seeds, SeedTask
+from docdecoder.seeds.guards import Guards
 from docdecoder.seeds.source import Source
-from docdecoder.seeds.units import Hypothesis, Unit
-
-_log = logging.getLogger(__name__)
+from docdecoder.seeds.units import Hypothesis, Unit, copied
 
 
 class GivenSeeder(Seeder):
@@ -26,9 +24,7 @@ class GivenSeeder(Seeder):
         """With no translation and no model to make one, a draft gains nothing."""
         if given := given_hypotheses(task, unit, self.languages[1]):
             return given
-        outcome, text = ("left out", "") if task.nbest is None else ("copied", unit.source.text)
-        _log.warning("no translation was given, so this is %s: %.80s", outcome, unit.source.text)
-        return [Hypothesis(text)]
+        return [copied(unit.source, "" if task.nbest is None else None)]
 
 
 def given_hypotheses(task: SeedTask, unit: Unit, language: str) -> list[Hypothesis]:
@@ -77,12 +73,9 @@ def draft_first(
 def most_faithful(
     source: Source, hypotheses: Sequence[Hypothesis], language: str
 ) -> list[Hypothesis]:
-    """Those that lose least of the source. Addresses and the like that they lack are appended."""
-    losses = [len(source.losses(hypothesis.text, language)) for hypothesis in hypotheses]
-    kept = [h for h, lost in zip(hypotheses, losses, strict=True) if lost == min(losses)]
-    return [
-        replace(
-            hypothesis, text=" ".join([hypothesis.text, *source.lost_verbatim(hypothesis.text)])
-        )
-        for hypothesis in kept
-    ]
+    """Those with the fewest losses and faults. Addresses and the like that they lack are added."""
+    examined = [replace(h, faults=Guards(source, h.text, language).faults) for h in hypotheses]
+    costs = [(len(source.losses(h.text, language)), len(h.faults)) for h in examined]
+    least = min(costs)
+    kept = [h for h, cost in zip(examined, costs, strict=True) if cost == least]
+    return [replace(h, text=" ".join([h.text, *source.lost_verbatim(h.text)])) for h in kept]

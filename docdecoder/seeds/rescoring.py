@@ -28,8 +28,11 @@ def fit_together(before: Source, source: Source) -> bool:
 
 
 class Rescorer(Protocol):
+    def scores(self, pairs: Sequence[tuple[Source, str]]) -> list[float]:
+        """Each translation's log probability; 0 if it is too long for the model."""
+
     def score(self, source: Source, text: str) -> float:
-        """A translation's log probability; 0 if it is too long for the model."""
+        return self.scores([(source, text)])[0]
 
     def rescore(self, questions: Sequence[Question]) -> list[Verdict | None]:
         """A verdict on each text, or None if it is too long for the model."""

@@ -12,6 +12,7 @@ from num2words import num2words
 from docdecoder.analysis.english.lexicon import is_title
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.core.document import Span
+from docdecoder.languages.registry import language_of
 
 EMOJI = r"(?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\uFE0F?\u20E3)\X)+"
 WEB_ADDRESS = r"""\b(?:[a-z]{2,10}://|www\.)[^\s<>"]*[^\s<>"'.,;:!?)\]”’]"""
@@ -19,7 +20,7 @@ MAIL_ADDRESS = r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
 PLACEHOLDER = "|".join(
     (
         r"\$?\{\{[^{}]{0,200}\}\}|[$%]?\{[^{}\s]{0,200}\}|\{%[^{}]{0,200}%\}",
-        r"(?<!\d)%(?:\d+\$|\(\w+\))?[-+0#]?\d*(?:\.\d+)?l{0,2}[sdifuxg@](?![a-z])",
+        r"(?<!\d)%(?:\d+\$|\(\w+\))?[-+0#]?\d*(?:\.\d+)?[lhz]{0,2}[sdifuxgrc@](?![a-z])",
         r"(?<!\w)%\d\b|%[A-Z_]{2,}%|\$[A-Z_]{2,}\b",
     )
 )
@@ -57,6 +58,10 @@ class Source:
     def text(self) -> str:
         return self.sentence.text
 
+    @property
+    def span(self) -> Span:
+        return Span(0, len(self.text))
+
     @cached_property
     def verbatim(self) -> list[Span]:
         """The spans to be copied letter for letter, in order and without overlaps."""
@@ -87,6 +92,11 @@ class Source:
             if is_name and len(word.form) > 2 and word.form.isalpha()
         )
         return [span for span in spans if not self._is_verbatim(span)]
+
+    def typeset(self, translation: str, language: str) -> str:
+        """A model's translation with the target language's quotation marks, spaces and numbers."""
+        verbatim = [self.text[start:end] for start, end in self.verbatim]
+        return language_of(language).typography.apply(translation, language, self.text, verbatim)
 
     def lost_verbatim(self, translation: str) -> list[str]:
         # Spaces are ignored because n-best lists are often tokenised.

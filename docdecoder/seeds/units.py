@@ -1,9 +1,12 @@
 """What is translated at a time, and a translation of it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from docdecoder.core.document import Span
 from docdecoder.seeds.source import Source
+
+UNTRANSLATED = "untranslated"
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,14 @@ class Unit:
         return len(source.losses(text, language)) <= len(source.losses(seed, language))
 
 
+class Fault(NamedTuple):
+    """Something wrong with a translation that no edit of ours can mend."""
+
+    kind: str  # the feature of its finding
+    span: Span  # of the English
+    reason: str
+
+
 @dataclass(frozen=True)
 class Hypothesis:
     text: str
@@ -37,3 +48,10 @@ class Hypothesis:
     # (source characters, target characters), where the seed knows its own word alignment
     links: tuple[tuple[Span, Span], ...] | None = None
     scored: bool = True  # False if the model that judges has yet to give it a score
+    faults: tuple[Fault, ...] = ()  # of one that wins only for want of a better
+
+
+def copied(source: Source, text: str | None = None) -> Hypothesis:
+    """What stands where no translation could be had: the English, or else `text`."""
+    fault = Fault(UNTRANSLATED, source.span, "no usable translation could be had")
+    return Hypothesis(source.text if text is None else text, faults=(fault,))

@@ -19,7 +19,6 @@ from docdecoder.formats.side.genders import read_genders
 from docdecoder.formats.side.glossary import read_glossary
 from docdecoder.formats.side.nbest import read_nbest
 from docdecoder.formats.sources import FORMAT_NAMES
-from docdecoder.languages.registry import language_names
 from tests.formats.translators import (
     drafted,
     drafted_segments,
@@ -286,7 +285,7 @@ def test_damaged_drafts_come_back_identical_or_are_refused_in_one_line(format, d
         (read_nbest, "S-0\ta@@ b\nH-0\t-1\tc d\nD-0\t-1\tc d\nA-0\t0-0 1-1\n"),
         (read_genders, 'document,segment,name,gender\n1,2,"Li, Ana",female\n1,,I,male\n'),
         (
-            lambda path: read_glossary(path, "fr", language_names()),
+            lambda path: read_glossary(path, "fr"),
             'sep=;\nen;fr\nlamp;"lampe"\nnut;écrou\n',
         ),
     ],

@@ -7,7 +7,7 @@ from docdecoder.core.document import Span
 from docdecoder.seeds.cutting import cut_to_size
 from docdecoder.seeds.given import draft_first, most_faithful
 from docdecoder.seeds.nmt.families import GAP
-from docdecoder.seeds.nmt.masking import Mask
+from docdecoder.seeds.nmt.masking import Mask, Wording
 from docdecoder.seeds.nmt.spelling import Speller
 from docdecoder.seeds.source import Source
 from docdecoder.seeds.units import Hypothesis
@@ -58,7 +58,7 @@ WORDS = ["the", "Łódź", "João", "naïve", "{x}", "🎉", "X1", "12", "m²", 
 @given(st.lists(st.sampled_from(WORDS), min_size=1, max_size=25), st.booleans())
 def test_a_model_that_copies_gives_the_source_back(words, strict):
     text = " ".join(words)
-    mask = Mask(source(text), str.isascii, strict=strict)
+    mask = Mask(source(text), str.isascii, Wording.STRICT if strict else Wording.PLAIN)
     assert mask.text.isascii()
     assert mask.restore(mask.text) == text
     assert not mask.lost(mask.text)

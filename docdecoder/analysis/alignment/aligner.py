@@ -6,6 +6,7 @@ order, and the two are made to agree (Liang, Taskar and Klein 2006).
 """
 
 from collections.abc import Sequence
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +38,8 @@ _MIN_COMPOUND_PART = 4  # letters
 _COMMON = 20  # occurrences
 _NOUN_TAGS = ("NOUN", "PROPN")
 
+Side = Literal["source", "target"]
+
 
 class Aligner:
     """Links English words to their translations. Tags help, but are not needed."""
@@ -49,6 +52,7 @@ class Aligner:
         joins_compounds: bool = False,
     ) -> None:
         """Without a `lexicon`, spelling, tags and order decide."""
+        self.has_table = lexicon is not None
         self._lexicon = lexicon
         self._objects = objects
         self._joins_compounds = joins_compounds
@@ -67,6 +71,20 @@ class Aligner:
     def affinity(self, source: Word, target: Word) -> float:
         """How many times likelier than chance two words are to translate each other."""
         return float(self._weigh([source], [target])[0][0, 0])
+
+    def affinities(self, source: Sequence[Word], target: Sequence[Word]) -> NDArray[np.float64]:
+        """[source, target] the same for many."""
+        if not source or not target:
+            return np.zeros((len(source), len(target)))
+        return self._weigh(source, target)[0]
+
+    def frequencies(self, words: Sequence[Word], side: Side) -> NDArray[np.float64]:
+        """Each word's share of the corpus in one of its two languages."""
+        if self._lexicon is None:
+            return np.zeros(len(words))
+        forms = self._lexicon.forms
+        known = forms.source if side == "source" else forms.target
+        return known.occurrences[known.look_up([table_form(w.form) for w in words])] / forms.total
 
     def is_common(self, source: Word) -> bool:
         """Whether the table has seen a word often enough to know its translations."""

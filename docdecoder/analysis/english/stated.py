@@ -1,5 +1,6 @@
 """Whom the user's `--gender` settings name."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -70,7 +71,8 @@ class StatedGenders:
 
 
 def _words(name: str) -> tuple[str, ...]:
-    words = tuple(word.rstrip(".") for word in name.lower().replace("-", " ").split())
+    name = unicodedata.normalize("NFC", name).lower()
+    words = tuple(word.rstrip(".") for word in name.replace("-", " ").split())
     return words[1:] if len(words) > 1 and words[0] in _ARTICLES else words
 
 

@@ -68,18 +68,22 @@ class StanzaAnalyzer(SplittingAnalyzer):
         parsed = {}
         if distinct:
             with self._lock:
+                documents = self._pipeline.bulk_process(list(map(_stand_in, distinct)))
+                parses = [document.sentences[0] for document in documents]
                 if tokenized:
-                    document = _document([text.split() for text in distinct])
-                    parses = self._pipeline(document, processors=self._analysis).sentences
-                else:
-                    documents = self._pipeline.bulk_process(list(map(_stand_in, distinct)))
-                    parses = [document.sentences[0] for document in documents]
+                    parses = list(map(self._with_given_tokens, distinct, parses))
             for text, parse in zip(distinct, parses, strict=True):
                 surface = (text[token.start_char : token.end_char] for token in parse.tokens)
                 forms = text.split() if tokenized else surface
                 tokens = list(map(_token, forms, parse.tokens))
                 parsed[text], _ = build_sentence(text, tokens, self._settings.language)
         return [parsed.get(text) or Sentence(text, ()) for text in texts]
+
+    def _with_given_tokens(self, text: str, parse: Any) -> Any:
+        """Only Stanza's tokenizer finds words such as "du", so its parse stays if it cut alike."""
+        if [token.text for token in parse.tokens] == text.split():
+            return parse
+        return self._pipeline(_document([text.split()]), processors=self._analysis).sentences[0]
 
 
 def _stand_in(text: str) -> str:
@@ -103,7 +107,7 @@ def _token(form: str, token: Any) -> SurfaceToken:
 
 
 @cache
-def _coreference_pipeline() -> Any:
+def coreference_pipeline() -> Any:
     options = {"tokenize_pretokenized": True, "coref_use_zeros": False}
     return _pipeline("en", ["tokenize", "coref"], None, **options)
 
@@ -114,7 +118,7 @@ def stanza_chains(
     """Stanza's chains over our words. `resolver` is a pipeline with the `coref` processor."""
     entity_of: dict[WordRef, set[WordRef]] = {}
     with _coreference_lock:
-        resolver = resolver or _coreference_pipeline()
+        resolver = resolver or coreference_pipeline()
         for heads in _window_chains(sentences, resolver):
             # Chains that share a mention in the overlap of two windows are one.
             entity = heads.union(*(entity_of.get(head, ()) for head in heads))

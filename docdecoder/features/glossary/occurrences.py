@@ -6,12 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import regex
-from simplemma import lemmatize
 
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.document import GlossaryEntry
 from docdecoder.features.context import FeatureContext
+from docdecoder.features.glossary.cells import english_term, fit_entry
 from docdecoder.languages.base import Language
+from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.registry import language_of, load_morphology
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
@@ -33,8 +34,9 @@ def _words(text: str) -> list[str]:
 def _occurrences(context: FeatureContext) -> Iterator[Occurrence]:
     """Where the entries stand in the source. Of two that overlap, the longer counts."""
     by_first_word = defaultdict(list)
-    for entry in sorted(context.glossary, key=lambda entry: -len(_words(entry.source))):
-        if term := _words(entry.source):
+    terms = ((entry, _words(english_term(entry, context.target))) for entry in context.glossary)
+    for entry, term in sorted(terms, key=lambda pair: -len(pair[1])):
+        if term:
             by_first_word[term[0]].append((entry, term))
     for number, sentence in enumerate(context.sentences):
         parts = [(i, part) for i, word in enumerate(sentence.words) for part in _words(word.form)]
@@ -55,6 +57,7 @@ def _occurrences(context: FeatureContext) -> Iterator[Occurrence]:
                     head = next(
                         (i for i in span[::-1] if sentence.words[i].head not in span), span[-1]
                     )
+                    entry = fit_entry(entry, sentence.words[head], context.target)
                     if not _is_other_word_class(sentence.words[head], entry, context.language):
                         yield Occurrence(
                             entry, WordRef(number, head), tuple(i for i in span if i != head)
@@ -109,7 +112,7 @@ def _is_form_of(
 def _lemma(word: Word, term: str, language: Language) -> str:
     """The tagger often misses a verb's, so the word list is asked too."""
     is_verb = term.endswith(language.infinitive_endings) and word.upos in ("VERB", "ADJ")
-    listed = is_verb and lemmatize(word.form.lower(), language.code)
+    listed = is_verb and word_list(language.code).lemma(word.form.lower())
     return term if listed == term else word.lemma
 
 

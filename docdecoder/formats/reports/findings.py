@@ -8,6 +8,14 @@ from typing import Any, NamedTuple
 from docdecoder.core.results import OPEN_GENDER, FindingResult
 from docdecoder.formats.side.decisions import DECISION_NAMES, DECISIONS_VERSION, Decisions
 
+_UNMENDABLE = {  # by feature, where that is no noun for the finding
+    "glossary": "missing term",
+    "untranslated": "untranslated part",
+    "unrelated": "unrelated sentence",
+    "time": "wrong time",
+    "placeholder": "misplaced placeholder",
+}
+
 
 class FiledFinding(NamedTuple):
     finding: FindingResult
@@ -37,7 +45,7 @@ def kind_of(finding: FindingResult) -> str:
         if finding.feature == OPEN_GENDER:
             return "open gender"
         if finding.after is None:
-            return "missing term" if finding.feature == "glossary" else "omission"
+            return _UNMENDABLE.get(finding.feature, finding.feature)
         return "suggestion"
     return "change" if finding.status == "made" else "rejected"
 

@@ -1,6 +1,7 @@
 """The `--genders` table: document, optional segment, name and gender."""
 
 import re
+from itertools import dropwhile
 
 from docdecoder.core.document import GivenGender, PersonGender
 from docdecoder.core.errors import InputError, describe_unknown
@@ -8,19 +9,22 @@ from docdecoder.core.files import FilePath
 from docdecoder.formats.side.tables import Row, heading_key, read_table
 
 _GENDERS: dict[str, PersonGender] = {
-    **dict.fromkeys(["female", "f", "feminine", "woman", "she"], "female"),
-    **dict.fromkeys(["male", "m", "masculine", "man", "he"], "male"),
-    **dict.fromkeys(["neutral", "n", "nonbinary", "non binary", "they"], "neutral"),
+    **dict.fromkeys(["female", "f", "feminine", "woman", "she", "she her", "she her hers"], "female"),
+    **dict.fromkeys(["male", "m", "masculine", "man", "he", "he him", "he him his"], "male"),
+    **dict.fromkeys(["neutral", "n", "nonbinary", "non binary"], "neutral"),
+    **dict.fromkeys(["they", "they them", "they them theirs"], "neutral"),
 }
 _HEADINGS = {
-    "document": re.compile(r"(doc|document|file|talk) ?(id|no|number)?|id"),
+    "document": re.compile(r"(doc|document|file|talk) ?(id|no|number|name)?|id"),
     "segment": re.compile(r"(seg|segment|line|sentence) ?(id|no|number)?"),
-    "name": re.compile(r"name|person|speaker|entity|who"),
-    "gender": re.compile(r"gender|sex"),
+    "name": re.compile(r"(\w+ )?name|person|speaker|entity|who|character|role|actor"),
+    "gender": re.compile(r"gender|sex|pronouns?"),
 }
 _WHOLE_NUMBER = re.compile(r"([0-9]{1,9})(?:[.,]0+)?")  # spreadsheets may add decimals
 
-_Columns = tuple[int, int | None, int, int]  # of the document, segment, name and gender
+EVERY_DOCUMENT = ""  # the id in a table that has no column for it
+
+_Columns = tuple[int | None, int | None, int, int]  # of the document, segment, name and gender
 
 
 def read_genders(path: FilePath) -> dict[str, list[GivenGender]]:
@@ -28,9 +32,11 @@ def read_genders(path: FilePath) -> dict[str, list[GivenGender]]:
     rows = read_table(path)
     columns = None
     for index, row in enumerate(rows):
-        if columns := _read_header(path, row):
+        if columns := _read_header(row):
             rows = [later for later in rows[index + 1 :] if later.cells != row.cells]
             break
+    else:  # a title may stand above a table that has no header
+        rows = list(dropwhile(lambda row: len(row.cells) == 1, rows)) or rows
     genders: dict[str, list[GivenGender]] = {}
     stated: dict[tuple[str, int | None, str], tuple[PersonGender, int]] = {}
     for row in rows:
@@ -49,30 +55,24 @@ def read_genders(path: FilePath) -> dict[str, list[GivenGender]]:
     return genders
 
 
-def _read_header(path: FilePath, row: Row) -> _Columns | None:
+def _read_header(row: Row) -> _Columns | None:
     keys = [heading_key(cell) for cell in row.cells]
-    found = {
-        column: next((index for index, key in enumerate(keys) if heading.fullmatch(key)), None)
-        for column, heading in _HEADINGS.items()
-    }
-    document, segment, name, gender = found.values()
-    if name is None or gender is None:
-        return None
-    if document is None:
-        raise InputError(path, row.line, "the header has no 'document' column")
-    return document, segment, name, gender
+    kinds = [next((k for k, one in _HEADINGS.items() if one.fullmatch(key)), None) for key in keys]
+    document, segment, name, gender = (kinds.index(k) if k in kinds else None for k in _HEADINGS)
+    return None if name is None or gender is None else (document, segment, name, gender)
 
 
 def _columns_by_count(row: Row) -> _Columns:
-    if len(row.cells) not in (3, 4):
-        raise ValueError("expected the columns document, segment (optional), name and gender")
-    return (0, 1, 2, 3) if len(row.cells) == 4 else (0, None, 1, 2)
+    layouts: dict[int, _Columns] = {2: (None, None, 0, 1), 3: (0, None, 1, 2), 4: (0, 1, 2, 3)}
+    if len(row.cells) not in layouts:
+        raise ValueError("expected the columns document and segment (optional), name and gender")
+    return layouts[len(row.cells)]
 
 
 def _read_row(row: Row, columns: _Columns) -> tuple[str, GivenGender]:
     document, segment, name, gender = (" ".join(row.cell(column).split()) for column in columns)
     for heading, cell in (("document", document), ("name", name), ("gender", gender)):
-        if not cell:
+        if not cell and (heading != "document" or columns[0] is not None):
             raise ValueError(f"the {heading} is missing")
     if heading_key(gender) not in _GENDERS:
         raise ValueError(describe_unknown("gender", gender[:40], set(_GENDERS.values())))

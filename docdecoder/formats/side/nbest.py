@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
@@ -18,8 +18,11 @@ _LINKS = re.compile(r"\d{1,6}-\d{1,6}(?:\s+\d{1,6}-\d{1,6})*")
 _PHRASE = re.compile(r"(\d{1,6})(?:-(\d{1,6}))?=(\d{1,6})(?:-(\d{1,6}))?")
 _FEATURE_NAME = re.compile(r"[^\s\d]\S*[=:]\s")
 _MARIAN_FEATURES = re.compile(r"(?:F0|WordScores)=")
+_MARIAN_TOTAL = re.compile(r"\bF0= *(-\d[\d.e+-]*)(?!.*\bF1=)")  # of one model, not an ensemble
+_SOURCE_SPAN = re.compile(r"\|\d+-\d+(?:,[^|]*)?\|")  # Moses's -t writes one after each phrase
 _FAIRSEQ_LINE = re.compile(r"([STHDPAEIW])-(\d{1,12})\t(.*)")
 _FAIRSEQ_LOG_LINES = 1000  # that may precede the first sentence
+_MOST_FAIRSEQ_IDS = 1_000_000
 _WORD_START = "▁"  # sentencepiece's mark
 _CONTINUED = "@@"  # subword-nmt's mark
 _MOSES_ESCAPES = {
@@ -38,7 +41,7 @@ class NbestEntry:
     """
 
     text: str
-    score: float  # natural log
+    score: float  # natural log; one that was per token is times the length of its list's best
     links: tuple[Link, ...] | None = None
     segmentation: tuple[Phrase, ...] | None = None
 
@@ -59,22 +62,37 @@ def read_nbest(path: FilePath) -> Iterator[list[NbestEntry]]:
 
 def _read_delimited(path: FilePath, lines: _NumberedLines) -> Iterator[list[NbestEntry]]:
     current = 0
-    entries: list[NbestEntry] = []
+    entries: list[tuple[NbestEntry, float]] = []
     for number, line in lines:
         try:
             segment, entry = _parse_delimited(line)
         except ValueError as error:
             raise InputError(path, number, str(error)) from error
         if entries and segment == current + 1:
-            yield entries
+            yield _as_totals(entries)
             current, entries = segment, []
         if segment < current:
             raise InputError(path, number, f"id {segment} follows id {current}; ids must ascend")
         if segment > current:
             missing = current + bool(entries)
             raise InputError(path, number, f"no hypothesis for id {missing} (ids count from 0)")
-        entries.append(entry)
-    yield entries
+        entries.append((entry, _marian_length(line, entry.score)))
+    yield _as_totals(entries)
+
+
+def _marian_length(line: str, score: float) -> float:
+    """What `--normalize` has divided a score by."""
+    total = _MARIAN_TOTAL.search(line)
+    try:
+        return max(1.0, round(float(total[1]) / score, 2)) if total and score else 1.0
+    except ValueError:
+        return 1.0
+
+
+def _as_totals(entries: Sequence[tuple[NbestEntry, float]]) -> list[NbestEntry]:
+    """From scores with the lengths that they were divided by. One factor keeps their order."""
+    _, length = max(entries, key=lambda pair: pair[0].score, default=(None, 1.0))
+    return [replace(entry, score=entry.score * length) for entry, _ in entries]
 
 
 def _parse_delimited(line: str) -> tuple[int, NbestEntry]:
@@ -95,7 +113,7 @@ def _parse_delimited(line: str) -> tuple[int, NbestEntry]:
             raise ValueError(f"'{field[:20]}' is neither a score, features nor links")
     if score is None:
         raise ValueError("the hypothesis has no total score")
-    tokens = fields[1].split()
+    tokens = [token for token in fields[1].split() if not _SOURCE_SPAN.fullmatch(token)]
     if links and any(map(_MARIAN_FEATURES.match, fields[2:])):
         links = _without_end_of_sentence(links, len(tokens))
     return int(fields[0]), _make_entry(tokens, score, links, segmentation)
@@ -113,21 +131,21 @@ def _read_fairseq(path: FilePath, lines: _NumberedLines) -> Iterator[list[NbestE
     for number, line in lines:
         if match := _FAIRSEQ_LINE.fullmatch(line):
             record = records.setdefault(int(match[2]), [])
-            if match[1] in "SHDA":
+            if match[1] in "SHDPA":
                 record.append((number, match[1], match[3]))
         elif not records and number > _FAIRSEQ_LOG_LINES:
             break
     if not records:
         raise InputError(path, 1, "not an n-best list: expected '|||' or fairseq's 'H-' lines")
-    for segment in range(len(records)):
-        if not any(kind == "H" for _, kind, _ in records.get(segment, [])):
-            raise InputError(path, None, f"no hypothesis for id {segment} (ids count from 0)")
-    for segment in range(len(records)):
-        yield _fairseq_entries(path, records.pop(segment))
+    if max(records) >= _MOST_FAIRSEQ_IDS:
+        raise InputError(path, None, f"an id of {_MOST_FAIRSEQ_IDS:,} or more")
+    for segment in range(max(records) + 1):  # it skips sentences that are too long for it
+        yield _fairseq_entries(path, records.pop(segment, []))
 
 
 def _fairseq_entries(path: FilePath, record: list[tuple[int, str, str]]) -> list[NbestEntry]:
     entries: list[NbestEntry] = []
+    lengths = []  # with the end token
     source_words: list[int] = []
     tokens: list[str] = []
     for number, kind, content in record:
@@ -137,9 +155,12 @@ def _fairseq_entries(path: FilePath, record: list[tuple[int, str, str]]) -> list
                 source_words = _join_subwords(content.split())[1]
             elif kind == "H":
                 tokens = text.split()
+                lengths.append(len(tokens) + 1)
                 entries.append(_make_entry(tokens, _parse_score(plain(score)) * math.log(2)))
             elif not entries:
                 raise ValueError(f"the {kind}- line comes before its H- line")
+            elif kind == "P":  # a score for each subword, which the H- line may have joined
+                lengths[-1] = len(content.split())
             elif kind == "D":  # the detokenised form
                 entries[-1] = _make_entry(text.split(), entries[-1].score)
             elif _LINKS.fullmatch(content.strip()):  # soft alignments are not used
@@ -153,7 +174,7 @@ def _fairseq_entries(path: FilePath, record: list[tuple[int, str, str]]) -> list
                     entries[-1] = replace(entries[-1], links=linked.links)
         except ValueError as error:
             raise InputError(path, number, str(error)) from error
-    return entries
+    return _as_totals(list(zip(entries, lengths, strict=True)))
 
 
 def _parse_score(field: str) -> float:

@@ -26,9 +26,9 @@ class Row(NamedTuple):
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
 
-def read_table(path: FilePath) -> list[Row]:
+def read_table(path: FilePath, text: str | None = None) -> list[Row]:
     """Read the rows that hold something, parted by tabs, commas, semicolons or bars."""
-    text = read_text(path)
+    text = read_text(path) if text is None else text
     if declared := _DECLARED_DELIMITER.match(text):
         delimiter, text = declared[1], text[declared.end() - 1 :]
     else:

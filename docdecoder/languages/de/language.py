@@ -11,13 +11,14 @@ from docdecoder.languages.de.tiger import convert_german
 from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.pronouns import PronounClasses, Pronouns
 from docdecoder.languages.scoring import AptSettings, PhraseCues
+from docdecoder.languages.typography import Typography
 
 LANGUAGE = Language(
     code="de",
     long_code="deu",
     name="German",
-    other_names=("ger", "deutsch", "allemand", "alemán"),
     nmt_models=("Helsinki-NLP/opus-mt-en-de", "google-t5/t5-small"),
+    typography=Typography(("„", "“")),
     joins_compounds=True,
     puts_verbs_last=True,
     capitalizes_nouns=True,
@@ -58,6 +59,7 @@ LANGUAGE = Language(
     ),
     letters="ÄÖÜäöüß",
     role_markers=("als",),
+    articles="der|die|das|eine?",
     term_endings="e?[snmr]?|nen|se[ns]?",
     infinitive_endings=("en", "ern", "eln"),
     number_words={

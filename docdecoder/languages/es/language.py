@@ -14,6 +14,7 @@ from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.pronouns import Pronouns
 from docdecoder.languages.romance.lexicon import RomanceLexicon
 from docdecoder.languages.scoring import PhraseCues
+from docdecoder.languages.typography import Typography
 
 
 def _mark_relative_clauses(nodes: Sequence[Node]) -> None:
@@ -29,8 +30,8 @@ LANGUAGE = Language(
     code="es",
     long_code="spa",
     name="Spanish",
-    other_names=("español", "espanol", "espagnol", "spanisch"),
     nmt_models=("Helsinki-NLP/opus-mt-en-es",),
+    typography=Typography(("«", "»")),
     drops_subjects=True,
     parsing=ParserSettings(
         "es",
@@ -61,6 +62,7 @@ LANGUAGE = Language(
     ),
     letters="¿¡ÉÁÚÍÓÑíñóáúéü",
     role_markers=("como", "que"),
+    articles="el|l[ao]s|la|una?",
     term_endings="e?[sn]?|ses?",
     infinitive_endings=("ar", "er", "ir"),
     number_words={

@@ -12,14 +12,14 @@ from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.pronouns import PronounClasses, Pronouns
 from docdecoder.languages.romance.lexicon import RomanceLexicon
 from docdecoder.languages.scoring import AptSettings, PhraseCues
+from docdecoder.languages.typography import Typography
 
 LANGUAGE = Language(
     code="fr",
     long_code="fra",
     name="French",
-    other_names=("fre", "français", "francais", "französisch", "francés"),
     nmt_models=("Helsinki-NLP/opus-mt-en-fr", "google-t5/t5-small"),
-    spaces_guillemets=True,
+    typography=Typography(("«", "»"), spaces_punctuation=True),
     hides_pronouns_in_tables=True,
     parsing=ParserSettings(
         "fr",
@@ -74,6 +74,7 @@ LANGUAGE = Language(
     ),
     letters="ÀÇÊÉÈÔÎÂŒÏÛœïëüÿêîôûâçùàèé",
     role_markers=("comme", "que", "qu'", "qu’"),
+    articles="l[ae]s?|l['’]|une?",
     term_endings="s?e?s?|x",
     infinitive_endings=("er", "ir", "re"),
     number_words={

@@ -10,7 +10,7 @@ from docdecoder.core.locations import shipped
 from docdecoder.languages.forms import Gender, Reading
 from docdecoder.languages.inflection.endings import load_trees
 from docdecoder.languages.inflection.rules import UserForms, load_rules
-from docdecoder.languages.inflection.wordlist import CACHED_WORDS, WordList
+from docdecoder.languages.inflection.wordlist import CACHED_WORDS, word_list
 
 OPPOSITE: dict[Gender, Gender] = {"Masc": "Fem", "Fem": "Masc"}
 GENDER_OF_LETTER: dict[str, Gender] = {"M": "Masc", "F": "Fem", "N": "Neut"}
@@ -32,7 +32,7 @@ class Lexicon(ABC):
         self.user = user
         self.rules = load_rules(language)
         self.words = self.rules.words
-        self.word_list = WordList(language)
+        self.word_list = word_list(language)
         self.trees = load_trees(shipped(f"models/endings-{language}.safetensors"))
         self.masculine_of_neutral = lru_cache(CACHED_WORDS)(self._masculine_of_neutral)
 

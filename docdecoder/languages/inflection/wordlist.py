@@ -1,6 +1,6 @@
 """The list of a language's word forms that the inflection rules are checked against."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from simplemma.strategies.dictionaries import StreamDictionaryFactory
 
@@ -18,5 +18,12 @@ class WordList:
     def __contains__(self, form: str) -> bool:
         return self._lookup(form) is not None
 
+    def knows(self, word: str) -> bool:
+        """With a capital or without."""
+        return word.lower() in self or word.capitalize() in self
+
     def lemma(self, form: str) -> str:
         return self._lookup(form) or form
+
+
+word_list = cache(WordList)

@@ -30,10 +30,20 @@ class _Worker(Service):
         return results, stopwatch
 
 
+def count_workers(nodes: Iterable[dict[str, Any]], cpus: int, gpus: int) -> int:
+    """A worker must fit on one node. Ray would wait for ever to place one that does not."""
+    needs = {"CPU": cpus, "GPU": gpus}
+    return sum(
+        min(int(node["Resources"].get(kind, 0)) // need for kind, need in needs.items() if need)
+        for node in nodes
+        if node["Alive"]
+    )
+
+
 class ClusterRunner(Runner):
     """`address` is a cluster's, or "local" to start one. A worker has `threads` processors."""
 
-    def __init__(self, address: str, threads: int | None) -> None:
+    def __init__(self, address: str, threads: int | None, device: str = "cpu") -> None:
         os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
         try:
             import ray
@@ -46,12 +56,17 @@ class ClusterRunner(Runner):
             raise UsageError(f"cannot reach Ray at {address}: {first_line(error)}") from error
         self._ray = ray
         self._threads = threads or 1
-        count = int(ray.cluster_resources().get("CPU", 0)) // self._threads
+        gpus = int(device == "cuda")
+        count = count_workers(ray.nodes(), self._threads, gpus)
         if count == 0:
             self.close()
-            raise UsageError(f"the cluster has fewer than {self._threads} processors")
+            needs = f"{self._threads} processors" + " and a GPU" * gpus
+            raise UsageError(f"no node of the cluster has {needs}")
         worker: Any = ray.remote(
-            num_cpus=self._threads, max_restarts=_RESTARTS, max_task_retries=_RESTARTS
+            num_cpus=self._threads,
+            num_gpus=gpus,
+            max_restarts=_RESTARTS,
+            max_task_retries=_RESTARTS,
         )(_Worker)
         self._workers = [worker.remote() for _ in range(count)]
 

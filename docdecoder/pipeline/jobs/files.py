@@ -6,7 +6,7 @@ from typing import Any
 
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.errors import InputError, UsageError
-from docdecoder.core.files import atomic_output
+from docdecoder.core.files import atomic_output, remove_partial_outputs
 from docdecoder.core.progress import Progress
 from docdecoder.core.results import DocumentResult
 from docdecoder.formats.sources import format_of
@@ -92,3 +92,4 @@ def translate_file(
             store.close()
     if path:
         remove_journal(path)
+        remove_partial_outputs(output)

@@ -14,8 +14,9 @@ from docdecoder.core.results import DocumentResult
 from docdecoder.formats.base import SourceFile
 from docdecoder.formats.mending import with_draft
 from docdecoder.formats.side.decisions import Decisions
-from docdecoder.formats.side.genders import read_genders
+from docdecoder.formats.side.genders import EVERY_DOCUMENT, read_genders
 from docdecoder.formats.sources import open_source
+from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.pipeline.tasks import (
     BATCH_SEGMENTS,
     Task,
@@ -74,6 +75,7 @@ class Input:
         draft = open_source(side.draft, source.format) if side.draft else draft
         self.base = with_draft(source, draft)  # the file whose text the output keeps
         self._genders = read_genders(side.genders_table) if side.genders_table else {}
+        self._common_genders = (*side.genders, *self._genders.pop(EVERY_DOCUMENT, ()))
         self._annotations = read_annotations(side.annotations) if side.annotations else None
         self._piped: list[Task] | None = None
         if side.nbest and not side.nbest.is_file():  # a pipe can be read only once
@@ -91,7 +93,9 @@ class Input:
             return iter(self._piped)
         documents = self.base.documents()
         side = self._side
-        tasks = make_tasks(documents, side.genders, self._genders, aligned=self.base.needs_links)
+        tasks = make_tasks(
+            documents, self._common_genders, self._genders, aligned=self.base.needs_links
+        )
         if self._annotations is not None:
             tasks = attach_annotations(tasks, self._annotations, str(side.annotations))
         tasks = attach_decisions(tasks, side.decisions.accepts)
@@ -133,6 +137,4 @@ def _may_be_in(sample: str, language: str) -> bool:
     words = [word for word in sample.split() if word.isalpha() and not word.istitle()]
     if len(words) < _FEWEST_WORDS_TO_TELL:
         return True
-    from simplemma import is_known
-
-    return sum(is_known(word.lower(), lang=language) for word in words) >= _KNOWN_SHARE * len(words)
+    return sum(map(word_list(language).knows, words)) >= _KNOWN_SHARE * len(words)

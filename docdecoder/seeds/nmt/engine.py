@@ -48,7 +48,7 @@ class Engine:
         if self._device == "cuda" and not ctranslate2.get_cuda_device_count():
             raise ModelError("no CUDA device was found; use --device cpu")
         try:
-            return ctranslate2.Translator(
+            translator = ctranslate2.Translator(
                 str(self._folder),
                 device=self._device,
                 compute_type="int8",
@@ -59,6 +59,15 @@ class Engine:
             raise ModelError(
                 f"cannot load {self.name} ({first_line(error)}); delete {self._folder} and retry"
             ) from error
+        if self._device == "cuda":
+            try:
+                translator.score_batch([[END]], [[END]])  # cuBLAS is loaded at the first batch
+            except RuntimeError as error:
+                raise ModelError(
+                    f"cannot run on the GPU ({first_line(error)}); CTranslate2 needs CUDA 12's "
+                    "cuBLAS on the library path, or use --device cpu"
+                ) from error
+        return translator
 
     def translate(
         self, texts: Sequence[str], beam: int, progress: Progress | None = None

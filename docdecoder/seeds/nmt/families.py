@@ -1,6 +1,7 @@
 """What differs between the families of NMT models: subwords, prefixes and language tags."""
 
 import json
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -79,6 +80,8 @@ def load_family(folder: Path, name: str, language: str) -> Family:
     files, own = folder / "source", language_of(language)
     if kind == "marian":
         tags = _tags(folder, f">>{language}<<", f">>{own.long_code}<<")
+        if not tags:
+            _check_marian_languages(files, name, own)
         source, target = (_subwords(files, f"{side}.spm", name) for side in ("source", "target"))
         return Family(source, target, tags[:1])
     if kind == "t5":
@@ -91,6 +94,17 @@ def load_family(folder: Path, name: str, language: str) -> Family:
     if len(tags) < 2:
         raise ModelError(f"{name} has no language tags for English and '{language}'")
     return Family(subwords, subwords, tags[:1], tags[1:2])
+
+
+def _check_marian_languages(files: Path, name: str, language: Language) -> None:
+    """A model for one pair of languages has no tag to say which, but its tokenizer knows."""
+    path = files / "tokenizer_config.json"
+    settings = json.loads(path.read_bytes()) if path.is_file() else {}
+    source, target = settings.get("source_lang"), settings.get("target_lang")
+    for declared, codes in ((source, {"en", "eng"}), (target, {language.code, language.long_code})):
+        if declared and codes.isdisjoint(re.split(r"[+_-]", declared)) and declared != "mul":
+            cause = f"translates from '{source}' to '{target}', not English to {language.name}"
+            raise ModelError(f"{name} {cause}; name another --model")
 
 
 def _check_t5_task(files: Path, name: str, language: Language) -> None:

@@ -87,6 +87,7 @@ class LatticeSearch:
             num_beams=max(2, beam),
             num_return_sequences=beam,
             max_new_tokens=1 + sum(max(map(len, slot)) for slot in slots),
+            forced_eos_token_id=None,  # or else Marian gives the longest path its end for free
             do_sample=False,
             length_penalty=1.0,
             renormalize_logits=False,

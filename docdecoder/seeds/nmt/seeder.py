@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.progress import Progress, Stopwatch
 from docdecoder.core.threads import loaded_once
 from docdecoder.seeds.base import Seeder, SeederChoice, Seeds, SeedSettings, SeedTask
 from docdecoder.seeds.given import given_hypotheses
+from docdecoder.seeds.nmt.conversion import default_model
 from docdecoder.seeds.nmt.engine import Engine, Output
 from docdecoder.seeds.nmt.lattice import LatticeSearch, lattice
-from docdecoder.seeds.nmt.model import NmtModel, default_model
+from docdecoder.seeds.nmt.model import NmtModel
 from docdecoder.seeds.units import Hypothesis, Unit
 
 _BEAM_BEFORE_LATTICE = 4  # Saunders et al. widen only the second pass
@@ -45,20 +47,21 @@ class NmtSeeder(Seeder):
             [(unit, given_hypotheses(task, unit, self.languages[1])) for unit in task.units]
             for task in tasks
         ]
-        waiting = [unit.source for pairs in given for unit, own in pairs if not own]
+        units = list(chain.from_iterable(given))
+        waiting = [unit.source for unit, own in units if not own]
+        brought = [(unit.source, own[0].text) for unit, own in units if own and not unit.locked]
         beam = _BEAM_BEFORE_LATTICE if settings.lattice else settings.beam
         translated = iter(self.rescorer.translate(waiting, beam, progress))
+        scores = iter(self.rescorer.scores(brought))
 
         def hypotheses(unit: Unit, own: list[Hypothesis]) -> list[Hypothesis]:
-            first = self._rescored(unit, own) if own else next(translated)
+            # Another system's are put on this model's scale. All but the seed are scored later.
+            score = next(scores) if own and not unit.locked else 0.0
+            first = [replace(one, score=score, scored=rank == 0) for rank, one in enumerate(own)]
+            first = first or next(translated)
             return self._second_pass(unit, first[0], settings) or first
 
         return [Seeds([hypotheses(*pair) for pair in pairs]) for pairs in given]
-
-    def _rescored(self, unit: Unit, given: Sequence[Hypothesis]) -> list[Hypothesis]:
-        """Another system's hypotheses on this model's scale. All but the seed are scored later."""
-        score = 0.0 if unit.locked else self.rescorer.score(unit.source, given[0].text)
-        return [replace(h, score=score, scored=rank == 0) for rank, h in enumerate(given)]
 
     def _second_pass(
         self, unit: Unit, first: Hypothesis, settings: SeedSettings

@@ -5,6 +5,7 @@ from itertools import islice, product
 
 import regex
 
+from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.registry import language_of
 from docdecoder.seeds.nmt.families import GAP
 
@@ -47,8 +48,5 @@ class Speller:
         return ["".join(letters) for letters in islice(product(*choices), _MOST_SPELLINGS)]
 
     def _is_word(self, spelling: str) -> bool:
-        from simplemma import is_known
-
         word = spelling.lstrip("¿¡").lower()
-        forms = (word, word.capitalize(), word.replace("œ", "oe"))
-        return bool(word) and any(is_known(form, lang=self._language.code) for form in forms)
+        return any(map(word_list(self._language.code).knows, (word, word.replace("œ", "oe"))))

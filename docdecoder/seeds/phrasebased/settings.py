@@ -233,7 +233,8 @@ class _SettingsFile:
         if value is None:
             raise self._error(line, f"{key}= is missing")
         path = self.path.parent / value
-        for candidate in (path, Path(f"{path}.gz")):  # Moses tries both too
+        # Moses itself looks in the working directory, and also tries ".gz".
+        for candidate in (Path(f"{one}{end}") for one in (path, value) for end in ("", ".gz")):
             if os.path.isfile(candidate):  # noqa: PTH113  (Path.is_file raises on a long name)
                 return candidate
         raise self._error(line, f"no such file: {path}")

@@ -10,7 +10,6 @@ from docdecoder.core.errors import InputError
 from docdecoder.formats.side.genders import read_genders
 from docdecoder.formats.side.glossary import read_glossary
 from docdecoder.formats.side.tables import read_table, write_csv
-from docdecoder.languages.registry import language_names
 
 
 @pytest.mark.parametrize(
@@ -26,13 +25,13 @@ from docdecoder.languages.registry import language_names
     ],
 )
 def test_glossaries_as_spreadsheets_save_them(save, text):
-    entries = read_glossary(save(text, "terms.csv"), "fr", language_names())
+    entries = read_glossary(save(text, "terms.csv"), "fr")
     assert [entry[:2] for entry in entries] == [("lamp", "lampe"), ("nut, big", "écrou, gros")]
 
 
 def test_skipped_entries_are_reported(save, caplog):
     entries = read_glossary(
-        save("lamp,lampe\nlamp,feu\nbolt,\n", "terms.csv"), "fr", language_names()
+        save("lamp,lampe\nlamp,feu\nbolt,\n", "terms.csv"), "fr"
     )
     assert entries == [("lamp", "lampe", 1)]
     assert ":2: 'lamp' is already 'lampe'" in caplog.text
@@ -59,12 +58,12 @@ def test_tbx_gives_the_preferred_term(save, root, entry, language, group):
         f'<{language} xml:lang="FR">{french}</{language}></{entry}></{root}>',
         "terms.tbx",
     )
-    assert read_glossary(path, "fr", language_names()) == [
+    assert read_glossary(path, "fr") == [
         ("lamp", "lampe", 2),
         ("light", "lampe", 2),
     ]
     with pytest.raises(InputError, match="no terms in 'de'; it has en, fr"):
-        read_glossary(path, "de", language_names())
+        read_glossary(path, "de")
 
 
 @pytest.mark.parametrize(
@@ -77,7 +76,7 @@ def test_tbx_gives_the_preferred_term(save, root, entry, language, group):
 )
 def test_bad_glossaries_are_refused(save, text, message):
     with pytest.raises(InputError, match=message):
-        read_glossary(save(text, "terms.csv"), "fr", language_names())
+        read_glossary(save(text, "terms.csv"), "fr")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,78 @@
+"""Findings that no edit mends: what a draft lacks, and what a model failed at."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from docdecoder.core.document import Span
+from docdecoder.core.results import FindingResult, SentenceResult
+from docdecoder.features.omissions import find_omissions
+from docdecoder.pipeline.state import DocumentState
+from docdecoder.seeds.guards import Guards
+from docdecoder.seeds.units import UNTRANSLATED, Fault
+
+
+def fault_findings(
+    document: DocumentState, sentences: Sequence[SentenceResult]
+) -> Iterator[FindingResult]:
+    passage = document.passage
+    seen: Counter[str] = Counter()
+    names = []  # of the sentences, by their text and not their place
+    for sentence in sentences:
+        seen[sentence.source] += 1
+        names.append((sentence.source, seen[sentence.source]))
+    for index, (kind, span, reason) in _faults(document, sentences):
+        unit, sentence = passage.units[index], sentences[index]
+        segment = passage.document.segments[unit.segment]
+        words = segment.text[unit.offset + span.start : unit.offset + span.end]
+        key = (kind, *names[index], words, span.start)
+        id = hashlib.blake2b(repr(key).encode(), digest_size=6).hexdigest()
+        yield FindingResult(
+            id=id,
+            feature=kind,
+            status="suggested" if document.task.decisions.get(id, True) else "rejected",
+            probability=None,
+            reason=reason,
+            place=segment.locate(unit.draft_offset if unit.draft else unit.offset),
+            sentence=sentence.sentence,
+            segment=sentence.segment,
+            source=sentence.source,
+            before=sentence.seed,
+            after=None,
+            words=words,
+            proposal=None,
+        )
+
+
+def untranslated_warnings(document: DocumentState) -> Iterator[str]:
+    for number, (unit, (seed, *_)) in enumerate(
+        zip(document.passage.units, document.seeds.hypotheses, strict=True), 1
+    ):
+        if any(one.kind == UNTRANSLATED and one.span == unit.source.span for one in seed.faults):
+            outcome = "copied" if seed.text else "left out"
+            yield f"sentence {number} has no translation, so it is {outcome}: {unit.source.text:.80}"
+
+
+def _faults(
+    document: DocumentState, sentences: Sequence[SentenceResult]
+) -> Iterator[tuple[int, Fault]]:
+    """Each with the index of its sentence."""
+    units, language = document.passage.units, document.setup.language
+    for index, (seed, *_) in enumerate(document.seeds.hypotheses):
+        yield from ((index, fault) for fault in seed.faults)
+    if not document.setup.features:  # the plain profile passes no judgement on a draft
+        return
+    for number, group in groupby(range(len(units)), key=lambda index: units[index].segment):
+        segment, own = document.passage.document.segments[number], list(group)
+        if segment.locked or not segment.draft:
+            continue
+        # The whole segment is searched, as a translator may move an item to another sentence.
+        translation = " ".join(sentences[index].result for index in own)
+        for (start, end), kind in find_omissions(segment, translation, language):
+            index = [own[0], *(at for at in own if units[at].offset <= start)][-1]
+            span = Span(start - units[index].offset, end - units[index].offset)
+            yield index, Fault("omission", span, f"the translation lacks this {kind}")
+        for index in own:
+            guards = Guards(units[index].source, sentences[index].result, language, is_draft=True)
+            yield from ((index, fault) for fault in guards.faults)
