@@ -1,6 +1,6 @@
 """How often the guards speak of a human translation, and how many planted faults they find.
 
-    python benchmarks/guards.py DATA [--sets newstest2013 discomt2015-test] [--show]
+python benchmarks/guards.py DATA [--sets newstest2013 discomt2015-test] [--show]
 """
 
 import argparse
@@ -54,7 +54,8 @@ def main() -> None:
             tried[kind] += 1
             caught[kind] += bool(reasons(english, translation, language))
         shares = ", ".join(f"{kind} {caught[kind] / tried[kind]:.0%}" for kind in tried)
-        print(f"{language} {name}: {100 * len(found) / len(pairs):.2f} in 100 of {len(pairs)}; {shares}")
+        rate = 100 * len(found) / len(pairs)
+        print(f"{language} {name}: {rate:.2f} in 100 of {len(pairs)}; {shares}")
         for reason, (english, translation) in sorted(found) if options.show else ():
             print(f"  {reason}\t{english}\t{translation}")
 

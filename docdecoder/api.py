@@ -3,7 +3,7 @@
 import io
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from typing import Literal
 
@@ -11,6 +11,7 @@ from docdecoder.core.document import GivenGender, PersonGender, glossary_entries
 from docdecoder.core.errors import UsageError
 from docdecoder.core.formality import Formality
 from docdecoder.core.results import DocumentResult
+from docdecoder.formats.base import FormatOptions
 from docdecoder.formats.side.decisions import Decisions, load_decisions
 from docdecoder.formats.sources import source_from_text
 from docdecoder.pipeline.jobs.inputs import Input, SideFiles
@@ -53,11 +54,12 @@ class Finding:
 
 @dataclass(frozen=True)
 class Translation:
-    text: str  # in the input's format
+    text: str  # in the input's format; empty for DOCX
     changes: tuple[Change, ...]
     warnings: tuple[str, ...]  # such as glossary entries that could not be applied
     findings: tuple[Finding, ...] = ()
     errors: tuple[str, ...] = ()  # of documents that were left as they came; also in `warnings`
+    data: bytes = field(default=b"", repr=False, compare=False)  # the file's content
 
     @property
     def suggestions(self) -> tuple[Finding, ...]:
@@ -105,16 +107,18 @@ class Translator:
 
     def translate(
         self,
-        text: str,
+        text: str | bytes,
         *,
         format: str = "text",
-        draft: str | None = None,
+        draft: str | bytes | None = None,
         genders: Mapping[str, PersonGender] | None = None,
         decisions: _GivenDecisions = None,
         glossary: _GivenGlossary = None,
         weights: Mapping[str, float] | None = None,
         confidence: float | None = None,
         formality: _GivenFormality | None = None,
+        line_length: int = FormatOptions.line_length,
+        track_changes: bool = False,
     ) -> Translation:
         """Translate a file's content, or mend a `draft` translation of it.
 
@@ -127,7 +131,8 @@ class Translator:
             has_hypotheses=draft is not None,
         )
         decided = load_decisions(decisions)
-        source = _open(text, format, draft, genders, decided)
+        layout = FormatOptions(True, line_length, track_changes)
+        source = _open(text, format, draft, genders, decided, layout)
         results = decode(self._service, options, source.tasks())
         out = io.BytesIO()
         source.write(results, out, self._language)
@@ -137,17 +142,17 @@ class Translator:
             for one in result.changes
         )
         errors = _errors(results, "is left untranslated")
-        warnings = (*errors, *_warnings(results, decided))
-        return Translation(
-            out.getvalue().decode(), tuple(changes), warnings, _findings(results), errors
-        )
+        warnings = (*errors, *_warnings(results, decided), *source.output.warnings)
+        data = out.getvalue()
+        written = "" if source.output.is_binary else data.decode()
+        return Translation(written, tuple(changes), warnings, _findings(results), errors, data)
 
     def check(
         self,
-        text: str,
+        text: str | bytes,
         *,
         format: str = "text",
-        draft: str | None = None,
+        draft: str | bytes | None = None,
         genders: Mapping[str, PersonGender] | None = None,
         decisions: _GivenDecisions = None,
         glossary: _GivenGlossary = None,
@@ -168,7 +173,7 @@ class Translator:
             open_genders=open_genders,
         )
         decided = load_decisions(decisions)
-        source = _open(text, format, draft, genders, decided)
+        source = _open(text, format, draft, genders, decided, FormatOptions())
         require_drafts(source.tasks(), "<text>")
         results = decode(self._service, options, drafts_only(source.tasks()))
         for warning in (*_errors(results, "could not be checked"), *_warnings(results, decided)):
@@ -192,16 +197,17 @@ class Translator:
 
 
 def _open(
-    text: str,
+    text: str | bytes,
     format: str,
-    draft: str | None,
+    draft: str | bytes | None,
     genders: Mapping[str, PersonGender] | None,
     decisions: Decisions,
+    layout: FormatOptions,
 ) -> Input:
     source = source_from_text(text, format)
     people = [GivenGender.checked(name, value) for name, value in (genders or {}).items()]
     drafted = None if draft is None else source_from_text(draft, source.format)
-    return Input(source, SideFiles(genders=people, decisions=decisions), drafted)
+    return Input(source, SideFiles(genders=people, decisions=decisions), drafted, layout)
 
 
 def _errors(results: Sequence[DocumentResult], outcome: str) -> tuple[str, ...]:

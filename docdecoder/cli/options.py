@@ -26,7 +26,7 @@ Format = Annotated[
     flag(
         TEXT,
         "NAME",
-        "text, lines, jsonl, srt, vtt, markdown, html, xliff, nist, sgml or wmt."
+        "text, lines, jsonl, docx, srt, vtt, ass, markdown, html, xliff, po, nist, sgml or wmt."
         " By default the extension decides.",
         "--format",
     ),

@@ -1,5 +1,6 @@
 """`docdecoder translate`."""
 
+import sys
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -14,6 +15,7 @@ from docdecoder.cli.options import (
     SEARCH,
     SEED,
     STEER,
+    TEXT,
     Annotations,
     Draft,
     Format,
@@ -60,6 +62,13 @@ def translate(
         ),
     ] = None,
     format: Format = None,
+    line_length: Annotated[
+        int, flag(TEXT, "N", "The most characters in a line of subtitles. The default is 42.")
+    ] = 42,
+    track_changes: Annotated[
+        bool,
+        flag(TEXT, None, "Mark the edits of a Word --draft, with comments.", "--track-changes"),
+    ] = False,
     nbest: Nbest = None,
     draft: Draft = None,
     gender: Gender = None,
@@ -85,6 +94,7 @@ def translate(
     """Translate English documents, each as a whole."""
     from docdecoder.cli.outcome import Reporter
     from docdecoder.core.files import atomic_output
+    from docdecoder.formats.base import FormatOptions
     from docdecoder.formats.side.decisions import load_decisions
     from docdecoder.formats.sources import open_source
     from docdecoder.pipeline.jobs.files import plan_outputs, refuse_overwriting, translate_file
@@ -100,7 +110,10 @@ def translate(
     read = [*(path for path, _ in plan), *side.files, *options.files]
     refuse_overwriting(read, [*(path for _, path in plan), report, write_nbest])
     outcome = Reporter("translate", side, report)
-    sources = [Input(open_source(path, format), side) for path, _ in plan]
+    layout = FormatOptions(write_nbest is None, line_length, track_changes)
+    sources = [Input(open_source(path, format), side, options=layout) for path, _ in plan]
+    if output is None and sources[0].source.is_binary and sys.stdout.isatty():
+        raise UsageError("a Word document cannot be shown here; name a file with -o")
     size = _NBEST_SIZE if write_nbest else 0
     options = replace(options, has_hypotheses=side.give_hypotheses, nbest_size=size)
     suggestions = display.Suggestions()

@@ -32,7 +32,9 @@ def spacy_cache_name(name: str) -> str:
 def installed_spacy_pipeline(name: str) -> Path | None:
     """One that pip has installed, if it is the release that our models were trained with."""
     package = find_spec(name)
-    folder = package and package.origin and Path(package.origin).with_name(f"{name}-{_SPACY_VERSION}")
+    folder = (
+        package and package.origin and Path(package.origin).with_name(f"{name}-{_SPACY_VERSION}")
+    )
     return folder if folder and folder.is_dir() else None
 
 

@@ -1,71 +1,39 @@
 """What every document format offers, and the splicing that keeps the rest of a file as it was."""
 
-import json
 import re
-import tempfile
 from abc import ABC, abstractmethod
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import chain, islice
-from pathlib import Path
 from typing import Any, BinaryIO, ClassVar, Literal, NamedTuple, cast
 
 from docdecoder.core.document import Document, Segment, Span, TranslatedSegment
-from docdecoder.core.errors import InputError
-from docdecoder.core.files import BYTE_ORDER_MARK, FilePath, iter_lines, read_text
+from docdecoder.core.errors import InputError, UsageError
+from docdecoder.core.files import BYTE_ORDER_MARK
 from docdecoder.formats.drafts import Draft, Match, count_mismatch
 from docdecoder.formats.editing.edits import Edit, EditBatch, apply_edits, stream_edited
 from docdecoder.formats.editing.layout import split_lines
+from docdecoder.formats.origin import Origin
+
+_SHORTEST_LINE = 10
 
 Translations = Iterable[Sequence[TranslatedSegment]]  # one sequence per document
 Role = Literal["hypothesis", "reference"]  # which translation is meant, in a file that has both
 
 
-class Origin:
-    """A file, a pipe or a string, which can be read any number of times, line ends included."""
+@dataclass(frozen=True)
+class FormatOptions:
+    """What the user may choose about a file. A format heeds those that concern it."""
 
-    def __init__(self, path: FilePath, text: str | None = None) -> None:
-        self.path = path
-        self._text = text
-        is_pipe = text is None and (str(path) == "-" or not Path(path).is_file())
-        self._replay = _Replay(iter_lines(path, verbatim=True)) if is_pipe else None
+    attributes: bool = False  # translate `alt` and the like, each as a document after the others
+    line_length: int = 42  # characters, of the subtitles that we translate
+    track_changes: bool = False  # in a Word draft
 
-    def text(self) -> str:
-        if self._text is None:
-            replay = self._replay
-            self._text = "".join(replay) if replay else read_text(self.path, verbatim=True)
-        return self._text
-
-    def lines(self) -> Iterator[str]:
-        if self._text is not None:
-            return (match[0] for match in re.finditer(r"[^\n]*\n|[^\n]+", self._text))
-        return iter(self._replay) if self._replay else iter_lines(self.path, verbatim=True)
-
-
-class _Replay:
-    """Lines that come only once, kept on disk for later readers so that memory stays constant."""
-
-    def __init__(self, lines: Iterator[str]) -> None:
-        self._lines = lines
-        self._spool = tempfile.SpooledTemporaryFile(max_size=1 << 20)  # noqa: SIM115
-
-    def __del__(self) -> None:
-        self._spool.close()
-
-    def __iter__(self) -> Iterator[str]:
-        offset = 0
-        while True:
-            self._spool.seek(offset)
-            if stored := self._spool.readline():
-                line = json.loads(stored)
-            elif line := next(self._lines, None):
-                self._spool.write(json.dumps(line).encode() + b"\n")
-            else:
-                return
-            offset = self._spool.tell()
-            yield line
+    def __post_init__(self) -> None:
+        if self.line_length < _SHORTEST_LINE:
+            raise UsageError(f"--line-length must be at least {_SHORTEST_LINE}")
 
 
 @dataclass(frozen=True)
@@ -80,6 +48,8 @@ class SourceFile(ABC):
     """A file to translate. Its documents have at least one segment and can be read repeatedly."""
 
     format: ClassVar[str]
+    is_binary: ClassVar[bool] = False
+    options = FormatOptions()
     needs_links = False  # whether `write` has markup or cues to place by TranslatedSegment.links
     needs_links_as_draft = False  # whether it has empty segments that are filled by them
 
@@ -87,6 +57,7 @@ class SourceFile(ABC):
         self._input = source
         self._role = role
         self.path = source.path
+        self.warnings: list[str] = []  # of what was last written
 
     @abstractmethod
     def documents(self) -> Iterator[Document]: ...
@@ -161,6 +132,23 @@ class Slot(NamedTuple):
 
         return cls(segment, edits, place)
 
+    @classmethod
+    def together(
+        cls,
+        segments: Sequence[Segment],
+        edits: Callable[[Sequence[TranslatedSegment]], Iterable[Edit]],
+        places: Iterable[Any],
+    ) -> list["Slot"]:
+        """Make slots that are written as one, when the last of them gets its translation."""
+        received = [TranslatedSegment(one.draft or one.text) for one in segments]
+
+        def receive(index: int, translation: TranslatedSegment) -> Iterable[Edit]:
+            received[index] = translation
+            return edits(received) if index == len(segments) - 1 else ()
+
+        pairs = enumerate(zip(segments, places, strict=False))
+        return [cls(segment, partial(receive, index), place) for index, (segment, place) in pairs]
+
 
 class ParseError(Exception):
     """A fault at a character offset, which SplicedFile reports with its file and line."""
@@ -179,7 +167,8 @@ class SplicedFile(SourceFile):
 
     def __init__(self, source: Origin, role: Role = "hypothesis") -> None:
         super().__init__(source, role)
-        text = source.text()
+        text = self._read(source)
+        self._attributes: list[Slot] = []  # see FormatOptions
         self._text = text.removeprefix(BYTE_ORDER_MARK)
         self._mark = text[: len(text) - len(self._text)]
         self._line_end = next(split_lines(self._text), ("", ""))[1] or "\n"
@@ -188,6 +177,9 @@ class SplicedFile(SourceFile):
         except ParseError as error:
             raise InputError(self.path, self._line(error.offset), error.cause) from error
         self._documents = [(name, slots) for name, slots in parsed if slots]
+
+    def _read(self, source: Origin) -> str:
+        return source.text()
 
     @abstractmethod
     def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
@@ -211,14 +203,19 @@ class SplicedFile(SourceFile):
     def _line_label(self, offset: int) -> str:
         return f"line {self._line(offset)}"
 
+    def _chosen_documents(self) -> list[tuple[str, list[Slot]]]:
+        attributes = enumerate(self._attributes if self.options.attributes else (), 1)
+        return [*self._documents, *((f"attribute {n}", [slot]) for n, slot in attributes)]
+
     def documents(self) -> Iterator[Document]:
-        for name, slots in self._documents:
+        for name, slots in self._chosen_documents():
             segments = tuple(slot.segment for slot in slots)
             yield PlacedDocument(name, segments, self.format, tuple(slot.place for slot in slots))
 
     def write(self, translations: Translations, out: BinaryIO, language: str | None) -> None:
-        edits = [*self._declare(language), *self._relabel(language)] if self._documents else []
-        for (_, slots), translated in zip(self._documents, translations, strict=True):
+        documents = self._chosen_documents()
+        edits = [*self._declare(language), *self._relabel(language)] if documents else []
+        for (_, slots), translated in zip(documents, translations, strict=True):
             for slot, translation in zip(slots, translated, strict=True):
                 edits += slot.edits(translation)
         self._write_text(edits, out)

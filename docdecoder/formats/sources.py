@@ -1,5 +1,6 @@
 """The document formats by name. A format's parser is imported only when it is used."""
 
+import mimetypes
 import re
 from collections.abc import Iterable, Iterator
 from importlib import import_module
@@ -7,7 +8,8 @@ from importlib import import_module
 from docdecoder.core.document import Document
 from docdecoder.core.errors import InputError, UsageError, describe_unknown
 from docdecoder.core.files import FilePath, format_suffix
-from docdecoder.formats.base import Origin, Role, SourceFile
+from docdecoder.formats.base import Role, SourceFile
+from docdecoder.formats.origin import Origin
 
 _FORMATS = {
     "text": ("text", "TextFile"),
@@ -15,8 +17,11 @@ _FORMATS = {
     "jsonl": ("jsonl", "JsonLinesFile"),
     "srt": ("subtitles.source", "SubRipFile"),
     "vtt": ("subtitles.source", "WebVttFile"),
+    "ass": ("subtitles.source", "SubStationFile"),
+    "docx": ("docx.source", "WordFile"),
+    "po": ("po.source", "PoFile"),
     "markdown": ("markdown.source", "MarkdownFile"),
-    "html": ("html", "HtmlFile"),
+    "html": ("html.source", "HtmlFile"),
     "xliff": ("xliff.source", "XliffFile"),
     "nist": ("testsets", "NistFile"),
     "sgml": ("testsets", "SgmlFile"),
@@ -38,17 +43,26 @@ _SUFFIXES = {
     **dict.fromkeys([".jsonl", ".ndjson"], "jsonl"),
     ".srt": "srt",
     ".vtt": "vtt",
+    **dict.fromkeys([".ass", ".ssa"], "ass"),
+    ".docx": "docx",
+    **dict.fromkeys([".po", ".pot"], "po"),
     **dict.fromkeys([".md", ".markdown"], "markdown"),
     **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
-    **dict.fromkeys([".xlf", ".xliff"], "xliff"),
+    **dict.fromkeys([".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf"], "xliff"),
     **dict.fromkeys([".sgm", ".sgml"], "sgml"),
     ".xml": _ANY_XML,
 }
-# Read as prose, these would come back with their structure destroyed.
+# Read as prose, these would lose their structure, as would any with a media type of its own.
 _STRUCTURED_SUFFIXES = {
-    *(".json", ".csv", ".tsv", ".yaml", ".yml", ".po", ".pot", ".tmx", ".tbx"),
-    *(".rtf", ".tex", ".ass", ".ssa", ".properties", ".resx", ".strings"),
+    *(".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".json5", ".jsonc", ".ipynb", ".sql"),
+    *(".tmx", ".tbx", ".ts", ".arb", ".ftl", ".mo", ".properties", ".resx", ".resw", ".rc"),
+    *(".strings", ".stringsdict", ".xcstrings", ".plist", ".xaml", ".ui", ".dita", ".ditamap"),
+    *(".ttml", ".dfxp", ".itt", ".sbv", ".sub", ".smi", ".stl", ".scc", ".lrc"),
+    *(".rtf", ".rst", ".adoc", ".asciidoc", ".org", ".mdx", ".rmd", ".qmd", ".typ", ".bib"),
+    *(".odt", ".fodt", ".ods", ".odp", ".xlsx", ".pptx", ".docm", ".epub", ".idml", ".sdlppx"),
+    *(".php", ".jsx", ".tsx", ".vue", ".svelte", ".java", ".c", ".cpp", ".h", ".cs", ".go", ".rs"),
 }
+_STRUCTURED_START = re.compile(r"""[\ufeff\s]*(?:<\?xml\s|(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\{\\rtf)""")
 
 
 def format_of(path: FilePath) -> str | None:
@@ -56,16 +70,19 @@ def format_of(path: FilePath) -> str | None:
     return _SUFFIXES.get(format_suffix(path))
 
 
-def open_source(path: FilePath, format: str | None = None, role: Role = "hypothesis") -> SourceFile:
-    """Open a file, or standard input for "-". Without a format, the extension decides."""
-    if format is None and (suffix := format_suffix(path)) in _STRUCTURED_SUFFIXES:
-        cause = f"{suffix} files are not supported; name a format to read it as one"
-        raise InputError(path, None, f"{cause} ({', '.join(FORMAT_NAMES)})")
-    return _open(Origin(path), format or format_of(path) or "text", role)
+def open_source(
+    path: FilePath,
+    format: str | None = None,
+    role: Role = "hypothesis",
+    content: str | bytes | None = None,
+) -> SourceFile:
+    """Open a file, standard input for "-", or `content`. By default the extension decides."""
+    source = Origin(path, content)
+    return _open(source, format or format_of(path) or _prose_format(source), role)
 
 
-def source_from_text(text: str, format: str = "text") -> SourceFile:
-    return _open(Origin("<text>", text), format)
+def source_from_text(text: str | bytes, format: str = "text") -> SourceFile:
+    return open_source("<text>", format, content=text)
 
 
 def attach_draft(
@@ -86,6 +103,20 @@ def _open(source: Origin, format: str, role: Role = "hypothesis") -> SourceFile:
     module, name = _FORMATS[format]
     reader: type[SourceFile] = getattr(import_module(f"docdecoder.formats.{module}"), name)
     return reader(source, role)
+
+
+def _prose_format(source: Origin) -> str:
+    """Take a file of no known format for plain text, unless it is clearly something else."""
+    suffix = format_suffix(source.path)
+    media_type = mimetypes.MimeTypes().types_map[True].get(suffix, "text/plain")
+    if suffix in _STRUCTURED_SUFFIXES or media_type != "text/plain":
+        cause = f"{suffix} files are not supported"
+    elif _STRUCTURED_START.match(source.text()):
+        cause = "this is XML, JSON or RTF, not prose"
+    else:
+        return "text"
+    advice = f"name a format to read it as one ({', '.join(FORMAT_NAMES)})"
+    raise InputError(source.path, None, f"{cause}; {advice}")
 
 
 def _xml_format(source: Origin) -> str:

@@ -61,7 +61,11 @@ def explain(document: DocumentState) -> DocumentResult:
         nbest=document.seeds.nbest,
         warnings=(
             *untranslated_warnings(document),
-            *(one for own in setup.features for one in own.warnings(document.context, translations)),
+            *(
+                one
+                for own in setup.features
+                for one in own.warnings(document.context, translations)
+            ),
         ),
         settings=matched_settings(document.task, document.context),
         terms=tuple(term_uses(document.context, translations) if setup.options.lists_terms else ()),

@@ -50,8 +50,8 @@ def untranslated_warnings(document: DocumentState) -> Iterator[str]:
         zip(document.passage.units, document.seeds.hypotheses, strict=True), 1
     ):
         if any(one.kind == UNTRANSLATED and one.span == unit.source.span for one in seed.faults):
-            outcome = "copied" if seed.text else "left out"
-            yield f"sentence {number} has no translation, so it is {outcome}: {unit.source.text:.80}"
+            outcome, english = "copied" if seed.text else "left out", unit.source.text
+            yield f"sentence {number} has no translation, so it is {outcome}: {english:.80}"
 
 
 def _faults(

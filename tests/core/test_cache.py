@@ -3,9 +3,9 @@ import pytest
 
 from docdecoder.core import downloads
 from docdecoder.core.cache import ResultCache
-from docdecoder.core.errors import ModelError
+from docdecoder.core.errors import DownloadError, ModelError
 from docdecoder.core.locations import cached_folder
-from docdecoder.seeds.nmt import model as nmt
+from docdecoder.seeds.nmt import conversion as nmt
 
 
 @pytest.fixture(autouse=True)
@@ -53,12 +53,21 @@ def test_a_half_downloaded_model_is_fetched_again(tmp_path, monkeypatch):
 
 
 def test_only_french_and_german_fall_back(monkeypatch, caplog):
-    def refuse(*_, **__):
-        raise OSError("403")
+    asked = []
 
-    monkeypatch.setattr(huggingface_hub, "snapshot_download", refuse)
+    def convert(name):
+        asked.append(name)
+        if "opus" in name:
+            raise DownloadError(f"{name}: 403")
+        cached_folder(nmt.cache_name("nmt-1", name), lambda folder: None)
+
+    monkeypatch.setattr(nmt, "converted_folder", convert)
     assert nmt.default_model("de") == "google-t5/t5-small"
     assert len(caplog.records) == 1
+    nmt.default_model("de")
+    assert sum("opus" in name for name in asked) == 1  # the refusal is remembered
+    nmt.default_model("de", retry=True)
+    assert sum("opus" in name for name in asked) == 2
     with pytest.raises(ModelError, match="opus-mt-en-es"):
         nmt.default_model("es")
 

@@ -81,7 +81,9 @@ class SpacyAnalyzer(SplittingAnalyzer):
                     yield _Token(offset, cut, token.text[: enclitic.start()])
                     yield _Token(cut, end_of_token, enclitic[0])
                 else:
-                    yield _Token(offset, end_of_token, token.text, token.norm_)
+                    yield _Token(
+                        offset, end_of_token, _unhyphenated(token.text), _unhyphenated(token.norm_)
+                    )
 
     def _doc(self, tokens: Sequence[_Token]) -> Doc:
         doc = Doc(
@@ -115,6 +117,10 @@ class SpacyAnalyzer(SplittingAnalyzer):
         if convert := self._settings.convert:
             convert(nodes)
         return Sentence(text, to_words(nodes, [token[:2] for token in tokens]))
+
+
+def _unhyphenated(word: str) -> str:
+    return word.replace("\u00ad", "") or word
 
 
 @cache

@@ -8,7 +8,7 @@ from docdecoder.evaluation.scores.bitext import read_counterparts
 from docdecoder.evaluation.suites.base import Suite
 from docdecoder.evaluation.suites.registry import load_suite
 from docdecoder.evaluation.suites.translation import ParallelSet
-from docdecoder.formats.side.genders import read_genders
+from docdecoder.formats.side.genders import EVERY_DOCUMENT, read_genders
 from docdecoder.formats.sources import open_source
 from docdecoder.pipeline.jobs.inputs import Input, SideFiles
 from docdecoder.pipeline.tasks import Task, attach_nbest, make_tasks
@@ -39,5 +39,5 @@ def named_set(
         **suite.genders(),
         **(read_genders(side.genders_table) if side.genders_table else {}),
     }
-    tasks = make_tasks(documents, side.genders, genders)
+    tasks = make_tasks(documents, (*side.genders, *genders.pop(EVERY_DOCUMENT, ())), genders)
     return suite, list(attach_nbest(tasks, side.nbest) if side.nbest else tasks)

@@ -21,12 +21,19 @@ class EditBatch(NamedTuple):
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
-    """Insertions at one offset keep their order, and precede a replacement that starts there."""
-    parts = []
+    """Insertions at one offset keep their order, and precede a replacement that starts there.
+
+    A replacement within another, such as that of an image's description within its paragraph's,
+    is made in the copy that the outer one holds.
+    """
+    parts: list[str] = []
     position = 0
-    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
-        parts += [text[position : edit.start], edit.text]
-        position = edit.end
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end > edit.start, -edit.end)):
+        if edit.start >= position:
+            parts += [text[position : edit.start], edit.text]
+            position = edit.end
+        elif edit.end > edit.start:
+            parts[-1] = parts[-1].replace(text[edit.start : edit.end], edit.text, 1)
     return "".join(parts) + text[position:]
 
 

@@ -7,20 +7,26 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from docdecoder.core.document import Span, TranslatedSegment
+from docdecoder.core.document import Location, Span, TranslatedSegment
 from docdecoder.formats.base import Slot
 from docdecoder.formats.drafts import Draft
 from docdecoder.formats.editing.edits import Edit, apply_edits
 from docdecoder.formats.editing.layout import wrap
 from docdecoder.formats.editing.plaintext import Label, PlainText
 from docdecoder.formats.editing.splicing import splice
-from docdecoder.formats.html import readings, split_runs
+from docdecoder.formats.html.attributes import attribute_slots
+from docdecoder.formats.html.elements import readings, seal_untranslated, split_runs
 from docdecoder.formats.markdown.inline import inline_pieces
 from docdecoder.formats.markup.inline import Inline, Kind, Piece, find_partners, peel
 
 _SPECIAL = re.compile(r"[\\`*\[\]<~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(
     r"(?:-+|=+|\*+|_+|\+|#{1,6}|\d{1,9}[.)])$|[>|]|```|~~~|:?-+:?\||<[/!?a-zA-Z]"
+)
+_CAPTION = re.compile(
+    r"!\[(?P<image>[^\[\]]+)\]"
+    r'|(?:!!!|\?\?\?\+?|===|:::+)[ \w-]*"(?P<quoted>[^"]+)"'
+    r"|:::+ ?[\w-]+(?:\[([^\[\]]+)\]| +(?![{:])(.*\S))"
 )
 _EMPHASIS = {"em", "strong", "s"}
 _LONGEST_MARK = 12  # characters of a word that can open a block
@@ -77,6 +83,35 @@ class MarkdownBlock:
             return [Edit(*self._in_file(Span(start, end)), new) for start, end, new in found]
 
         return Draft(text.text, edits, text.protected(), text.locations(self._label))
+
+    def attributes(self) -> Iterator[Slot]:
+        """The descriptions of images, and the titles of admonitions."""
+        in_file = [replace(one, span=self._in_file(one.span)) for one in self.pieces]
+        on_one_line = [one for one in in_file if one.span.end - one.span.start == len(one.raw)]
+        yield from attribute_slots(on_one_line, self.file_label)
+        for piece in seal_untranslated(on_one_line):
+            if piece.kind is Kind.POINT and (found := _CAPTION.match(piece.raw)):
+                yield from self._caption_slot(piece, found)
+
+    def _caption_slot(self, piece: Piece, found: re.Match[str]) -> Iterator[Slot]:
+        start, end = found.span(found.lastindex or 0)
+        inline = Inline(inline_pieces(piece.raw[start:end], self.definitions))
+        before, after = piece.raw[:start], piece.raw[end:]
+        if found["image"] and after in ("]", "][]"):  # the description was the label too
+            after = f"][{found['image']}]"
+
+        def render(translation: TranslatedSegment) -> str:
+            words = " ".join(inline.render(translation, _escape))
+            words = re.sub(r'"([^"]*)"?', r"“\1”", words) if found["quoted"] else words
+            return before + (_escape_bars(words) if self.is_cell else words) + after
+
+        if inline.has_words:
+            segment = inline.segment((Location(0, self.file_label(piece.span.start)),))
+            yield Slot.in_place(segment, piece.span, render, None)
+
+    def anchor(self, name: str) -> Edit:
+        end = self._offset(len(self.text))
+        return Edit(end, end, f'<a id="{name}"></a>')
 
     def _offset(self, position: int) -> int:
         line = bisect_right(self.starts, position) - 1

@@ -14,7 +14,8 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from docdecoder.core.document import Span
-from docdecoder.formats.html import TEMPLATE_EXPRESSION, TEMPLATE_STATEMENT, tag_piece
+from docdecoder.formats.html.elements import DIVIDER, tag_piece
+from docdecoder.formats.html.tokenizer import TEMPLATE_EXPRESSION, TEMPLATE_STATEMENT
 from docdecoder.formats.markup.inline import Kind, Piece
 
 MAX_NESTING = 100  # a list takes two levels
@@ -23,11 +24,13 @@ MAX_NESTING = 100  # a list takes two levels
 _EXTENSION = re.compile(
     rf"(?P<verbatim>{TEMPLATE_EXPRESSION}|\[\[[^\[\]\n]{{1,200}}\]\]|(?<!\w):[a-z][\w+-]{{1,40}}:(?!\w)"
     r"|(?<![\w$])\$(?=[^\s\d$])[^$\n]{1,200}(?<=\S)\$(?!\w))"
-    r"|(?P<divider>\$\$[^$]{1,5000}\$\$|(?<![^\n])(?:\[\^[^\]\s]{1,80}\]:|\[![A-Za-z]{1,20}\]"
-    rf"|(?::::|!!!)[^\n]*)|\A\[[ xX]\](?=\s)|{TEMPLATE_STATEMENT})"
+    r"|(?P<divider>\$\$[^$]{1,5000}\$\$|(?<![^\n])(?:\[\^[^\]\s]{1,80}\]:|\[![A-Za-z]{1,20}\][+-]?"
+    rf"|(?::::|!!!|\?\?\?\+? |=== \")[^\n]*)|\A\[[ xX]\](?=\s)|{TEMPLATE_STATEMENT})"
     r"|(?P<point>\[\^[^\]\s]{1,80}\]|\{[#.:][^{}\n]{1,200}\})"
 )
 _ADDRESS = re.compile(r"(?:https?://|www\.)[^\s<>]*[^\s<>.,;:!?)\]*_~'\"]")
+_LONGEST_ADDRESS = 2000
+_CALLOUT = re.compile(r"\[![A-Za-z]{1,20}\]")
 
 
 def _mark_position(state: StateInline, silent: bool) -> bool:
@@ -45,11 +48,25 @@ def _extension(state: StateInline, silent: bool) -> bool:
     return bool(match)
 
 
+def _within_address(state: StateInline, silent: bool) -> bool:
+    """An underscore in a bare address is no emphasis."""
+    if silent or state.src[state.pos] != "_":
+        return False
+    start = max(state.pos - _LONGEST_ADDRESS, state.src.rfind(" ", 0, state.pos), 0)
+    address = _ADDRESS.search(state.src, start, min(state.posMax, start + 2 * _LONGEST_ADDRESS))
+    if not address or not address.start() < state.pos < address.end() or "](" in address[0]:
+        return False
+    state.push("text", "", 0).content = "_"
+    state.pos += 1
+    return True
+
+
 PARSER = MarkdownIt("commonmark", {"maxNesting": MAX_NESTING}).enable(["table", "strikethrough"])
 PARSER.disable("text_join")
 PARSER.core.ruler.disable("inline")  # blocks are parsed one by one, once they are located
 PARSER.inline.ruler.before("text", "position", _mark_position)
 PARSER.inline.ruler.before("text", "extension", _extension)
+PARSER.inline.ruler.before("text", "address", _within_address)
 
 
 def inline_pieces(text: str, definitions: dict[str, Any]) -> list[Piece]:
@@ -73,6 +90,12 @@ def inline_pieces(text: str, definitions: dict[str, Any]) -> list[Piece]:
             if closer in ("]", "][]"):  # the text was the label too, and is about to change
                 closer = f"][{' '.join(text[label_start:limit].split())}]"
             pieces.append(Piece(Kind.CLOSE, closer, name="a", span=Span(limit, end)))
+    if _CALLOUT.match(text) and "\n" in text:  # the rest of its first line is its title
+        end = text.index("\n")
+        pieces = [
+            Piece(Kind.POINT, "\n", name=DIVIDER, span=one.span) if one.span.start == end else one
+            for one in pieces
+        ]
     return _protect_addresses(_merge_text(pieces))
 
 
@@ -83,7 +106,7 @@ def _group_pieces(text: str, span: Span, group: list[Token]) -> Iterator[Piece]:
     kind = group[0].type if group else "text"
     if kind in ("softbreak", "hardbreak"):
         if raw.startswith("\\") or text.endswith("  ", 0, span.start):
-            yield Piece(Kind.POINT, raw, name="divider", span=span)
+            yield Piece(Kind.POINT, raw, name=DIVIDER, span=span)
         else:
             yield Piece(Kind.TEXT, " ", "\n", span=span)
     elif kind == "html_inline":
@@ -95,7 +118,7 @@ def _group_pieces(text: str, span: Span, group: list[Token]) -> Iterator[Piece]:
     elif kind == "verbatim" or (kind == "link_open" and group[0].markup == "autolink"):
         yield Piece(Kind.VERBATIM, one_line, raw.strip("<>"), span=span)
     elif kind in ("image", "point", "divider", "link_open", "code_inline"):
-        yield Piece(Kind.POINT, one_line, name="divider" if kind == "divider" else "", span=span)
+        yield Piece(Kind.POINT, one_line, name=DIVIDER if kind == "divider" else "", span=span)
     elif kind == "text_special":  # an escape or an entity
         yield Piece(Kind.TEXT, raw, group[0].content, span=span)
     else:

@@ -1,21 +1,31 @@
 """Markdown: CommonMark with tables, by markdown-it-py. Code and front matter stay as they are."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
 from typing import Any
+from urllib.parse import unquote
 
 from markdown_it.token import Token
 
 from docdecoder.core.document import Span
 from docdecoder.formats.base import ParseError
-from docdecoder.formats.html import html_blocks
+from docdecoder.formats.editing.edits import Edit
+from docdecoder.formats.html.attributes import attribute_slots
+from docdecoder.formats.html.source import html_blocks
+from docdecoder.formats.html.tokenizer import Tokenizer
 from docdecoder.formats.markdown.block import MarkdownBlock
 from docdecoder.formats.markdown.inline import MAX_NESTING, PARSER, inline_pieces
 from docdecoder.formats.markup.blocks import BlockFile, MarkedBlock
 
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")  # CommonMark's
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(?=\S).*?^(?:\1|\.\.\.)[ \t]*\r?$", re.S | re.M)
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*\r?\n(?=\S|\s*[\w-]+ ?[:=]).*?^(?:\1|\.\.\.)[ \t]*\r?$", re.S | re.M
+)
+# MkDocs indents what an admonition or a tab holds, and CommonMark would take that for code.
+_ADMONITION = re.compile(r"^((?:!!!|\?\?\?\+?|===) .*\n)((?:(?: {4}.*|[ \r]*)(?:\n|\Z))*+)", re.M)
+_LINK_TARGET = re.compile(r"""(?:\]\(<?|\]: *|href=["'])#([^\s)>"']+)""")
 _MIN_WRAP_WIDTH = 40  # columns
 
 
@@ -32,7 +42,8 @@ class MarkdownFile(BlockFile):
         body = self._text
         if front_matter := _FRONT_MATTER.match(body):
             body = "\n" * front_matter[0].count("\n") + body[front_matter.end() :].lstrip("\r")
-        tokens = PARSER.parse(body, self._definitions)
+        tokens = PARSER.parse(_ADMONITION.sub(_dedent, body), self._definitions)
+        self._headings: list[MarkdownBlock] = []
         column = 0  # up to which a table's row has been read
         for before, token in pairwise([Token("", "", 0), *tokens]):
             if token.map is None:
@@ -48,16 +59,34 @@ class MarkdownFile(BlockFile):
                 is_cell = before.type in ("td_open", "th_open")
                 block = self._locate(token.content, token.map[0], column if is_cell else None)
                 column = block.offsets[0] - start + len(block.text)
+                self._attributes += block.attributes()
+                if before.type == "heading_open":
+                    self._headings.append(block)
                 if any(piece.is_visible for piece in block.pieces):
                     yield block
+
+    def _relabel(self, language: str | None) -> Iterator[Edit]:
+        """A heading's anchor is made of its words, so one that is linked to gets a fixed one."""
+        yield from super()._relabel(language)
+        linked = {unquote(target).lower() for target in _LINK_TARGET.findall(self._text)}
+        seen: Counter[str] = Counter()
+        for heading in self._headings if language else ():
+            words = "".join(piece.text for piece in heading.pieces).strip().lower()
+            slug = re.sub(r"[^\w -]", "", words).replace(" ", "-")
+            name = f"{slug}-{seen[slug]}" if seen[slug] else slug
+            seen[slug] += 1
+            if name in linked and not re.search(rf"\{{#|(?:id|name)=.{name}\b", heading.text):
+                yield heading.anchor(name)
 
     def _html_blocks(self, token: Token, span: Span) -> list[MarkedBlock]:
         if token.level and self._text[slice(*span)].lstrip().startswith(">"):
             return []  # the quotation marks of later lines would be taken for text
         try:
-            return html_blocks(self._text, span, self._line_end, self._line_label)
+            pieces = Tokenizer(self._text, span).pieces()
         except ParseError:  # a blank line may cut an element into several blocks
             return []
+        self._attributes += attribute_slots(pieces, self._line_label)
+        return html_blocks(pieces, self._text, self._line_end, self._line_label)
 
     def _locate(self, content: str, first_line: int, column: int | None) -> MarkdownBlock:
         """Find a block's text in the file. For a cell, `column` is where to start looking."""
@@ -83,3 +112,7 @@ class MarkdownFile(BlockFile):
             width=max(_MIN_WRAP_WIDTH, *map(len, lines)),
             is_cell=column is not None,
         )
+
+
+def _dedent(admonition: re.Match[str]) -> str:
+    return admonition[1] + re.sub(r"(?m)^ {4}", "", admonition[2])

@@ -3,11 +3,15 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import filterfalse
 from typing import Protocol
 
+from docdecoder.core.document import TranslatedSegment
+from docdecoder.core.numbers import localize_numbers
 from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
 from docdecoder.formats.drafts import Draft, Match, choose_readings
-from docdecoder.formats.markup.inline import Inline, Piece
+from docdecoder.formats.editing.edits import Edit
+from docdecoder.formats.markup.inline import Inline, Piece, has_words
 
 
 class MarkedBlock(Protocol):
@@ -46,6 +50,14 @@ class BlockFile(SplicedFile):
                     self.needs_links |= inline.needs_links
                     slots.append(block.slot(run, inline, index))
         return [("1", slots)]
+
+    def _relabel(self, language: str | None) -> Iterator[Edit]:
+        """Respell the numbers that stand without words, as in a table."""
+        for block in self._blocks if language else ():
+            for run in filterfalse(has_words, block.runs()):
+                draft = block.draft(run)
+                respelt = localize_numbers(draft.text, str(language))
+                yield from draft.edits(TranslatedSegment(respelt))
 
     def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
         sources = list(documents)

@@ -41,6 +41,12 @@ class Element(ElementTree.Element):
     def descendants(self, *tags: str) -> list["Element"]:
         return [e for e in self.iter() if isinstance(e, Element) and e.tag in tags]
 
+    def shift(self, by: int) -> None:
+        """Make the whole tree's offsets count in a text that has `by` more characters before."""
+        for element in self.iter():
+            for name in ("start", "content_start", "content_end", "end"):
+                setattr(element, name, getattr(element, name) + by)
+
     def indent(self, text: str) -> str:
         """Return the white space, line end included, that precedes the element in `text`."""
         before = text[max(self.start - 200, 0) : self.start]

@@ -9,7 +9,9 @@ from docdecoder.core.files import FilePath
 from docdecoder.formats.side.tables import Row, heading_key, read_table
 
 _GENDERS: dict[str, PersonGender] = {
-    **dict.fromkeys(["female", "f", "feminine", "woman", "she", "she her", "she her hers"], "female"),
+    **dict.fromkeys(
+        ["female", "f", "feminine", "woman", "she", "she her", "she her hers"], "female"
+    ),
     **dict.fromkeys(["male", "m", "masculine", "man", "he", "he him", "he him his"], "male"),
     **dict.fromkeys(["neutral", "n", "nonbinary", "non binary"], "neutral"),
     **dict.fromkeys(["they", "they them", "they them theirs"], "neutral"),

@@ -44,7 +44,10 @@ def _entries(sources: list[Element], targets: list[Element]) -> Iterator[Glossar
     for source in sources if allowed else []:
         best = max(
             allowed,
-            key=lambda one: (_is_short(one) == _is_short(source), "preferred" in _notes(one, _STATUS)),
+            key=lambda one: (
+                _is_short(one) == _is_short(source),
+                "preferred" in _notes(one, _STATUS),
+            ),
         )
         target = "".join(best.descendants("term")[0].itertext())
         for term in source.descendants("term"):

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath
 from docdecoder.formats.drafts import count_mismatch
-from docdecoder.formats.subtitles.cues import Cue, Line, turn_readings
+from docdecoder.formats.subtitles.cues import turn_readings
+from docdecoder.formats.subtitles.dialects import Cue, Line
 
 _NEIGHBOURS = 3  # source cues to each side among which the greatest overlap is sought
 

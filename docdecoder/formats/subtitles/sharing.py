@@ -1,4 +1,4 @@
-"""Cutting a translated sentence into its cues, and a cue's words into lines."""
+"""Cutting a translated sentence into its cues."""
 
 import re
 from bisect import bisect_left
@@ -73,16 +73,3 @@ def _excerpt(translation: TranslatedSegment, source: Span, target: Span) -> Tran
         if source.start <= s.start < source.end and target.start <= t.start < target.end
     )
     return TranslatedSegment(translation.text[target.start : target.end], links)
-
-
-def balance(words: list[str], line_count: int) -> list[str]:
-    """Break words into at most `line_count` lines of about equal length."""
-    runs = unbreakable_runs(words)
-    ends = list(accumulate(len(re.sub(r"<[^<>]*>|\{[^{}]*\}", "", run)) + 1 for run in runs))
-    line_count = min(line_count, len(runs))
-    cuts = [0]
-    for line in range(1, line_count):
-        even = ends[-1] * line / line_count
-        choices = range(cuts[-1] + 1, len(runs) - (line_count - line) + 1)
-        cuts.append(min(choices, key=lambda cut: abs(ends[cut - 1] - even)))
-    return [" ".join(runs[start:end]) for start, end in pairwise([*cuts, len(runs)])]

@@ -1,15 +1,16 @@
-"""SubRip and WebVTT. A sentence over several cues is translated whole and shared out again."""
+"""Subtitles. A sentence over several cues is translated whole and shared out again."""
 
+import io
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
-from typing import ClassVar
+from typing import BinaryIO, ClassVar
 
 from docdecoder.core.document import Location, Segment, Span, TranslatedSegment, Voice
-from docdecoder.formats.base import PlacedDocument, Slot, SplicedFile
+from docdecoder.formats.base import PlacedDocument, Slot, SplicedFile, Translations
 from docdecoder.formats.drafts import Draft, Match
 from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.editing.layout import ends_sentence
@@ -17,17 +18,12 @@ from docdecoder.formats.editing.plaintext import PlainText, fixed_break
 from docdecoder.formats.editing.splicing import spliced_draft
 from docdecoder.formats.markup.inline import Inline, Kind, Piece, peel
 from docdecoder.formats.markup.references import split_references
-from docdecoder.formats.markup.xmltree import escape
-from docdecoder.formats.subtitles.cues import (
-    Cue,
-    Turn,
-    is_sound_caption,
-    read_cues,
-    read_turn,
-    read_turns,
-)
+from docdecoder.formats.subtitles.cues import Turn, is_sound_caption, read_turn, read_turns
+from docdecoder.formats.subtitles.dialects import SUBRIP, SUBSTATION, WEBVTT, Cue, Dialect
+from docdecoder.formats.subtitles.legibility import break_lines, legibility_warnings
 from docdecoder.formats.subtitles.matching import Counterpart, TurnPlace, match_turns
-from docdecoder.formats.subtitles.sharing import balance, share_out
+from docdecoder.formats.subtitles.rolling import Echo, echo_edits, take_out_echoes
+from docdecoder.formats.subtitles.sharing import share_out
 
 _MAX_PAUSE = 5000  # milliseconds, within one sentence or one speaker's speech
 _MAX_JOINED_CUES = 12  # for captions without punctuation
@@ -37,15 +33,17 @@ _ELLIPSES = ("...", "…")
 class _SubtitleFile(SplicedFile):
     """One document."""
 
-    _is_webvtt: ClassVar[bool]
+    _dialect: ClassVar[Dialect]
+    _echoes: Sequence[Echo] = ()
     _cues: Sequence[Cue] = ()
 
     def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
-        self._cues = read_cues(self._text, self._is_webvtt)
+        self._cues = self._dialect.read_cues(self._text)
+        self._echoes = take_out_echoes(self._cues)
         turns: list[Turn] = []
         places = []
         for position, cue in enumerate(self._cues):
-            own = read_turns(self._text, cue, self._is_webvtt)
+            own = read_turns(self._text, cue, self._dialect, by_line=bool(self._echoes))
             turns += own
             places += [
                 TurnPlace(
@@ -73,12 +71,12 @@ class _SubtitleFile(SplicedFile):
 
     def _draft(self, parts: list[Counterpart]) -> Draft:
         turns = [
-            read_turn(self._text, cue, lines, self._is_webvtt, place.has_label)
+            read_turn(self._text, cue, lines, self._dialect, place.has_label)
             for place, cue, lines in parts
             if lines
         ]
         if (text := _plain_text(turns)).text:
-            return spliced_draft(text, self._cue_label, lambda new, _: self._escape(new))
+            return spliced_draft(text, self._cue_label, lambda new, _: self._dialect.escape(new))
         here = (Location(0, f"cue {parts[0].cue.name}"),)
         return Draft("", partial(self._fill, parts), locations=here)
 
@@ -88,10 +86,24 @@ class _SubtitleFile(SplicedFile):
         shares = share_out([part.place.text for part in parts], translation)
         for (_, cue, lines), share in zip(parts, shares, strict=True):
             end = lines[-1].offset + len(lines[-1].text) if lines else cue.timing_end
-            yield Edit(end, end, self._line_end + self._escape(share.text))
+            starts_line = bool(lines) or self._dialect.line_break is None
+            text = self._lines(self._dialect.escape(share.text).split(" "), 1)
+            yield Edit(end, end, (self._dialect.line_break or self._line_end) * starts_line + text)
 
-    def _escape(self, text: str) -> str:
-        return escape(text) if self._is_webvtt else text
+    def _lines(self, words: list[str], fewest: int) -> str:
+        lines = break_lines(words, fewest, self.options.line_length)
+        return (self._dialect.line_break or self._line_end).join(lines)
+
+    def write(self, translations: Translations, out: BinaryIO, language: str | None) -> None:
+        written = io.BytesIO()
+        super().write(translations, written, language)
+        text = written.getvalue().decode().removeprefix(self._mark)
+        if self._cues:
+            self.warnings = legibility_warnings(*map(self._dialect.read_cues, (self._text, text)))
+        out.write(written.getvalue())
+
+    def _write_text(self, edits: list[Edit], out: BinaryIO) -> None:
+        super()._write_text([*edits, *echo_edits(self._echoes, edits)], out)
 
     def _cue_label(self, offset: int) -> str:
         index = bisect_right(self._cues, offset, key=lambda cue: cue.timing_end) - 1
@@ -110,21 +122,25 @@ class _SubtitleFile(SplicedFile):
                 return
             shares = share_out(texts, translation)
             for turn, inline, share in zip(turns, inlines, shares, strict=True):
-                words = inline.render(share, self._escape)
-                lines = balance(words, turn.line_count)
-                yield Edit(*turn.span, self._line_end.join(lines))
+                words = inline.render(share, self._dialect.escape)
+                yield Edit(*turn.span, self._lines(words, turn.line_count))
 
         return Slot(segment, edits, place)
 
 
 class SubRipFile(_SubtitleFile):
     format = "srt"
-    _is_webvtt = False
+    _dialect = SUBRIP
 
 
 class WebVttFile(_SubtitleFile):
     format = "vtt"
-    _is_webvtt = True
+    _dialect = WEBVTT
+
+
+class SubStationFile(_SubtitleFile):
+    format = "ass"
+    _dialect = SUBSTATION
 
 
 def _has_words(turn: Turn) -> bool:
@@ -140,7 +156,7 @@ def _speakers(turns: Sequence[Turn]) -> Iterator[str | None]:
         if opening.speaker or opening.has_dash or turn.cue.start - previous_end > _MAX_PAUSE:
             speaker = opening.speaker
         previous_end = turn.cue.end
-        yield speaker
+        yield opening.speaker or turn.cue.actor or speaker
 
 
 def _sentences(turns: Sequence[Turn], speakers: Sequence[str | None]) -> Iterator[slice]:
@@ -161,6 +177,10 @@ def _sentences(turns: Sequence[Turn], speakers: Sequence[str | None]) -> Iterato
 
 def _runs_on(turn: Turn, after: Turn, is_punctuated: bool) -> bool:
     if after.opening.has_dash or after.cue.start - turn.cue.end > _MAX_PAUSE:
+        return False
+    # SubStation's events may come in any order, and signs run beside the speech.
+    is_other = (after.cue.actor, after.cue.style) != (turn.cue.actor, turn.cue.style)
+    if is_other or after.cue.start < turn.cue.start:
         return False
     for part in (turn, after):
         is_sung = any(piece.raw[0] in "♪♫" for piece in part.pieces)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 
 from docdecoder.core.document import Span
-from docdecoder.formats.markup.inline import Kind, Piece
+from docdecoder.formats.markup.inline import Kind, Piece, find_partners
 from docdecoder.formats.markup.references import character_data
 from docdecoder.formats.markup.xmltree import Element, escape
 
@@ -16,7 +16,8 @@ _ENDS = {"ex": ("rid", "id"), "ept": ("rid", "id"), "ec": ("startRef",), "em": (
 _PLACEHOLDERS = ("x", "ph")
 _LINE_BREAK_TYPES = ("lb", "xlf:lb")
 _MARKUP_PLACEHOLDER = re.compile(r"START_|CLOSE_")  # Angular's ids for tags
-_ANY_BREAK = re.compile(r"(\n\s*)")
+_ANY_BREAK = re.compile(r"(\n\s*|[ \t]{2,}|\t)")
+_NO_TRANSLATE = re.compile(r"""\stranslate\s*=\s*["']no""")
 _UNINDENTED_BREAK = re.compile(r"(\n+(?=\S))")  # an indented one is only the XML's layout
 
 _ReadText = Callable[[str | None, Span], Iterable[Piece]]  # given parsed text and its place
@@ -31,11 +32,13 @@ class InlineReader:
 
     def source(self, element: Element) -> list[Piece]:
         """Read content whose markup a translation is to copy."""
-        return list(self._pieces(element, self._source_text))
+        pieces = _protect_marked(list(self._pieces(element, self._source_text)))
+        return list(map(_as_point, pieces)) if _has_fixed_order(element) else pieces
 
     def target(self, element: Element) -> list[Piece]:
         """Read content that is edited where it stands."""
-        return list(self._pieces(element, lambda _, span: character_data(self._text, *span)))
+        read = self._pieces(element, lambda _, span: character_data(self._text, *span))
+        return _protect_marked(list(read))
 
     def _pieces(self, parent: Element, read_text: _ReadText) -> Iterator[Piece]:
         text, start = parent.text, parent.content_start
@@ -43,7 +46,8 @@ class InlineReader:
             yield from read_text(text, Span(start, child.start))
             span = Span(child.start, child.end)
             raw = self._text[child.start : child.end]
-            if child.get("translate") == "no" or child.get("mtype") == "protected":
+            is_protected = child.get("translate") == "no" or child.get("mtype") == "protected"
+            if is_protected and child.tag != "sm":
                 shown = "".join(child.itertext())
                 yield Piece(Kind.VERBATIM if shown.strip() else Kind.POINT, raw, shown, span=span)
             elif child.tag in _CONTAINERS and child.content_start < child.end:
@@ -65,6 +69,27 @@ class InlineReader:
                 yield Piece(Kind.POINT, raw, "\n", span=span)
             elif part:
                 yield Piece(Kind.TEXT, raw, part, span=span)
+
+
+def _protect_marked(pieces: list[Piece]) -> list[Piece]:
+    """Make the text between <sm translate="no"/> and its <em/> verbatim."""
+    for start, end in find_partners(pieces).items():
+        if _NO_TRANSLATE.search(pieces[start].raw):
+            pieces[start:end] = [
+                replace(one, kind=Kind.VERBATIM) if one.is_visible else one
+                for one in pieces[start:end]
+            ]
+    return pieces
+
+
+def _has_fixed_order(element: Element) -> bool:
+    return any(code.get("canReorder") in ("no", "firstNo") for code in element.iter())
+
+
+def _as_point(piece: Piece) -> Piece:
+    """Nameless points keep their order."""
+    is_code = piece.kind not in (Kind.TEXT, Kind.VERBATIM)
+    return replace(piece, kind=Kind.POINT, name="") if is_code else piece
 
 
 def _code_piece(code: Element, raw: str, span: Span) -> Piece:

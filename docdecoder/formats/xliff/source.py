@@ -1,21 +1,19 @@
 """XLIFF 1.2 and 2.x. Existing targets are drafts; locked and final ones are only context."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import groupby
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
 
-from docdecoder.core.document import Document, Location, Segment, Span, TranslatedSegment
+from docdecoder.core.document import Span
 from docdecoder.core.errors import InputError
-from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
+from docdecoder.formats.base import ParseError, PlacedDocument, Slot
 from docdecoder.formats.drafts import Draft, Match, count_mismatch, find_ids
 from docdecoder.formats.editing.edits import Edit
-from docdecoder.formats.editing.plaintext import PlainText
-from docdecoder.formats.editing.splicing import splice
-from docdecoder.formats.markup.inline import Inline, peel
 from docdecoder.formats.markup.references import escape_in
 from docdecoder.formats.markup.xmltree import Element, declare_utf8, escape, parse_xml
+from docdecoder.formats.strings.bilingual import BilingualFile, StringPair, as_draft
+from docdecoder.formats.strings.message import Message
 from docdecoder.formats.xliff.inline import InlineReader, label_placeholders, with_labels
 from docdecoder.formats.xliff.review import mark_for_review
 
@@ -38,7 +36,7 @@ class _Context(NamedTuple):
     parent: Element  # of the source and the target: that `trans-unit`, or a `segment`
 
 
-class XliffFile(SplicedFile):
+class XliffFile(BilingualFile):
     """Each `file` is a document."""
 
     format = "xliff"
@@ -56,16 +54,6 @@ class XliffFile(SplicedFile):
         for number, file in enumerate(files, 1):
             name = file.get("id") or file.get("original") or str(number)
             yield name, list(self._slots(root if is_version_2 else file, file, is_frozen=False))
-        self.needs_links_as_draft = self.needs_links
-
-    def target_documents(self) -> Iterator[Document]:
-        for document in self.documents():
-            if targets := tuple(Segment(s.draft) for s in document.segments if s.draft):
-                yield Document(document.id, targets)
-
-    def _match_segments(self, documents: Iterator[Document]) -> Iterator[Match]:
-        slots = (slot for _, slots in self._documents for slot in slots)
-        return self._share_out(map(_as_draft, slots), documents)
 
     def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
         sources = list(documents)
@@ -101,24 +89,18 @@ class XliffFile(SplicedFile):
         if indices and None in indices:
             missing = places[indices.index(None)].segment
             raise InputError(self.path, line, f"{name} has no segment '{missing}'")
-        return [_as_draft(slots[i]) for i in indices or range(len(slots)) if i is not None]
+        return [as_draft(slots[i]) for i in indices or range(len(slots)) if i is not None]
 
     def _declare(self, language: str | None) -> Iterable[Edit]:
         self._language = language
         for holder in self._language_holders if language else []:
             declared = holder.get(self._language_attribute)
-            if declared and not declared.lower().startswith(str(language).lower()):
-                cause = f"its target language is '{declared}', not '{language}'"
-                raise InputError(self.path, holder.sourceline, cause)
+            self._refuse_other_language(declared, language, holder.sourceline)
         return declare_utf8(self._text)
 
     def _name_language(self, holder: Element) -> Iterator[Edit]:
         if self._language and self._language_attribute not in holder.attrib:
             yield holder.set_attribute(self._text, self._language_attribute, self._language)
-
-    def _write_text(self, edits: list[Edit], out: BinaryIO) -> None:
-        # Segments that share a unit or a file ask for the same attributes and the same <notes>.
-        super()._write_text(list(dict.fromkeys(edits)), out)
 
     def _slots(self, holder: Element, parent: Element, is_frozen: bool) -> Iterator[Slot]:
         is_frozen = _is_frozen(parent, is_frozen)
@@ -172,7 +154,9 @@ class XliffFile(SplicedFile):
         self, context: _Context, segmented: Element, target: Element | None
     ) -> Iterator[Slot]:
         """Make slots that together write a target, as a translated copy of `segmented`."""
-        marks = [m for m in _segment_marks(segmented) if Inline(self._inline.source(m)).text]
+        marks = [
+            m for m in _segment_marks(segmented) if Message(self._inline.source(m), escape).runs
+        ]
         frame = self._put_target(segmented, target)("\0")
         head, tail = frame.text.split("\0")
         start, copied = frame.start, segmented.content_start
@@ -197,43 +181,51 @@ class XliffFile(SplicedFile):
     ) -> Iterator[Slot]:
         pieces = self._inline.source(source)
         labels = label_placeholders(pieces)
-        inline = Inline(with_labels(pieces, labels))
-        target_pieces = [] if target is None else self._inline.target(target)
-        present = PlainText(peel(with_labels(target_pieces, labels))[1])
-        # Tools fill new targets with a copy of the source, which is no draft.
-        draft = present.text if locked or present.text != inline.text else ""
-        if not inline.text or (locked and not draft):
+        message, draft = Message(with_labels(pieces, labels), escape), None
+        original, own_tags = source, ""
+        if target is not None:
+            present = Message(with_labels(self._inline.target(target), labels), escape)
+            if not present.runs:
+                own_tags = self._own_tags(source, target)
+            elif locked or _texts(present) != _texts(message):
+                draft = present
+            else:  # tools fill new targets with a copy of the source, and may add tags to it
+                original = target
+                message = Message(with_labels(self._inline.source(target), labels), escape)
+        if locked and not draft:
             return
-        self.needs_links |= inline.needs_links and not draft
 
-        def edits(translation: TranslatedSegment) -> list[Edit]:
-            if locked or (present.text and translation.text == present.text):
+        def fill(content: str | None) -> list[Edit]:
+            if content is None and original is target:
                 return []
-            if draft:
-                spliced = splice(present, translation.text, escape_in)
-                marks = mark_for_review(self._text, context.unit, context.parent, translation.notes)
-                return [*spliced, *marks] if spliced else []
-            if translation.text == inline.text:
-                content = self._text[source.content_start : source.content_end]
-            else:
-                content = " ".join(inline.render(translation, escape))
-            return [put(content), *self._name_language(context.language_holder)]
+            copy = self._text[source.content_start : source.content_end]
+            return [
+                put((content or copy) + own_tags),
+                *self._name_language(context.language_holder),
+            ]
 
         unit_id = context.unit.get("id")
-        label = self._line_label(context.unit.start) if unit_id is None else f"unit {unit_id}"
-        segment = replace(
-            inline.segment((Location(0, label),)),
-            draft=draft or None,
-            draft_protected=present.protected() if draft else (),
+        pair = StringPair(
+            source=message,
+            draft=draft,
             locked=locked,
+            label=self._line_label(context.unit.start) if unit_id is None else f"unit {unit_id}",
+            escape=escape_in,
+            fill=fill,
+            mark=partial(mark_for_review, self._text, context.unit, context.parent),
         )
         segment_id = source.get("mid", context.parent.get("id"))
-        yield Slot(segment, edits, _TargetPlace(unit_id, segment_id, context.unit.start))
+        yield from self._slots_of(pair, _TargetPlace(unit_id, segment_id, context.unit.start))
+
+    def _own_tags(self, source: Element, target: Element) -> str:
+        """Those of a target without text that its source lacks."""
+        known = {(tag.tag, tag.get("id")) for tag in source.iter()}
+        own = (tag for tag in target.children() if (tag.tag, tag.get("id")) not in known)
+        return "".join(self._text[tag.start : tag.end] for tag in own)
 
 
-def _as_draft(slot: Slot) -> Draft:
-    own = slot.segment
-    return Draft(own.draft or "", slot.edits, own.draft_protected, own.locations, own.locked)
+def _texts(message: Message) -> list[str]:
+    return [run.inline.text for run in message.runs]
 
 
 def _is_frozen(element: Element, inherited: bool) -> bool:

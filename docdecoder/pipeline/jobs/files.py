@@ -1,18 +1,21 @@
 """Translating files: where each output goes, and writing it whole or not at all."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.errors import InputError, UsageError
-from docdecoder.core.files import atomic_output, remove_partial_outputs
+from docdecoder.core.files import atomic_output, format_suffix, remove_partial_outputs
 from docdecoder.core.progress import Progress
 from docdecoder.core.results import DocumentResult
 from docdecoder.formats.sources import format_of
 from docdecoder.pipeline.jobs.inputs import Input
 from docdecoder.pipeline.jobs.journal import Journal, Run, journal_path, remove_journal
 from docdecoder.pipeline.tasks import batches
+
+_log = logging.getLogger(__name__)
 
 STANDARD_STREAM = Path("-")
 
@@ -35,16 +38,20 @@ def plan_outputs(inputs: Sequence[Path], output: Path | None) -> list[tuple[Path
 
 def _files_in(folder: Path, skip: Path) -> list[Path]:
     nested = folder.resolve() in skip.resolve().parents  # an earlier run's output is no input
-    files = [
+    found = [
         path
         for path in sorted(folder.rglob("*"))
         if path.is_file()
-        and format_of(path)
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
         and not (nested and skip.resolve() in path.resolve().parents)
     ]
+    files = list(filter(format_of, found))
     if not files:
         raise InputError(folder, None, "holds no file in a format that can be translated")
+    if others := sorted(
+        {format_suffix(path) or path.name for path in found if not format_of(path)}
+    ):
+        _log.warning("%s: files of other formats are left out: %s", folder, ", ".join(others[:20]))
     return files
 
 
@@ -90,6 +97,8 @@ def translate_file(
             source.write(translations(Journal(store, signature)), out, signature["to"])
         finally:
             store.close()
+    for warning in source.output.warnings:
+        _log.warning("%s: %s", source.source.path, warning)
     if path:
         remove_journal(path)
         remove_partial_outputs(output)

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
@@ -11,7 +11,7 @@ from docdecoder.analysis.coref.annotations import read_annotations
 from docdecoder.core.document import GivenGender
 from docdecoder.core.errors import InputError, UsageError
 from docdecoder.core.results import DocumentResult
-from docdecoder.formats.base import SourceFile
+from docdecoder.formats.base import FormatOptions, SourceFile
 from docdecoder.formats.mending import with_draft
 from docdecoder.formats.side.decisions import Decisions
 from docdecoder.formats.side.genders import EVERY_DOCUMENT, read_genders
@@ -67,12 +67,23 @@ class Input:
     """Its tasks can be read more than once. They are checked whole before any is decoded."""
 
     def __init__(
-        self, source: SourceFile, side: SideFiles, draft: SourceFile | None = None
+        self,
+        source: SourceFile,
+        side: SideFiles,
+        draft: SourceFile | None = None,
+        options: FormatOptions = SourceFile.options,
     ) -> None:
         """`draft` is one that is already open."""
         self.source = source
         self._side = side
         draft = open_source(side.draft, source.format) if side.draft else draft
+        if options.track_changes and (draft is None or draft.format != "docx"):
+            raise UsageError("--track-changes needs a Word document as the --draft")
+        # A list or a parse counts only the segments of the running text.
+        is_counted = bool(draft or side.nbest or side.annotations)
+        source.options = replace(options, attributes=options.attributes and not is_counted)
+        self.output = draft or source
+        self.output.options = source.options
         self.base = with_draft(source, draft)  # the file whose text the output keeps
         self._genders = read_genders(side.genders_table) if side.genders_table else {}
         self._common_genders = (*side.genders, *self._genders.pop(EVERY_DOCUMENT, ()))

@@ -63,7 +63,10 @@ class Mask:
             amounts = (Span(*found.span()) for found in _AMOUNT.finditer(text))
             hidden += [*source.numbers, *source.names, *amounts]
         unknown = [] if _is_plain(text, knows) else list(_unknown_words(text, knows))
-        lettered, counts = _stand_ins(text), (str(n) for n in count(_FIRST_COUNT) if str(n) not in text)
+        lettered, counts = (
+            _stand_ins(text),
+            (str(n) for n in count(_FIRST_COUNT) if str(n) not in text),
+        )
         parts, position = [], part.start
         for span in merge_spans(hidden + unknown):
             if span.start < part.start or span.end > part.end:
@@ -127,7 +130,7 @@ class Mask:
 
 
 def _counted_number(source: Source, span: Span) -> str | None:
-    """ "Sing" or "Plur", if a placeholder counts the noun after it. A model needs to see a number."""
+    """The number of the noun that a placeholder counts, for which a model must see a figure."""
     placeholder = source.text[span.start : span.end]
     later = [word for word in source.sentence.words if word.start > span.end]
     noun = next((word for word in later[:3] if word.upos != "ADJ"), None)

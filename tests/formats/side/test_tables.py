@@ -30,9 +30,7 @@ def test_glossaries_as_spreadsheets_save_them(save, text):
 
 
 def test_skipped_entries_are_reported(save, caplog):
-    entries = read_glossary(
-        save("lamp,lampe\nlamp,feu\nbolt,\n", "terms.csv"), "fr"
-    )
+    entries = read_glossary(save("lamp,lampe\nlamp,feu\nbolt,\n", "terms.csv"), "fr")
     assert entries == [("lamp", "lampe", 1)]
     assert ":2: 'lamp' is already 'lampe'" in caplog.text
     assert ":3: 'bolt' has no counterpart" in caplog.text

@@ -1,0 +1,199 @@
+"""DOCX. The parts that hold text are joined into one, so that edits need only an offset."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from itertools import filterfalse, repeat
+from typing import BinaryIO
+
+from docdecoder.core.document import Location, TranslatedSegment
+from docdecoder.core.errors import InputError
+from docdecoder.core.numbers import localize_numbers
+from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
+from docdecoder.formats.docx.package import Package
+from docdecoder.formats.docx.paragraph import Paragraph
+from docdecoder.formats.docx.revisions import Revisions, keep_spaces, place_edits
+from docdecoder.formats.drafts import Draft, Match, choose_readings
+from docdecoder.formats.editing.edits import Edit, apply_edits
+from docdecoder.formats.editing.plaintext import PlainText
+from docdecoder.formats.editing.splicing import splice
+from docdecoder.formats.html.elements import readings, split_runs
+from docdecoder.formats.markup.inline import Inline, Piece, has_words, peel
+from docdecoder.formats.markup.references import escape_in
+from docdecoder.formats.markup.xmltree import Element, escape
+from docdecoder.formats.origin import Origin
+
+_BODY = "1"
+_OTHER_STORIES = ("footnotes", "endnotes", "header", "footer")  # each is a document
+_LEFT_ALONE = {"chart": "charts", "diagramData": "diagrams", "comments": "comments"}
+_BETWEEN_PARTS = "\0"
+_ENGLISH = re.compile(r"""(<\w+:lang\b[^<>]*:val=["'])en\b[-\w]*""")
+
+
+@dataclass
+class _Block:
+    """A paragraph that shows text. A text box has a second copy of it, for older programs."""
+
+    label: str
+    takes_comments: bool
+    copies: list[Paragraph] = field(default_factory=list)
+
+
+class WordFile(SplicedFile):
+    format = "docx"
+    is_binary = True
+    _language: str | None = None  # that a source is translated into
+
+    def _read(self, source: Origin) -> str:
+        package = self._package = Package(self.path, source.data())
+        self._related = sorted(package.relations(package.main.part))
+        others = [one for kind in _OTHER_STORIES for one in self._related if one.kind == kind]
+        self._parts = {package.main.part: _BODY} | {one.part: one.kind for one in others}
+        return _BETWEEN_PARTS.join(map(package.text, self._parts))
+
+    def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
+        self._stories: dict[str, list[_Block]] = {}
+        offset = 0
+        texts = self._text.split(_BETWEEN_PARTS)
+        for (part, story), text in zip(self._parts.items(), texts, strict=True):
+            root = self._package.parse(part, text)
+            if story == _BODY and root.tag != "document":
+                raise InputError(self.path, None, f"not a Word document: it holds a <{root.tag}>")
+            self._root = root if story == _BODY else self._root
+            root.shift(offset)
+            self._read_blocks(root, story)
+            offset += len(text) + len(_BETWEEN_PARTS)
+        for story, blocks in self._stories.items():
+            yield (
+                story,
+                [slot for place, one in enumerate(blocks) for slot in self._slots(one, place)],
+            )
+
+    def _read_blocks(self, root: Element, story: str) -> None:
+        blocks = self._stories.setdefault(story, [])
+        boxed = {p for box in root.descendants("txbxContent") for p in box.descendants("p")}
+        originals = dict(_fallback_copies(root))
+        block_of: dict[Element, _Block] = {}
+        for element in root.descendants("p"):
+            paragraph = Paragraph(self._text, element)
+            if element.prefix != root.prefix or not any(p.is_visible for p in paragraph.pieces):
+                continue
+            block = block_of.get(originals.get(element, element))
+            if block is None or _shown(block.copies[0]) != _shown(paragraph):
+                label = f"{'' if story == _BODY else story} paragraph {len(blocks) + 1}".strip()
+                block = _Block(label, story not in ("header", "footer") and element not in boxed)
+                block_of[element] = block
+                blocks.append(block)
+            block.copies.append(paragraph)
+
+    def _slots(self, block: _Block, place: int) -> list[Slot]:
+        try:
+            inlines = [Inline(run) for run in _worded_runs(block.copies[0])]
+        except ParseError as error:
+            raise InputError(self.path, None, f"{block.label}: {error.cause}") from error
+        self.needs_links |= any(inline.needs_links for inline in inlines)
+        segments = [inline.segment((Location(0, block.label),)) for inline in inlines]
+
+        def edits(translations: Sequence[TranslatedSegment]) -> list[Edit]:
+            pairs = zip(translations, segments, strict=True)
+            is_changed = any(new.text != old.text for new, old in pairs)
+            return [self._translated(copy, translations) for copy in block.copies if is_changed]
+
+        return Slot.together(segments, edits, repeat(place))
+
+    def _relabel(self, language: str | None) -> Iterator[Edit]:
+        self._language = language
+        kinds = sorted({_LEFT_ALONE[one.kind] for one in self._related if one.kind in _LEFT_ALONE})
+        self.warnings = [f"its {' and '.join(kinds)} are not translated"] if kinds else []
+        copies = (one for blocks in self._stories.values() for b in blocks for one in b.copies)
+        for paragraph in filterfalse(_worded_runs, copies):
+            if self._respelt(shown := "".join(piece.text for piece in paragraph.pieces)) != shown:
+                yield self._translated(paragraph, [])
+
+    def _respelt(self, text: str) -> str:
+        """Numbers that stand without words, as in a table."""
+        return localize_numbers(text, self._language) if self._language else text
+
+    def _translated(self, paragraph: Paragraph, translations: Sequence[TranslatedSegment]) -> Edit:
+        parts = [piece.raw for piece in paragraph.pieces]
+        index_of = {id(piece): index for index, piece in enumerate(paragraph.pieces)}
+        given = iter(translations)
+        for run in split_runs(paragraph.pieces):
+            inline = Inline(run)
+            new = next(given) if inline.has_words else TranslatedSegment(self._respelt(inline.text))
+            if new.text != inline.text:
+                start, end = index_of[id(run[0])], index_of[id(run[-1])]
+                parts[start : end + 1] = [""] * (end - start) + [
+                    " ".join(inline.render(new, escape))
+                ]
+        return Edit(*paragraph.span, paragraph.as_xml("".join(parts)))
+
+    def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
+        for document in documents:
+            blocks = self._stories.get(document.id, [])
+            ways = [
+                [
+                    [partial(self._draft, block, way, number) for number in range(len(runs))]
+                    for way, runs in enumerate(_readings(block.copies[0]))
+                ]
+                for block in blocks
+            ]
+            name = self.path if document.id == _BODY else f"{self.path} ({document.id})"
+            chosen = choose_readings(name, document.places, range(1, len(blocks) + 1), ways)
+            yield Match(document, [draft() for draft in chosen])
+
+    def _draft(self, block: _Block, way: int, number: int) -> Draft:
+        texts = [PlainText(peel(_readings(copy)[way][number])[1]) for copy in block.copies]
+
+        def edits(translation: TranslatedSegment) -> Iterator[Edit]:
+            for copy, text in zip(block.copies, texts, strict=True):
+                placed = place_edits(copy, splice(text, translation.text, escape_in))
+                yield from keep_spaces(self._text, placed)
+                if self.options.track_changes:
+                    notes = translation.notes if block.takes_comments else ()
+                    yield from self._revisions.track(placed, notes)
+                else:
+                    yield from (edit for _, own in placed for edit in own)
+
+        return Draft(texts[0].text, edits, texts[0].protected(), (Location(0, block.label),))
+
+    @cached_property
+    def _revisions(self) -> Revisions:
+        return Revisions(self._text, self._package)
+
+    def _write_text(self, edits: list[Edit], out: BinaryIO) -> None:
+        old = dict(zip(self._parts, self._text.split(_BETWEEN_PARTS), strict=True))
+        edited = apply_edits(self._text, dict.fromkeys(edits))
+        new = dict(zip(self._parts, edited.split(_BETWEEN_PARTS), strict=True))
+        if self._language:  # or else Word would mark every word as misspelt
+            old |= {r.part: self._package.text(r.part) for r in self._related if r.kind == "styles"}
+            code = f"{self._language}-{self._language.upper()}"
+            new = {part: _ENGLISH.sub(rf"\g<1>{code}", text) for part, text in (old | new).items()}
+        changed = {part: text for part, text in new.items() if text != old[part]}
+        if self.options.track_changes:
+            prefix = self._root.prefix
+            namespace = self._root.get(f"xmlns:{prefix.rstrip(':')}", "")
+            changed |= self._revisions.comment_parts(prefix, namespace)
+            del self._revisions
+        self._package.write(changed, out)
+
+
+def _fallback_copies(root: Element) -> Iterator[tuple[Element, Element]]:
+    """Pair each paragraph that is there for older programs with the one that it repeats."""
+    for alternatives in root.descendants("AlternateContent"):
+        branches = [branch.descendants("p") for branch in alternatives.children()]
+        for later in branches[1:]:
+            yield from zip(later, branches[0], strict=False)
+
+
+def _shown(paragraph: Paragraph) -> list[list[str]]:
+    return [["".join(piece.text for piece in run) for run in way] for way in _readings(paragraph)]
+
+
+def _worded_runs(paragraph: Paragraph) -> list[list[Piece]]:
+    return list(filter(has_words, split_runs(paragraph.pieces)))
+
+
+def _readings(paragraph: Paragraph) -> list[list[list[Piece]]]:
+    return readings(paragraph.pieces, split_runs(paragraph.pieces))

@@ -1,0 +1,1 @@
+"""HTML, whose elements Markdown, Word and strings borrow as names for their markup."""

@@ -1,0 +1,1 @@
+"""GNU gettext catalogues."""

@@ -1,0 +1,1 @@
+"""The strings of programs, as XLIFF and PO hold them."""

@@ -1,0 +1,89 @@
+"""What XLIFF and PO share: each string stands beside its translation, which is its draft."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import repeat
+from typing import Any, BinaryIO
+
+from docdecoder.core.document import Document, Location, Segment, TranslatedSegment
+from docdecoder.core.errors import InputError
+from docdecoder.formats.base import Slot, SplicedFile
+from docdecoder.formats.drafts import Draft, Match
+from docdecoder.formats.editing.edits import Edit
+from docdecoder.formats.editing.plaintext import PlainText
+from docdecoder.formats.editing.splicing import Escape, splice
+from docdecoder.formats.markup.inline import Piece
+from docdecoder.formats.strings.message import Message
+
+
+@dataclass(frozen=True, kw_only=True)
+class StringPair:
+    source: Message
+    draft: Message | None
+    locked: bool = False
+    label: str  # of its location
+    escape: Escape
+    fill: Callable[[str | None], Iterable[Edit]]  # writes a new target; None copies the source
+    mark: Callable[[Sequence[str]], Iterable[Edit]]  # an edited draft for review, with notes
+
+    def slots(self, place: Any) -> list[Slot]:
+        here = (Location(0, self.label),)
+        segments = [run.inline.segment(here) for run in self.source.runs]
+        if self.draft is None:
+            return Slot.together(segments, self._fresh_edits, repeat(place))
+        runs = self.source.counterparts(self.draft)
+        if runs is None:  # nothing tells which of its words translate which
+            kept = (replace(one, draft=one.text, locked=True) for one in segments)
+            return [Slot(segment, lambda _: (), place) for segment in kept]
+        texts = [run.plain_text() for run in runs]
+        drafted = [
+            replace(one, draft=text.text, draft_protected=text.protected(), locked=self.locked)
+            for one, text in zip(segments, texts, strict=True)
+        ]
+        return Slot.together(drafted, lambda new: self._draft_edits(texts, new), repeat(place))
+
+    def _fresh_edits(self, translations: Sequence[TranslatedSegment]) -> Iterable[Edit]:
+        pairs = zip(self.source.runs, translations, strict=True)
+        is_copy = all(run.inline.text == translation.text for run, translation in pairs)
+        return self.fill(None if is_copy else self.source.render(translations))
+
+    def _draft_edits(
+        self, texts: Sequence[PlainText], translations: Sequence[TranslatedSegment]
+    ) -> list[Edit]:
+        def escape(text: str, piece: Piece) -> str:
+            return self.escape(self.source.safe(text), piece)
+
+        pairs = () if self.locked else zip(texts, translations, strict=True)
+        edits = [edit for text, new in pairs for edit in splice(text, new.text, escape)]
+        notes = [note for translation in translations for note in translation.notes]
+        return [*edits, *self.mark(notes)] if edits else []
+
+
+class BilingualFile(SplicedFile):
+    def target_documents(self) -> Iterator[Document]:
+        for document in self.documents():
+            if targets := tuple(Segment(s.draft) for s in document.segments if s.draft):
+                yield Document(document.id, targets)
+
+    def _slots_of(self, pair: StringPair, place: Any) -> list[Slot]:
+        if pair.draft is None and any(run.inline.needs_links for run in pair.source.runs):
+            self.needs_links = self.needs_links_as_draft = True
+        return pair.slots(place)
+
+    def _match_segments(self, documents: Iterator[Document]) -> Iterator[Match]:
+        slots = (slot for _, slots in self._documents for slot in slots)
+        return self._share_out(map(as_draft, slots), documents)
+
+    def _refuse_other_language(self, declared: str | None, language: str | None, line: int) -> None:
+        if declared and language and not declared.lower().startswith(language.lower()):
+            cause = f"its target language is '{declared}', not '{language}'"
+            raise InputError(self.path, line, cause)
+
+    def _write_text(self, edits: list[Edit], out: BinaryIO) -> None:
+        # Segments that share a unit or a file ask for the same marks.
+        super()._write_text(list(dict.fromkeys(edits)), out)
+
+
+def as_draft(slot: Slot) -> Draft:
+    own = slot.segment
+    return Draft(own.draft or "", slot.edits, own.draft_protected, own.locations, own.locked)
