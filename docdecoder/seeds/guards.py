@@ -19,8 +19,8 @@ from docdecoder.languages.registry import load_aligner
 from docdecoder.seeds.source import NUMBER, PLACEHOLDER, Source, digit_strings
 from docdecoder.seeds.units import UNTRANSLATED, Fault
 
-# Each is passed by about 3 in 1,000 sentences of human translations in the development sets.
-_UNRELATED, _CLAUSE_LOST = 7.0, 13.0
+# Each is passed by about 1 in 1,000 sentences of human translations in the development sets.
+_UNRELATED, _CLAUSE_LOST = 10.0, 16.0
 # Past these a model is asked again, and the new answer has to cover clearly more.
 _MAY_BE_UNRELATED, _MAY_BE_LOST, _CLEARLY_BETTER = -1.5, 5.5, 5.0
 
@@ -99,7 +99,7 @@ class Guards:
         for is_copied, group in groupby(english, lambda word: word.form in written):
             run = list(group)
             is_whole = len(run) == len(english)
-            if is_copied and (is_whole or len(run) >= (6 if self._is_draft else 3)):
+            if is_copied and (is_whole or len(run) >= (6 if self._is_draft else 2)):
                 telling = [word for word in run if word.form.islower() or word is english[0]]
                 least = 3 if self._is_draft else 1 if is_whole else 2
                 if self._count_english(telling) >= least:

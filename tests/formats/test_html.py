@@ -1,7 +1,7 @@
 import pytest
 
 from docdecoder.core.errors import InputError
-from tests.formats.translators import says, segments, shout, texts, translate
+from tests.formats.translators import says, segments, shout, texts, translate, translate_all
 
 
 @pytest.mark.parametrize(
@@ -101,3 +101,51 @@ def test_broken_html_is_refused(html, message):
 def test_deep_nesting_needs_no_recursion():
     html = "<div>" * 3000 + "a " + "<b>b " * 900 + "</b>" * 900 + "</div>" * 3000
     assert translate(html, "html", shout).lower().replace(" ", "") == html.replace(" ", "")
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ('<p class="md:flex notranslate">a</p><p class="notranslate-x">b</p>', ["b"]),
+        (
+            '<div translate="no">a<p translate="yes">b <i translate="no">c</i></p>d</div>e',
+            ["b c", "e"],
+        ),
+        ("Press <button>Save</button> or <my-key>Esc</my-key>.", ["Press Save or Esc."]),
+        ("<button>Save</button><button>Quit</button>", ["Save", "Quit"]),
+        ("<label>Name <input></label>", ["Name"]),
+    ],
+)
+def test_what_is_one_sentence_and_what_is_left_alone(page, expected):
+    assert texts(page, "html") == expected
+
+
+@pytest.mark.parametrize(
+    ("page", "expected"),
+    [
+        ("a <img src=x alt='b \"c\"' title=d> e", 'A <img src=x alt="B &quot;C&quot;" title="D"> E'),
+        ('<meta name="description" content="a">', '<meta name="description" content="A">'),
+        ('<meta name="viewport" content="a">b', '<meta name="viewport" content="a">B'),
+        ('<textarea placeholder="a">b</textarea>', '<textarea placeholder="A">b</textarea>'),
+        ('<p translate="no" title="a"><img alt="b"></p>c', '<p translate="no" title="a"><img alt="b"></p>C'),
+        ('<input type="submit" name="go" value="a">b', '<input type="submit" name="go" value="a">B'),
+        ('<html lang="en-GB">a', '<html lang="fr">A'),
+        ("<html>a", '<html lang="fr">A'),
+        ("<select><option>Red<option value=2>b", '<select><option value="Red">RED<option value=2>B'),
+        ("<td>a</td><td>4,125</td>", "<td>A</td><td>4\u00a0125</td>"),
+    ],
+)  # fmt: skip
+def test_attributes(page, expected):
+    assert translate_all(page, "html") == expected
+
+
+def test_an_unquoted_address_that_ends_in_a_slash_opens_its_link():
+    translated = translate(
+        "A <a href=/a/>red</a> car", "html", says("Une auto rouge", "0-0 1-2 2-1")
+    )
+    assert translated == "Une auto <a href=/a/>rouge</a>"
+
+
+def test_an_ascii_page_says_when_it_has_become_utf8():
+    translated = translate("<head></head>Summer", "html", says("Été"))
+    assert translated == '<head><meta charset="utf-8"/></head>Été'

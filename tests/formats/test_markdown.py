@@ -2,7 +2,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from docdecoder.core.errors import InputError
-from tests.formats.translators import says, shout, texts, translate
+from tests.formats.translators import says, shout, texts, translate, translate_all
 
 PAGE = """\
 ---
@@ -77,3 +77,21 @@ def test_wrapping_never_starts_a_new_block():
 def test_nesting_beyond_the_limit_is_refused_and_not_dropped():
     with pytest.raises(InputError, match="nested"):
         texts(">" * 150 + " text", "markdown")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("---\n\ntitle: a\n---\nb\n", "---\n\ntitle: a\n---\nB\n"),
+        ("see https://a.com/_x_/y now\n", "SEE https://a.com/_x_/y NOW\n"),
+        ("![a cat](c.png)\n\nsee ![a dog](d.png) now\n", "![A CAT](c.png)\n\nSEE ![A DOG](d.png) NOW\n"),
+        ("![cat]\n\n[cat]: c.png\n", "![CAT][cat]\n\n[cat]: c.png\n"),
+        (":::tip hot\nbody\n:::\n", ":::tip HOT\nBODY\n:::\n"),
+        (":::tip[hot]\nbody\n:::\n", ":::tip[HOT]\nBODY\n:::\n"),
+        ('!!! note "hot"\n\n    body\n\nc\n\n    code\n', '!!! note "HOT"\n\n    BODY\n\nC\n\n    code\n'),
+        ("> [!TIP] hot\n> body\n", "> [!TIP] HOT\n> BODY\n"),
+        ("[a](#b-c-1)\n# b, c\n# b c\n", '[A](#b-c-1)\n# B, C\n# B C<a id="b-c-1"></a>\n'),
+    ],
+)  # fmt: skip
+def test_what_surrounds_the_running_text(text, expected):
+    assert translate_all(text, "markdown") == expected

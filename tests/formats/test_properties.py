@@ -18,7 +18,6 @@ from docdecoder.core.errors import InputError
 from docdecoder.formats.side.genders import read_genders
 from docdecoder.formats.side.glossary import read_glossary
 from docdecoder.formats.side.nbest import read_nbest
-from docdecoder.formats.sources import FORMAT_NAMES
 from tests.formats.translators import (
     drafted,
     drafted_segments,
@@ -84,6 +83,12 @@ FILES = {
     "vtt": cues("00:0{0}.000 --> 00:0{0}.500 line:0", marked(ESCAPED, "<c.x>@</c>")).map(
         "WEBVTT\n\n{}".format
     ),
+    "ass": joined(
+        within(
+            ["Dialogue: 0,0:00:01.00,0:00:02.00,Default,Ana,0,0,0,,@\n"],
+            within(["@", "{\\an8}@\\Nmore."], marked(PHRASES, "{\\i1}@{\\i0}")),
+        )
+    ).map("[Script Info]\nScriptType: v4.00+\n\n[V4+ Styles]\n\n[Events]\n{}".format),
     "markdown": joined(
         within(["@\n", "## @\n", "> 1. @\n", "@\nmore\n", "|@|\n|-|\n"], MARKDOWN), "\n"
     ),
@@ -94,7 +99,7 @@ FILES = {
     "wmt": within(['<dataset><doc id="d"><src><p>@</p></src></doc></dataset>'], SEGS),
 }
 few_examples = settings(max_examples=25)
-every_format = pytest.mark.parametrize("format", FORMAT_NAMES)
+every_format = pytest.mark.parametrize("format", FILES)  # DOCX and PO have properties of their own
 
 
 def saved(format):
@@ -128,7 +133,7 @@ def scrambler(rng):
 
 def structure(text, format):
     """Count a file's elements, as another parser sees them."""
-    if format in ("srt", "vtt"):
+    if format in ("srt", "vtt", "ass"):
         events = pysubs2.SSAFile.from_string(text, format_=format)
         assert all(event.plaintext.strip() for event in events)
         return [(event.start, event.end) for event in events]
@@ -151,7 +156,8 @@ def test_the_identity_translation_changes_nothing(format, data):
 def test_a_word_for_word_translation_changes_only_words(format, data):
     text = data.draw(saved(format))
     output = without_hypotheses(translate(text, format, shout))
-    assert output.lower().split() == text.lower().split()
+    old, new = (one.replace("\\N", " ").lower().split() for one in (text, output))
+    assert new == old
     assert "\n" not in output.replace("\r\n", "") or "\r" not in text
     if format not in ("xliff", "wmt"):
         assert not re.search(r"\b(the|Door|open)\b", output)
@@ -211,7 +217,7 @@ def test_an_edited_draft_reads_as_the_edited_text_and_keeps_its_markup(format, d
     source, draft = with_draft(data.draw(saved(format)), format)
     edit = editor(random.Random(seed))
     edited = [edit(segment).text for segment in drafted_segments(source, draft, format)]
-    if format == "srt":  # which has no way to write a tag as text
+    if format in ("srt", "ass"):  # which have no way to write a tag as text
         edited = [text.replace("<b>", "<") for text in edited]
     texts = iter(edited)
     output = write(drafted(source, draft, format), lambda _: TranslatedSegment(next(texts)))

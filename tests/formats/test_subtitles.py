@@ -2,8 +2,19 @@ import pysubs2
 import pytest
 
 from docdecoder.core.errors import InputError
-from docdecoder.formats.sources import attach_draft, source_from_text
-from tests.formats.translators import says, segments, shout, texts, translate
+from docdecoder.formats.base import FormatOptions
+from docdecoder.formats.sources import attach_draft, open_source, source_from_text
+from tests.formats.translators import (
+    drafted,
+    identity,
+    replacing,
+    says,
+    segments,
+    shout,
+    texts,
+    translate,
+    write,
+)
 
 
 def srt(*cues):
@@ -48,7 +59,7 @@ def test_a_long_pause_ends_a_sentence():
             ["The baker who lives\nabove the shop has", "<i>sold her old van.</i>"],
             "Die Bäckerin, die über dem Laden wohnt, hat ihren alten Wagen verkauft.",
             "0-0 1-1 2-3 3-7 4-4 5-5 6-6 7-9 8-13 9-10 10-11 11-12",
-            ["Die Bäckerin, die über\ndem Laden wohnt, hat", "<i>ihren alten Wagen verkauft.</i>"],
+            ["Die Bäckerin,\ndie über dem Laden wohnt, hat", "<i>ihren alten Wagen verkauft.</i>"],
         ),
         (["Is it", "really", "so?"], "Vraiment ?", "", ["Vraiment ?"] * 3),
         (
@@ -107,3 +118,70 @@ def test_a_draft_is_matched_by_cue(save):
 def test_broken_subtitles_are_refused(text, format, message):
     with pytest.raises(InputError, match=message):
         texts(text, format)
+
+
+ASS = (
+    "[Script Info]\nScriptType: v4.00+\n\n[V4+ Styles]\n\n[Events]\n"
+    "Format: Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text\n"
+    "Comment: 0,0:00:00.00,0:00:01.00,Default,,0,0,0,,a note\n"
+    "Dialogue: 0,0:00:01.00,0:00:03.00,Default,Ana,0,0,0,,{\\an8}Well, I am\\N{check}tired\n"
+    "Dialogue: 0,0:00:03.00,0:00:05.00,Default,Ben,0,0,0,,so am I.\n"
+    "Dialogue: 0,0:00:05.00,0:00:07.00,Sign,,0,0,0,,{\\p1}m 0 0 l 9 9{\\p0}\n"
+    "Dialogue: 0,0:00:07.00,0:00:09.00,Default,,0,0,0,,Go.\n"
+)
+
+
+def test_substation_actors_are_speakers():
+    found = [(one.text, one.speaker) for one in segments(ASS, "ass")]
+    assert found == [("Well, I am tired", "Ana"), ("so am I.", "Ben"), ("Go.", None)]
+    events = pysubs2.SSAFile.from_string(translate(ASS, "ass", shout))
+    assert [one.plaintext for one in events] == [
+        "a note",
+        "WELL,\nI AM TIRED",
+        "SO AM I.",
+        "m 0 0 l 9 9",
+        "GO.",
+    ]
+
+
+def test_a_substation_draft_is_spliced():
+    mended = write(drafted(ASS, ASS, "ass"), replacing("tired", "tired{}"))
+    assert mended == ASS.replace("tired", "tired()")
+
+
+def test_substation_samples(shared_data):
+    for path in (shared_data / "formats" / "ass").iterdir():
+        old, new = (
+            pysubs2.SSAFile.from_string(write(open_source(path), own)) for own in (identity, shout)
+        )
+        assert [(e.start, e.plaintext.upper().split()) for e in old] == [
+            (e.start, e.plaintext.split()) for e in new
+        ]
+
+
+def test_long_lines_break_at_good_places_and_fast_cues_are_told():
+    source = source_from_text("7\n00:00:01,000 --> 00:00:03,000\nIt rained.\n", "srt")
+    text = "Il a plu toute la journée, et nous sommes restés à la maison."
+    lines = write(source, says(text)).splitlines()[2:]
+    assert lines == ["Il a plu toute la journée,", "et nous sommes restés à la maison."]
+    assert source.warnings == ["too fast to read, at over 20 characters a second: cue 7 (30)"]
+    source.options = FormatOptions(line_length=25)
+    assert max(map(len, write(source, says(text)).splitlines()[2:])) <= 25
+    assert source.warnings[-1] == "too long for 2 lines: cue 7"
+
+
+def test_rolling_captions_are_translated_once():
+    cues = ["so we<00:00:00.500><c> went</c>", "so we went\nto the sea", "to the sea\nand swam"]
+    text = "WEBVTT\n" + "".join(f"\n00:0{n}.000 --> 00:0{n}.900\n{c}\n" for n, c in enumerate(cues))
+    assert texts(text, "vtt") == ["so we went to the sea and swam"]
+    events = pysubs2.SSAFile.from_string(translate(text, "vtt", shout))
+    assert [one.plaintext for one in events][1:] == [
+        "SO WE WENT\nTO THE SEA",
+        "TO THE SEA\nAND SWAM",
+    ]
+
+
+def test_two_voices_on_a_line_and_signs_that_are_no_tags():
+    text = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ana>I <3 you -> a lot.</v> <v Ben>Good.</v>\n"
+    found = [(one.text, one.speaker) for one in segments(text, "vtt")]
+    assert found == [("I <3 you -> a lot.", "Ana"), ("Good.", "Ben")]

@@ -157,8 +157,8 @@ def test_unknown_formats_are_refused(save):
         open_source(save(""), "line")
     with pytest.raises(InputError, match="root element is <svg>"):
         open_source(save("<svg/>", "a.xml"))
-    with pytest.raises(InputError, match=r"\.po files are not supported"):
-        open_source(save("", "a.po"))
+    with pytest.raises(InputError, match=r"\.tmx files are not supported"):
+        open_source(save("", "a.tmx"))
 
 
 def test_other_encodings_come_back_as_utf8(save):

@@ -4,6 +4,7 @@ import io
 import re
 
 from docdecoder.core.document import Span, TranslatedSegment
+from docdecoder.formats.base import FormatOptions
 from docdecoder.formats.mending import DraftedSource
 from docdecoder.formats.sources import source_from_text
 
@@ -38,14 +39,25 @@ def says(text, links=""):
 
 
 def write(source, translator, language=None):
+    return write_bytes(source, translator, language).decode()
+
+
+def write_bytes(source, translator, language=None):
     out = io.BytesIO()
     translations = ([translator(s) for s in document.segments] for document in source.documents())
     source.write(translations, out, language)
-    return out.getvalue().decode()
+    return out.getvalue()
 
 
 def translate(text, format, translator, language=None):
     return write(source_from_text(text, format), translator, language)
+
+
+def translate_all(text, format, translator=shout, language="fr"):
+    """With the attributes, as the command line does."""
+    source = source_from_text(text, format)
+    source.options = FormatOptions(attributes=True)
+    return write(source, translator, language)
 
 
 def segments(text, format):

@@ -36,7 +36,7 @@ class _Block:
     """A paragraph that shows text. A text box has a second copy of it, for older programs."""
 
     label: str
-    takes_comments: bool
+    takes_comments: bool  # elsewhere than in the body, Word or LibreOffice would refuse the file
     copies: list[Paragraph] = field(default_factory=list)
 
 
@@ -82,7 +82,7 @@ class WordFile(SplicedFile):
             block = block_of.get(originals.get(element, element))
             if block is None or _shown(block.copies[0]) != _shown(paragraph):
                 label = f"{'' if story == _BODY else story} paragraph {len(blocks) + 1}".strip()
-                block = _Block(label, story not in ("header", "footer") and element not in boxed)
+                block = _Block(label, story == _BODY and element not in boxed)
                 block_of[element] = block
                 blocks.append(block)
             block.copies.append(paragraph)

@@ -152,8 +152,10 @@ def _may_be_shared(pieces: list[Piece], choice: Choice) -> bool:
     """A tag may have an id, which must not be repeated, and "#" would count something else."""
     return all(
         (piece.kind is Kind.TEXT and not (choice.counts and "#" in piece.text))
-        or ((piece.kind is Kind.VERBATIM and "<" not in piece.raw)
-        and not (choice.counts and piece.text == "#"))
+        or (
+            (piece.kind is Kind.VERBATIM and "<" not in piece.raw)
+            and not (choice.counts and piece.text == "#")
+        )
         for piece in pieces
     )
 

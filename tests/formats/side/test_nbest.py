@@ -22,12 +22,13 @@ from docdecoder.formats.side.nbest import NbestEntry, read_nbest
         ),
         (
             "0 ||| Haus@@ tür zu ||| 0-0 0-1 1-2 2-3 ||| WordScores= -1 -1 -1 -1 ||| F0= -4 ||| -1",
-            NbestEntry("Haustür zu", -1, ((0, 0), (1, 1))),
+            NbestEntry("Haustür zu", -4, ((0, 0), (1, 1))),
         ),
         (
             "0 ||| ▁ Un ▁ch at . ||| 0-1 1-3 ||| F0= -4 ||| -4",
             NbestEntry("Un chat.", -4, ((0, 0), (1, 1))),
         ),
+        ("0 ||| la |0-0| porte |1-1| ||| LM0= -2 ||| -2", NbestEntry("la porte", -2)),
         ("0 |||  ||| 0-0 ||| F0= -9 ||| -9", NbestEntry("", -9, ())),
     ],
 )
@@ -44,9 +45,13 @@ def test_fairseq_ids_are_sorted_and_scores_become_natural_logs(save):
     )
     bit = math.log(2)
     assert list(read_nbest(path)) == [
-        [NbestEntry("un.", -3 * bit)],
-        [NbestEntry("vite porte", -bit, ((0, 1), (1, 0))), NbestEntry("porte", -2 * bit)],
+        [NbestEntry("un.", -3 * bit * 3)],  # per token, the end included
+        [NbestEntry("vite porte", -bit * 2, ((0, 1), (1, 0))), NbestEntry("porte", -2 * bit * 2)],
     ]
+
+
+def test_fairseq_may_skip_a_sentence(save):
+    assert [len(own) for own in read_nbest(save("H-0\t-1\ta\nH-2\t-1\tb"))] == [1, 0, 1]
 
 
 @pytest.mark.parametrize(
@@ -62,7 +67,6 @@ def test_fairseq_ids_are_sorted_and_scores_become_natural_logs(save):
         ("x ||| a ||| 1", "not a whole number"),
         ("0 ||| a ||| b c ||| -1", "neither a score"),
         ("0 ||| a ||| LM0= 1 ||| -1 ||| 0=0 ||| 0-4", "token 4"),
-        ("H-0\t-1\ta\nH-2\t-1\tb", "no hypothesis for id 1"),
         ("H-0\t-inf\ta", "not a finite number"),
         ("Plain prose.", "not an n-best list"),
     ],

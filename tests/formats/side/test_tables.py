@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from docdecoder.core.document import GivenGender
 from docdecoder.core.errors import InputError
-from docdecoder.formats.side.genders import read_genders
+from docdecoder.formats.side.genders import EVERY_DOCUMENT, read_genders
 from docdecoder.formats.side.glossary import read_glossary
 from docdecoder.formats.side.tables import read_table, write_csv
 
@@ -97,8 +97,6 @@ def test_genders(save, text):
     [
         ("1,Ana,femal", "did you mean 'female'"),
         ("1,0,Ana,female", "not a whole number from 1"),
-        ("Ana,female", "expected the columns"),
-        ("name,gender\nAna,female", "no 'document' column"),
         ("1,Ana,female\n1,ana,male", ":2: 'ana' is female on line 1"),
         ("1,,female", "the name is missing"),
     ],
@@ -106,6 +104,40 @@ def test_genders(save, text):
 def test_bad_gender_tables_are_refused(save, text, message):
     with pytest.raises(InputError, match=message):
         read_genders(save(text))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zoé,female",
+        "name,gender\nZoé,female",
+        "Cast list, act 1\nCharacter,Pronouns\nZoé,she/her",
+    ],
+)
+def test_genders_without_documents_hold_for_all(save, text):
+    assert read_genders(save(text)) == {EVERY_DOCUMENT: [GivenGender("Zoé", "female")]}
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["Notes;Anglais;Définition;Français", "id;Term [en-US];Description [fr-FR];Term [fr-FR]"],
+)
+def test_a_glossary_s_columns_are_found_by_language(save, header):
+    entries = read_glossary(save(f"{header}\n7;machine;un engin;appareil\n"), "fr")
+    assert [entry[:2] for entry in entries] == [("machine", "appareil")]
+
+
+def test_ambiguous_glossary_columns_are_named(save):
+    with pytest.raises(InputError, match=r"fr-FR.*fr-CA"):
+        read_glossary(save("en,fr-FR,fr-CA\nemail,e-mail,courriel\n"), "fr")
+
+
+def test_tbx_pairs_full_forms_and_passes_over_deprecated_ones(save):
+    text = """<martif><termEntry><langSet xml:lang="en"><tig><term>disk</term></tig></langSet>
+    <langSet xml:lang="fr"><tig><term>DD</term><termNote type="termType">abbreviation</termNote>
+    </tig><tig><term>galette</term><descrip type="Status">deprecated</descrip></tig>
+    <tig><term>disque</term></tig></langSet></termEntry></martif>"""
+    assert read_glossary(save(text, "terms.tbx"), "fr")[0][:2] == ("disk", "disque")
 
 
 @given(st.lists(st.text("=+-@'\", ;\tab\né", min_size=1).map("{}z".format), min_size=2, max_size=4))

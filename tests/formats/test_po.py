@@ -1,0 +1,124 @@
+import io
+import shutil
+import subprocess
+
+import pytest
+from babel.messages.pofile import read_po
+from hypothesis import given
+from hypothesis import strategies as st
+
+from docdecoder.core.errors import InputError
+from docdecoder.formats.sources import open_source, source_from_text
+from tests.formats.translators import drafted, keep, replacing, says, shout, texts, translate, write
+
+TEMPLATE = r"""# A title.
+#, fuzzy
+msgid ""
+msgstr ""
+"Language: \n"
+"Content-Type: text/plain; charset=CHARSET\n"
+"Plural-Forms: nplurals=INTEGER; plural=EXPRESSION;\n"
+
+#. for translators
+#: a.c:1
+#, c-format
+msgctxt "bin"
+msgid "%d file"
+msgid_plural "%d files, 5%% \"full\""
+msgstr[0] ""
+msgstr[1] ""
+
+msgid ""
+"usage:\n"
+"  -h\tshow help\n"
+msgstr ""
+
+#~ msgid "old"
+#~ msgstr "vieux"
+"""
+DRAFT = 'msgid ""\nmsgstr "Language: fr\\nContent-Type: text/plain; charset=UTF-8\\nPlural-Forms: nplurals=2; plural=n>1;\\n"\n'
+DRAFT += '\n#: a.c\n#| msgid "Old"\nmsgid "It is green."\nmsgstr "Il est "\n"vert."\n'
+
+
+def fill(segment):
+    return keep(segment) if segment.draft else shout(segment)
+
+
+def msgfmt(text):
+    if not shutil.which("msgfmt"):
+        pytest.skip("needs gettext")
+    command = ["msgfmt", "--check", "--use-fuzzy", "-o", "-", "-"]
+    return subprocess.run(command, input=text.encode(), capture_output=True)
+
+
+def test_a_template_becomes_a_catalogue():
+    translated = translate(TEMPLATE, "po", shout, "fr")
+    catalogue = read_po(io.StringIO(translated), abort_invalid=True)
+    counted, usage = list(catalogue)[1:]
+    assert counted.string[:2] == ("%d FILE", '%d FILES, 5%% "FULL"')
+    assert (counted.context, counted.auto_comments) == ("bin", ["for translators"])
+    assert counted.flags >= {"fuzzy", "c-format"}
+    assert (usage.string, usage.fuzzy) == ("USAGE:\n  -H\tSHOW HELP\n", True)
+    assert (str(catalogue.locale), catalogue.plural_expr) == ("fr", "(n > 1)")
+    assert translated.endswith('#~ msgid "old"\n#~ msgstr "vieux"\n')
+    assert msgfmt(translated).returncode == 0
+
+
+def test_each_string_is_a_document():
+    documents = source_from_text(TEMPLATE, "po").documents()
+    assert [len(document.segments) for document in documents] == [1, 1, 3]
+
+
+def test_a_percent_sign_that_a_translation_adds_is_no_directive():
+    text = '#, c-format\nmsgid "%d percent"\nmsgstr ""\n'
+    translated = translate(text, "po", says("%d % fait"), "fr")
+    assert '"%d %% fait"' in translated
+    assert msgfmt(translated).returncode == 0
+
+
+def test_a_draft_is_marked_only_where_it_is_edited():
+    assert translate(DRAFT, "po", keep, "fr") == DRAFT
+    edit = replacing("vert", "verte", notes=("a\nreason",))
+    expected = DRAFT.replace("vert.", "verte.").replace("#|", "#, fuzzy\n#|")
+    expected = expected.replace("#: a.c", "# docdecoder: a reason\n#: a.c")
+    assert translate(DRAFT, "po", edit, "fr") == expected
+    assert write(drafted('msgid "It is green."\nmsgstr ""\n', DRAFT, "po"), edit, "fr") == expected
+
+
+def test_the_declared_charset_is_read(save):
+    text = DRAFT.replace("UTF-8", "ISO-8859-15").replace("vert", "cœur à 5 €")
+    written = write(open_source(save(text.encode("iso-8859-15"), "a.po")), keep, "fr")
+    assert written == written.replace("ISO-8859-15", "UTF-8") and "cœur à 5 €" in written
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('msgid "a"\nmsgstr "b\n', ":2: not PO"),
+        ('msgid "a"\n\nmsgid "b"\nmsgstr ""', ":3: this msgid belongs to no entry"),
+        ('\nmsgid "a"\n', ":2: this entry has no msgstr"),
+        (DRAFT, "its target language is 'fr', not 'de'"),
+    ],
+)
+def test_faults(text, message):
+    with pytest.raises(InputError, match=message):
+        translate(text, "po", fill, "de")
+
+
+@given(
+    st.lists(st.sampled_from([*"ab %<>{}&_#", "\\n", "\\t", '\\"', "\\\\", "%s", "<b>", "</b>"]))
+)
+def test_any_string_comes_back_with_its_signs(parts):
+    text = f'msgid "x{"".join(parts)}"\nmsgstr ""\n'
+    (message,) = [one for one in read_po(io.StringIO(translate(text, "po", shout))) if one.id]
+    assert sorted(message.string.lower()) == sorted(message.id) or not texts(text, "po")
+
+
+def test_samples(shared_data):
+    for path in (shared_data / "formats" / "po").iterdir():
+        translated = write(open_source(path), fill)
+        original = subprocess.run(["msgfmt", "-c", "-o", "-", path], capture_output=True)
+        assert original.returncode or not msgfmt(translated).returncode, path.name
+        assert all(
+            s.draft for d in source_from_text(translated, "po").documents() for s in d.segments
+        )
