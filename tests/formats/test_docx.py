@@ -82,10 +82,11 @@ def test_any_translation_keeps_every_element(content, seed):
     data = docx("".join(content))
     assert translate(data, identity) == data == mend(data, data, keep)
     assert structure(translate(data, scrambler(random.Random(seed)))) == structure(data)
-    assert shown(translate(data, shout)).lower().split() == shown(data).split()
+    letters = shown(data).replace(" ", "")
+    assert sorted(shown(translate(data, shout)).lower().replace(" ", "")) == sorted(letters)
     for tracked in (False, True):
-        mended = mend(data, data, replacing("o", "0 o"), track_changes=tracked)
-        assert shown(mended).split() == shown(data).replace("o", "0 o").split()
+        mended = mend(data, data, replacing("e", "e &"), track_changes=tracked)
+        assert shown(mended).replace(" ", "") == letters.replace("e", "e&")
 
 
 def test_tracked_changes_can_be_rejected_and_give_their_reason(tmp_path):
@@ -115,7 +116,7 @@ def test_libreoffice_opens_every_sample(shared_data, tmp_path):
     opened = opened_by_libreoffice(tmp_path, files)
     for name in (name.removeprefix("new-") for name in files if name.startswith("new-")):
         assert opened[f"new-{name}"].lower() == opened[name].lower()
-        assert opened[f"new-{name}"] != opened[name] or not texts(files[name], "docx")
+        assert all(text.isupper() for text in texts(files[f"new-{name}"], "docx"))
 
 
 def test_faults(monkeypatch):

@@ -55,7 +55,7 @@ def test_a_template_becomes_a_catalogue():
     translated = translate(TEMPLATE, "po", shout, "fr")
     catalogue = read_po(io.StringIO(translated), abort_invalid=True)
     counted, usage = list(catalogue)[1:]
-    assert counted.string[:2] == ("%d FILE", '%d FILES, 5%% "FULL"')
+    assert counted.string == ("%d FILE", '%d FILES, 5%% "FULL"')
     assert (counted.context, counted.auto_comments) == ("bin", ["for translators"])
     assert counted.flags >= {"fuzzy", "c-format"}
     assert (usage.string, usage.fuzzy) == ("USAGE:\n  -H\tSHOW HELP\n", True)

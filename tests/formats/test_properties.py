@@ -156,7 +156,7 @@ def test_the_identity_translation_changes_nothing(format, data):
 def test_a_word_for_word_translation_changes_only_words(format, data):
     text = data.draw(saved(format))
     output = without_hypotheses(translate(text, format, shout))
-    old, new = (one.replace("\\N", " ").lower().split() for one in (text, output))
+    old, new = (re.sub(r"\\N|\n>", " ", one).lower().split() for one in (text, output))
     assert new == old
     assert "\n" not in output.replace("\r\n", "") or "\r" not in text
     if format not in ("xliff", "wmt"):

@@ -133,7 +133,7 @@ class Revisions:
         for edit in sorted(edits, key=lambda edit: edit[:2]):
             touched = [w.span() for w in words if w.start() <= edit.end and edit.start <= w.end()]
             edges = [*edit[:2], *(edge for span in touched for edge in span)]
-            start, end, earlier = min(edges), max(edges), []
+            start, end, earlier = min(edges), max(edges), list[Edit]()
             if groups and start <= groups[-1][1]:
                 start, before, earlier = groups.pop()
                 end = max(end, before)

@@ -43,6 +43,7 @@ class _Block:
 class WordFile(SplicedFile):
     format = "docx"
     is_binary = True
+    _root: Element  # of the body
     _language: str | None = None  # that a source is translated into
 
     def _read(self, source: Origin) -> str:

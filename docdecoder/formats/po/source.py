@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import BinaryIO, NamedTuple
 
-from babel.core import UnknownLocaleError
 from babel.messages import pofile
-from babel.messages.plurals import get_plural
 
 from docdecoder.core.errors import InputError
 from docdecoder.formats.base import PlacedDocument, Slot
@@ -127,8 +125,9 @@ class PoFile(BilingualFile):
         if is_changed and self._language and not fields.get("Language"):
             wanted["Language"] = self._language
         if is_changed and not re.search(r"nplurals\s*=\s*\d", fields.get("Plural-Forms", "")):
-            with suppress(UnknownLocaleError, ValueError):
-                wanted["Plural-Forms"] = get_plural(self._language or "en").plural_forms
+            # gettext's rules, which fit a template's two forms. Babel's have three.
+            rule = "n > 1" if self._language == "fr" else "n != 1"
+            wanted["Plural-Forms"] = f"nplurals=2; plural=({rule});"
         if not wanted:
             return
         lines = "".join(f"{name}: {value}\\n" for name, value in (fields | wanted).items())
