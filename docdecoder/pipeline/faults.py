@@ -74,5 +74,6 @@ def _faults(
             span = Span(start - units[index].offset, end - units[index].offset)
             yield index, Fault("omission", span, f"the translation lacks this {kind}")
         for index in own:
-            guards = Guards(units[index].source, sentences[index].result, language, is_draft=True)
+            source, text = units[index].source, sentences[index].result
+            guards = Guards(source, text, language, is_draft=True, around=segment.text)
             yield from ((index, fault) for fault in guards.faults)

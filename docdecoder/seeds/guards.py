@@ -24,6 +24,11 @@ _UNRELATED, _CLAUSE_LOST = 10.0, 16.0
 # Past these a model is asked again, and the new answer has to cover clearly more.
 _MAY_BE_UNRELATED, _MAY_BE_LOST, _CLEARLY_BETTER = -1.5, 5.5, 5.0
 
+# A translation's length in characters, against its source's. Outside these bounds the model has
+# dropped a clause or is repeating itself. Short sentences vary too much to tell.
+_LENGTH_RATIOS = (0.6, 2.2)
+_LENGTH_SLACK = 20
+
 _ENGLISH_ONLY = 10  # times as frequent in English as in the target language
 _QUOTED = regex.compile(r"""["“„«'‘(][^"“”„«»()]{1,200}["”“»'’)]""")
 _NUMBER_WORD = regex.compile(
@@ -51,7 +56,11 @@ _ARGUMENT = regex.compile(r"%[^($%{]*[a-z@]")  # one that is taken in its turn
 class Guards:
     """One translation of a sentence, examined."""
 
-    def __init__(self, source: Source, text: str, language: str, *, is_draft: bool = False) -> None:
+    def __init__(
+        self, source: Source, text: str, language: str, *, is_draft: bool = False, around: str = ""
+    ) -> None:
+        """`around` is English from which a translator may have moved a number here."""
+        self._around = around
         self._source = source
         self.text = text
         self._language = language
@@ -90,7 +99,13 @@ class Guards:
         if len(self.faults) != len(other.faults):
             return len(other.faults) < len(self.faults)
         lead = self.coverage.mismatch - other.coverage.mismatch
-        return self.is_doubtful and lead > _CLEARLY_BETTER
+        # A copied word is its own best partner, but covers nothing.
+        return self.is_doubtful and lead > _CLEARLY_BETTER and other._copies() <= self._copies()
+
+    def _copies(self) -> int:
+        written, known = set(self.text.split()), word_list(self._language)
+        english = (word for word in self._source.text.split() if word.islower() and word.isalpha())
+        return sum(word in written and not known.knows(word) for word in english)
 
     def _left_in_english(self) -> Span | None:
         """A run of the source's own words. Titles, names and quotations may rightly stay."""
@@ -135,7 +150,7 @@ class Guards:
         given = len(NUMBER.findall(english)) + len(_NUMBER_WORD.findall(english))
         if given and self._is_draft:
             return None
-        known = digit_strings(english)
+        known = digit_strings(english) | digit_strings(self._around)
         grouped = regex.sub(r"(?<=\d)(?:\s(?=\d{3}\b)|\s?h\s?(?=\d))", ",", self.text)
         written = NUMBER.findall(grouped)
         new = [one for one in written if regex.sub(r"\D", "", one).lstrip("0") not in known]
@@ -178,6 +193,15 @@ class Guards:
             if ours != theirs and sorted(ours) == sorted(theirs):
                 span = Span(wanted[0].start(), wanted[-1].end())
                 yield Fault("placeholder", span, "the translation swaps these placeholders")
+
+
+def runs_on(english: str, translation: str) -> bool:
+    return len(translation) > _LENGTH_RATIOS[1] * len(english) + _LENGTH_SLACK
+
+
+def has_likely_length(english: str, translation: str) -> bool:
+    too_short = len(translation) < _LENGTH_RATIOS[0] * (len(english) - _LENGTH_SLACK)
+    return not too_short and not runs_on(english, translation)
 
 
 def _sign_of(number: str) -> str:

@@ -112,8 +112,9 @@ def _is_form_of(
 def _lemma(word: Word, term: str, language: Language) -> str:
     """The tagger often misses a verb's, so the word list is asked too."""
     is_verb = term.endswith(language.infinitive_endings) and word.upos in ("VERB", "ADJ")
-    listed = is_verb and word_list(language.code).lemma(word.form.lower())
-    return term if listed == term else word.lemma
+    listed = word_list(language.code).lemma(word.form.lower())
+    without_enclitic = word.lemma.partition(" ")[0]  # "utilizar él"
+    return term if is_verb and term in (listed, without_enclitic) else word.lemma
 
 
 def count_uses(term: str, sentence: Sentence, language: Language) -> int:

@@ -31,6 +31,7 @@ EMBEDDINGS_FILE = "embeddings.npy"
 HEAD_FILE = "head.safetensors"
 MASK_FILE = "mask.txt"
 _BATCH = 8  # inputs; padding is skipped, so a margin does not depend on its batch
+_PRECISION = "int8"
 _MOST_PIECES = 500  # the models have 512 positions
 _CONTEXT_CHARACTERS = 400
 
@@ -116,7 +117,7 @@ class _Model:
         import ctranslate2
 
         self._encoder: Any = ctranslate2.Encoder(
-            str(folder / "encoder"), compute_type="int8", inter_threads=threads, intra_threads=1
+            str(folder / "encoder"), compute_type=_PRECISION, inter_threads=threads, intra_threads=1
         )
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._mask = int((folder / MASK_FILE).read_text(encoding="utf-8"))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from docdecoder.core.progress import Progress
 from docdecoder.seeds.cutting import fit_ends, halve, match_case
-from docdecoder.seeds.guards import Guards, soundest
+from docdecoder.seeds.guards import Guards, has_likely_length, runs_on, soundest
 from docdecoder.seeds.nmt.engine import MAX_PIECES, Engine, Output
 from docdecoder.seeds.nmt.families import UNKNOWN
 from docdecoder.seeds.nmt.masking import Mask, Wording
@@ -16,10 +16,6 @@ from docdecoder.seeds.rescoring import Question, Rescorer, Verdict
 from docdecoder.seeds.source import Source
 from docdecoder.seeds.units import Fault, Hypothesis, copied
 
-# A translation's length in characters, against its source's. Outside these bounds the model has
-# dropped a clause or is repeating itself. Short sentences vary too much to tell.
-_LENGTH_RATIOS = (0.6, 2.2)
-_LENGTH_SLACK = 20
 _SHORTEST_TO_HALVE = 6  # words
 # In words. What a longer sentence loses is usually its end, which only halving brings back.
 _LONGEST_TO_REWORD = {Wording.STRICT: 40, Wording.OPEN: 15, Wording.QUOTED: 15}
@@ -146,7 +142,7 @@ class NmtModel(Rescorer):
     def _sift(self, source: Source, mask: Mask, outputs: Sequence[Output]) -> _Attempt:
         kept: dict[str, Output] = {}
         for output in outputs:
-            if output.finished and _has_likely_length(mask.text, output.text):
+            if output.finished and has_likely_length(mask.text, output.text):
                 text = self._unmask(source, mask, output.text)
                 intact = not mask.lost(output.text) and not mask.repeats(output.text)
                 if intact and not source.losses(text, self._language):
@@ -191,7 +187,7 @@ class NmtModel(Rescorer):
         outputs = self.engine.translate([mask.text], beam)[0] if self.fits(mask) else []
         for output in outputs:
             usable = output.finished and any(map(str.isalnum, output.text))
-            if usable and not mask.repeats(output.text) and not _runs_on(mask.text, output.text):
+            if usable and not mask.repeats(output.text) and not runs_on(mask.text, output.text):
                 text = self._unmask(source, mask, output.text)
                 lost = [*mask.lost(output.text), *source.losses(text, self._language)]
                 fault = Fault("omission", source.span, "the model drops a part of this")
@@ -214,12 +210,3 @@ def _verdict(seed: Hypothesis, outputs: Sequence[Output | None]) -> Verdict | No
 
 def _on_scale(output: Output, pieces: int) -> float:
     return output.log_probability / output.pieces * pieces
-
-
-def _runs_on(source: str, translation: str) -> bool:
-    return len(translation) > _LENGTH_RATIOS[1] * len(source) + _LENGTH_SLACK
-
-
-def _has_likely_length(source: str, translation: str) -> bool:
-    too_short = len(translation) < _LENGTH_RATIOS[0] * (len(source) - _LENGTH_SLACK)
-    return not too_short and not _runs_on(source, translation)

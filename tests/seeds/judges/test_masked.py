@@ -51,12 +51,18 @@ COMPARISONS = [
 ]
 
 
-def test_the_margin_is_that_of_the_original_model(judge):
+@pytest.fixture
+def unrounded(monkeypatch):
+    """How int8 sums are rounded depends on the processor."""
+    monkeypatch.setattr("docdecoder.seeds.judges.masked._PRECISION", "float32")
+
+
+def test_the_margin_is_that_of_the_original_model(unrounded):
     text = "J'ai acheté une voiture. _ est _."
     expected = full_precision_margin(
         original_folder(DEFAULT_JUDGE), "It is green.", text, "Il", "Elle"
     )
-    assert judge.margins(COMPARISONS[:1]) == [pytest.approx(expected, abs=0.7)]
+    assert open_judge().margins(COMPARISONS[:1]) == [pytest.approx(expected, abs=0.7)]
 
 
 def test_it_follows_the_antecedent(judge):
@@ -73,7 +79,7 @@ def test_it_abstains_from_a_text_that_is_too_long(judge):
     assert judge.margins([compare("It is.", "", f"Il est{filler}", f"Elle est{filler}")]) == [None]
 
 
-def test_a_bert_model_in_a_folder(tmp_path, monkeypatch):
+def test_a_bert_model_in_a_folder(tmp_path, monkeypatch, unrounded):
     import torch
     from transformers import BertConfig, BertForMaskedLM, BertTokenizer
 
