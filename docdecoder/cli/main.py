@@ -12,6 +12,7 @@ from docdecoder.cli.check import check
 from docdecoder.cli.eval.scorers import app as eval_app
 from docdecoder.cli.listing import features, models
 from docdecoder.cli.predict import predict
+from docdecoder.cli.serve import serve
 from docdecoder.cli.train.aligner import train_aligner
 from docdecoder.cli.train.calibration import train_calibration
 from docdecoder.cli.train.coreference import train_coreference
@@ -37,6 +38,7 @@ train_app.command("calibration")(train_calibration)
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(translate)
 app.command()(check)
+app.command()(serve)
 app.command()(ablate)
 app.command()(tune)
 app.command()(predict)

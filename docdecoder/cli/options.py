@@ -10,6 +10,7 @@ import typer
 
 from docdecoder.core.errors import UsageError
 from docdecoder.core.formality import Formality
+from docdecoder.languages.registry import LANGUAGES
 from docdecoder.pipeline.options import DecoderOptions
 
 SEED, TEXT, STEER, SCORE, SEARCH = "Seed", "Text", "Steer", "Score", "Search"
@@ -73,6 +74,16 @@ def _decoder_options(
         flag(SEED, "NAME|DIR", "A Marian, T5, NLLB or M2M-100 model. The default is OPUS-MT."),
     ] = None,
     system: Annotated[Path | None, flag(SEED, "DIR|moses.ini", "A phrase-based system.")] = None,
+    engine: Annotated[
+        str | None,
+        flag(SEED, "openai|deepl", "Send the text to a server, with a key from the environment."),
+    ] = None,
+    engine_url: Annotated[
+        str | None, flag(SEED, "URL", "Its address, such as http://localhost:8080/v1.")
+    ] = None,
+    engine_model: Annotated[
+        str | None, flag(SEED, "NAME", "Its model, unless it has only one.")
+    ] = None,
     device: Annotated[
         str, flag(SEED, "cpu|cuda", "Where the NMT model runs. The default is cpu.")
     ] = "cpu",
@@ -166,12 +177,26 @@ def _weight(setting: str) -> tuple[str, float]:
 
 def with_decoder_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command the decoder's flags. It gets them as one argument, `options`."""
+    return _with_flags(command, _decoder_options)
+
+
+def with_options_for_each_language(command: Callable[..., None]) -> Callable[..., None]:
+    """Likewise, but --to may list languages, and `options` is a list."""
+
+    def each(to: str | None, **flags: Any) -> list[DecoderOptions]:
+        languages = to.split(",") if to else [None] if flags["system"] else list(LANGUAGES)
+        return [_decoder_options(to=one and one.strip(), **flags) for one in languages]
+
+    return _with_flags(command, each)
+
+
+def _with_flags(command: Callable[..., None], read: Callable[..., object]) -> Callable[..., None]:
     shared = inspect.signature(_decoder_options).parameters
     own = inspect.signature(command).parameters
 
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
-        options = _decoder_options(**{name: arguments.pop(name) for name in shared})
+        options = read(**{name: arguments.pop(name) for name in shared})
         command(options=options, **arguments)
 
     parameters = [

@@ -5,7 +5,9 @@ import json
 import logging
 import sqlite3
 import threading
+import time
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -17,6 +19,8 @@ _log = logging.getLogger(__name__)
 _Key = TypeVar("_Key")
 
 _FILE_NAME = "results-1.sqlite"
+_SCHEMA = """PRAGMA synchronous = OFF;
+CREATE TABLE IF NOT EXISTS results (key BLOB UNIQUE, kind TEXT, value BLOB)"""
 _MAX_BYTES = 2 << 30  # past this, the older half is dropped
 
 
@@ -26,10 +30,18 @@ class ResultCache:
     def __init__(self, database: sqlite3.Connection | None) -> None:
         self._database = database
         self._lock = threading.Lock()
+        self._marks: deque[tuple[float, int]] = deque()  # times, and the last row at each
 
     @classmethod
     def disabled(cls) -> Self:
         return cls(None)
+
+    @classmethod
+    def private(cls) -> Self:
+        """One in a file without a name, which is gone when the process ends."""
+        database = sqlite3.connect("", check_same_thread=False)
+        database.executescript(_SCHEMA)
+        return cls(database)
 
     @classmethod
     def open(cls, path: Path | None = None) -> Self:
@@ -39,10 +51,7 @@ class ResultCache:
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             database = sqlite3.connect(path, timeout=60, check_same_thread=False)
-            database.executescript(
-                "PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF;"
-                "CREATE TABLE IF NOT EXISTS results (key BLOB UNIQUE, kind TEXT, value BLOB)"
-            )
+            database.executescript(f"PRAGMA journal_mode = WAL; {_SCHEMA}")
             if shared:
                 _trim(database)
         except (OSError, sqlite3.Error) as error:
@@ -76,6 +85,13 @@ class ResultCache:
     def put(self, kind: str, key: object, value: object) -> None:
         if self._database is not None:
             self._store(_digest(kind, key), kind, json.dumps(value).encode())
+
+    def forget_older_than(self, seconds: float) -> None:
+        """Ages are known only as well as this is called often."""
+        now = time.monotonic()
+        while self._marks and self._marks[0][0] <= now - seconds:
+            self._execute("DELETE FROM results WHERE rowid <= ?", self._marks.popleft()[1])
+        self._marks += [(now, last) for (last,) in self._execute("SELECT max(rowid) FROM results")]
 
     def close(self) -> None:
         with self._lock:

@@ -52,6 +52,7 @@ _SUFFIXES = {
     **dict.fromkeys([".sgm", ".sgml"], "sgml"),
     ".xml": _ANY_XML,
 }
+SUFFIXES = tuple(_SUFFIXES)
 # Read as prose, these would lose their structure, as would any with a media type of its own.
 _STRUCTURED_SUFFIXES = {
     *(".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".json5", ".jsonc", ".ipynb", ".sql"),

@@ -10,6 +10,7 @@ from docdecoder.core.progress import Progress, Stopwatch, ignore
 from docdecoder.core.results import DocumentResult
 from docdecoder.pipeline.anneal.phrases import PhraseOptionSearch
 from docdecoder.pipeline.anneal.rounds import DocumentSearch
+from docdecoder.pipeline.briefing import brief
 from docdecoder.pipeline.explain import explain
 from docdecoder.pipeline.passage import Passage, split_segments, whole_segments
 from docdecoder.pipeline.setup import Setup
@@ -79,7 +80,9 @@ class BatchJob:
     def _seed(self) -> list[Seeds]:
         setup = self._setup
         tasks = [
-            SeedTask(one.passage.units, one.task.nbest, PhraseOptionSearch(one))
+            SeedTask(
+                one.passage.units, one.task.nbest, PhraseOptionSearch(one), partial(brief, one)
+            )
             for one in self.documents
         ]
         return setup.seeder.seed(tasks, setup.seed_settings, self._report_seeding, self._stopwatch)

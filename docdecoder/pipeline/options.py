@@ -1,6 +1,7 @@
 """Everything that sets up a decoder. This module is light, so that `--help` can import it."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from os import PathLike
@@ -15,11 +16,13 @@ from docdecoder.languages.registry import LANGUAGES
 
 _CHOICES = {
     "device": ("cpu", "cuda"),
+    "engine": ("openai", "deepl"),
     "start": ("seed", "random"),
     "analyzer": PARSERS,
     "resolver": ("own", "stanza", "annotations"),
 }
 _MOST_THREADS_BY_DEFAULT = 8
+_PLAIN_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?(?:/[^\s?#]*)?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +30,9 @@ class DecoderOptions:
     to: str | None = None
     model: str | PathLike[str] | None = None
     system: str | PathLike[str] | None = None
+    engine: str | None = None  # a remote one
+    engine_url: str | None = None
+    engine_model: str | None = None
     has_hypotheses: bool = False  # the tasks bring them, so no model runs unless one is named
     device: str = "cpu"
     analyzer: str = "spacy"
@@ -55,6 +61,7 @@ class DecoderOptions:
     def __post_init__(self) -> None:
         if self.model is not None and self.system is not None:
             raise UsageError("give --model or --system, not both")
+        self._check_engine()
         if self.to is None and self.system is None:
             raise UsageError("say which language to translate into: --to fr, de or es")
         if self.to is not None and self.to not in LANGUAGES:
@@ -71,6 +78,16 @@ class DecoderOptions:
             if value is not None and not least <= value < 2**62:
                 raise UsageError(f"--{name} must be at least {least} and below 2^62")
 
+    def _check_engine(self) -> None:
+        if self.engine is None and (self.engine_url or self.engine_model):
+            raise UsageError("--engine-url and --engine-model need --engine openai or deepl")
+        if self.engine is not None and (self.model is not None or self.system is not None):
+            raise UsageError("give --engine without --model or --system")
+        if self.engine_url and not _PLAIN_URL.fullmatch(self.engine_url):
+            raise UsageError(
+                "--engine-url must look like http://localhost:8080/v1, with no password or query"
+            )
+
     @property
     def files(self) -> list[Path]:
         """The user's files that these options name."""
@@ -84,6 +101,8 @@ class DecoderOptions:
     @property
     def seeder(self) -> tuple[str, str | None]:
         """The kind, and the name of its model or system."""
+        if self.engine is not None:
+            return self.engine, self.engine_model
         for kind, name in (("phrase-based", self.system), ("nmt", self.model)):
             if name is not None:
                 return kind, os.fspath(name)

@@ -51,9 +51,12 @@ class Runner(Protocol):
 class Service(Runner):
     """Keeps the models that requests load. Each brings its own options, from any thread."""
 
-    def __init__(self) -> None:
+    def __init__(self, results: ResultCache | None = None) -> None:
+        """`results` takes the place of the user's cache."""
         self._lock = threading.Lock()
-        self._caches = cache(lambda is_on: ResultCache.open() if is_on else ResultCache.disabled())
+        self._caches = cache(
+            lambda is_on: (results or ResultCache.open()) if is_on else ResultCache.disabled()
+        )
         self._seeders, self._judges = cache(open_seeder), cache(open_judge)
         self._setups = lru_cache(_REMEMBERED_SETUPS)(self._new_setup)
 
@@ -88,7 +91,9 @@ class Service(Runner):
 
     def _new_setup(self, options: DecoderOptions) -> Setup:
         results, threads = self._caches(options.cache), options.thread_count
-        choice = SeederChoice(*options.seeder, options.to, options.device, threads)
+        choice = SeederChoice(
+            *options.seeder, options.to, options.device, threads, options.engine_url
+        )
         judge = None if options.judge is None else os.fspath(options.judge)
         return Setup(
             options, self._seeders(choice, results), self._judges(judge, threads, results), results

@@ -97,6 +97,10 @@ class Setup:
                 judges[CONTEXT] = NmtJudge(rescorer, in_context=True)
         return judges
 
+    def load_judges(self) -> None:
+        """Otherwise they load when the first edit is proposed."""
+        self._judge.load()
+
     @cached_property
     def seed_settings(self) -> SeedSettings:
         options, method = self.options, self.profile.method

@@ -69,7 +69,7 @@ class DocumentState:
             self.pools[sentence].adopt(better)
 
     def _seed_kind(self, unit: Unit) -> SeedKind:
-        if unit.draft and unit.draft.strip():
+        if (unit.draft and unit.draft.strip()) or self.setup.seeder.writes_drafts:
             return "draft"
         return "nbest" if self.task.nbest else "generated"
 

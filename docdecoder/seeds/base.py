@@ -37,10 +37,23 @@ class OptionSearch(Protocol):
     def compile(self, phrases: PhraseChoices) -> Improve: ...
 
 
+EVERYBODY = "everybody"
+
+
+class Briefing(NamedTuple):
+    """What is known of some sentences, beside their text."""
+
+    speakers: Sequence[str | None]  # of each
+    genders: Mapping[str, str]  # by name
+    registers: Mapping[str, str]  # by pair, or for EVERYBODY
+    glossary: Mapping[str, str]
+
+
 class SeedTask(NamedTuple):
     units: Sequence[Unit]
     nbest: Sequence[Sequence[NbestEntry]] | None  # by segment
     search: OptionSearch
+    brief: Callable[[Sequence[int]], Briefing]  # of the units with these indices
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +87,7 @@ class SeederChoice(NamedTuple):
     language: str | None
     device: str
     threads: int
+    url: str | None = None
 
 
 class Seeder(Protocol):
@@ -84,6 +98,7 @@ class Seeder(Protocol):
     unused_features: tuple[str, ...] = ("context",)  # it cannot give them, or has its own
     takes_tokens: bool = True  # or else --tokenized is undone before it and redone after
     has_phrases: bool = False  # it offers them to the search, and its seeds need no parse
+    writes_drafts: bool = False  # it errs as seldom as one, so its edits need as much confidence
     works_in_background: bool = False  # it releases the GIL, so other work can go on meanwhile
 
     def seed(

@@ -9,6 +9,7 @@ from docdecoder.seeds.judges.base import Judge
 _SEEDERS = {
     "given": "docdecoder.seeds.given:GivenSeeder",
     "nmt": "docdecoder.seeds.nmt.seeder:NmtSeeder",
+    **dict.fromkeys(("openai", "deepl"), "docdecoder.seeds.remote.seeder:RemoteSeeder"),
     "phrase-based": "docdecoder.seeds.phrasebased.seeder:PhraseSeeder",
 }
 _JUDGES = {"none": "docdecoder.seeds.judges.base:NoJudge"}

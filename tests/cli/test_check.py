@@ -13,7 +13,7 @@ XLIFF = """<xliff version="1.2"><file original="f" source-language="en" target-l
 <trans-unit id="a"><source>I bought a table.</source><target>J'ai acheté une table.</target></trans-unit>
 <trans-unit id="b"><source>It is green.</source><target>Il est vert.</target></trans-unit>
 <trans-unit id="c"><source>She is a baker.</source></trans-unit>
-</body></file></xliff>"""  # noqa: E501
+</body></file></xliff>"""
 
 
 def decide(listing, *decisions):

@@ -1,6 +1,5 @@
 """Model-written drafts that lack a term."""
 
-# ruff: noqa: E501
 
 import pytest
 

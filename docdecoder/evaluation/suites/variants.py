@@ -8,6 +8,7 @@ from docdecoder.core.document import Document
 from docdecoder.core.errors import UsageError
 from docdecoder.core.progress import Stopwatch, ignore
 from docdecoder.pipeline.anneal.phrases import PhraseOptionSearch
+from docdecoder.pipeline.briefing import brief
 from docdecoder.pipeline.passage import whole_segments
 from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.pipeline.setup import Setup
@@ -32,7 +33,7 @@ def score_variants(setup: Setup, document: Document, variants: Sequence[str]) ->
     _, favourite = max(zip(scores, variants, strict=True))
     units = (*passage.units[:-1], replace(passage.units[-1], draft=favourite, locked=True))
     state = DocumentState(setup, Task(document), replace(passage, units=units))
-    task = SeedTask(units, None, PhraseOptionSearch(state))
+    task = SeedTask(units, None, PhraseOptionSearch(state), partial(brief, state))
     state.take_seeds(*setup.seeder.seed([task], setup.seed_settings, ignore, Stopwatch()))
     *context, _ = state.scorer.seeds
     candidates = list(map(partial(Candidate, source.sentence, setup.target), variants, scores))

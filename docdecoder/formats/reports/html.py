@@ -1,37 +1,21 @@
-"""The HTML report: one self-contained page with no script. Jinja escapes every value."""
+"""The HTML report: one self-contained page with no script."""
 
 import json
 import shlex
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, BinaryIO, cast
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from docdecoder.core.results import DocumentResult
-from docdecoder.formats.reports.findings import kind_of, percentage
 from docdecoder.formats.reports.json import REPORT_VERSION
-from docdecoder.formats.reports.marking import changed_runs
+from docdecoder.formats.reports.templates import open_templates
 
 _PLOT_WIDTH, _PLOT_HEIGHT = 360, 100
 
 
 class HtmlReport:
     def __init__(self, out: BinaryIO, signature: Mapping[str, Any]) -> None:
-        environment = Environment(
-            loader=FileSystemLoader(Path(__file__).parent),
-            autoescape=True,
-            undefined=StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        environment.globals |= {
-            "changed_runs": changed_runs,
-            "kind_of": kind_of,
-            "percentage": percentage,
-            "plot": _plot,
-            "quote": shlex.quote,
-        }
+        environment = open_templates()
+        environment.globals |= {"plot": _plot, "quote": shlex.quote}
         self._parts = cast(Any, environment.get_template("report.html").module)
         self._out = out
         self._signature = signature

@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from docdecoder.core.results import TermUse
 
@@ -18,14 +18,19 @@ class TermList:
         for source, target in uses:
             self._counts[source]["" if target.startswith(_FORMULA) else target] += 1
 
-    def as_csv(self) -> bytes:
-        """The commonest first. Its byte-order mark tells spreadsheets the encoding."""
-        text = io.StringIO()
-        writer = csv.writer(text)
-        writer.writerow(["source", "target", "uses", "also seen"])
+    def recurring(self) -> Iterator[tuple[str, list[tuple[str, int]], int]]:
+        """Each with its counted translations and its uses, the commonest first."""
         for source, counts in sorted(self._counts.items(), key=lambda item: -item[1].total()):
             found = [pair for pair in counts.most_common() if pair[0]]
             if found and counts.total() > 1 and not source.startswith(_FORMULA):
-                others = ", ".join(f"{target} ({count})" for target, count in found[1:])
-                writer.writerow([source, found[0][0], counts.total(), others])
+                yield source, found, counts.total()
+
+    def as_csv(self) -> bytes:
+        """Its byte-order mark tells spreadsheets the encoding."""
+        text = io.StringIO()
+        writer = csv.writer(text)
+        writer.writerow(["source", "target", "uses", "also seen"])
+        for source, found, uses in self.recurring():
+            others = ", ".join(f"{target} ({count})" for target, count in found[1:])
+            writer.writerow([source, found[0][0], uses, others])
         return text.getvalue().encode("utf-8-sig")

@@ -27,6 +27,10 @@ class Gaps(NamedTuple):
 class Judge(Protocol):
     name: str | None = None  # of its model
 
+    def load(self) -> None:
+        """Get ready now, and not at the first question."""
+        return
+
     def margins(self, comparisons: Sequence[Comparison]) -> list[float | None]:
         """The nats by which each new text leads its old one; None where it cannot tell."""
 

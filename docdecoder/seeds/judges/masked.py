@@ -68,6 +68,10 @@ class MaskedJudge(Judge):
         if name is not None:
             fetch_judge(name)  # fail before any work is done
 
+    def load(self) -> None:
+        if self._folder is not None:
+            _ = self._model
+
     def margins(self, comparisons: Sequence[Comparison]) -> list[float | None]:
         if not comparisons or self._folder is None:
             return [None] * len(comparisons)

@@ -1,0 +1,85 @@
+"""`docdecoder serve`."""
+
+import os
+import socket
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated
+
+from platformdirs import user_data_path
+
+from docdecoder.cli import display
+from docdecoder.cli.options import flag, with_options_for_each_language
+from docdecoder.core.errors import DocdecoderError, UsageError
+from docdecoder.core.files import describe_os_error
+from docdecoder.pipeline.options import DecoderOptions
+
+_PANEL = "Server"
+_KEY = "DOCDECODER_API_KEY"
+
+
+@with_options_for_each_language
+def serve(
+    options: Sequence[DecoderOptions],
+    host: Annotated[
+        str, flag(_PANEL, "ADDRESS", f"The default is 127.0.0.1. Any other needs {_KEY} set.")
+    ] = "127.0.0.1",
+    port: Annotated[int, flag(_PANEL, "N", "The default is 5000; 0 takes a free one.")] = 5000,
+    allow_origin: Annotated[
+        list[str] | None,
+        flag(_PANEL, "URL", "A web site whose pages may use the server. Can be repeated."),
+    ] = None,
+    data: Annotated[
+        Path | None,
+        flag(_PANEL, "DIR", "Where glossaries are kept. The default is your data folder."),
+    ] = None,
+    keep_minutes: Annotated[
+        float, flag(_PANEL, "N", "How long an upload outlasts its last use. The default is 60.")
+    ] = 60,
+) -> None:
+    """Serve a review page, and the APIs of DeepL and LibreTranslate.
+
+    --to may list several languages, as in fr,de. The default is all three.
+    """
+    if not all(map(find_spec, ("fastapi", "uvicorn", "python_multipart"))):
+        raise DocdecoderError("serve needs its extra: pip install 'docdecoder[server]'")
+    import uvicorn
+
+    from docdecoder.server.access import Access, is_loopback
+    from docdecoder.server.app import create_app
+    from docdecoder.server.backend import Backend
+
+    origins = [origin.rstrip("/") for origin in allow_origin or ()]
+    access = Access(os.environ.get(_KEY, "").strip() or None, origins)
+    if access.key is None and not is_loopback(host):
+        raise UsageError(f"other machines could use {host}, so set {_KEY} to a key first")
+    if keep_minutes <= 0 or not 0 <= port < 1 << 16:
+        raise UsageError("--keep-minutes must be above 0, and --port from 0 to 65535")
+    with _bound(host, port) as listener:  # a port that is taken is told before the long wait
+        display.say("loading the models")
+        backend = Backend(options)
+        backend.warm_up()
+        app = create_app(backend, access, data or user_data_path("docdecoder"), 60 * keep_minutes)
+        # An access log would show the keys and texts that some clients put in the query.
+        settings = uvicorn.Config(
+            app, log_level="warning", access_log=False, timeout_graceful_shutdown=3
+        )
+        listener.listen()
+        name = f"[{host}]" if ":" in host else host
+        display.say(f"listening on http://{name}:{listener.getsockname()[1]}")
+        uvicorn.Server(settings).run([listener])
+
+
+def _bound(host: str, port: int) -> socket.socket:
+    listener = socket.socket(
+        socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP
+    )
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
+    try:
+        listener.bind((host, port))
+    except OSError as error:
+        listener.close()
+        cause = f"cannot listen on {host}:{port}: {describe_os_error(error)}"
+        raise DocdecoderError(f"{cause}; try another --port or --host") from None
+    return listener

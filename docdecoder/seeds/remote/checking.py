@@ -1,0 +1,73 @@
+"""Whether a remote engine's texts translate their segments, one for one."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from docdecoder.seeds.guards import Guards, has_likely_length
+from docdecoder.seeds.source import Source
+from docdecoder.seeds.units import Fault, Hypothesis
+
+_ABOUT_TRANSLATING = re.compile(r"(?i)translat|tradu[ci]|übersetz")
+_MAY_SPEAK_OF_IT = re.compile(
+    r"(?i)translat|interpret|render|version|reflect|result|mean|lead|led\b"
+)
+_REMARK = re.compile(r"(?i)\A\W*(?:here|sure|certainly|of course|sorry|as an ai)\b|\bnote ?:")
+_UNWRITABLE = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff]")
+_QUOTED = re.compile(r'["“„«]\s*([^"“”„«»]+?)\s*["”“»]')
+_NEIGHBOUR_FITS_BETTER, _HARDLY_RELATED = 5.0, 5.0  # nats of coverage
+
+
+class Checked(NamedTuple):
+    hypothesis: Hypothesis
+    is_misplaced: bool  # merged, shifted, empty or chatty, so its neighbours are in doubt too
+
+    @property
+    def cost(self) -> tuple[bool, int]:
+        return self.is_misplaced, len(self.hypothesis.faults)
+
+
+def check_reply(
+    sources: Sequence[Source], texts: Sequence[str], neighbours: Sequence[Source], language: str
+) -> list[Checked]:
+    """`neighbours` holds the sources and the sentences to either side of them."""
+    return [
+        _check(source, _tidy(source, text, language), neighbours, language)
+        for source, text in zip(sources, texts, strict=True)
+    ]
+
+
+def _tidy(source: Source, text: str, language: str) -> str:
+    text = re.sub(r"[^\S\u00a0\u202f]+", " ", _UNWRITABLE.sub("", text)).strip()
+    if (quoted := _QUOTED.fullmatch(text)) and source.text[0].isalnum():
+        text = quoted[1]
+    return source.typeset(text, language)
+
+
+def _check(source: Source, text: str, neighbours: Sequence[Source], language: str) -> Checked:
+    guards = Guards(source, text, language)
+    if not any(map(str.isalnum, text)) or _is_chatty(source.text, text):
+        return Checked(Hypothesis(""), is_misplaced=True)
+    faults = list(guards.faults)
+    if lost := [*source.lost_verbatim(text), *source.lost_numbers(text, language)]:
+        faults.append(Fault("omission", source.span, f"the translation lacks {', '.join(lost)}"))
+    is_shifted = guards.is_doubtful and any(
+        Guards(other, text, language).coverage.mismatch
+        < min(guards.coverage.mismatch - _NEIGHBOUR_FITS_BETTER, 0)
+        for other in neighbours
+        if other.text != source.text
+    )
+    is_unrelated = any(fault.kind == "unrelated" for fault in faults)
+    is_misplaced = is_shifted or is_unrelated or not has_likely_length(source.text, text)
+    if guards.is_doubtful and guards.coverage.mismatch > _HARDLY_RELATED and not faults:
+        faults.append(Fault("unrelated", source.span, "the translation seems far from this"))
+    whole = " ".join([text, *source.lost_verbatim(text)])
+    return Checked(Hypothesis(whole, faults=tuple(faults)), is_misplaced)
+
+
+def _is_chatty(english: str, text: str) -> bool:
+    is_introduced = ":" in text and ":" not in english and not _MAY_SPEAK_OF_IT.search(english)
+    return bool(
+        (is_introduced and _ABOUT_TRANSLATING.search(text))
+        or (_REMARK.search(text) and not _REMARK.search(english) and "note" not in english.lower())
+    )

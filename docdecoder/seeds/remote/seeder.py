@@ -1,0 +1,131 @@
+"""A remote engine's translations as the seeds. They are checked, and then mended like a draft."""
+
+from collections.abc import Iterator, Sequence
+from pkgutil import resolve_name
+
+from docdecoder.core.cache import ResultCache
+from docdecoder.core.progress import Progress, Stopwatch
+from docdecoder.core.threads import loaded_once, map_in_threads
+from docdecoder.seeds.base import Seeder, SeederChoice, Seeds, SeedSettings, SeedTask
+from docdecoder.seeds.given import given_hypotheses
+from docdecoder.seeds.remote.checking import Checked, check_reply
+from docdecoder.seeds.remote.requests import RemoteEngine, Request
+from docdecoder.seeds.source import Source
+from docdecoder.seeds.units import Hypothesis, copied
+
+_ENGINES = {
+    "openai": "docdecoder.seeds.remote.chat:ChatEngine",
+    "deepl": "docdecoder.seeds.remote.deepl:DeeplEngine",
+}
+_MOST_SENTENCES, _MOST_CHARACTERS = 16, 2000  # of a passage, which then fits 4,096 tokens
+_BEFORE, _AFTER = 4, 2  # sentences of context
+_AT_ONCE = 4  # requests
+
+
+class RemoteSeeder(Seeder):
+    takes_tokens = False
+    writes_drafts = True
+
+    def __init__(self, choice: SeederChoice, cache: ResultCache) -> None:
+        self.languages = "en", choice.language or ""
+        self._choice = choice
+        self._cache = cache
+
+    @loaded_once
+    def _engine(self) -> RemoteEngine:
+        engine: RemoteEngine = resolve_name(_ENGINES[self._choice.kind])(self._choice)
+        return engine
+
+    def load(self) -> str:
+        return self._engine.name
+
+    def seed(
+        self, tasks: Sequence[SeedTask], settings: SeedSettings, progress: Progress, _: Stopwatch
+    ) -> list[Seeds]:
+        language = self.languages[1]
+        seeds = [
+            [
+                given_hypotheses(task, unit, language) or self._wordless(unit.source)
+                for unit in task.units
+            ]
+            for task in tasks
+        ]
+        passages = [
+            (task, own, passage)
+            for task, own in zip(tasks, seeds, strict=True)
+            for passage in _passages(task, [at for at, found in enumerate(own) if not found])
+        ]
+        for task, _own, passage in passages:  # so that the English is analysed in this thread
+            task.brief(passage)
+        replies = map_in_threads(lambda one: self._translate(one[0], one[2]), passages, _AT_ONCE)
+        try:
+            for (_task, own, passage), hypotheses in zip(passages, replies, strict=True):
+                for at, hypothesis in zip(passage, hypotheses, strict=True):
+                    own[at] = [hypothesis]
+                progress(1 / len(passages))
+        finally:
+            self._engine.clean_up()
+        return [Seeds(own) for own in seeds]
+
+    def _wordless(self, source: Source) -> list[Hypothesis]:
+        rest = source.text
+        for start, end in reversed(source.verbatim):
+            rest = rest[:start] + rest[end:]
+        if any(map(str.isalpha, rest)):
+            return []
+        return [Hypothesis(source.typeset(source.text, self.languages[1]))]
+
+    def _translate(self, task: SeedTask, passage: Sequence[int]) -> list[Hypothesis]:
+        """A passage that is out of step is halved, and a faulty sentence is asked for alone."""
+        reply = self._ask(task, passage)
+        if len(passage) == 1:
+            return [self._best(task, passage[0], reply or [])]
+        if reply is None or any(one.is_misplaced for one in reply):
+            halves = passage[: len(passage) // 2], passage[len(passage) // 2 :]
+            return [one for half in halves for one in self._translate(task, half)]
+        return [self._best(task, at, [one]) for at, one in zip(passage, reply, strict=True)]
+
+    def _best(self, task: SeedTask, at: int, tried: list[Checked]) -> Hypothesis:
+        if not tried or any(tried[0].cost):
+            tried = [*tried, *(self._ask(task, [at], is_last_resort=True) or ())]
+        best = min(tried, key=lambda one: one.cost, default=None)
+        # The English is better than another sentence's translation, or a model's ramblings.
+        return copied(task.units[at].source) if not best or best.is_misplaced else best.hypothesis
+
+    def _ask(
+        self, task: SeedTask, passage: Sequence[int], *, is_last_resort: bool = False
+    ) -> list[Checked] | None:
+        engine, units = self._engine, task.units
+        first, stop = passage[0], passage[-1] + 1
+        sources = [units[at].source for at in passage]
+        # Context that crowds out a lone sentence, or is translated with it, is left off at last.
+        reach = (0, 0) if is_last_resort else (_BEFORE, _AFTER)
+        request = Request(
+            [source.text for source in sources],
+            [unit.source.text for unit in units[max(first - reach[0], 0) : first]],
+            [unit.source.text for unit in units[stop : stop + reach[1]]],
+            task.brief(passage),
+            is_last_resort,
+        )
+        key = (engine.address, engine.name, self.languages[1], request)
+        (texts,) = self._cache.compute("reply", [key], lambda _: [engine.translate(request)])
+        if texts is None or len(texts) != len(passage):
+            return None
+        near = [unit.source for unit in units[max(first - 1, 0) : stop + 1]]
+        return check_reply(sources, texts, near, self.languages[1])
+
+
+def _passages(task: SeedTask, waiting: Sequence[int]) -> Iterator[list[int]]:
+    """Runs of neighbouring sentences."""
+    passage: list[int] = []
+    length = 0
+    for at in waiting:
+        own = len(task.units[at].source.text)
+        is_full = len(passage) == _MOST_SENTENCES or length + own > _MOST_CHARACTERS
+        if passage and (is_full or at > passage[-1] + 1):
+            yield passage
+            passage, length = [], 0
+        passage.append(at)
+        length += own
+    if passage:
+        yield passage

@@ -1,0 +1,1 @@
+"""`docdecoder serve`: the APIs of DeepL and LibreTranslate, our own, and the review page."""

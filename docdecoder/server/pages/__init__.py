@@ -1,0 +1,1 @@
+"""The review page: templates, style and script, served as they are."""

@@ -1,0 +1,137 @@
+"""DeepL's own client, and requests shaped like those of the tools that speak its API."""
+
+import io
+import json
+
+import deepl
+import pytest
+
+from docdecoder import Translator
+from tests.formats.word import docx, run, shown
+
+TABLE = ["I bought a table.", "It is green."]
+
+
+@pytest.fixture
+def client(url):
+    return deepl.DeepLClient("any", server_url=url)
+
+
+def test_a_list_is_one_document(client):
+    results = client.translate_text(TABLE, target_lang="FR")
+    assert [one.text for one in results] == ["J'ai acheté une table.", "Elle est verte."]
+    assert [one.billed_characters for one in results] == list(map(len, TABLE))
+    assert client.get_usage().character.count >= len("".join(TABLE))
+
+
+def test_context_and_formality(client):
+    assert (
+        client.translate_text(TABLE[1], target_lang="fr", context=TABLE[0]).text
+        == "Elle est verte."
+    )
+    for formality, pronoun in (("less", "tu"), ("prefer_more", "vous")):
+        text = client.translate_text(
+            "Do you have a dog?", target_lang="FR", formality=formality
+        ).text
+        assert pronoun in text.lower()
+
+
+def test_languages(client):
+    assert [one.code for one in client.get_source_languages()] == ["EN"]
+    assert [(one.code, one.supports_formality) for one in client.get_target_languages()] == [
+        ("FR", True),
+        ("DE", True),
+    ]
+    assert client.get_glossary_languages()[0].target_lang == "fr"
+
+
+def test_glossaries_are_used_and_survive_a_restart(serve, tmp_path):
+    with serve() as url:
+        client = deepl.Translator("any", server_url=url)
+        made = client.create_glossary("../mine", "EN", "FR", {"machine": "appareil"})
+        other = client.create_glossary_from_csv("b", "EN", "DE", '"a, b",c\nd,e,en,fr\n')
+        assert client.get_glossary_entries(other) == {"a, b": "c"}
+        client.delete_glossary(other)
+    (path,) = (tmp_path / "glossaries").iterdir()
+    assert json.loads(path.read_text())["version"] == 1
+    with serve() as url:
+        client = deepl.Translator("any", server_url=url)
+        assert [(one.name, one.entry_count) for one in client.list_glossaries()] == [("../mine", 1)]
+        text = "We received the machine."
+        result = client.translate_text(text, source_lang="EN", target_lang="FR", glossary=made)
+        assert "l'appareil" in result.text
+        with pytest.raises(deepl.GlossaryNotFoundException):
+            client.get_glossary(other.glossary_id)
+
+
+def test_documents(client):
+    out = io.BytesIO()
+    source = io.BytesIO(docx(*map(run, TABLE)))
+    handle = client.translate_document_upload(source, target_lang="FR", filename="../a.docx")
+    while not (status := client.translate_document_get_status(handle)).done:
+        assert status.ok
+    client.translate_document_download(handle, out)
+    assert shown(out.getvalue()).endswith("Elle est verte.")
+    with pytest.raises(deepl.DeepLException, match="no longer has"):
+        client.translate_document_get_status(handle)
+    handle = client.translate_document_upload(b"prose", target_lang="FR", filename="a.srt")
+    while (status := client.translate_document_get_status(handle)).ok:
+        pass
+    assert status.error_message.startswith("a.srt:1: not SubRip")
+
+
+def test_subtitle_edit(http):
+    form = {"text": "\n".join(TABLE) + "\n\n♪", "source_lang": "en", "target_lang": "fr"}
+    reply = http.post("/v2/translate", data=form | {"formality": "default"}).json()
+    assert reply["translations"][0]["text"] == "J'ai acheté une table.\nElle est verte.\n\n♪"
+
+
+def test_weblate(http):
+    assert http.get("/v2/languages?type=target").json()[0]["supports_formality"]
+    texts = ['Hello <x id="6"></x>, the <b>red</b> car &amp; the bus.', "<p>Yes</p><x>No</x>", ""]
+    body = {"text": texts, "target_lang": "FR", "tag_handling": "xml", "ignore_tags": ["x"]}
+    first, second, third = (
+        one["text"] for one in http.post("/v2/translate", json=body).json()["translations"]
+    )
+    assert ' <x id="6"></x>,' in first and "<b>rouge</b>" in first and "&amp;amp;" not in first
+    assert (second, third) == ("<p>Oui</p><x>No</x>", "")
+
+
+def test_libreoffice(serve):
+    import httpx
+
+    form = {"auth_key": "k", "target_lang": "DE", "text": "<p>The <b>red</b> car is fast.</p>"}
+    with serve(key="k") as url:
+        reply = httpx.post(f"{url}/v2/translate?tag_handling=html", data=form)
+    assert reply.json()["translations"][0]["text"].startswith("<p>Das <b>rote</b> Auto")
+
+
+@pytest.mark.parametrize(
+    ("changed", "status", "message"),
+    [
+        ({"target_lang": "ES"}, 400, "translates into fr, de"),
+        ({"source_lang": "DE"}, 400, "only English"),
+        ({"text": ["Nous avons acheté une belle maison près de la mer."]}, 400, "only English"),
+        ({"text": ["a"] * 51}, 400, "at most 50"),
+        ({"text": [{}]}, 400, "must be text"),
+        ({"text": ["a" * 140_000]}, 413, "over 131,072 bytes"),
+        ({"text": ["<b>"], "tag_handling": "xml"}, 400, "malformed XML"),
+        ({"text": ["\ud83d"]}, 400, "surrogate"),
+        ({"formality": "some"}, 400, "must be one of"),
+        ({"glossary_id": "../x"}, 404, "no glossary"),
+    ],
+)
+def test_refusals(http, changed, status, message):
+    body = json.dumps({"text": ["Yes."], "target_lang": "FR"} | changed)
+    reply = http.post("/v2/translate", content=body, headers={"Content-Type": "application/json"})
+    assert (reply.status_code, message in reply.json()["message"]) == (status, True)
+
+
+def test_our_deepl_engine_against_our_server(url, client):
+    translator = Translator(
+        "fr", engine="deepl", engine_url=f"{url}/v2", glossary={"machine": "appareil"}, cache=False
+    )
+    text = "We received the machine. Do you have a dog?\n\nI am tired."
+    translation = translator.translate(text, genders={"I": "female"}, formality="informal")
+    assert all(part in translation.text.lower() for part in ("l'appareil", "tu", "fatiguée"))
+    assert client.list_glossaries() == []

@@ -1,0 +1,33 @@
+from libretranslatepy import LibreTranslateAPI
+
+
+def test_its_client(url):
+    client = LibreTranslateAPI(url)
+    assert client.translate("I bought a table. It is green.", "en", "fr").endswith(
+        "Elle est verte."
+    )
+    assert client.languages()[0] == {"code": "en", "name": "English", "targets": ["fr", "de"]}
+    for code, text in (("en", "The house is near the sea."), ("de", "Das Haus liegt am Meer.")):
+        assert client.detect(text)[0]["language"] == code
+
+
+def test_lists_html_and_fields_in_the_query(http):
+    body = {"q": ["<b>Yes</b>", "No"], "source": "auto", "target": "fr", "format": "html"}
+    reply = http.post("/translate", json=body | {"alternatives": 2}).json()
+    assert reply["translatedText"] == ["<b>Oui</b>", "Non"]
+    assert reply["detectedLanguage"] == [{"language": "en", "confidence": 100}] * 2
+    assert reply["alternatives"] == [[], []]
+    assert http.post("/translate?q=Yes&source=en&target=fr").json() == {"translatedText": "Oui"}
+    refused = http.post("/translate", data={"q": "Yes", "source": "en"})
+    assert (refused.status_code, refused.json()) == (400, {"error": "'target' is missing"})
+
+
+def test_a_file(http):
+    cue = "1\n00:00:01,000 --> 00:00:02,000\n{}\n"
+    files = {"file": ("../../é.srt", cue.format("Yes.").encode("utf-16"))}
+    reply = http.post("/translate_file", data={"source": "en", "target": "fr"}, files=files)
+    fetched = http.get(reply.json()["translatedFileUrl"])
+    assert fetched.content.decode("utf-8-sig") == cue.format("Oui.")
+    assert fetched.headers["content-disposition"].endswith("''%C3%A9.fr.srt")
+    refused = http.post("/translate_file", data={"target": "fr"}, files={"file": ("a.json", b"{}")})
+    assert refused.status_code == 400 and ".json files are not supported" in refused.json()["error"]
