@@ -1,6 +1,5 @@
 """Model-written drafts that lack a term."""
 
-
 import pytest
 
 from docdecoder import Translator

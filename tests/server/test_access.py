@@ -51,10 +51,10 @@ def test_uploads_expire(serve):
 
 
 def test_sizes_are_bounded_however_they_are_sent(http, monkeypatch):
-    monkeypatch.setattr(limits, "FILE_BODY_BYTES", 2000)
     chunks = iter([b"q=" + b"a" * 100_000] * 2)
     form = {"Content-Type": "application/x-www-form-urlencoded"}
     assert "over" in http.post("/translate", content=chunks, headers=form).json()["error"]
+    monkeypatch.setattr(limits, "FILE_BODY_BYTES", 2000)
     files = {"file": ("a.txt.gz", gzip.compress(b"a " * 5000))}
     assert http.post("/v2/document", data={"target_lang": "FR"}, files=files).status_code == 413
 

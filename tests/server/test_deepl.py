@@ -66,10 +66,10 @@ def test_glossaries_are_used_and_survive_a_restart(serve, tmp_path):
 
 def test_documents(client):
     out = io.BytesIO()
-    source = io.BytesIO(docx(*map(run, TABLE)))
+    source = docx(*map(run, TABLE))
     handle = client.translate_document_upload(source, target_lang="FR", filename="../a.docx")
     while not (status := client.translate_document_get_status(handle)).done:
-        assert status.ok
+        assert status.ok, status.error_message
     client.translate_document_download(handle, out)
     assert shown(out.getvalue()).endswith("Elle est verte.")
     with pytest.raises(deepl.DeepLException, match="no longer has"):

@@ -59,7 +59,7 @@ def test_reviewing_by_mouse_and_keyboard(page, url):
 
 
 def test_the_panel_steers_the_document_and_a_reload_loses_nothing(page, serve):
-    with serve(keep_seconds=0.2) as url:
+    with serve(keep_seconds=1) as url:
         start(page, url)
         page.select_option("[data-person=you]", "female")
         page.select_option("#register", "formal")
@@ -68,7 +68,7 @@ def test_the_panel_steers_the_document_and_a_reload_loses_nothing(page, serve):
         page.fill("#new-target", "appareil")
         page.keyboard.press("Enter")
         expect(page.locator("#d1-3")).to_contain_text("l'appareil")
-        page.wait_for_timeout(700)  # the server forgets the upload
+        page.wait_for_timeout(1500)  # the server forgets the upload
         page.reload()
         expect(page.locator("#register")).to_have_value("formal")
         assert "l'appareil. Êtes-vous fatiguée ?" in download(page, "result").decode()

@@ -55,9 +55,10 @@ class ChatEngine(RemoteEngine):
                 model=self._model, messages=messages(request, self._language), **settings
             )
         except openai.APIStatusError as error:
-            if _TOO_LONG.search(str(error)) or error.status_code == 413:
+            told = error.response.text
+            if _TOO_LONG.search(told) or error.status_code == 413:
                 return None
-            named = {name for name in settings if re.search(_OPTIONAL[name], str(error))}
+            named = {name for name in settings if re.search(_OPTIONAL[name], told)}
             if error.status_code not in (400, 422) or not named:
                 raise self._failure(error) from None
             self._refused |= named
@@ -100,4 +101,11 @@ class ChatEngine(RemoteEngine):
     def _failure(self, error: Exception) -> ModelError:
         usual = "see that it is running, and run again"
         advice = _ADVICE.get(getattr(error, "status_code", 0), usual)
-        return failure(self.address, error, self._key, advice)
+        body = getattr(error, "body", None)
+        told = body.get("message", "") if isinstance(body, dict) else ""
+        return failure(
+            self.address,
+            str(error) + f": {told}" * (str(told) not in str(error)),
+            self._key,
+            advice,
+        )

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from docdecoder.analysis.alignment.coverage import measure_coverage
+from docdecoder.languages.registry import load_aligner
 from docdecoder.seeds.guards import Guards, has_likely_length
 from docdecoder.seeds.source import Source
 from docdecoder.seeds.units import Fault, Hypothesis
@@ -15,7 +17,8 @@ _MAY_SPEAK_OF_IT = re.compile(
 _REMARK = re.compile(r"(?i)\A\W*(?:here|sure|certainly|of course|sorry|as an ai)\b|\bnote ?:")
 _UNWRITABLE = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff]")
 _QUOTED = re.compile(r'["“„«]\s*([^"“”„«»]+?)\s*["”“»]')
-_NEIGHBOUR_FITS_BETTER, _HARDLY_RELATED = 5.0, 5.0  # nats of coverage
+_SENTENCE_BREAK = re.compile(r"[.!?] [A-ZÀ-Þ¿¡]")
+_RIVAL_FITS_BETTER, _HARDLY_RELATED = 5.0, 5.0  # nats of coverage
 
 
 class Checked(NamedTuple):
@@ -51,12 +54,13 @@ def _check(source: Source, text: str, neighbours: Sequence[Source], language: st
     faults = list(guards.faults)
     if lost := [*source.lost_verbatim(text), *source.lost_numbers(text, language)]:
         faults.append(Fault("omission", source.span, f"the translation lacks {', '.join(lost)}"))
-    is_shifted = guards.is_doubtful and any(
-        Guards(other, text, language).coverage.mismatch
-        < min(guards.coverage.mismatch - _NEIGHBOUR_FITS_BETTER, 0)
-        for other in neighbours
-        if other.text != source.text
-    )
+    others = [other.text for other in neighbours if other.text != source.text]
+    rivals = others if guards.is_doubtful else []
+    if len(_SENTENCE_BREAK.findall(text)) > len(_SENTENCE_BREAK.findall(source.text)):
+        rivals = [*rivals, *(f"{source.text} {other}" for other in others)]
+    bar = min(guards.coverage.mismatch - _RIVAL_FITS_BETTER, 0)
+    aligner = load_aligner(language)
+    is_shifted = any(measure_coverage(aligner, one, text).mismatch < bar for one in rivals)
     is_unrelated = any(fault.kind == "unrelated" for fault in faults)
     is_misplaced = is_shifted or is_unrelated or not has_likely_length(source.text, text)
     if guards.is_doubtful and guards.coverage.mismatch > _HARDLY_RELATED and not faults:

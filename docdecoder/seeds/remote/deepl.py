@@ -57,7 +57,7 @@ class DeeplEngine(RemoteEngine):
                 return None
             is_key = isinstance(error, deepl.AuthorizationException)
             advice = f"check {_KEY}" if is_key else "run again later"
-            raise failure(self.address, error, self._key, advice) from None
+            raise failure(self.address, str(error), self._key, advice) from None
         except (AttributeError, KeyError, TypeError, ValueError):  # a reply of another shape
             return None
         return [result.text for result in results]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import NamedTuple, Protocol
 
-from docdecoder.core.errors import ModelError, first_line
+from docdecoder.core.errors import ModelError
 from docdecoder.seeds.base import Briefing
 
 TIMEOUT = 120.0  # seconds for one reply; a local model on a CPU is slow
@@ -45,7 +45,7 @@ def read_key(variable: str, *, is_needed: bool) -> str:
     return key or "none"
 
 
-def failure(address: str, error: Exception, key: str, advice: str) -> ModelError:
+def failure(address: str, cause: str, key: str, advice: str) -> ModelError:
     """Some servers repeat a wrong key in their reply."""
-    told = str(error) if key == "none" else str(error).replace(key, "***")
-    return ModelError(f"{address} failed ({first_line(Exception(told))}); {advice}")
+    told = cause if key == "none" else cause.replace(key, "***")
+    return ModelError(f"{address} failed ({' '.join(told.split()):.200}); {advice}")
