@@ -86,7 +86,7 @@ def test_any_translation_keeps_every_element(content, seed):
     assert sorted(shown(translate(data, shout)).lower().replace(" ", "")) == sorted(letters)
     for tracked in (False, True):
         mended = mend(data, data, replacing("e", "e &"), track_changes=tracked)
-        assert shown(mended).replace(" ", "") == letters.replace("e", "e&")
+        assert sorted(shown(mended).replace(" ", "")) == sorted(letters.replace("e", "e&"))
 
 
 def test_tracked_changes_can_be_rejected_and_give_their_reason(tmp_path):

@@ -103,9 +103,5 @@ class ChatEngine(RemoteEngine):
         advice = _ADVICE.get(getattr(error, "status_code", 0), usual)
         body = getattr(error, "body", None)
         told = body.get("message", "") if isinstance(body, dict) else ""
-        return failure(
-            self.address,
-            str(error) + f": {told}" * (str(told) not in str(error)),
-            self._key,
-            advice,
-        )
+        cause = str(error) if str(told) in str(error) else f"{error}: {told}"
+        return failure(self.address, cause, self._key, advice)
