@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple, Protocol
 
 ROOT = -1
@@ -41,6 +42,12 @@ class Sentence:
             for child, word in enumerate(self.words)
             if word.head == index and (not deprels or word.deprel in deprels)
         ]
+
+
+@cache
+def read_features(written: str) -> Mapping[str, str]:
+    """As CoNLL-U has them. Words share one dictionary for each combination."""
+    return dict(pair.split("=", 1) for pair in written.split("|") if pair)
 
 
 class Analyzer(Protocol):

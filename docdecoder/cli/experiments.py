@@ -4,13 +4,13 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, redirect_stdout
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TextIO, cast
 
 import typer
 
 from docdecoder.cli.options import flag
+from docdecoder.cli.process import keep_torch_out
 from docdecoder.core.errors import UsageError
 from docdecoder.pipeline.options import DecoderOptions
 
@@ -50,7 +50,7 @@ def open_runner(ray: str | None, options: DecoderOptions) -> Iterator["Runner"]:
     if ray is None:
         from docdecoder.pipeline.service import Service
 
-        keep_torch_out_of_spacy()
+        keep_torch_out()
         yield Service()
         return
     from docdecoder.pipeline.jobs.cluster import ClusterRunner
@@ -69,16 +69,6 @@ class _MainThreadOutput:
     def __getattr__(self, name: str) -> Any:
         is_main = threading.current_thread() is threading.main_thread()
         return getattr(self._output if is_main else sys.stderr, name)
-
-
-def keep_torch_out_of_spacy() -> None:
-    """spaCy imports torch if it can, at a cost of seconds, though our pipelines never use it."""
-    if "torch" not in sys.modules:
-        sys.modules["torch"] = None  # type: ignore[assignment]
-        try:
-            import_module("thinc.compat")
-        finally:
-            del sys.modules["torch"]
 
 
 def load_test_set(

@@ -12,6 +12,7 @@ from docdecoder.cli.check import check
 from docdecoder.cli.eval.scorers import app as eval_app
 from docdecoder.cli.listing import features, models
 from docdecoder.cli.predict import predict
+from docdecoder.cli.process import tune_process
 from docdecoder.cli.serve import serve
 from docdecoder.cli.train.aligner import train_aligner
 from docdecoder.cli.train.calibration import train_calibration
@@ -67,8 +68,7 @@ def _program(
 
 
 def main() -> None:
-    # The decoder has its own threads; those of BLAS would only compete with them.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune_process()
     if not sys.stderr.isatty():
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     display.show_log()

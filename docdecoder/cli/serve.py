@@ -11,6 +11,7 @@ from platformdirs import user_data_path
 
 from docdecoder.cli import display
 from docdecoder.cli.options import flag, with_options_for_each_language
+from docdecoder.cli.process import keep_torch_out
 from docdecoder.core.errors import DocdecoderError, UsageError
 from docdecoder.core.files import describe_os_error
 from docdecoder.pipeline.options import DecoderOptions
@@ -58,6 +59,7 @@ def serve(
         raise UsageError("--keep-minutes must be above 0, and --port from 0 to 65535")
     with _bound(host, port) as listener:  # a port that is taken is told before the long wait
         display.say("loading the models")
+        keep_torch_out()
         backend = Backend(options)
         backend.warm_up()
         app = create_app(backend, access, data or user_data_path("docdecoder"), 60 * keep_minutes)

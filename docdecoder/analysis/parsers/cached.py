@@ -6,10 +6,10 @@ from typing import Any
 
 from docdecoder.analysis.parsers.registry import open_parser
 from docdecoder.analysis.parsers.settings import ParserSettings
-from docdecoder.analysis.syntax import Sentence, Word
+from docdecoder.analysis.syntax import Sentence, Word, read_features
 from docdecoder.core.cache import ResultCache
 
-_REVISION = 3  # goes up when tokens or the conversions to Universal Dependencies change
+_REVISION = 4  # goes up when tokens or the conversions to Universal Dependencies change
 
 
 class CachedAnalyzer:
@@ -41,11 +41,16 @@ def _pack(sentence: Sentence) -> list[Any]:
     return [
         sentence.text,
         *(
-            (w.form, w.start, w.end, w.lemma, w.upos, dict(w.feats), w.head, w.deprel, w.entity)
+            (w.form, w.start, w.end, w.lemma, w.upos, _features(w), w.head, w.deprel, w.entity)
             for w in sentence.words
         ),
     ]
 
 
+def _features(word: Word) -> str:
+    return "|".join(map("=".join, word.feats.items()))
+
+
 def _unpack(packed: list[Any]) -> Sentence:
-    return Sentence(packed[0], tuple(Word(*word) for word in packed[1:]))
+    text, *words = packed
+    return Sentence(text, tuple(Word(*w[:5], read_features(w[5]), *w[6:]) for w in words))

@@ -2,21 +2,22 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import regex
-import spacy
 from spacy.tokens import Doc
 
-from docdecoder.analysis.parsers.settings import ENGLISH, ParserSettings
+from docdecoder.analysis.parsers.settings import ParserSettings
+from docdecoder.analysis.parsers.spacy_loading import load_pipeline
 from docdecoder.analysis.parsers.splitting import UNBREAKABLE, SplittingAnalyzer
-from docdecoder.analysis.syntax import Sentence
+from docdecoder.analysis.syntax import Sentence, read_features
 from docdecoder.analysis.trees import Node, join_roots, to_words
 from docdecoder.core.downloads import fetch_spacy_pipeline
 from docdecoder.core.errors import ModelError, first_line
 
 _BATCH_SENTENCES = 64  # larger batches are no faster and take more memory
+_REMEMBERED_RUNS = 1 << 15
 _NON_SPACE = regex.compile(r"[^\s\x1c-\x1f]+")
 _NUMBER_PLACEHOLDER = regex.compile(r"%.*[difu]")
 _LONGEST_WORD = 200  # spaCy's tokenizer takes quadratic time on longer runs of punctuation
@@ -34,21 +35,20 @@ class SpacyAnalyzer(SplittingAnalyzer):
         super().__init__(settings)
         folder = fetch_spacy_pipeline(settings.spacy_pipeline)
         try:
-            self._pipeline = spacy.load(
-                folder, exclude=["senter"] if settings is ENGLISH else ["senter", "ner"]
-            )
+            self._pipeline, self._finish = load_pipeline(folder, settings)
         except (OSError, ValueError) as error:
             raise ModelError(
                 f"cannot load {folder} ({first_line(error)}); delete it to download it again"
             ) from error
         self._lock = threading.Lock()  # the vocabulary grows as texts are read
+        self._cut = lru_cache(_REMEMBERED_RUNS)(self._cut_run)
 
     def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
         with self._lock:
             tokens = {text: list(self._tokenize(text, tokenized)) for text in dict.fromkeys(texts)}
             docs = self._pipeline.pipe(map(self._doc, tokens.values()), batch_size=_BATCH_SENTENCES)
             sentences = {
-                text: self._sentence(text, tokens[text], doc)
+                text: self._sentence(text, tokens[text], self._finish(doc))
                 for text, doc in zip(tokens, docs, strict=True)
             }
         return [sentences[text] for text in texts]
@@ -72,18 +72,20 @@ class SpacyAnalyzer(SplittingAnalyzer):
             if len(run[0]) > _LONGEST_WORD:
                 yield _Token(run.start(), run.end(), "X")
                 continue
-            for token in self._pipeline.tokenizer(run[0].replace("’", "'")):
-                offset = run.start() + token.idx
-                end_of_token = offset + len(token)
-                pattern = self._settings.enclitics
-                if pattern and (enclitic := regex.search(pattern, token.text, pos=2)):
-                    cut = offset + enclitic.start()
-                    yield _Token(offset, cut, token.text[: enclitic.start()])
-                    yield _Token(cut, end_of_token, enclitic[0])
-                else:
-                    yield _Token(
-                        offset, end_of_token, _unhyphenated(token.text), _unhyphenated(token.norm_)
-                    )
+            for first, stop, shown, norm in self._cut(run[0]):
+                yield _Token(run.start() + first, run.start() + stop, shown, norm)
+
+    def _cut_run(self, run: str) -> list[_Token]:
+        tokens, pattern = [], self._settings.enclitics
+        for token in self._pipeline.tokenizer(run.replace("’", "'")):
+            start, end = token.idx, token.idx + len(token)
+            if pattern and (enclitic := regex.search(pattern, token.text, pos=2)):
+                cut = start + enclitic.start()
+                tokens.append(_Token(start, cut, token.text[: enclitic.start()]))
+                tokens.append(_Token(cut, end, enclitic[0]))
+            else:
+                tokens.append(_Token(start, end, *map(_unhyphenated, (token.text, token.norm_))))
+        return tokens
 
     def _doc(self, tokens: Sequence[_Token]) -> Doc:
         doc = Doc(
@@ -107,7 +109,7 @@ class SpacyAnalyzer(SplittingAnalyzer):
             is_itself = len(form) == len(token.shown) and word.lemma_ not in ("", "--")
             lemma = word.lemma_ if is_itself else form
             upos = word.pos_ if word.pos_ not in ("", "SPACE") else "X"
-            feats = _features(str(word.morph))
+            feats = read_features(str(word.morph))
             node = Node(word.i, form, lemma, upos, word.tag_, feats, word.dep_, word.ent_type_)
             nodes.append(node)
         for word, node in zip(doc, nodes, strict=True):
@@ -121,9 +123,3 @@ class SpacyAnalyzer(SplittingAnalyzer):
 
 def _unhyphenated(word: str) -> str:
     return word.replace("\u00ad", "") or word
-
-
-@cache
-def _features(written: str) -> dict[str, str]:
-    """One shared dictionary for each combination."""
-    return dict(pair.split("=", 1) for pair in written.split("|") if pair)

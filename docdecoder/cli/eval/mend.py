@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from docdecoder.cli.display import progress_bar
 from docdecoder.cli.eval.output import AsJson, print_json, print_table
-from docdecoder.cli.experiments import TEST_SET, Reference, Source, keep_torch_out_of_spacy
+from docdecoder.cli.experiments import TEST_SET, Reference, Source
 from docdecoder.cli.options import SEED, Format, Nbest, flag, with_decoder_options
+from docdecoder.cli.process import keep_torch_out
 from docdecoder.core.errors import UsageError
 from docdecoder.pipeline.options import DecoderOptions
 
@@ -49,7 +50,7 @@ def mend(
     as_json: AsJson = False,
 ) -> None:
     """Harm to right translations, repair of wrong ones, and the edits of a system's output."""
-    keep_torch_out_of_spacy()
+    keep_torch_out()
     from docdecoder.core.files import atomic_output
     from docdecoder.evaluation.mending.trial import Trial
     from docdecoder.pipeline.jobs.files import refuse_overwriting

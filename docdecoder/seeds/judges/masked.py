@@ -44,7 +44,7 @@ class _Cloze(NamedTuple):
 
 
 def judge_cache_name(name: str) -> str:
-    return cache_name("judge-1", name)
+    return cache_name("judge-2", name)
 
 
 def fetch_judge(name: str) -> Path:
