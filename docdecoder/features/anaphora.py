@@ -1,6 +1,7 @@
 """A change of gender for it, its, they or them, with what speaks for and against it."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import takewhile
 
 from docdecoder.analysis.coref.substitution import substitute
@@ -96,6 +97,9 @@ def pronoun_repair(
         reason=reason,
         is_met=lambda reading, _: bool(followed and agree(context, reading, followed)),
         signals=signals,
+        costly_signals=partial(_fit, context, pronoun, antecedent)
+        if antecedent and context.word(antecedent).upos != "PRON"
+        else None,
         other=antecedent,
         evidence=antecedent,
         decision=antecedent and (antecedent, gender),
@@ -155,18 +159,18 @@ def _antecedent_signals(
     kinds = {"no noun": noun is None, "after pronoun": noun is not None and noun.upos == "PRON"}
     if antecedent is None or noun is None or noun.upos == "PRON":
         return {**kinds}
-    substitution = substitute(
-        context.sentences, pronoun, antecedent, context.resolver.discourse.cache
-    )
     return {
         **kinds,
-        "fit": substitution.score / 4,
-        "fit share": log_odds(substitution.share),
         "far": pronoun.sentence - antecedent.sentence > 1,
         "noun aligned": log_odds(translations.link(antecedent).probability),
         "noun is name": noun.upos != "NOUN",
         "noun is person": animacy(noun.lemma.lower()) != "thing",
     }
+
+
+def _fit(context: FeatureContext, pronoun: WordRef, noun: WordRef) -> dict[str, float]:
+    substitution = substitute(context.sentences, pronoun, noun, context.resolver.discourse.cache)
+    return {"fit": substitution.score / 4, "fit share": log_odds(substitution.share)}
 
 
 def _nouns_before(translations: Translations, pronoun: WordRef, own: Reading) -> Iterator[Word]:

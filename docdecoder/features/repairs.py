@@ -27,6 +27,8 @@ class Repair(Wish):
     is_met: Callable[[Reading | None, Sentence], bool] | None = None
     ready: Sequence[Edit] = ()  # in place of `edit`: parts of one, of the current translation
     signals: Mapping[str, float] = field(default_factory=dict)
+    # Those that take a model's time. They are asked for only once there is an edit.
+    costly_signals: Callable[[], Mapping[str, float]] | None = None
     other: WordRef | None = None  # a word whose translation it follows: {other} in the reason
     about: frozenset[int] = frozenset()  # other words of the sentence for the same referent
     evidence: WordRef | None = None

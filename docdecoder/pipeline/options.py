@@ -50,6 +50,7 @@ class DecoderOptions:
     weights: Mapping[str, float] = field(default_factory=dict, hash=False)
     confidence: float | None = None  # None is the calibration's line for the kind of seed
     judge: str | PathLike[str] | None = None  # a masked language model, or "none"
+    all_signals: bool = False  # every judge is asked of every edit, for learning a calibration
     disabled_operations: tuple[str, ...] = ()
     greedy: bool = False
     steps: int | None = None

@@ -76,8 +76,8 @@ class DocumentState:
     @cached_property
     def gate(self) -> Gate:
         setup = self.setup
-        confidence, decisions = setup.options.confidence, self.task.decisions
-        return Gate(self.pools, setup.judges, setup.calibration, confidence, decisions)
+        steering = setup.options.confidence, self.task.decisions, setup.options.all_signals
+        return Gate(self.pools, setup.judges, setup.calibration, *steering)
 
     @cached_property
     def factors(self) -> dict[str, list[Factor]]:

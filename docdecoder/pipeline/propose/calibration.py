@@ -2,9 +2,11 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
+from itertools import product
 from typing import Literal
 
 from docdecoder.core.locations import shipped
@@ -54,6 +56,12 @@ class Calibration:
         table = self.tables[table_name(kind, signals)]
         log_odds = sum(table.get(name, 0.0) * value for name, value in terms(signals).items())
         return 0.5 + 0.5 * math.tanh(log_odds / 2)
+
+    def hangs_on(self, kind: str, signals: Signals, judges: Sequence[str]) -> bool:
+        """Whether these judges' answers could move an edit's probability, to the floor at least."""
+        answers = ([{}, {judge: -math.inf}, {judge: math.inf}] for judge in judges)
+        outcomes = {self.probability(kind, ChainMap(*own, {**signals})) for own in product(*answers)}
+        return len(outcomes) > 1 and max(outcomes) >= self.floor
 
     def serialize(self) -> bytes:
         return (

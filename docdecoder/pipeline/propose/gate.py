@@ -41,10 +41,11 @@ class _Case:
 @dataclass
 class Gate:
     pools: Sequence[SentencePool]
-    judges: Mapping[str, Judge]  # by the name of the signal that each gives
+    judges: Mapping[str, Judge]  # by the name of the signal that each gives, in their turn
     calibration: Calibration
     confidence: float | None  # in place of the calibration's lines
     decisions: Mapping[str, bool]
+    asks_all: bool = False  # even what cannot matter by this calibration, for learning another
     # All that the last review left unmade, however unlikely.
     unmade: list[Proposal] = field(default_factory=list)
 
@@ -114,22 +115,32 @@ class Gate:
                     signals = edit_signals(pool, repair, edit, is_borrowed=is_borrowed)
                     cases[key] = _Case(feature, repair, edit, signals)
                 cases[key].signals |= {name: float(v) for name, v in repair.signals.items()}
+                if repair.costly_signals:
+                    cases[key].signals |= repair.costly_signals()
         return list(cases.values())
 
     def _consult_judges(self, cases: Mapping[int, Sequence[_Case]]) -> None:
-        asked: dict[str, list[tuple[_Case, Comparison]]] = defaultdict(list)  # by signal
-        for number, own in cases.items():
-            for case in own:
-                for signal, comparison in self._questions(number, case, own):
-                    asked[signal].append((case, comparison))
-        for signal, questions in asked.items():
-            if judge := self.judges.get(signal):
-                keyed = {_key(signal, comparison): comparison for _, comparison in questions}
-                new = {key: one for key, one in keyed.items() if key not in self._margins}
+        """One after another, so that each is asked only what those before have left open."""
+        posed = [
+            (case, {s: one for s, one in self._questions(number, case, own) if s in self.judges})
+            for number, own in cases.items()
+            for case in own
+        ]
+        for signal, judge in self.judges.items():
+            asked = [(c, own[signal]) for c, own in posed if signal in own and self._asks(c, [*own])]
+            keyed = {_key(signal, comparison): comparison for _, comparison in asked}
+            if new := {key: one for key, one in keyed.items() if key not in self._margins}:
                 self._margins.update(zip(new, judge.margins(list(new.values())), strict=True))
-                for case, comparison in questions:
-                    if (margin := self._margins[_key(signal, comparison)]) is not None:
-                        case.signals[signal] = margin
+            for case, comparison in asked:
+                if (margin := self._margins[_key(signal, comparison)]) is not None:
+                    case.signals[signal] = margin
+            for _, own in posed:
+                own.pop(signal, None)
+
+    def _asks(self, case: _Case, waiting: Sequence[str]) -> bool:
+        if case.repair.probability is not None:
+            return MASKED in waiting
+        return self.asks_all or self.calibration.hangs_on(case.repair.kind, case.signals, waiting)
 
     def _questions(
         self, number: int, case: _Case, cases: Sequence[_Case]
