@@ -28,6 +28,7 @@ _SAME_SIGN = str.maketrans(
 )
 
 
+@lru_cache(16)  # each guard asks for the same two
 def plain_sentence(text: str, *, tokenized: bool = False) -> Sentence:
     """A sentence with words but no tags; if `tokenized`, words are what spaces separate."""
     found = (_BETWEEN_SPACES if tokenized else _TOKEN).finditer(text)
@@ -45,6 +46,7 @@ def without_accents(key: str) -> str:
     return key if key.isascii() else _MARKS.sub("", unicodedata.normalize("NFD", key))
 
 
+@lru_cache(1 << 16)
 def stem_of(key: str) -> str:
     """What the inflected forms of a word share, such as Lehrer, Lehrerin and Lehrerinnen."""
     return (without_accents(key) if len(key) > 3 else key)[:_STEM_LENGTH]

@@ -1,13 +1,22 @@
 """Running work that releases the GIL, while the main thread stays free for Ctrl-C."""
 
+import os
 import threading
 from collections.abc import Callable, Coroutine, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+
+_MOST_THREADS_BY_DEFAULT = 8
+
+
+def usable_threads() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(usable or 1, _MOST_THREADS_BY_DEFAULT)
 
 
 def map_in_threads(
@@ -19,6 +28,29 @@ def map_in_threads(
         yield from pool.map(job, items)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+@contextmanager
+def meanwhile(steps: Iterable[object]) -> Iterator[None]:
+    """Take as many steps in another thread as fit in while the block runs.
+
+    They are work done ahead of time, so whoever does it again will meet any fault in it.
+    """
+    is_over = threading.Event()
+
+    def run() -> None:
+        with suppress(Exception):
+            for _ in steps:
+                if is_over.is_set():
+                    return
+
+    helper = threading.Thread(target=run, daemon=True)
+    helper.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+    helper.join()
 
 
 def run_coroutine(coroutine: Coroutine[Any, Any, _Result]) -> _Result:

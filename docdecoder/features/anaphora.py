@@ -1,7 +1,7 @@
 """A change of gender for it, its, they or them, with what speaks for and against it."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from itertools import takewhile
 
 from docdecoder.analysis.coref.substitution import substitute
@@ -45,7 +45,7 @@ def antecedents(context: FeatureContext) -> dict[WordRef, list[Link]]:
         anaphor.word: [
             link for link in anaphor.antecedents if passes_on_gender(context, link[0], anaphor.word)
         ]
-        for anaphor in context.anaphors
+        for anaphor in context.gendered_anaphors
     }
 
 
@@ -97,7 +97,7 @@ def pronoun_repair(
         reason=reason,
         is_met=lambda reading, _: bool(followed and agree(context, reading, followed)),
         signals=signals,
-        costly_signals=partial(_fit, context, pronoun, antecedent)
+        costly_signals=partial(context.once(_remembered_fit), pronoun, antecedent)
         if antecedent and context.word(antecedent).upos != "PRON"
         else None,
         other=antecedent,
@@ -166,6 +166,10 @@ def _antecedent_signals(
         "noun is name": noun.upos != "NOUN",
         "noun is person": animacy(noun.lemma.lower()) != "thing",
     }
+
+
+def _remembered_fit(context: FeatureContext) -> Callable[[WordRef, WordRef], dict[str, float]]:
+    return cache(partial(_fit, context))
 
 
 def _fit(context: FeatureContext, pronoun: WordRef, noun: WordRef) -> dict[str, float]:

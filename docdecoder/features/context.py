@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from docdecoder.analysis.coref.resolvers import Resolver
-from docdecoder.analysis.coref.thing_cues import POSSESSIVE
+from docdecoder.analysis.coref.thing_cues import ANAPHORS, POSSESSIVE
 from docdecoder.analysis.english.entities import Anaphor, Person
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.document import GlossaryEntry
@@ -32,6 +32,8 @@ class FeatureContext:
     glossary: Sequence[GlossaryEntry]
     read_seed: Callable[[WordRef], Reading | None]  # how the seed translates a word
     formality: Formality = field(default_factory=Formality)
+    # Those of some words whose translations show a gender, or may come to.
+    gendered: Callable[[Sequence[WordRef]], Iterable[WordRef]] = list
     _known: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
 
     def __post_init__(self) -> None:
@@ -54,11 +56,16 @@ class FeatureContext:
 
     @cached_property
     def anaphors(self) -> Sequence[Anaphor]:
+        return self.resolver.anaphors(set(self._pronouns()))
+
+    @cached_property
+    def gendered_anaphors(self) -> Sequence[Anaphor]:
+        return self.resolver.anaphors(set(self.gendered(self._pronouns())))
+
+    def _pronouns(self) -> list[WordRef]:
         """Less any "its" that agrees with what is owned, in this language."""
-        found = self.resolver.anaphors()
-        if self.target.pronouns.possessives:
-            return found
-        return [one for one in found if self.word(one.word).form.lower() != POSSESSIVE]
+        forms = (*ANAPHORS, POSSESSIVE) if self.target.pronouns.possessives else ANAPHORS
+        return [place for place in self.places() if self.word(place).form.lower() in forms]
 
     @property
     def people_found(self) -> Sequence[Person]:

@@ -8,6 +8,7 @@ from functools import cached_property, partial
 
 from docdecoder.core.progress import Progress, Stopwatch, ignore
 from docdecoder.core.results import DocumentResult
+from docdecoder.core.threads import meanwhile
 from docdecoder.pipeline.anneal.phrases import PhraseOptionSearch
 from docdecoder.pipeline.anneal.rounds import DocumentSearch
 from docdecoder.pipeline.briefing import brief
@@ -21,6 +22,7 @@ from docdecoder.seeds.base import Seeds, SeedTask
 from docdecoder.seeds.cutting import cut_by_text, cut_to_size
 
 _SEEDING_SHARE = 0.7  # of a batch's progress
+_LONG = 100  # segments
 
 
 class BatchJob:
@@ -56,9 +58,12 @@ class BatchJob:
         with self._stopwatch.step("analyse"):
             for document, own in zip(documents, seeds, strict=True):
                 document.take_seeds(own)
-            self._setup.target.analyse(
-                [one for document in documents for one in document.to_be_read()]
-            )
+            # The coreference model leaves the GIL free, and of a long text most will be read.
+            is_long = self._segments >= _LONG and self._setup.features
+            ahead = documents if is_long and self._setup.options.thread_count > 1 else ()
+            with meanwhile(step for document in ahead for step in document.read_ahead()):
+                waiting = [one for document in documents for one in document.to_be_read()]
+            self._setup.target.analyse(waiting)
         results = list(map(self._search, documents, self.tasks))
         self._report(self._segments - self._reported)
         return results

@@ -12,6 +12,7 @@ from docdecoder.core.document import GlossaryEntry
 from docdecoder.core.errors import UsageError, describe_unknown
 from docdecoder.core.files import FilePath
 from docdecoder.core.formality import Formality
+from docdecoder.core.threads import usable_threads
 from docdecoder.languages.registry import LANGUAGES
 
 _CHOICES = {
@@ -21,7 +22,6 @@ _CHOICES = {
     "analyzer": PARSERS,
     "resolver": ("own", "stanza", "annotations"),
 }
-_MOST_THREADS_BY_DEFAULT = 8
 _PLAIN_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?(?:/[^\s?#]*)?")
 
 
@@ -115,7 +115,4 @@ class DecoderOptions:
 
     @property
     def thread_count(self) -> int:
-        usable = (
-            len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        )
-        return self.threads or min(usable or 1, _MOST_THREADS_BY_DEFAULT)
+        return self.threads or usable_threads()

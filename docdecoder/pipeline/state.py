@@ -1,5 +1,6 @@
 """All that is known of one document between the steps."""
 
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -22,6 +23,8 @@ from docdecoder.seeds.base import Seeds
 from docdecoder.seeds.rescoring import fit_together
 from docdecoder.seeds.units import Unit
 
+_READ_AHEAD = 64  # sentences
+
 
 class DocumentState:
     def __init__(self, setup: Setup, task: Task, passage: Passage) -> None:
@@ -33,7 +36,8 @@ class DocumentState:
         self.pools: list[SentencePool] = []
         lines = [Line(at, one.speaker, one.voice) for at, one in enumerate(task.document.segments)]
         lines = [lines[unit.segment] for unit in passage.units]
-        discourse = Discourse(passage.sentences, task.genders, lines, task.annotations, setup.cache)
+        means = setup.cache, setup.options.thread_count
+        discourse = Discourse(passage.sentences, task.genders, lines, task.annotations, *means)
         resolver = RESOLVERS[setup.options.resolver_for(annotated=bool(task.annotations))](
             discourse
         )
@@ -67,6 +71,9 @@ class DocumentState:
         self.context.read_seed = self._read_seed  # a search on phrases had a reader of its own
         for sentence, better in seeds.improved.items():
             self.pools[sentence].adopt(better)
+        # No edit gives a gender to a pronoun without one, but another hypothesis may.
+        if not seeds.improved and all(len(own) == 1 for own in seeds.hypotheses):
+            self.context.gendered = self._gendered
 
     def _seed_kind(self, unit: Unit) -> SeedKind:
         if (unit.draft and unit.draft.strip()) or self.setup.seeder.writes_drafts:
@@ -81,7 +88,7 @@ class DocumentState:
 
     @cached_property
     def factors(self) -> dict[str, list[Factor]]:
-        """By feature. They follow from the English alone, so they need not wait for the seeds."""
+        """By feature. They need not wait for the seeds, though with them they may be fewer."""
         return {one.name: list(one.factors(self.context)) for one in self.setup.features}
 
     @cached_property
@@ -99,6 +106,18 @@ class DocumentState:
         reads_all = self.task.aligned or options.lists_terms or options.open_genders
         pools = (pool for pool in self.pools if pool.watched or reads_all)
         return [one for pool in pools for one in dict.fromkeys((pool.seed, pool.current))]
+
+    def read_ahead(self) -> Iterator[None]:
+        """Parse and align the seeds, a few in each step."""
+        seeds = [pool.seed for pool in self.pools]
+        for first in range(0, len(seeds), _READ_AHEAD):
+            yield self.setup.target.analyse(seeds[first : first + _READ_AHEAD])
+        for seed in seeds:
+            yield seed.prepare()
+
+    def _gendered(self, words: Sequence[WordRef]) -> list[WordRef]:
+        self.setup.target.analyse(self.pools[word.sentence].seed for word in words)
+        return [word for word in words if (reading := self._read_seed(word)) and reading.gender]
 
     def _read_seed(self, word: WordRef) -> Reading | None:
         return self.pools[word.sentence].seed.reading(word.word)

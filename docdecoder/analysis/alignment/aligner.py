@@ -57,9 +57,14 @@ class Aligner:
         self._objects = objects
         self._joins_compounds = joins_compounds
 
-    def align(self, source: Sentence, target: Sentence) -> list[tuple[int, int]]:
-        """Sorted pairs of word indices. A word may have several links, or none."""
-        return self._align_words(source.words, target.words)
+    def align(
+        self, source: Sentence, target: Sentence, known: NDArray[np.float64] | None = None
+    ) -> list[tuple[int, int]]:
+        """Sorted pairs of word indices. A word may have several links, or none.
+
+        `known` are their `link_probabilities`, if the caller has them.
+        """
+        return self._align_words(source.words, target.words, known)
 
     def link_probabilities(self, source: Sentence, target: Sentence) -> NDArray[np.float64]:
         """[source, target] how sure each link is. Of a pair too long to align whole, none is."""
@@ -93,7 +98,12 @@ class Aligner:
         known = self._lexicon.forms.source
         return bool(known.occurrences[known.look_up([table_form(source.form)])[0]] >= _COMMON)
 
-    def _align_words(self, source: Sequence[Word], target: Sequence[Word]) -> list[tuple[int, int]]:
+    def _align_words(
+        self,
+        source: Sequence[Word],
+        target: Sequence[Word],
+        known: NDArray[np.float64] | None = None,
+    ) -> list[tuple[int, int]]:
         if not source or not target:
             return []
         if len(source) * len(target) > _MAX_CELLS:
@@ -101,7 +111,7 @@ class Aligner:
             later = self._align_words(source[row:], target[column:])
             earlier = self._align_words(source[:row], target[:column])
             return earlier + [(row + i, column + j) for i, j in later]
-        probabilities = self._link_probabilities(source, target)
+        probabilities = self._link_probabilities(source, target) if known is None else known
         links = probabilities > _LINK_THRESHOLD
         _link_remaining_nouns(links, probabilities, source, target)
         if self._objects:

@@ -1,8 +1,7 @@
 """The nouns that it, they and them stand for."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Container, Iterator, Sequence
 
 from docdecoder.analysis.coref.antecedent_network import THINGS, window_chances
 from docdecoder.analysis.coref.chains import Chain
@@ -16,32 +15,59 @@ from docdecoder.core.cache import ResultCache
 _NEGLIGIBLE = 0.02
 
 
+class Things:
+    """A document's it and they. The encoder reads a passage only when an answer rests on it."""
+
+    def __init__(self, text: Text, cache: ResultCache, threads: int = 1) -> None:
+        self._text = text
+        self._cache = cache
+        self._threads = threads
+        self._unread = list(windows(text, (thing_question(text, p) for p in text if is_link(p))))
+        self._questions = [one for window in self._unread for one in window.questions]
+        self._priors: dict[Phrase, list[float]] = {}
+
+    def anaphors(self, among: Container[WordRef] | None = None) -> list[Anaphor]:
+        """Each it, its, they and them that may stand for a noun."""
+        asked = {q.pronoun for q in self._questions if among is None or q.pronoun.ref in among}
+        needed = set(asked)
+        for pronoun, candidates, _ in reversed(self._questions):
+            if pronoun in needed:  # it may stand for an earlier pronoun's noun
+                needed.update(candidates)
+        self._read(needed)
+        nouns: dict[Phrase, dict[WordRef, float]] = {}
+        for pronoun, candidates, _ in (one for one in self._questions if one.pronoun in needed):
+            chances: dict[WordRef, float] = defaultdict(float)
+            for candidate, prior in zip(candidates, self._priors[pronoun], strict=False):
+                own = {} if candidate.kind == "pronoun" else {candidate.ref: 1.0}
+                for noun, chance in nouns.get(candidate, own).items():
+                    chances[noun] += prior * chance
+            nouns[pronoun] = _pool_repeated_nouns(self._text, chances)
+        return [
+            Anaphor(pronoun.ref, tuple(sorted(chances.items(), key=lambda item: -item[1])))
+            for pronoun, chances in nouns.items()
+            if chances and pronoun in asked and pronoun.words[0] in (*ANAPHORS, POSSESSIVE)
+        ]
+
+    def _read(self, pronouns: Container[Phrase]) -> None:
+        passages = [
+            one for one in self._unread if any(q.pronoun in pronouns for q in one.questions)
+        ]
+        answers = window_chances(THINGS, passages, self._cache, self._threads)
+        for window, own in zip(passages, answers, strict=True):
+            self._priors.update(zip((q.pronoun for q in window.questions), own, strict=True))
+        self._unread = [one for one in self._unread if one.questions[0].pronoun not in self._priors]
+
+
 def find_anaphors(
     sentences: Sequence[Sentence],
     *,
     chains: Sequence[Chain] | None = None,
     cache: ResultCache | None = None,
 ) -> list[Anaphor]:
-    """Each it, its, they and them that may stand for a noun. `chains` replaces our own resolver."""
+    """All of a document's. `chains` replaces our own resolver."""
     if chains is not None:
         return sorted(_from_chains(sentences, chains), key=lambda anaphor: anaphor.word)
-    text = Text(sentences)
-    passages = list(windows(text, (thing_question(text, one) for one in text if is_link(one))))
-    questions = (question for window in passages for question in window.questions)
-    answers = chain.from_iterable(window_chances(THINGS, passages, cache or ResultCache.disabled()))
-    nouns: dict[Phrase, dict[WordRef, float]] = {}
-    for (pronoun, candidates, _), priors in zip(questions, answers, strict=True):
-        chances: dict[WordRef, float] = defaultdict(float)
-        for candidate, prior in zip(candidates, priors, strict=False):
-            own = {} if candidate.kind == "pronoun" else {candidate.ref: 1.0}
-            for noun, chance in nouns.get(candidate, own).items():
-                chances[noun] += prior * chance
-        nouns[pronoun] = _pool_repeated_nouns(text, chances)
-    return [
-        Anaphor(pronoun.ref, tuple(sorted(chances.items(), key=lambda item: -item[1])))
-        for pronoun, chances in nouns.items()
-        if chances and pronoun.words[0] in (*ANAPHORS, POSSESSIVE)
-    ]
+    return Things(Text(sentences), cache or ResultCache.disabled()).anaphors()
 
 
 def _pool_repeated_nouns(text: Text, chances: dict[WordRef, float]) -> dict[WordRef, float]:

@@ -13,6 +13,7 @@ from docdecoder.analysis.coref.windows import Window
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.document import Span
 from docdecoder.core.locations import shipped
+from docdecoder.core.threads import map_in_threads
 
 # One network's weights for it and they, and another's for he and she.
 THINGS, PEOPLE = "models/coreference-things.safetensors", "models/coreference-people.safetensors"
@@ -43,7 +44,7 @@ class AntecedentNetwork:
 
 
 def window_chances(
-    file: str, windows: Sequence[Window], cache: ResultCache
+    file: str, windows: Sequence[Window], cache: ResultCache, threads: int
 ) -> list[list[list[float]]]:
     """For each question of each window, the chance of each candidate and last of none."""
     keys = [
@@ -58,7 +59,9 @@ def window_chances(
     ]
     if not keys:
         return []
-    return cache.compute(_cache_name(file), keys, lambda new: [_read(file, *key) for key in new])
+    return cache.compute(
+        _cache_name(file), keys, lambda new: map_in_threads(lambda k: _read(file, *k), new, threads)
+    )
 
 
 def _read(

@@ -42,6 +42,7 @@ def weigh_choices(
     referents: Mapping[Phrase, Referent],
     stated: Stated,
     cache: ResultCache,
+    threads: int,
 ) -> bool:
     """Set the `factors` of the pronouns that are in doubt, and say whether there were any."""
     questions = []
@@ -50,7 +51,7 @@ def weigh_choices(
             cloze = make_cloze(text, pronoun.phrase, list(rivals.values()))
             if len(cloze.text) <= _MOST_CHARACTERS:
                 questions.append((pronoun, rivals, cloze))
-    scores = score_clozes([cloze for _, _, cloze in questions], cache)
+    scores = score_clozes([cloze for _, _, cloze in questions], cache, threads)
     for (pronoun, rivals, _), row in zip(questions, scores, strict=True):
         before = [pronoun.expected[referent] for referent in rivals]
         after = [

@@ -21,11 +21,13 @@ def reread(
     text: Text,
     referents: Mapping[Phrase, Referent],
     cache: ResultCache,
+    threads: int,
 ) -> None:
     """Replace the pronouns' priors."""
     by_phrase = {pronoun.phrase: pronoun for pronoun in pronouns}
     passages = list(blind_windows(text, referents, list(by_phrase)))
-    for window, answers in zip(passages, window_chances(PEOPLE, passages, cache), strict=True):
+    read = window_chances(PEOPLE, passages, cache, threads)
+    for window, answers in zip(passages, read, strict=True):
         for question, (*chances, rest) in zip(window.questions, answers, strict=True):
             pronoun = by_phrase[question.pronoun]
             near = dict(zip(question.candidates, chances, strict=True))

@@ -1,16 +1,17 @@
 """The one source of antecedents and people for every feature."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Protocol
 
-from docdecoder.analysis.coref.anaphors import find_anaphors
+from docdecoder.analysis.coref.anaphors import Things, find_anaphors
 from docdecoder.analysis.coref.annotations import Annotations
 from docdecoder.analysis.coref.candidates import agreeing_phrases, all_phrases
 from docdecoder.analysis.coref.chains import Chain
 from docdecoder.analysis.english.entities import Anaphor, Person
 from docdecoder.analysis.english.people import Cast
+from docdecoder.analysis.english.phrases import Text
 from docdecoder.analysis.speech.exchanges import Exchange
 from docdecoder.analysis.speech.turns import Line
 from docdecoder.analysis.syntax import Sentence, WordRef
@@ -27,6 +28,7 @@ class Discourse:
     lines: Sequence[Line] = ()  # by sentence
     annotations: Annotations | None = None
     cache: ResultCache = field(default_factory=ResultCache.disabled)
+    threads: int = 1
 
 
 class Resolver(Protocol):
@@ -39,8 +41,8 @@ class Resolver(Protocol):
     def exchange(self, word: WordRef) -> Exchange:
         """Who says a word to whom."""
 
-    def anaphors(self) -> Sequence[Anaphor]:
-        """Each it, its, they and them that may stand for a noun, with probabilities."""
+    def anaphors(self, among: Container[WordRef] | None = None) -> Sequence[Anaphor]:
+        """Each it, its, they and them that may stand for a noun. Asking for fewer costs less."""
 
     def candidates(self, pronoun: WordRef, *, agreeing: bool) -> Sequence[WordRef]:
         """The phrases before a pronoun, nearest first, for a model that weighs them itself."""
@@ -57,9 +59,13 @@ class OwnResolver(Resolver):
         return None
 
     @cached_property
+    def _text(self) -> Text:
+        return Text(self.discourse.sentences)
+
+    @cached_property
     def _cast(self) -> Cast:
         own = self.discourse
-        return Cast(own.sentences, own.genders, own.lines, self._chains, own.cache)
+        return Cast(self._text, own.genders, own.lines, self._chains, own.cache, own.threads)
 
     def people(self) -> Sequence[Person]:
         return self._cast.people(self.anaphors)
@@ -67,14 +73,15 @@ class OwnResolver(Resolver):
     def exchange(self, word: WordRef) -> Exchange:
         return self._cast.participants.exchange(word)
 
-    def anaphors(self) -> Sequence[Anaphor]:
-        return self._anaphors
+    def anaphors(self, among: Container[WordRef] | None = None) -> Sequence[Anaphor]:
+        if self._chains is None:
+            return self._things.anaphors(among)
+        found = find_anaphors(self.discourse.sentences, chains=self._chains)
+        return [one for one in found if among is None or one.word in among]
 
     @cached_property
-    def _anaphors(self) -> Sequence[Anaphor]:
-        return find_anaphors(
-            self.discourse.sentences, chains=self._chains, cache=self.discourse.cache
-        )
+    def _things(self) -> Things:
+        return Things(self._text, self.discourse.cache, self.discourse.threads)
 
 
 class StanzaResolver(OwnResolver):

@@ -13,7 +13,7 @@ ANAPHORS = ("it", "they", "them")
 POSSESSIVE = "its"  # some languages show its owner's gender; none does for "their"
 _LINKS_IN_A_CHAIN = (*ANAPHORS, POSSESSIVE, "itself", "their", "themselves")
 _INSIDE_A_PREDICATE = ("xcomp", "advmod", "obl", "obl:unmarked", "nmod", "amod", "nummod")
-_SENTENCES_BACK = 4
+SENTENCES_BACK = 4
 _MOST_CANDIDATES = 30
 
 
@@ -56,7 +56,7 @@ def _is_ambient(predicate: Node) -> bool:
 
 
 def thing_question(text: Text, pronoun: Phrase) -> Question:
-    before = text.phrases_before(pronoun.ref, _SENTENCES_BACK)
+    before = text.phrases_before(pronoun.ref, SENTENCES_BACK)
     candidates = [phrase for phrase in before if _can_be_meant(phrase, pronoun)][:_MOST_CANDIDATES]
     repeats = Counter(phrase.words for phrase in candidates)
     kind = "they" if pronoun.plural else "it"

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from docdecoder.core.conversion import run_converter
 from docdecoder.core.document import Span
 from docdecoder.core.downloads import fetch_hub_model
 from docdecoder.core.locations import cached_folder, shipped
+from docdecoder.core.threads import map_in_threads, usable_threads
 
 _log = logging.getLogger(__name__)
 
@@ -29,11 +30,13 @@ _MOST_TOKENS = 512  # RoBERTa's positions
 _loading = threading.Lock()
 
 
-def score_clozes(clozes: Sequence[Cloze], cache: ResultCache) -> list[list[float]]:
+def score_clozes(
+    clozes: Sequence[Cloze], cache: ResultCache, threads: int = 1
+) -> list[list[float]]:
     """A score for each candidate of each gap. A softmax turns them into probabilities."""
 
-    def work(missing: list[Cloze]) -> list[list[float]]:
-        return list(map(shipped_encoder().score, missing))
+    def work(missing: list[Cloze]) -> Iterator[list[float]]:
+        return map_in_threads(shipped_encoder().score, missing, threads)
 
     return cache.compute(converted_cache_name(), clozes, work) if clozes else []
 
@@ -69,7 +72,10 @@ class ClozeScorer:
     def __init__(self, folder: Path) -> None:
         import ctranslate2
 
-        self._encoder = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1)
+        # Its workers share the weights, and only as many work as there are callers.
+        self._encoder = ctranslate2.Encoder(
+            str(folder), compute_type="int8", inter_threads=usable_threads(), intra_threads=1
+        )
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._head = load_file(folder / HEAD_FILE)
         self._embeddings = np.load(folder / EMBEDDINGS_FILE, mmap_mode="r")  # few rows are read

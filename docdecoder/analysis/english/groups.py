@@ -1,9 +1,9 @@
 """Several people at once, whose members the text names: "Kim and her aunt", "we", "they"."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from docdecoder.analysis.coref.thing_cues import is_plural_pronoun
+from docdecoder.analysis.coref.thing_cues import SENTENCES_BACK, is_link, is_plural_pronoun
 from docdecoder.analysis.english.entities import Anaphor
 from docdecoder.analysis.english.grammar import SUBJECTS, described_by
 from docdecoder.analysis.english.phrases import Phrase, Text
@@ -12,9 +12,11 @@ from docdecoder.analysis.syntax import WordRef
 from docdecoder.analysis.trees import Node
 
 _WE = ("we", "us")
-_SENTENCES_BACK = 2  # how long "we" goes on about "Kim and I"
+_WE_LASTS = 2  # sentences for which "we" goes on about "Kim and I"
 _SAME_WE = 0.9
 _LIKELY_THEY = 0.6
+
+FindAnaphors = Callable[[Container[WordRef]], Sequence[Anaphor]]  # among these words
 
 
 class Group(NamedTuple):
@@ -24,12 +26,15 @@ class Group(NamedTuple):
 
 
 def group_words(
-    text: Text, turn_at: Mapping[WordRef, object], anaphors: Callable[[], Sequence[Anaphor]]
+    text: Text,
+    turn_at: Mapping[WordRef, object],
+    anaphors: FindAnaphors,
+    has_gender: Callable[[Group], object],
 ) -> Iterator[tuple[Group, WordRef]]:
     """Each word that may show a group's gender."""
     groups = dict(_coordinations(text))
-    if groups:
-        for anaphor in anaphors():
+    if following := _plurals_after(text, {node for node, g in groups.items() if has_gender(g)}):
+        for anaphor in anaphors(following):
             noun, chance = anaphor.antecedents[0]
             first = text.node(noun).head if text.node(noun).deprel == "conj" else text.node(noun)
             is_plural = is_plural_pronoun(text.node(anaphor.word).form)
@@ -56,6 +61,18 @@ def group_words(
                 yield groups[holder], WordRef(sentence, node.index)
 
 
+def _plurals_after(text: Text, heads: Container[Node]) -> set[WordRef]:
+    """The pronouns that the resolver could trace back to one of these."""
+    found, reach = set(), -1
+    for phrase in text:
+        is_plural = is_link(phrase) and is_plural_pronoun(phrase.node.form)
+        if is_plural and phrase.ref.sentence <= reach:
+            found.add(phrase.ref)
+        if phrase.ref in found or phrase.node in heads:
+            reach = phrase.ref.sentence + SENTENCES_BACK
+    return found
+
+
 def _coordinations(text: Text) -> Iterator[tuple[Node, Group]]:
     for phrase in text:
         conjuncts = phrase.node.children("conj")
@@ -78,7 +95,7 @@ def _first_persons(
             elif node.form.lower() in _WE and node.deprel in (*SUBJECTS, "obj"):
                 if described := _plural_description(text, node, nodes):
                     latest = Group([described], place)
-                is_near = latest is not None and sentence - latest.word.sentence <= _SENTENCES_BACK
+                is_near = latest is not None and sentence - latest.word.sentence <= _WE_LASTS
                 if latest and is_near and turn_at.get(latest.word) == turn_at.get(place):
                     found[node] = latest._replace(confidence=_SAME_WE)
                 elif _is_a_pair(node):

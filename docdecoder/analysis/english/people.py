@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from docdecoder.analysis.coref.chains import Chain
@@ -13,9 +13,9 @@ from docdecoder.analysis.coref.ranker import shipped_ranker
 from docdecoder.analysis.coref.rereading import reread
 from docdecoder.analysis.coref.topics import find_topic_links
 from docdecoder.analysis.english import lexicon
-from docdecoder.analysis.english.entities import Anaphor, Mention, Person
+from docdecoder.analysis.english.entities import Mention, Person
 from docdecoder.analysis.english.evidence import Clue, Evidence
-from docdecoder.analysis.english.groups import Group, group_words
+from docdecoder.analysis.english.groups import FindAnaphors, Group, group_words
 from docdecoder.analysis.english.nominals import nominal_words
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.english.predicates import find_predicates, is_active
@@ -44,11 +44,12 @@ def find_people(
     *,
     given: Sequence[GivenGender] = (),
     lines: Sequence[Line] = (),
-    anaphors: Callable[[], Sequence[Anaphor]] = tuple,
+    anaphors: FindAnaphors = lambda _: (),
     chains: Sequence[Chain] | None = None,
     cache: ResultCache | None = None,
 ) -> list[Person]:
-    return Cast(sentences, given, lines, chains, cache or ResultCache.disabled()).people(anaphors)
+    cast = Cast(Text(sentences), given, lines, chains, cache or ResultCache.disabled())
+    return cast.people(anaphors)
 
 
 class Cast:
@@ -60,38 +61,39 @@ class Cast:
 
     def __init__(
         self,
-        sentences: Sequence[Sentence],
+        text: Text,
         given: Sequence[GivenGender],
         lines: Sequence[Line],
         chains: Sequence[Chain] | None,
         cache: ResultCache,
+        threads: int = 1,
     ) -> None:
-        lines = lines or [Line()] * len(sentences)
-        self.text = Text(sentences)
+        lines = lines or [Line()] * len(text.sentences)
+        self.text = text
         self.referents = find_referents(self.text)
         self.evidence = Evidence(dict.fromkeys(self.referents.values()))
         segments = [line.segment for line in lines]
         self._stated = StatedGenders(given, self.text, self.referents, segments)
         if chains is None:
-            self._resolve(cache)
+            self._resolve(cache, threads)
         else:
             self.evidence.add_chains(chains, self.text, self.referents)
         parties = Parties(self.text, self.referents, self.evidence)
         self.participants = Participants(parties, lines, self._stated)
 
-    def _resolve(self, cache: ResultCache) -> None:
+    def _resolve(self, cache: ResultCache, threads: int) -> None:
         text, referents, stated = self.text, self.referents, self._stated.of_referent
         pronouns = rank_pronouns(text, referents, shipped_ranker("people"))
         settle(pronouns, text, referents, stated)
         if doubtful := in_doubt(pronouns, text, referents, stated):
-            reread(doubtful, text, referents, cache)
+            reread(doubtful, text, referents, cache, threads)
             settle(pronouns, text, referents, stated)
-        if weigh_choices(pronouns, text, referents, stated, cache):
+        if weigh_choices(pronouns, text, referents, stated, cache, threads):
             settle(pronouns, text, referents, stated)
         self.evidence.add_pronouns(pronouns, referents)
         self.evidence.add_topics(find_topic_links(text, referents, pronouns))
 
-    def people(self, anaphors: Callable[[], Sequence[Anaphor]]) -> list[Person]:
+    def people(self, anaphors: FindAnaphors) -> list[Person]:
         """In the order of their first mention."""
         found: dict[tuple[Hashable, PersonGender | None], _Rows] = defaultdict(list)
         shared = shared_surnames(self.referents.values())
@@ -114,7 +116,7 @@ class Cast:
             people.append(Person(self.text.node(word).form, stated, (Mention(word, 1.0),)))
         return sorted(people, key=lambda person: person.mentions[0].word)
 
-    def _groups(self, anaphors: Callable[[], Sequence[Anaphor]]) -> Iterator[Person]:
+    def _groups(self, anaphors: FindAnaphors) -> Iterator[Person]:
         """Those whose gender the user states, and those whose members' genders are known."""
         found: dict[tuple[_Several, PersonGender], _Rows] = defaultdict(list)
         for nominal, word in nominal_words(self.text) if self._stated else ():
@@ -125,7 +127,8 @@ class Cast:
                 mention = Mention(word, 1.0, is_participant=True)
                 found[_Several(nominal.name), stated].append((mention, Clue(None, stated, 1.0)))
         known = {mention.word for rows in found.values() for mention, _ in rows}
-        for group, word in group_words(self.text, self.participants.speakers, anaphors):
+        speakers = self.participants.speakers
+        for group, word in group_words(self.text, speakers, anaphors, self._group_clue):
             if word not in known and (clue := self._group_clue(group)):
                 confidence = group.confidence * clue.confidence
                 mention = Mention(word, confidence, True, self.participants.narrates(word))

@@ -13,7 +13,7 @@ class ParserSettings:
 
     language: str
     spacy_pipeline: str = ""
-    spacy_lemmatizer: str = ""  # its class, if the rest of spaCy's package is too slow to import
+    is_slow_to_import: bool = False  # spaCy's package for the language
     convert: Callable[[Sequence[Node]], None] | None = None  # spaCy's trees, to UD
     abbreviations: str = ""  # those that Moses's list lacks
     never_final: str = ""  # abbreviations that end no sentence

@@ -35,7 +35,7 @@ class SpacyAnalyzer(SplittingAnalyzer):
         super().__init__(settings)
         folder = fetch_spacy_pipeline(settings.spacy_pipeline)
         try:
-            self._pipeline, self._finish = load_pipeline(folder, settings)
+            self._pipeline, self._lemmatize = load_pipeline(folder, settings)
         except (OSError, ValueError) as error:
             raise ModelError(
                 f"cannot load {folder} ({first_line(error)}); delete it to download it again"
@@ -48,7 +48,7 @@ class SpacyAnalyzer(SplittingAnalyzer):
             tokens = {text: list(self._tokenize(text, tokenized)) for text in dict.fromkeys(texts)}
             docs = self._pipeline.pipe(map(self._doc, tokens.values()), batch_size=_BATCH_SENTENCES)
             sentences = {
-                text: self._sentence(text, tokens[text], self._finish(doc))
+                text: self._sentence(text, tokens[text], self._lemmatize(doc))
                 for text, doc in zip(tokens, docs, strict=True)
             }
         return [sentences[text] for text in texts]

@@ -24,7 +24,7 @@ LANGUAGE = Language(
     parsing=ParserSettings(
         "fr",
         spacy_pipeline="fr_core_news_md",
-        spacy_lemmatizer="FrenchLemmatizer",
+        is_slow_to_import=True,
         abbreviations="Dr Pr Mme Mlle St Ste env",
         openers="Le La Les Il Elle Ils Elles Ce Cette Nous Vous Je Mais Un Une",
         enclitics="-(ils?|elles?)$",  # spaCy takes "est-il" for a compound like "est-allemand"

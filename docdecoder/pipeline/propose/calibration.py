@@ -60,7 +60,9 @@ class Calibration:
     def hangs_on(self, kind: str, signals: Signals, judges: Sequence[str]) -> bool:
         """Whether these judges' answers could move an edit's probability, to the floor at least."""
         answers = ([{}, {judge: -math.inf}, {judge: math.inf}] for judge in judges)
-        outcomes = {self.probability(kind, ChainMap(*own, {**signals})) for own in product(*answers)}
+        outcomes = {
+            self.probability(kind, ChainMap(*own, {**signals})) for own in product(*answers)
+        }
         return len(outcomes) > 1 and max(outcomes) >= self.floor
 
     def serialize(self) -> bytes:

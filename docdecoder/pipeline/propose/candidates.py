@@ -85,7 +85,7 @@ class Candidate:
         if self.parent is not None:
             # An aligner may know "médico" and not "médica"; the parent's links hold for both.
             return [(s, moved) for s, t in self.parent.links for moved in self._moves[t]]
-        return self.language.aligner.align(self.source, self.sentence)
+        return self.language.aligner.align(self.source, self.sentence, self.link_probabilities)
 
     @cached_property
     def _moves(self) -> dict[int, Sequence[int]]:
@@ -96,6 +96,10 @@ class Candidate:
     @cached_property
     def _anchors(self) -> Anchors:
         return Anchors(self.source, self.sentence, self.links, language_of(self.language.code))
+
+    def prepare(self) -> None:
+        """Do now what the first reading would."""
+        _ = self._anchors
 
     def character_links(self) -> tuple[tuple[Span, Span], ...]:
         pairs = ((self.source.words[s], self.sentence.words[t]) for s, t in self.links)

@@ -127,7 +127,9 @@ class Gate:
             for case in own
         ]
         for signal, judge in self.judges.items():
-            asked = [(c, own[signal]) for c, own in posed if signal in own and self._asks(c, [*own])]
+            asked = [
+                (c, own[signal]) for c, own in posed if signal in own and self._asks(c, [*own])
+            ]
             keyed = {_key(signal, comparison): comparison for _, comparison in asked}
             if new := {key: one for key, one in keyed.items() if key not in self._margins}:
                 self._margins.update(zip(new, judge.margins(list(new.values())), strict=True))

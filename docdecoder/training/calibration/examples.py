@@ -42,7 +42,9 @@ class LabelledEdits:
     right_sentences: int = 0
 
     def __post_init__(self) -> None:
-        self.options = replace(self.options, confidence=1.0, all_signals=True, formality=Formality("keep"))
+        self.options = replace(
+            self.options, confidence=1.0, all_signals=True, formality=Formality("keep")
+        )
         self._service = Service()
 
     def add_planted(self, references: Sequence[Document]) -> None:

@@ -22,7 +22,7 @@ IT = WordRef(1, 0)
 
 def context_of(texts, language, anaphors=(), **method):
     resolver = OwnResolver(Discourse(load_analyzer("en").parse(texts)))
-    resolver.anaphors = lambda: anaphors
+    resolver.anaphors = lambda among=None: anaphors
     return FeatureContext(language, resolver, Method(**method), (), read_seed=lambda word: None)
 
 
