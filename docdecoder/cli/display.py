@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from docdecoder.formats.reports.findings import FiledFinding
 
 _SECONDS_BETWEEN_LINES = 30  # of progress, where there is no terminal to draw a bar on
-_SHARE_TO_TELL = 0.002  # until this much is done, an estimate would only reflect loading
+_NEARLY_ALL = 0.995  # would be shown as 100%
 _SUGGESTIONS_TO_SHOW = 5  # without --explain
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -64,16 +64,18 @@ def progress_bar(description: str, total: float) -> Iterator[Progress]:
 
 
 def _progress_lines(description: str, total: float) -> Progress:
-    began = last = time.monotonic()
-    done = 0.0
+    """The pace is taken from the first report on, as the time before that went into loading."""
+    began = last = done = head_start = 0.0
 
     def advance(amount: float) -> None:
-        nonlocal done, last
+        nonlocal began, last, done, head_start
         done += amount
         now = time.monotonic()
-        if now - last >= _SECONDS_BETWEEN_LINES and _SHARE_TO_TELL * total < done < total:
+        if not head_start:
+            began, last, head_start = now, now, done
+        elif now - last >= _SECONDS_BETWEEN_LINES and head_start < done < _NEARLY_ALL * total:
             last = now
-            left = timedelta(seconds=round((now - began) * (total - done) / done))
+            left = timedelta(seconds=round((now - began) * (total - done) / (done - head_start)))
             say(f"{description}: {done / total:.0%}, about {left} left")
 
     return advance

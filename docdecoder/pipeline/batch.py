@@ -21,7 +21,8 @@ from docdecoder.pipeline.tokenized import detokenize_task, respell, tokenize_res
 from docdecoder.seeds.base import Seeds, SeedTask
 from docdecoder.seeds.cutting import cut_by_text, cut_to_size
 
-_SEEDING_SHARE = 0.7  # of a batch's progress
+_SEEDING_SHARE = 0.6  # of a batch's progress, if there is anything to translate
+_READING_SHARE = 0.6  # of what seeding leaves
 _LONG = 100  # segments
 
 
@@ -64,7 +65,12 @@ class BatchJob:
             with meanwhile(step for document in ahead for step in document.read_ahead()):
                 waiting = [one for document in documents for one in document.to_be_read()]
             self._setup.target.analyse(waiting)
-        results = list(map(self._search, documents, self.tasks))
+        self._report((self._segments - self._reported) * _READING_SHARE)
+        search_share = 1 - self._reported / max(self._segments, 1)
+        results = []
+        for document, task in zip(documents, self.tasks, strict=True):
+            results.append(self._search(document, task))
+            self._report(len(task.document.segments) * search_share)
         self._report(self._segments - self._reported)
         return results
 
@@ -99,7 +105,6 @@ class BatchJob:
             DocumentSearch(document, self._stopwatch).run()
         with self._stopwatch.step("explain"):
             result = explain(document)
-        self._report(len(given.document.segments) * (1 - _SEEDING_SHARE))
         if self._retokenize:
             return tokenize_result(result, given, setup.language)
         is_respelt = options.tokenized and not options.segmentation

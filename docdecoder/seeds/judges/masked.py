@@ -30,7 +30,6 @@ DEFAULT_JUDGE = "FacebookAI/xlm-roberta-base"
 EMBEDDINGS_FILE = "embeddings.npy"
 HEAD_FILE = "head.safetensors"
 MASK_FILE = "mask.txt"
-_BATCH = 8  # inputs; padding is skipped, so a margin does not depend on its batch
 _PRECISION = "int8"
 _MOST_PIECES = 500  # the models have 512 positions
 _CONTEXT_CHARACTERS = 400
@@ -101,11 +100,9 @@ class MaskedJudge(Judge):
         return _Model(self._folder, self._threads)
 
     def _answer(self, questions: list[_Question]) -> Iterator[float | None]:
-        clozes = [self._model.cloze(*question) for question in questions]
-        posed = [cloze for cloze in clozes if cloze]
-        batches = [posed[start : start + _BATCH] for start in range(0, len(posed), _BATCH)]
-        margins = chain.from_iterable(map_in_threads(self._model.score, batches, self._threads))
-        return (next(margins) if cloze else None for cloze in clozes)
+        model = self._model
+        clozes = [model.cloze(*question) for question in questions]
+        return map_in_threads(lambda cloze: cloze and model.score(cloze), clozes, self._threads)
 
 
 def _question(comparison: Comparison) -> _Question:
@@ -156,13 +153,9 @@ class _Model:
         sites = [site for site in sites if site[1]]
         return _Cloze(pieces, min(sites)[1]) if sites else None
 
-    def score(self, clozes: Sequence[_Cloze]) -> list[float]:
-        output = self._encoder.forward_batch([cloze.pieces for cloze in clozes])
-        states = np.array(output.last_hidden_state)  # [cloze, position, hidden]
-        return [
-            round(sum(self._lead(own[at], old, new) for at, old, new in cloze.gaps), 3)
-            for cloze, own in zip(clozes, states, strict=True)
-        ]
+    def score(self, cloze: _Cloze) -> float:
+        states = self._states(cloze.pieces)
+        return round(sum(self._lead(states[at], old, new) for at, old, new in cloze.gaps), 3)
 
     def fill(self, gaps: Gaps) -> list[list[float]] | None:
         """A spelling is scored by its first piece."""
@@ -172,11 +165,15 @@ class _Model:
         if len(pieces) > _MOST_PIECES or len(places) != len(gaps.parts) - 1:
             return None
         choices = [sorted(set(chain(*map(self._first_pieces, own)))) for own in gaps.choices]
-        states = np.array(self._encoder.forward_batch([pieces]).last_hidden_state)[0]
+        states = self._states(pieces)
         return [
             [round(float(np.logaddexp.reduce(self._logits(state, own))), 3) for own in choices]
             for state in states[places]
         ]
+
+    def _states(self, pieces: list[int]) -> np.ndarray:
+        """[position, hidden]. Alone: with int8, padding changes the result on some processors."""
+        return np.array(self._encoder.forward_batch([pieces]).last_hidden_state)[0]
 
     def _first_pieces(self, word: str) -> list[int]:
         """After a space, and if it has such a piece, after an apostrophe or a hyphen."""

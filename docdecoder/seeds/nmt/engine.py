@@ -1,7 +1,8 @@
 """CTranslate2 behind a cache, with results that do not depend on the number of threads."""
 
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from docdecoder.core.cache import ResultCache
@@ -13,7 +14,11 @@ from docdecoder.seeds.nmt.families import END, decode, load_family
 
 MAX_PIECES = 500  # Marian's position table ends at 512
 _BATCH_PIECES = 600  # source pieces in a batch; small batches waste little on padding
+_BATCH_PAIRS = 4  # to score; more are no faster
 _REMEMBERED_PAIRS = 4096
+
+_Pair = tuple[tuple[str, ...], tuple[str, ...]]  # the pieces of a source and of a target
+_Score = tuple[float, int] | None  # the log probability, and the pieces
 
 
 class Output(NamedTuple):
@@ -37,7 +42,7 @@ class Engine:
         self._threads = threads
         self._cache = cache
         # A pair is asked for by each judge and again to verify it, with or without the disk cache.
-        self._score = lru_cache(_REMEMBERED_PAIRS)(self._score_pair)
+        self._remembered: dict[_Pair, _Score] = {}
         if device == "cuda":
             _ = self._translator  # fail before any work is done
 
@@ -75,12 +80,15 @@ class Engine:
         """The beam's hypotheses for each text, best first by log probability per piece."""
         sources = {text: self.family.source_pieces(text) for text in texts}
         batches = list(_batches(sources))[::-1]  # the slowest first, so that threads end together
+        pieces = sum(map(len, sources.values()))
         keys = [[self.family.target_prefix, [sources[text] for text in batch]] for batch in batches]
 
         def work(missing: list[Any]) -> Iterator[list[list[Output]]]:
-            for outputs in self._in_parallel(self._search, [(key[1], beam) for key in missing]):
+            waiting = [batch for _, batch in missing]
+            searched = self._in_parallel(partial(self._search, beam=beam), waiting)
+            for batch, outputs in zip(waiting, searched, strict=True):
                 if progress:
-                    progress(len(outputs) / len(sources))
+                    progress(sum(map(len, batch)) / pieces)
                 yield outputs
 
         # With int8, a sentence's result depends on its batch, so whole batches are cached.
@@ -93,7 +101,7 @@ class Engine:
         return [found[text] for text in texts]
 
     def score(self, pairs: Sequence[tuple[str, str]]) -> list[Output | None]:
-        """Score each (source, target) alone. None if it is too long for the model."""
+        """Score each (source, target). None if it is too long for the model."""
         family = self.family
         keys = [
             (
@@ -102,17 +110,25 @@ class Engine:
             )
             for source, target in pairs
         ]
-        scores = self._cache.compute(
-            f"score {self.identity}", keys, lambda missing: self._in_parallel(self._score, missing)
-        )
+        scores = self._cache.compute(f"score {self.identity}", keys, self._scores)
         return [
             score and Output(target, *score)
             for (_, target), score in zip(pairs, scores, strict=True)
         ]
 
-    def _in_parallel(self, job: Any, arguments: Sequence[tuple[Any, Any]]) -> Iterator[Any]:
+    def _scores(self, pairs: Sequence[_Pair]) -> list[_Score]:
+        remembered = self._remembered
+        new = (one for one in pairs if one not in remembered and max(map(len, one)) <= MAX_PIECES)
+        batches = list(_unpadded_batches(new))
+        for batch, scores in zip(batches, self._in_parallel(self._score, batches), strict=True):
+            remembered.update(zip(batch, scores, strict=True))
+        if len(remembered) > _REMEMBERED_PAIRS:
+            self._remembered = {}
+        return [remembered.get(pair) for pair in pairs]
+
+    def _in_parallel(self, job: Callable[[Any], Any], batches: Sequence[Any]) -> Iterator[Any]:
         _ = self._translator  # loaded once, before the threads ask for it
-        return map_in_threads(lambda pair: job(*pair), arguments, self._threads)
+        return map_in_threads(job, batches, self._threads)
 
     def _search(self, sources: list[list[str]], beam: int) -> list[list[Output]]:
         prefix = list(self.family.target_prefix)
@@ -139,12 +155,11 @@ class Engine:
             for result in results
         ]
 
-    def _score_pair(self, source: Sequence[str], target: Sequence[str]) -> tuple[float, int] | None:
-        if max(len(source), len(target)) > MAX_PIECES:
-            return None
-        (result,) = self._translator.score_batch([list(source)], [list(target)], max_input_length=0)
-        log_probabilities = result.log_probs[len(self.family.target_prefix) :]
-        return sum(log_probabilities), len(log_probabilities)
+    def _score(self, pairs: Sequence[_Pair]) -> list[_Score]:
+        sources, targets = ([list(pair[side]) for pair in pairs] for side in (0, 1))
+        results = self._translator.score_batch(sources, targets, max_input_length=0)
+        scored = (result.log_probs[len(self.family.target_prefix) :] for result in results)
+        return [(sum(own), len(own)) for own in scored]
 
 
 def _batches(sources: dict[str, list[str]]) -> Iterator[list[str]]:
@@ -157,3 +172,15 @@ def _batches(sources: dict[str, list[str]]) -> Iterator[list[str]]:
         batch.append(text)
     if batch:
         yield batch
+
+
+def _unpadded_batches(pairs: Iterable[_Pair]) -> Iterator[list[_Pair]]:
+    """Pairs of the very same lengths, as a sentence's variants mostly are.
+
+    With int8, padding changes a score on some processors, and then it could not be cached alone.
+    """
+    by_shape = defaultdict(list)
+    for source, target in pairs:
+        by_shape[len(source), len(target)].append((source, target))
+    for alike in by_shape.values():
+        yield from (alike[at : at + _BATCH_PAIRS] for at in range(0, len(alike), _BATCH_PAIRS))
