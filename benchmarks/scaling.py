@@ -1,48 +1,41 @@
-"""How time and memory grow with a document's length, and with the number of documents.
+"""How each step's time, and the memory, grow with a document's length.
 
-The reference serves as a draft, so that the NMT model's linear cost does not hide the rest.
+The draft is a human translation with its subject pronouns swapped, so that every step has work,
+and no NMT model's linear cost hides the rest.
 
     python benchmarks/scaling.py DATA
 """
 
+import json
+import re
 import sys
 import tempfile
 from pathlib import Path
 
-from end_to_end import Cost, measure
+from mending import mend, write_news
 
-from docdecoder.core.files import iter_lines
+_LENGTHS = (300, 3000)  # sentences
+_PAIRS = {"il": "elle", "ils": "elles", "Il": "Elle", "Ils": "Elles"}
+_SWAPS = _PAIRS | {other: one for one, other in _PAIRS.items()}
 
-CORPUS = "parallel/en-fr/europarl-2007"
-_DOCUMENT_LINES = 25
+
+def swap_pronouns(line: str) -> str:
+    return re.sub(r"\w+", lambda word: _SWAPS.get(word[0], word[0]), line)
 
 
-def run(data: Path, lines: int, per_document: int) -> Cost:
-    with tempfile.TemporaryDirectory() as scratch:
-        for language in ("en", "fr"):
-            text = zip(
-                range(1, lines + 1), iter_lines(data / f"{CORPUS}.{language}.gz"), strict=False
-            )
-            Path(scratch, f"text.{language}").write_text(
-                "".join(line + "\n" * (1 + (number % per_document == 0)) for number, line in text),
-                encoding="utf-8",
-            )
-        return measure(
-            *("-m", "docdecoder", "translate", f"{scratch}/text.en", "--to", "fr", "--no-cache"),
-            *("--draft", f"{scratch}/text.fr", "--threads", 1, "-o", f"{scratch}/output.fr"),
+def main(data: Path, folder: Path) -> None:
+    report, seconds = folder / "report.json", []
+    for length in _LENGTHS:
+        write_news(data, folder, length, swap_pronouns)
+        print(f"{length:,} sentences: {mend(folder, 1, '--report', report)}")
+        seconds.append(json.loads(report.read_text(encoding="utf-8"))["seconds"])
+    short, long = seconds
+    for step in short:
+        print(
+            f"{step}: {short[step]:.2f} s, {long[step]:.2f} s; {long[step] / short[step]:.1f} times"
         )
 
 
-def main(data: Path) -> None:
-    base = run(data, 50, 50)  # long enough to load every model
-    print(f"50 lines: {base}")
-    for name, per_document in (("one document", sys.maxsize), ("short documents", _DOCUMENT_LINES)):
-        small, large = (run(data, lines, per_document) for lines in (500, 5000))
-        print(f"{name}, 500 lines: {small}\n{name}, 5,000 lines: {large}")
-        for measured in ("cpu_seconds", "peak_mib"):
-            above = [getattr(cost, measured) - getattr(base, measured) for cost in (small, large)]
-            print(f"  {measured} above 50 lines: {above[0]:.1f} and {above[1]:.1f}")
-
-
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1]), Path(scratch))
