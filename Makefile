@@ -8,7 +8,7 @@ demo: .venv/.run
 	$(BIN)/docdecoder translate examples/letter.txt --to fr --explain
 
 test: .venv/.test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/.test
 	$(BIN)/ruff check .

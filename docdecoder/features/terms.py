@@ -1,6 +1,7 @@
 """The `terms` feature: one translation for one repeated noun, and different ones for different."""
 
 import math
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -102,16 +103,15 @@ def _repair(
     translations: Translations,
     term: Term,
     word: WordRef,
-    rival: str,
+    use: WordRef,
     lemmas: Mapping[WordRef, str],
+    counts: Counter[str],
 ) -> Repair | None:
-    """None without a use of the rival that has the same sense."""
-    uses = [other for other, lemma in lemmas.items() if lemma == rival]
-    alike = [use for use in uses if _sense(context, use) == _sense(context, word)]
+    """Translate `word` as `use` is. `counts` are those of the `lemmas`."""
+    rival = lemmas[use]
     shorter, longer = sorted((rival.lower(), lemmas[word].lower()), key=len)
-    if not alike or shorter in longer:  # the longer is a compound that says more
+    if shorter in longer:  # the longer is a compound that says more
         return None
-    use = min(alike, key=lambda use: abs(use.sentence - word.sentence))
     link, number = translations.link(use), number_of(context.word(word))
     return Repair(
         word,
@@ -123,9 +123,9 @@ def _repair(
         is_met=lambda reading, _: _lemma(term, reading) == rival,
         signals={
             **lexical_signals(translations.link(word)),
-            "uses": math.log(len(uses)),
-            "own uses": math.log(list(lemmas.values()).count(lemmas[word])),
-            "translations": math.log(len(set(lemmas.values())) - 1),
+            "uses": math.log(counts[rival]),
+            "own uses": math.log(counts[lemmas[word]]),
+            "translations": math.log(len(counts) - 1),
             "distance": math.log1p(abs(use.sentence - word.sentence)),
             "definite": any(one in _POINTING for one in _determiners(context, word)),
             "compound": len(term) > 1,
@@ -135,6 +135,23 @@ def _repair(
         evidence=use,
         decision=(term, rival),
     )
+
+
+def _strays(
+    context: FeatureContext, lemmas: Mapping[WordRef, str], counts: Counter[str]
+) -> Iterator[tuple[WordRef, WordRef]]:
+    """Words with a rarer translation, each with the nearest use of the commonest in its sense."""
+    for rival, count in counts.most_common(1):
+        uses: dict[frozenset[str], list[WordRef]] = defaultdict(list)  # one from a sentence
+        for use in (word for word, lemma in lemmas.items() if lemma == rival):
+            alike = uses[_sense(context, use)]
+            if not alike or alike[-1].sentence != use.sentence:
+                alike.append(use)
+        for word, lemma in lemmas.items():
+            if counts[lemma] < count and (alike := uses[_sense(context, word)]):
+                after = bisect(alike, word)
+                near = alike[max(after - 1, 0) : after + 1]
+                yield word, min(near, key=lambda use: abs(use.sentence - word.sentence))
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
@@ -150,13 +167,9 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
             if _translates_it_alone(context, translations, word)
         }
         counts = Counter(lemmas.values())
-        for rival, count in counts.most_common(1):
-            for word, lemma in lemmas.items():
-                # Only a translation that is repeated, and the commoner, can win another over.
-                if counts[lemma] < count and (
-                    repair := _repair(context, translations, term, word, rival, lemmas)
-                ):
-                    yield repair
+        for word, use in _strays(context, lemmas, counts):
+            if repair := _repair(context, translations, term, word, use, lemmas, counts):
+                yield repair
 
 
 TERMS = Feature("terms", "a repeated noun has one translation, and its own", _factors, _wishes)

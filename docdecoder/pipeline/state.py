@@ -107,13 +107,13 @@ class DocumentState:
         pools = (pool for pool in self.pools if pool.watched or reads_all)
         return [one for pool in pools for one in dict.fromkeys((pool.seed, pool.current))]
 
-    def read_ahead(self) -> Iterator[None]:
+    def read_ahead(self) -> Iterator[object]:
         """Parse and align the seeds, a few in each step."""
         seeds = [pool.seed for pool in self.pools]
         for first in range(0, len(seeds), _READ_AHEAD):
-            yield self.setup.target.analyse(seeds[first : first + _READ_AHEAD])
-        for seed in seeds:
-            yield seed.prepare()
+            self.setup.target.analyse(seeds[first : first + _READ_AHEAD])
+            yield first
+        yield from (seed.anchors for seed in seeds)
 
     def _gendered(self, words: Sequence[WordRef]) -> list[WordRef]:
         self.setup.target.analyse(self.pools[word.sentence].seed for word in words)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import starmap
 from typing import Any
 
 from docdecoder.analysis.parsers.registry import open_parser
@@ -53,4 +54,5 @@ def _features(word: Word) -> str:
 
 def _unpack(packed: list[Any]) -> Sentence:
     text, *words = packed
-    return Sentence(text, tuple(Word(*w[:5], read_features(w[5]), *w[6:]) for w in words))
+    fields = ((*w[:5], read_features(w[5]), *w[6:]) for w in words)
+    return Sentence(text, tuple(starmap(Word, fields)))

@@ -69,9 +69,10 @@ class Conjugations:
 
     def _cuts(self, form: str) -> Iterator[VerbForm]:
         for cut in range(len(form) + 1):
-            for infinitive in self._by_root.get(form[:cut], ()):
-                forms = (VerbForm(infinitive, *place) for place in self._verbs[infinitive][1])
-                yield from (one for one in forms if self.conjugate(one) == form)
+            root, rest = form[:cut], form[cut:]
+            for infinitive in self._by_root.get(root, ()):
+                endings = self._verbs[infinitive][1].items()
+                yield from (VerbForm(infinitive, *at) for at, ending in endings if ending == rest)
 
 
 def _endings(

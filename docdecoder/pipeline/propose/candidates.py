@@ -71,6 +71,7 @@ class Candidate:
     proposals: tuple[Proposal, ...] = ()  # the repairs that it holds
     is_reranked: bool = False  # it differs from the seed in more than those
     _readings: dict[int, Reading | None] = field(default_factory=dict)
+    _links: dict[int, WordLink] = field(default_factory=dict)
 
     @property
     def sentence(self) -> Sentence:
@@ -94,12 +95,8 @@ class Candidate:
         return _follow_words(self.parent.sentence, self.sentence)
 
     @cached_property
-    def _anchors(self) -> Anchors:
+    def anchors(self) -> Anchors:
         return Anchors(self.source, self.sentence, self.links, language_of(self.language.code))
-
-    def prepare(self) -> None:
-        """Do now what the first reading would."""
-        _ = self._anchors
 
     def character_links(self) -> tuple[tuple[Span, Span], ...]:
         pairs = ((self.source.words[s], self.sentence.words[t]) for s, t in self.links)
@@ -110,7 +107,7 @@ class Candidate:
         inherited = None if self.parent is None else self.parent.anchor(word)
         if inherited is not None and len(self._moves[inherited]) == 1:
             return self._moves[inherited][0]
-        return self._anchors.of(word)
+        return self.anchors.of(word)
 
     def offset(self, word: int) -> int:
         """The character at which a source word's translation starts; 0 if it has none."""
@@ -118,6 +115,11 @@ class Candidate:
         return 0 if anchor is None else self.sentence.words[anchor].start
 
     def link(self, word: int) -> WordLink:
+        if word not in self._links:
+            self._links[word] = self._link(word)
+        return self._links[word]
+
+    def _link(self, word: int) -> WordLink:
         anchor = self.anchor(word)
         if anchor is None:
             return WordLink()
@@ -150,7 +152,7 @@ class Candidate:
         if anchor is None:
             return None
         reading = self.language.morphology.read(self.sentence, anchor)
-        return reading._replace(fixed=reading.fixed or self._anchors.has_own_gender(word, anchor))
+        return reading._replace(fixed=reading.fixed or self.anchors.has_own_gender(word, anchor))
 
 
 def _word_links(source: Sentence, target: Sentence, spans: Iterable[tuple[Span, Span]]) -> Links:
