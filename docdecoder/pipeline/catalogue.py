@@ -39,7 +39,9 @@ class Download:
 
     def fetch(self) -> None:
         if self.kind == "spacy":
-            fetch_spacy_pipeline(self.name)
+            from docdecoder.analysis.parsers.spacy_tables import open_tables
+
+            open_tables(fetch_spacy_pipeline(self.name))
         elif self.kind == "verbs":
             fetch_conjugations()
         elif self.kind == "nmt":

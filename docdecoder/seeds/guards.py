@@ -119,7 +119,13 @@ class Guards:
                 least = 3 if self._is_draft else 1 if is_whole else 2
                 if self._count_english(telling) >= least:
                     return Span(run[0].start, run[-1].end)
-        return None
+        return self._source.span if not self._is_draft and self._is_other_english(targets) else None
+
+    def _is_other_english(self, targets: Sequence[Word]) -> bool:
+        """A model may also answer in English of its own."""
+        given = {word.form for word in plain_sentence(self._source.text).words}
+        added = [word for word in targets if word.form.islower() and word.form not in given]
+        return len(added) > 2 and self._count_english(added) > max(2, len(added) / 2)
 
     def _unprotected_words(self) -> list[Word]:
         text = self._source.text

@@ -8,6 +8,7 @@ import pytest
 
 from docdecoder.pipeline import batch
 from docdecoder.pipeline.explain import explain
+from tests.formats import word
 
 T5 = ("--model", "google-t5/t5-small")
 
@@ -160,3 +161,14 @@ def test_the_listings(cli):
     assert any(
         line.split()[:4] == ["en_core_web_md", "32", "MB", "yes"] for line in run.out.splitlines()
     )
+
+
+def test_a_word_draft_is_mended_with_tracked_changes(cli, save, fake_judge):
+    source = save(word.docx(word.run("I bought a table. It is green.")), "en.docx")
+    draft = save(word.docx(word.run("J'ai acheté une table. Il est vert.")), "fr.docx")
+    flags = "--to", "fr", "--draft", draft, "--track-changes", "-o", "out.docx"
+    assert cli("translate", source, *flags).code == 0
+    data = Path("out.docx").read_bytes()
+    assert word.shown(data) == "J'ai acheté une table. Elle est verte."
+    assert word.shown(data, "//w:delText") == "Ilvert"
+    assert "agrees with table" in word.shown(data, name="word/comments.xml")

@@ -61,7 +61,7 @@ def test_standard_input_may_be_compressed(monkeypatch):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (gzip.compress(b"some text\n" * 500)[:-12], "truncated"),
+        (gzip.compress(b"some text\n" * 500, mtime=0)[:-12], "truncated"),
         (b"\x1f\x8b" + b"junk" * 10, "damaged"),
         (random.Random(1).randbytes(2000), "not text"),
         (b"PK\x03\x04\x14\x00\x00\x00\x08", "not text"),

@@ -64,6 +64,15 @@ def test_glossaries_are_used_and_survive_a_restart(serve, tmp_path):
             client.get_glossary(other.glossary_id)
 
 
+def test_a_stored_glossary_of_version_1_opens(serve, write):
+    stored = """{"version": 1, "glossary_id": "a", "name": "Shop", "source_lang": "en", "target_lang": "fr",
+        "creation_time": "2026-12-29T10:00:00.000000Z", "entries": {"till": "caisse"}}"""
+    write("glossaries/a.json", stored)
+    with serve() as url:
+        client = deepl.Translator("any", server_url=url)
+        assert client.get_glossary_entries(client.get_glossary("a")) == {"till": "caisse"}
+
+
 def test_documents(client):
     out = io.BytesIO()
     source = docx(*map(run, TABLE))

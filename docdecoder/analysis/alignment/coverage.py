@@ -43,6 +43,7 @@ def measure_coverage(aligner: Aligner, source: str, translation: str) -> Coverag
     is_linked = aligner.affinities(sources, targets) > _LIKELY_PARTNER
     of_source = np.where(is_linked.any(axis=1), _COVERED, _UNCOVERED) * source_is_rare
     of_target = np.where(is_linked.any(axis=0), _COVERED, _UNCOVERED) * target_is_rare
+    of_target[_is_said_again(targets, is_linked.sum(axis=0))] = 0.0
     (bare, missing), (added, _) = _barest_run(of_source, sources), _barest_run(of_target, targets)
     shortfall = (_USUAL_GROWTH * len(source) - len(translation)) / (len(source) + 20) ** 0.5
     return Coverage(
@@ -55,6 +56,13 @@ def measure_coverage(aligner: Aligner, source: str, translation: str) -> Coverag
 
 def _words(text: str) -> list[Word]:
     return [word for word in plain_sentence(text).words if word.form[0].isalpha()]
+
+
+def _is_said_again(words: Sequence[Word], partners: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """More often than it has partners. A model that repeats itself must not gain by that."""
+    forms = [word.form.lower() for word in words]
+    earlier = np.array([forms[:at].count(form) for at, form in enumerate(forms)], np.intp)
+    return (partners > 0) & (earlier >= partners)
 
 
 def _barest_run(evidence: NDArray[np.float64], words: Sequence[Word]) -> tuple[float, Span]:

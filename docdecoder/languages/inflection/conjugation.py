@@ -13,6 +13,7 @@ from docdecoder.languages.inflection.wordlist import CACHED_WORDS
 IMPERATIVE, SUBJUNCTIVE = "imperative", "subjunctive"
 PARTICIPLE, GERUND, INFINITIVE = "participle", "gerund", "infinitive"
 _NON_FINITE = (PARTICIPLE, GERUND, INFINITIVE)
+_CACHED_PARADIGMS = 256
 
 
 class VerbForm(NamedTuple):
@@ -39,6 +40,8 @@ class Conjugations:
         for infinitive, (root, _) in self._verbs.items():
             self._by_root[root].append(infinitive)
         self.all_analyses = lru_cache(CACHED_WORDS)(self._all_analyses)
+        # Verbs with a short root, or none, are tried for a great many words.
+        self._paradigm = lru_cache(_CACHED_PARADIGMS)(self._conjugate_all)
 
     def is_infinitive(self, form: str) -> bool:
         return form in self._verbs
@@ -69,10 +72,15 @@ class Conjugations:
 
     def _cuts(self, form: str) -> Iterator[VerbForm]:
         for cut in range(len(form) + 1):
-            root, rest = form[:cut], form[cut:]
-            for infinitive in self._by_root.get(root, ()):
-                endings = self._verbs[infinitive][1].items()
-                yield from (VerbForm(infinitive, *at) for at, ending in endings if ending == rest)
+            for infinitive in self._by_root.get(form[:cut], ()):
+                yield from self._paradigm(infinitive).get(form, ())
+
+    def _conjugate_all(self, infinitive: str) -> dict[str | None, list[VerbForm]]:
+        by_form = defaultdict(list)
+        for place in self._verbs[infinitive][1]:
+            verb = VerbForm(infinitive, *place)
+            by_form[self.conjugate(verb)].append(verb)
+        return by_form
 
 
 def _endings(

@@ -1,6 +1,7 @@
 import pytest
 
 from docdecoder.analysis.coref.anaphors import find_anaphors
+from docdecoder.analysis.coref.resolvers import Discourse, OwnResolver
 from docdecoder.analysis.english.entities import Anaphor
 from docdecoder.analysis.syntax import WordRef
 
@@ -61,3 +62,11 @@ def test_outside_chains_give_the_closest_noun_before_or_else_the_closest_mention
         Anaphor(first, ((crate, 1.0),)),
         Anaphor(second, ((crate, 1.0),)),
     ]
+
+
+def test_a_pronoun_has_the_same_antecedents_when_it_alone_is_asked_for(parse):
+    text = "I bought a lamp and two chairs. They were old. It was new, so I kept it. I sold them. "
+    discourse = Discourse(parse(text + "We went home. " * 9 + "The roof leaked. We fixed it."))
+    every = OwnResolver(discourse).anaphors()
+    assert len(every) == 5
+    assert [OwnResolver(discourse).anaphors({one.word})[0] for one in every] == every

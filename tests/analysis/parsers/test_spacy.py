@@ -1,11 +1,15 @@
 import pytest
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
 from docdecoder.analysis.parsers.conllu import read_conllu
+from docdecoder.analysis.parsers.settings import ENGLISH
+from docdecoder.analysis.parsers.spacy_loading import load_pipeline
 from docdecoder.analysis.syntax import ROOT
+from docdecoder.core.downloads import fetch_spacy_pipeline
 from docdecoder.core.errors import UsageError
-from docdecoder.languages.registry import load_analyzer
+from docdecoder.languages.registry import language_of, load_analyzer
 
 
 def arcs(sentence):
@@ -87,3 +91,22 @@ def test_any_text_gives_one_tree_over_all_its_characters(text, language):
 def test_an_unknown_analyzer_is_refused():
     with pytest.raises(UsageError, match="did you mean 'stanza'"):
         load_analyzer("en", "stansa")
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [
+        ("en", "Dr. Okafor's well-known mice weren't zxqvly sold in New York for $3.50."),
+        ("fr", "Aujourd'hui, l'arc-en-ciel de Saint-Étienne plaît-il aux grands-mères du B-52 ?"),
+        ("de", "Die Ärztinnen gaben's dem U-Bahn-Fahrer z. B. am 3. Mai zurück."),
+        ("es", "¿Dijeron las doctoras del Sr. Peña que dárselo a los niños costaría 3 €?"),
+    ],
+)
+def test_a_pipeline_parses_as_when_spacy_loads_all_of_it(language, text):
+    def parses(doc):
+        return [(w.text, w.lemma_, w.pos_, str(w.morph), w.dep_, w.head.i) for w in doc]
+
+    settings = ENGLISH if language == "en" else language_of(language).parsing
+    folder = fetch_spacy_pipeline(settings.spacy_pipeline)
+    pipeline, lemmatize = load_pipeline(folder, settings)
+    assert parses(lemmatize(pipeline(text))) == parses(spacy.load(folder)(text))

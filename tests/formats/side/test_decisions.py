@@ -19,7 +19,7 @@ GOOD = listing(
 
 
 @pytest.mark.parametrize(
-    "data", [GOOD.encode("utf-8-sig"), GOOD.encode("utf-16"), gzip.compress(GOOD.encode())]
+    "data", [GOOD.encode("utf-8-sig"), GOOD.encode("utf-16"), gzip.compress(GOOD.encode(), mtime=0)]
 )
 def test_decisions_however_they_were_saved(data, tmp_path):
     (tmp_path / "d.json").write_bytes(data)

@@ -3,6 +3,8 @@
 import pytest
 
 from docdecoder import Translator
+from docdecoder.core.document import Segment
+from tests.pipeline.decoding import decode
 
 pytestmark = pytest.mark.usefixtures("fake_judge")
 
@@ -175,3 +177,24 @@ def test_bad_flags(flags, message, cli, write):
     run = cli("translate", source, "--to", "fr", "--draft", draft, *flags)
     assert run.code != 0
     assert message in run.err
+
+
+def test_a_judge_is_spared_only_what_cannot_become_a_finding(fake_judge):
+    lines = [
+        TABLE,
+        ("The doctor is here. She is kind.", "Le médecin est ici. Elle est gentille."),
+        ("I saw the road. The road is long. A road ends.", "J'ai vu la route. La route est longue. Un chemin finit."),
+        ("The man left the house. He saw it fall.", "L'homme a quitté la maison. Il l'a vue tomber."),
+        ("The firm has a plan. It is hard to say why it failed.", "La firme a un plan. Il est dur de dire pourquoi il a échoué."),
+        ("The desk is by the lamp. It is said that it is old.", "Le bureau est près de la lampe. Il est dit qu'il est vieux."),
+    ]  # fmt: skip
+    segments = [Segment(english, draft=french) for english, french in lines]
+    for margin in (-6.0, 6.0):
+        fake_judge.margin, outcomes = margin, []
+        for asks_all in (False, True):
+            fake_judge.asked.clear()
+            _, result = decode(*segments, given=True, all_signals=asks_all)
+            outcomes.append((result.findings, len(fake_judge.asked)))
+        (spared, fewer), (whole, more) = outcomes
+        assert spared == whole
+        assert fewer < more

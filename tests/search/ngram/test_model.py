@@ -158,7 +158,8 @@ def test_an_ngram_needs_its_context(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content", [None, b"mmap lm http", gzip.compress(TINY.encode())[:60], bytes(range(256))]
+    "content",
+    [None, b"mmap lm http", gzip.compress(TINY.encode(), mtime=0)[:60], bytes(range(256))],
 )
 def test_unreadable_files(tmp_path, content):
     if content is not None:

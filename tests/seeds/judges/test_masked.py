@@ -3,6 +3,7 @@
 import logging
 
 import pytest
+from tokenizers import Tokenizer
 
 from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.cache import ResultCache
@@ -113,3 +114,11 @@ def test_it_fills_each_gap_by_the_text_around_it(judge):
     gaps = Gaps("Mary says she left, and Paul says he left.", parts, (("il",), ("elle",)))
     (((il, elle), (next_il, next_elle)),) = judge.fillings([gaps])
     assert elle - il > max(next_elle - next_il, 0)
+
+
+def test_our_languages_are_cut_into_the_original_pieces():
+    text = "« L’œuvre coûte 5 € », sagte die Bäckerin: ¿Qué pequeño año? Straße… 👍"
+    folders = original_folder(DEFAULT_JUDGE), masked.fetch_judge(DEFAULT_JUDGE)
+    original, pruned = (Tokenizer.from_file(str(one / "tokenizer.json")) for one in folders)
+    assert pruned.encode(text).tokens == original.encode(text).tokens
+    assert pruned.get_vocab_size() < 0.6 * original.get_vocab_size()

@@ -135,3 +135,24 @@ def test_other_folders_are_refused(config, message, tmp_path, monkeypatch):
 def test_t5_small_is_not_asked_for_spanish():
     with pytest.raises(ModelError, match="Spanish"):
         engine("google-t5/t5-small", "es")
+
+
+def test_a_marian_model_for_other_languages_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("DOCDECODER_CACHE", str(tmp_path / "cache"))
+    tokenizer, network, _ = marian(tmp_path)
+    for part in (tokenizer, network):
+        part.save_pretrained(tmp_path / "model")
+    path = tmp_path / "model" / "tokenizer_config.json"
+    declared = {"source_lang": "en", "target_lang": "fr"}
+    path.write_text(json.dumps(json.loads(path.read_text()) | declared))
+    with pytest.raises(ModelError, match="from 'en' to 'fr', not English to German"):
+        engine(tmp_path / "model", "de")
+
+
+def test_a_score_does_not_depend_on_what_is_scored_with_it():
+    targets = ["Il est vert.", "Elle est vert.", "Il est bleu.", "Elle est très verte.", "x " * 600]
+    pairs = [(source, one) for source in ("It is green.", "It is very green.") for one in targets]
+    together = engine("google-t5/t5-small").score(pairs)
+    alone = engine("google-t5/t5-small")
+    assert together == [alone.score([pair])[0] for pair in pairs]
+    assert [one is None for one in together] == [False, False, False, False, True] * 2
