@@ -2,8 +2,8 @@
 
 Both run as processes, on the same lines with the same model and threads.
 
-    python benchmarks/end_to_end.py INPUT --to fr [--threads 2] [--lattice 20] [--keep FOLDER]
-        [-- MORE FLAGS FOR TRANSLATE]
+    python benchmarks/end_to_end.py INPUT --to fr [--threads 2] [--documents 2] [--lattice 20]
+        [--keep FOLDER] [-- MORE FLAGS FOR TRANSLATE]
 """
 
 import argparse
@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,6 +57,13 @@ def measure(*arguments: object) -> Cost:
     )
 
 
+def first_documents(source: Path, count: int, folder: Path) -> Path:
+    documents = islice(open_source(source).documents(), count)
+    texts = ("".join(f"{one.text}\n" for one in document.segments) for document in documents)
+    (folder / "first.en").write_text("\n".join(texts), encoding="utf-8")
+    return folder / "first.en"
+
+
 def time_bare(source: Path, language: str, threads: int, folder: Path) -> Cost:
     documents = open_source(source).documents()
     lines = folder / "source.lines"
@@ -92,13 +100,19 @@ def main() -> None:
     parser.add_argument("input", type=Path)
     parser.add_argument("--to", choices=("fr", "de"), default="fr")
     parser.add_argument("--threads", type=int, default=2)
+    parser.add_argument("--documents", type=int, help="take only the first ones")
     parser.add_argument("--lattice", type=int, metavar="BEAM", help="also time saunders2021")
     parser.add_argument("--keep", type=Path, help="a folder for the outputs")
     options, rest = parser.parse_known_args()
     flags = [flag for flag in rest if flag != "--"]
-    job = (options.input, options.to, options.threads)
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
+        count, source = options.documents, options.input
+        job = (
+            first_documents(source, count, folder) if count else source,
+            options.to,
+            options.threads,
+        )
         report, profile = folder / "report.json", folder / "lattice.toml"
         bare = time_bare(*job, folder)
         ours = time_ours(*job, folder / "output", "--report", report, *flags)
