@@ -1,7 +1,7 @@
 """`docdecoder ablate`."""
 
-from collections.abc import Collection, Iterable
-from contextlib import ExitStack
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -33,9 +33,11 @@ from docdecoder.cli.options import (
     with_decoder_options,
 )
 from docdecoder.core.errors import UsageError, describe_unknown
+from docdecoder.core.progress import Progress
 from docdecoder.pipeline.options import DecoderOptions
 
 _OUTPUT = "Output"
+_CACHED_RUN = 0.1  # of the time of the first
 
 
 @with_decoder_options
@@ -140,7 +142,7 @@ def ablate(
         bootstrap = Bootstrap(resample, sizes)
         if column:  # a misspelt one should not come to light after hours
             _check_columns(column, test_set.measure([["."] * size for size in sizes]))
-        with display.progress_bar("ablating", len(settings) * seeds * sum(sizes)) as progress:
+        with _progress(sum(sizes), len(settings) * seeds, cached=options.cache) as progress:
             rows = Experiment(runner, test_set, tasks, progress).compare(settings, seeds, bootstrap)
         signature |= {"test_set": suite or source.name, "documents": len(tasks), "seeds": seeds}
         signature["bootstrap"] = bootstrap.signature()
@@ -165,3 +167,18 @@ def _check_columns(names: Iterable[str], known: Collection[str]) -> None:
     for name in names:
         if name not in known:
             raise UsageError(describe_unknown("score", name, known))
+
+
+@contextmanager
+def _progress(segments: int, runs: int, *, cached: bool) -> Iterator[Progress]:
+    """The first run does the models' work, which the others mostly find in the cache."""
+    later = _CACHED_RUN if cached else 1.0
+    done = 0.0
+    with display.progress_bar("ablating", segments * (1 + later * (runs - 1))) as show:
+
+        def advance(amount: float) -> None:
+            nonlocal done
+            show(amount if done < segments else amount * later)
+            done += amount
+
+        yield advance

@@ -158,6 +158,14 @@ def test_the_words_around_a_name_stay(parse_marked, language, marked):
     assert not load_morphology(language).regender_person(*parse_marked(language, marked), "Fem")
 
 
+@pytest.mark.parametrize(
+    "marked",
+    ["Avez-*vous fermé la porte ?", "Oh, as-*tu bien lavé la tasse ?", "Ai-*je oublié un nom ?"],
+)
+def test_a_participle_does_not_follow_the_inverted_subject_of_avoir(parse_marked, marked):
+    assert not load_morphology("fr").regender_person(*parse_marked("fr", marked), "Fem")
+
+
 def test_a_made_up_feminine_gets_its_umlaut(parse_marked):
     morphology = load_morphology("de")
     sentence, index = parse_marked("de", "Die *Anwaltin lacht.")

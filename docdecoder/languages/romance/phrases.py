@@ -6,7 +6,7 @@ from functools import cache
 from docdecoder.languages.forms import Number
 from docdecoder.languages.inflection.lexicon import NounKind
 from docdecoder.languages.inflection.view import QUOTES, View
-from docdecoder.languages.romance.lexicon import RomanceLexicon
+from docdecoder.languages.romance.lexicon import RomanceLexicon, strip_hyphen
 from docdecoder.languages.romance.roles import NOMINAL, Members, Role, Roles
 
 
@@ -44,7 +44,7 @@ class NounGroups(Roles):
             if view.form(head + 1) in self.words["emphatic"]:  # "ella misma"
                 phrase.members[head + 1] = Role.ADJECTIVE
                 phrase.end += 1
-        elif role is not Role.OBJECT and view.form(head) not in self.words["persons"]:
+        elif role is not Role.OBJECT and not self._is_participant(head):
             self._extend_left(phrase)
             phrase.number = phrase.number or view.numbers.get(head)
             self._extend_right(phrase)
@@ -103,11 +103,15 @@ class NounGroups(Roles):
         prefix = form in self.words["prefixes"] and self.role(index) is not Role.NOUN
         return prefix or form in QUOTES or self.is_adverb(index) or view.upos(index) == "NUM"
 
+    def _is_participant(self, index: int) -> bool:
+        """Such a pronoun is a whole phrase, also after its verb: "avez-vous fini"."""
+        return strip_hyphen(self.view.form(index)) in self.words["persons"]
+
     def _is_same_person(self, index: int) -> bool:
         """Whether this word and the next are parts of one designation: "docteur Marie Curie"."""
         form, following = self.view.form(index), self.view.form(index + 1)
         first, second = self.role(index), self.role(index + 1)
-        if {form, following} & self.words["persons"]:
+        if self._is_participant(index) or self._is_participant(index + 1):
             return False
         if first is Role.NAME:
             return second is Role.NAME
