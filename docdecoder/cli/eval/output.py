@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from docdecoder.evaluation.scores.measures import Bootstrap, Measure, ScoreGap
 
 _JSON_VERSION = 1
+_WIDEST_TABLE = 1000  # characters
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON in place of tables.")]
 Baseline = Annotated[
@@ -37,10 +38,11 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
     table = Table(box=box.SIMPLE_HEAD)
     for column, heading in enumerate(headings):
-        table.add_column(heading, justify="right" if column else "left", overflow="fold")
+        table.add_column(heading, justify="right" if column else "left")
     for row in rows:
         table.add_row(*(f"{cell:.2f}" if isinstance(cell, float) else str(cell) for cell in row))
-    console = Console(markup=False, highlight=False, emoji=False)
+    # Squeezed into a narrow window, a number would be folded over two lines.
+    console = Console(markup=False, highlight=False, emoji=False, width=_WIDEST_TABLE)
     with console.capture() as drawn:
         console.print(table)
     # An ASCII terminal has no ç.
