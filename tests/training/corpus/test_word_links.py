@@ -56,14 +56,14 @@ def test_the_result_lies_between_intersection_and_union(forward, backward):
 
 def test_eflomal_finds_reordered_words_whatever_their_case():
     rng = np.random.default_rng(0)
-    numbers = [rng.permutation(12)[:4] for _ in range(60)]
+    numbers = [rng.permutation(12)[:4] for _ in range(400)]  # with 60, the sampler can get stuck
     source = [[f"{rng.choice(['s', 'S'])}{n}" for n in row] for row in numbers]
     target = [[f"t{n}" for n in row[[0, 2, 1, 3]]] for row in numbers]
     too_long = ["s1"] * (MAX_ALIGNED_TOKENS + 1)
     texts = (Corpus.from_sentences([[], too_long, *side]) for side in (source, target))
     empty, overlong, *links = align_words(*texts).sentence_links()
     assert empty == overlong == []
-    assert links.count([(0, 0), (1, 2), (2, 1), (3, 3)]) >= 50
+    assert links.count([(0, 0), (1, 2), (2, 1), (3, 3)]) >= 380
 
 
 def test_a_corpus_with_nothing_to_align_is_refused():
