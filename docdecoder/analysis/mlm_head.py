@@ -1,11 +1,17 @@
-"""The layer between a masked language model's encoder and its embeddings, in NumPy."""
+"""A masked language model's states, and the layer between them and its embeddings, in NumPy."""
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
 _LAYER_NORM_EPSILON = 1e-5
+
+
+def hidden_states(encoder: Any, pieces: list[int]) -> np.ndarray:
+    """[position, hidden] of one input alone: with int8, padding changes them on some processors."""
+    return np.array(encoder.forward_batch([pieces]).last_hidden_state)[0]
 
 
 def predict_embedding(head: Mapping[str, np.ndarray], state: np.ndarray) -> np.ndarray:

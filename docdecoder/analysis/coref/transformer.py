@@ -12,7 +12,7 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from docdecoder.analysis.coref.cloze import Cloze, encode
-from docdecoder.analysis.mlm_head import predict_embedding
+from docdecoder.analysis.mlm_head import hidden_states, predict_embedding
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.conversion import run_converter
 from docdecoder.core.document import Span
@@ -86,17 +86,16 @@ class ClozeScorer:
         # The end is kept, since pronouns come after their candidates.
         kept = [0, *range(1, len(encoding.ids))[1 - _MOST_TOKENS :]]
         tokens, offsets = np.array(encoding.ids)[kept], np.array(encoding.offsets)[kept] - 1
-        states = np.array(self._encoder.forward_batch([tokens.tolist()]).last_hidden_state)[0]
+        states = hidden_states(self._encoder, tokens.tolist())
         starts, ends = np.transpose(spans)[..., None]
         inside = ((offsets[:, 0] < ends) & (offsets[:, 1] > starts)).astype(np.float32)
         return inside @ states / np.maximum(inside.sum(axis=1, keepdims=True), 1)
 
     def score(self, cloze: Cloze) -> list[float]:
-        """One gap at a time: with int8, a result would otherwise depend on its batch."""
         tokens, gap, candidates = encode(cloze, self._tokenizer)
         if len(tokens) > _MOST_TOKENS:
             return [0.0] * len(candidates)
-        states = np.array(self._encoder.forward_batch([tokens]).last_hidden_state)[0]
+        states = hidden_states(self._encoder, tokens)
         head = self._head
         predicted = predict_embedding(head, states[gap])
         logits = self._embeddings[tokens].astype(np.float32) @ predicted

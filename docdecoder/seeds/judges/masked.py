@@ -16,7 +16,7 @@ import numpy as np
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from docdecoder.analysis.mlm_head import predict_embedding
+from docdecoder.analysis.mlm_head import hidden_states, predict_embedding
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.conversion import cache_name, original_folder, run_converter
 from docdecoder.core.errors import ModelError
@@ -154,7 +154,7 @@ class _Model:
         return _Cloze(pieces, min(sites)[1]) if sites else None
 
     def score(self, cloze: _Cloze) -> float:
-        states = self._states(cloze.pieces)
+        states = hidden_states(self._encoder, cloze.pieces)
         return round(sum(self._lead(states[at], old, new) for at, old, new in cloze.gaps), 3)
 
     def fill(self, gaps: Gaps) -> list[list[float]] | None:
@@ -165,15 +165,11 @@ class _Model:
         if len(pieces) > _MOST_PIECES or len(places) != len(gaps.parts) - 1:
             return None
         choices = [sorted(set(chain(*map(self._first_pieces, own)))) for own in gaps.choices]
-        states = self._states(pieces)
+        states = hidden_states(self._encoder, pieces)
         return [
             [round(float(np.logaddexp.reduce(self._logits(state, own))), 3) for own in choices]
             for state in states[places]
         ]
-
-    def _states(self, pieces: list[int]) -> np.ndarray:
-        """[position, hidden]. Alone: with int8, padding changes the result on some processors."""
-        return np.array(self._encoder.forward_batch([pieces]).last_hidden_state)[0]
 
     def _first_pieces(self, word: str) -> list[int]:
         """After a space, and if it has such a piece, after an apostrophe or a hyphen."""
