@@ -16,6 +16,14 @@ class Span(NamedTuple):
     end: int
 
 
+class Replacement(NamedTuple):
+    """New text for the characters of a text from `start` to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+
 class Location(NamedTuple):
     """Where a person finds a segment's text in its file, from a character of that text on."""
 
@@ -72,6 +80,8 @@ class TranslatedSegment:
     text: str
     links: tuple[tuple[Span, Span], ...] = ()  # (source word, target word)
     notes: tuple[str, ...] = ()  # what was changed in its draft and why, for formats with notes
+    # The edits that make `text` of `Segment.draft`, in order; None if it is not an edited draft.
+    replacements: tuple[Replacement, ...] | None = None
 
 
 class GlossaryEntry(NamedTuple):

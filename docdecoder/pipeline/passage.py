@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 from docdecoder.analysis.alignment.sentences import align_sentences
 from docdecoder.analysis.syntax import Analyzer, Sentence
-from docdecoder.core.document import Document, Segment, Span, TranslatedSegment
+from docdecoder.core.document import Document, Replacement, Segment, Span, TranslatedSegment
 from docdecoder.seeds.cutting import cut_to_size, match_case, spans_within
 from docdecoder.seeds.source import Source
 from docdecoder.seeds.units import Unit
 
 Cut = Callable[[Source], list[tuple[int, Source]]]
+_Part = tuple[Unit, TranslatedSegment]
 
 
 @dataclass(frozen=True)
@@ -26,21 +27,37 @@ class Passage:
         self, translations: Sequence[TranslatedSegment], language: str
     ) -> list[TranslatedSegment]:
         """Put the units' translations together into the segments'."""
-        texts = [""] * len(self.document.segments)
-        links: list[list[tuple[Span, Span]]] = [[] for _ in texts]
-        notes: list[tuple[str, ...]] = [() for _ in texts]
+        parts: list[list[_Part]] = [[] for _ in self.document.segments]
         for unit, translation in zip(self.units, translations, strict=True):
-            text = translation.text
-            if unit.continues:
-                text = match_case(unit.source.text, text, language)
-            before = texts[unit.segment] + unit.space_before if texts[unit.segment] else ""
-            texts[unit.segment] = before + text
-            notes[unit.segment] += translation.notes
-            links[unit.segment] += [
-                (_moved(source, unit.offset), _moved(target, len(before)))
-                for source, target in translation.links
-            ]
-        return list(map(TranslatedSegment, texts, map(tuple, links), notes))
+            parts[unit.segment].append((unit, translation))
+        return [_join(own, language) for own in parts]
+
+
+def _join(parts: Sequence[_Part], language: str) -> TranslatedSegment:
+    joined = ""
+    links: list[tuple[Span, Span]] = []
+    for unit, translation in parts:
+        text = translation.text
+        if unit.continues:
+            text = match_case(unit.source.text, text, language)
+        before = joined + unit.space_before if joined else ""
+        joined = before + text
+        links += [
+            (_moved(source, unit.offset), _moved(target, len(before)))
+            for source, target in translation.links
+        ]
+    notes = tuple(note for _, translation in parts for note in translation.notes)
+    return TranslatedSegment(joined, tuple(links), notes, _replacements(parts))
+
+
+def _replacements(parts: Sequence[_Part]) -> tuple[Replacement, ...] | None:
+    if not parts or any(not unit.draft or own.replacements is None for unit, own in parts):
+        return None
+    return tuple(
+        Replacement(start + unit.draft_offset, end + unit.draft_offset, text)
+        for unit, own in parts
+        for start, end, text in own.replacements or ()
+    )
 
 
 def _moved(span: Span, by: int) -> Span:
