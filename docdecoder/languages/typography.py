@@ -6,45 +6,45 @@ from dataclasses import dataclass
 import regex
 
 from docdecoder.core.numbers import NO_BREAK_SPACE, localize_numbers
+from docdecoder.languages.forms import Replacement, apply_edit
+from docdecoder.languages.quotations import QUOTE_STYLES, QuoteStyle, find_quotations, without_code
 
-_HIDDEN = "\0"
-# A mark's place tells its side, as its shape does not: “ opens in English and closes in German.
-_QUOTATION_MARK = regex.compile(
-    r"""(?P<opener>(?<![^\s(\[—–/'’])(?:["“„»](?=[^\s.,;:!?)])|«\s?))
-      | (?P<closer>(?<=\S)(?:["”“«]|\s?»)(?!\w))""",
-    regex.VERBOSE,
-)
-_HIGH_PUNCTUATION = regex.compile(r"(?<=[\w)\]»%\0]) ?([?!;]+|:)(?=[\s»)\]]|$)")
+_HIDDEN = "\ua66e"  # a letter that no text has
+_HIGH_PUNCTUATION = regex.compile(r"(?<=[\w)\]»%]) ?([?!;]+|:)(?=[\s»”)\]]|$)")
 _UNIT = regex.compile(r"(?<=\d) ?([%€])(?!\w)")
 
 
 @dataclass(frozen=True)
 class Typography:
-    quotes: tuple[str, str] = ("“", "”")
-    spaces_punctuation: bool = False  # inside quotation marks, and before ? ! ; and :
+    quotes: tuple[str, ...] = ("english",)  # the styles that are right in it, the usual one first
+    spaces_punctuation: bool = False  # before ? ! ; and :
+
+    @property
+    def styles(self) -> list[QuoteStyle]:
+        names = self.quotes
+        if names[0] not in QUOTE_STYLES:
+            guillemets = (
+                ("french", "swiss-french") if self.spaces_punctuation else ("spanish", "english")
+            )
+            names = ("german", "german-guillemets", "swiss") if names[0] == "„" else guillemets
+        return [QUOTE_STYLES[name] for name in names]
 
     def apply(self, text: str, language: str, source: str, verbatim: Collection[str]) -> str:
         kept = sorted({*verbatim, _HIDDEN}, key=len, reverse=True)
         pattern = regex.compile("|".join(map(regex.escape, kept)))
         hidden = iter(pattern.findall(text))
-        text = self._quote(localize_numbers(pattern.sub(_HIDDEN, text), language, source))
+        text = self._quote(localize_numbers(pattern.sub(_HIDDEN, text), language, source), source)
         text = _UNIT.sub(rf"{NO_BREAK_SPACE}\1", text)
         if self.spaces_punctuation:
             text = _HIGH_PUNCTUATION.sub(rf"{NO_BREAK_SPACE}\1", text)
         return str(regex.sub(_HIDDEN, lambda _: next(hidden), text))
 
-    def _quote(self, text: str) -> str:
-        """A quotation may begin or end in another sentence. One inside another stays as it is."""
-        space = NO_BREAK_SPACE * self.spaces_punctuation
-        depth = 0
-
-        def respell(mark: regex.Match[str]) -> str:
-            nonlocal depth
-            if mark["opener"]:
-                depth += 1
-                return self.quotes[0] + space if depth == 1 else str(mark[0])
-            is_inch = depth == 0 and text[mark.start() - 1].isdigit()
-            depth = max(depth - 1, 0)
-            return str(mark[0]) if depth or is_inch else space + self.quotes[1]
-
-        return str(_QUOTATION_MARK.sub(respell, text))
+    def _quote(self, text: str, source: str) -> str:
+        """As far as one sentence shows. The `quotes` feature sees to the rest."""
+        style, english = self.styles[0], find_quotations([source], [0])
+        edit = (
+            Replacement(mark.start, mark.end, style.at_depth(quotation.depth)[side])
+            for quotation in find_quotations([without_code(text, ())], [0], english)
+            for side, mark in quotation.marks
+        )
+        return apply_edit(text, edit)

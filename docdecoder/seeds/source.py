@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
@@ -15,7 +16,7 @@ from docdecoder.core.document import Span
 from docdecoder.languages.registry import language_of
 
 EMOJI = r"(?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\uFE0F?\u20E3)\X)+"
-WEB_ADDRESS = r"""\b(?:[a-z]{2,10}://|www\.)[^\s<>"]*[^\s<>"'.,;:!?)\]”’]"""
+WEB_ADDRESS = r"""\b(?:[a-z]{2,10}://|www\.)[^\s<>"“”«»]*[^\s<>"'.,;:!?)\]“”‘’«»]"""
 MAIL_ADDRESS = r"\b[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
 PLACEHOLDER = "|".join(
     (
@@ -24,6 +25,7 @@ PLACEHOLDER = "|".join(
         r"(?<!\w)%\d\b|%[A-Z_]{2,}%|\$[A-Z_]{2,}\b",
     )
 )
+_OPTION = r"""(?<![^\s(\["“„«'‘/])(?:--[a-z][\w-]*\w(?:=[\w./-]*\w)?|-[a-zA-Z]\b(?!-))"""
 _VERBATIM = regex.compile(
     "|".join(
         (
@@ -35,6 +37,7 @@ _VERBATIM = regex.compile(
             r"(?<![\w/])(?:~|\.{0,2})(?:/[\w.-]*\w){2,}|\b[A-Z]:\\[^\s]*\w",  # file paths
             r"\b[^\W_]+(?:_[^\W_]+)+\b",  # snake_case
             r"\b[A-Z]+\d{4,}\w*",  # serial numbers
+            _OPTION,
             r"\S{60,}",
             EMOJI,
         )
@@ -65,8 +68,7 @@ class Source:
     @cached_property
     def verbatim(self) -> list[Span]:
         """The spans to be copied letter for letter, in order and without overlaps."""
-        found = [Span(*match.span()) for match in _VERBATIM.finditer(self.text)]
-        return merge_spans([*self.protected, *found])
+        return verbatim_spans(self.text, self.protected)
 
     @cached_property
     def numbers(self) -> list[Span]:
@@ -148,6 +150,10 @@ class Source:
         if len(digits) == 4 and regex.match(r"['’]?s\b", after):
             forms.add(digits[2:])  # the 1960s, les années 60
         return forms
+
+
+def verbatim_spans(text: str, protected: Iterable[Span] = ()) -> list[Span]:
+    return merge_spans([*protected, *(Span(*match.span()) for match in _VERBATIM.finditer(text))])
 
 
 def merge_spans(spans: list[Span]) -> list[Span]:
