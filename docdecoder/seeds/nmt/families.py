@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -23,13 +24,17 @@ class Subwords(Protocol):
 
 
 class _SentencePieces:
-    def __init__(self, path: Path) -> None:
+    """The splitter has a list of pieces too, but Marian's and M2M-100's models have their own."""
+
+    def __init__(self, path: Path, vocabulary: Set[str]) -> None:
         from sentencepiece import SentencePieceProcessor
 
         self._model = SentencePieceProcessor(model_proto=path.read_bytes())
+        self._vocabulary = vocabulary
 
     def encode(self, text: str) -> list[str]:
-        return [str(self._model.id_to_piece(piece)) for piece in self._model.encode(text)]
+        pieces = self._model.encode(text, out_type=str)
+        return [piece if piece in self._vocabulary else UNKNOWN for piece in pieces]
 
 
 class _TokenizerPieces:
@@ -78,19 +83,21 @@ def load_family(folder: Path, name: str, language: str) -> Family:
     """Read a converted model's folder, which holds its tokenizer files too."""
     kind = model_type(folder / "source", name)
     files, own = folder / "source", language_of(language)
+    known = _vocabulary(folder, "source")
     if kind == "marian":
-        tags = _tags(folder, f">>{language}<<", f">>{own.long_code}<<")
+        tags = _tags(known, f">>{language}<<", f">>{own.long_code}<<")
         if not tags:
             _check_marian_languages(files, name, own)
-        source, target = (_subwords(files, f"{side}.spm", name) for side in ("source", "target"))
+        source = _subwords(files, "source.spm", name, known)
+        target = _subwords(files, "target.spm", name, _vocabulary(folder, "target"))
         return Family(source, target, tags[:1])
     if kind == "t5":
-        subwords = _subwords(files, "spiece.model", name)
+        subwords = _subwords(files, "spiece.model", name, known)
         task = f"translate English to {own.name}:"
         _check_t5_task(files, name, own)
         return Family(subwords, subwords, tuple(subwords.encode(task)))
-    subwords = _subwords(files, "sentencepiece.bpe.model", name)
-    tags = _tags(folder, "eng_Latn", f"{own.long_code}_Latn", "__en__", f"__{language}__")
+    subwords = _subwords(files, "sentencepiece.bpe.model", name, known)
+    tags = _tags(known, "eng_Latn", f"{own.long_code}_Latn", "__en__", f"__{language}__")
     if len(tags) < 2:
         raise ModelError(f"{name} has no language tags for English and '{language}'")
     return Family(subwords, subwords, tags[:1], tags[1:2])
@@ -118,19 +125,20 @@ def _check_t5_task(files: Path, name: str, language: Language) -> None:
         raise ModelError(f"{name} {cause}; name another --model")
 
 
-def _subwords(files: Path, sentencepiece_name: str, name: str) -> Subwords:
+def _subwords(files: Path, sentencepiece_name: str, name: str, vocabulary: Set[str]) -> Subwords:
     if (files / sentencepiece_name).is_file():
-        return _SentencePieces(files / sentencepiece_name)
+        return _SentencePieces(files / sentencepiece_name, vocabulary)
     if (files / "tokenizer.json").is_file():
         return _TokenizerPieces(files / "tokenizer.json")
     raise ModelError(f"{name} has neither {sentencepiece_name} nor tokenizer.json")
 
 
-def _tags(folder: Path, *candidates: str) -> tuple[str, ...]:
-    """Those of the candidates that the converted model has in its vocabulary."""
-    known = {
-        piece
-        for path in folder.glob("*_vocabulary.json")
-        for piece in json.loads(path.read_bytes())
-    }
-    return tuple(tag for tag in candidates if tag in known)
+def _vocabulary(folder: Path, side: str) -> frozenset[str]:
+    """The pieces that the converted model has, on the source or the target side."""
+    shared = folder / "shared_vocabulary.json"
+    path = shared if shared.is_file() else folder / f"{side}_vocabulary.json"
+    return frozenset(json.loads(path.read_bytes()))
+
+
+def _tags(vocabulary: Set[str], *candidates: str) -> tuple[str, ...]:
+    return tuple(tag for tag in candidates if tag in vocabulary)

@@ -47,8 +47,9 @@ def vocabulary(folder, tokens):
 
 
 def marian(folder):
+    """As in the published models, the vocabulary lacks some of the splitter's pieces, and has more."""
     model, tokens = pieces(folder, "unigram")
-    tokens = ["</s>", "<unk>", ">>fra<<", *tokens, "<pad>"]
+    tokens = ["</s>", "<unk>", ">>fra<<", "é", *(one for one in tokens if "d" not in one), "<pad>"]
     tokenizer = transformers.MarianTokenizer(model, model, vocabulary(folder, tokens))
     pad = len(tokens) - 1
     config = transformers.MarianConfig(
@@ -108,7 +109,9 @@ def test_a_family_scores_as_transformers_does(make, tmp_path, monkeypatch):
 
     converted = engine(tmp_path / "model")
     family = converted.family
-    assert family.source_pieces(SOURCE) == tokenizer.convert_ids_to_tokens(inputs.input_ids[0])
+    for rest in ("", " dé", " ß"):
+        ids = tokenizer(prompt + rest).input_ids
+        assert family.source_pieces(SOURCE + rest) == tokenizer.convert_ids_to_tokens(ids)
     (output,) = converted.score([(SOURCE, TARGET)])
     tags = len(family.target_prefix)
     assert output.log_probability == pytest.approx(expected[tags:].sum().item(), abs=0.2)
