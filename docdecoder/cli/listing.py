@@ -1,4 +1,4 @@
-"""`docdecoder features` and `docdecoder models`."""
+"""`docdecoder features`, `models` and `cache`."""
 
 from collections.abc import Iterable, Sequence
 from typing import Annotated
@@ -56,3 +56,19 @@ def models(
     )
     print_table(("model", "download", "cached", "used for"), rows)
     print(f"\nCache: {cache_root()}")
+
+
+def cache(
+    clear: Annotated[
+        bool, typer.Option("--clear", help="Delete it all. Downloaded models stay.")
+    ] = False,
+) -> None:
+    """Show how much the cache holds of your text, or empty it."""
+    from docdecoder.core.cache import cached_user_data, clear_cache
+    from docdecoder.core.locations import cache_root
+
+    if clear:
+        clear_cache()
+    files = (one for path in cached_user_data() for one in (path, *path.rglob("*")))
+    size = sum(file.stat().st_size for file in files if file.is_file())
+    print(f"{cache_root()} holds {size / 1e6:,.1f} MB that was made from your text")

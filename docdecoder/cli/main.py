@@ -10,9 +10,9 @@ from docdecoder.cli import display
 from docdecoder.cli.ablate import ablate
 from docdecoder.cli.check import check
 from docdecoder.cli.eval.scorers import app as eval_app
-from docdecoder.cli.listing import features, models
+from docdecoder.cli.listing import cache, features, models
 from docdecoder.cli.predict import predict
-from docdecoder.cli.process import tune_process
+from docdecoder.cli.process import exiting_on_signals, tune_process
 from docdecoder.cli.serve import serve
 from docdecoder.cli.train.aligner import train_aligner
 from docdecoder.cli.train.calibration import train_calibration
@@ -25,7 +25,8 @@ from docdecoder.cli.tune import tune
 from docdecoder.core.errors import DocdecoderError, UsageError
 from docdecoder.version import __version__
 
-_INTERRUPTED = 130
+# A shell's statuses: 128 and the signal's number.
+_STOPPED = {129: "hung up", 130: "interrupted", 143: "terminated"}
 _PIPE_CLOSED = 141
 
 train_app = typer.Typer(no_args_is_help=True, help="Train a phrase-based system or a model.")
@@ -47,6 +48,7 @@ app.add_typer(eval_app, name="eval")
 app.add_typer(train_app, name="train")
 app.command()(features)
 app.command()(models)
+app.command()(cache)
 
 
 def _print_version(asked: bool) -> None:
@@ -73,7 +75,8 @@ def main() -> None:
         os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
     display.show_log()
     try:
-        app()
+        with exiting_on_signals():
+            app()
     except DocdecoderError as error:
         display.say(str(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)
@@ -83,10 +86,10 @@ def main() -> None:
     except BrokenPipeError:
         os._exit(_PIPE_CLOSED)
     except SystemExit as end:
-        if end.code == _INTERRUPTED:
+        if end.code in _STOPPED:
             # Outputs are cleaned up by now. A normal exit would wait for the models' threads.
-            display.say("interrupted")
-            os._exit(_INTERRUPTED)
+            display.say(_STOPPED[int(end.code)])
+            os._exit(int(end.code))
         if isinstance(end.__context__, BrokenPipeError):  # Typer and Rich turn it into status 1
             os._exit(_PIPE_CLOSED)
         raise

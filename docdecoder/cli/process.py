@@ -5,7 +5,10 @@ import ctypes
 import gc
 import os
 import platform
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib import import_module
 
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's names for mallopt
@@ -22,6 +25,20 @@ def tune_process() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_MMAP_THRESHOLD, 32 << 20)
         mallopt(_TRIM_THRESHOLD, 128 << 20)
+
+
+@contextmanager
+def exiting_on_signals() -> Iterator[None]:
+    """Unwind on SIGTERM and SIGHUP as on Ctrl-C, so that no partial output is left."""
+    ending = [one for one in signal.Signals if one.name in ("SIGTERM", "SIGHUP")]
+    fatal = [one for one in ending if signal.getsignal(one) == signal.SIG_DFL]  # not under nohup
+    for one in fatal:
+        signal.signal(one, lambda number, _: sys.exit(128 + number))
+    try:
+        yield
+    finally:
+        for one in fatal:
+            signal.signal(one, signal.SIG_DFL)
 
 
 def keep_torch_out() -> None:

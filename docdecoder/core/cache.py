@@ -3,6 +3,7 @@
 import hashlib
 import json
 import logging
+import shutil
 import sqlite3
 import threading
 import time
@@ -12,7 +13,14 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from docdecoder.core.locations import cache_root
+from docdecoder.core.errors import InputError
+from docdecoder.core.files import describe_os_error
+from docdecoder.core.locations import (
+    COMPILED_FOLDERS,
+    cache_root,
+    make_private_cache,
+    restrict_to_owner,
+)
 from docdecoder.version import __version__
 
 _log = logging.getLogger(__name__)
@@ -22,6 +30,7 @@ _FILE_NAME = "results-1.sqlite"
 _SCHEMA = """PRAGMA synchronous = OFF;
 CREATE TABLE IF NOT EXISTS results (key BLOB UNIQUE, kind TEXT, value BLOB)"""
 _MAX_BYTES = 2 << 30  # past this, the older half is dropped
+_MAX_BYTES_IN_MEMORY = 256 << 20
 
 
 class ResultCache:
@@ -37,27 +46,34 @@ class ResultCache:
         return cls(None)
 
     @classmethod
-    def private(cls) -> Self:
-        """One in a file without a name, which is gone when the process ends."""
-        database = sqlite3.connect("", check_same_thread=False)
+    def in_memory(cls) -> Self:
+        database = sqlite3.connect(":memory:", check_same_thread=False)
         database.executescript(_SCHEMA)
         return cls(database)
 
     @classmethod
     def open(cls, path: Path | None = None) -> Self:
-        """The user's cache, or one in a file of its own, which is never trimmed."""
+        """The user's cache, or one in a file of its own, which is never trimmed.
+
+        It holds the user's sentences, so only its owner may read it.
+        """
         shared = path is None
         path = path or cache_root() / _FILE_NAME
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+            if shared:
+                make_private_cache()
+            path.touch(0o600)  # SQLite gives its other files the same rights
+            for file in database_files(path):
+                restrict_to_owner(file)
             database = sqlite3.connect(path, timeout=60, check_same_thread=False)
             database.executescript(f"PRAGMA journal_mode = WAL; {_SCHEMA}")
-            if shared:
-                _trim(database)
         except (OSError, sqlite3.Error) as error:
             _log.warning("working without the result cache %s: %s", path, error)
             return cls(None)
-        return cls(database)
+        cache = cls(database)
+        if shared:
+            cache._trim(_MAX_BYTES)
+        return cache
 
     def compute(
         self, kind: str, keys: Sequence[_Key], work: Callable[[list[_Key]], Iterable[Any]]
@@ -88,6 +104,7 @@ class ResultCache:
 
     def forget_older_than(self, seconds: float) -> None:
         """Ages are known only as well as this is called often."""
+        self._trim(_MAX_BYTES_IN_MEMORY)
         now = time.monotonic()
         while self._marks and self._marks[0][0] <= now - seconds:
             self._execute("DELETE FROM results WHERE rowid <= ?", self._marks.popleft()[1])
@@ -98,6 +115,12 @@ class ResultCache:
             if self._database is not None:
                 self._database.close()
                 self._database = None
+
+    def _trim(self, most_bytes: int) -> None:
+        used = """SELECT (page_count - freelist_count) * page_size
+            FROM pragma_page_count, pragma_freelist_count, pragma_page_size"""
+        if any(size > most_bytes for (size,) in self._execute(used)):
+            self._execute("DELETE FROM results WHERE rowid < (SELECT avg(rowid) FROM results)")
 
     def _load(self, digest: bytes) -> bytes | None:
         rows = self._execute("SELECT value FROM results WHERE key = ?", digest)
@@ -129,11 +152,24 @@ def _digest(kind: str, key: object) -> bytes:
     return hashlib.blake2b(content, digest_size=16).digest()
 
 
-def _trim(database: sqlite3.Connection) -> None:
-    pages, free_pages, page_bytes = (
-        database.execute(f"PRAGMA {name}").fetchone()[0]
-        for name in ("page_count", "freelist_count", "page_size")
-    )
-    if (pages - free_pages) * page_bytes > _MAX_BYTES:
-        with database:
-            database.execute("DELETE FROM results WHERE rowid < (SELECT avg(rowid) FROM results)")
+def database_files(path: Path) -> list[Path]:
+    """A database, with the files that SQLite keeps beside it."""
+    return [path.with_name(path.name + ending) for ending in ("", "-wal", "-shm")]
+
+
+def cached_user_data() -> list[Path]:
+    """The files and folders of the cache that were made from the user's text."""
+    root = cache_root()
+    paths = [path for path in database_files(root / _FILE_NAME) if path.exists()]
+    # Each is named with its format's version and a digest.
+    return paths + [one for name in COMPILED_FOLDERS for one in root.glob(f"{name}/*v[0-9]*-*")]
+
+
+def clear_cache() -> None:
+    """Downloaded models stay."""
+    for path in cached_user_data():
+        try:
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        except OSError as error:
+            cause = f"cannot be deleted: {describe_os_error(error)}"
+            raise InputError(path, None, cause) from error

@@ -2,8 +2,10 @@
 
 import os
 import shutil
+import stat
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,6 +14,7 @@ from platformdirs import user_cache_path
 from docdecoder.core.errors import ModelError
 
 _PACKAGE = Path(__file__).resolve().parent.parent
+COMPILED_FOLDERS = ("ngram", "tables")  # of the cache; they hold the user's own data
 
 
 def shipped(relative: str) -> Path:
@@ -24,12 +27,31 @@ def cache_root() -> Path:
     return Path(os.environ.get("DOCDECODER_CACHE") or user_cache_path("docdecoder"))
 
 
+def restrict_to_owner(path: Path) -> None:
+    """Take all rights to a file or folder from other users, if it exists."""
+    with suppress(FileNotFoundError):
+        if (mode := stat.S_IMODE(path.stat().st_mode)) & 0o077:
+            path.chmod(mode & 0o700)
+
+
+def make_private_cache() -> None:
+    """A folder that DOCDECODER_CACHE names may hold other things, so it keeps its own rights."""
+    root = cache_root()
+    root.mkdir(0o700, parents=True, exist_ok=True)
+    if root == user_cache_path("docdecoder"):
+        restrict_to_owner(root)
+    for name in COMPILED_FOLDERS:
+        (root / name).mkdir(0o700, exist_ok=True)
+        restrict_to_owner(root / name)
+
+
 def cached_folder(relative: str, build: Callable[[Path], None]) -> Path:
     """A folder in the cache. If it is missing, `build` fills one, which appears when whole."""
     folder = cache_root() / relative
     if folder.is_dir():
         return folder
     try:
+        make_private_cache()
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():

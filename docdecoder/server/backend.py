@@ -75,7 +75,7 @@ class Queue:
 class Backend:
     def __init__(self, options: Sequence[DecoderOptions]) -> None:
         """One for each language."""
-        self.cache = ResultCache.private() if options[0].cache else ResultCache.disabled()
+        self.cache = ResultCache.in_memory() if options[0].cache else ResultCache.disabled()
         self._service = Service(self.cache)
         self._options = {self._service.setup(own).language: own for own in options}
         self.languages = list(self._options)  # drafts can be mended in all of them

@@ -1,5 +1,7 @@
 import gzip
 import json
+import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -145,6 +147,32 @@ def test_standard_input_and_a_closed_pipe(job):
         process.stdin.write(text)
         process.stdin.close()
         assert process.stderr.read() == b""
+
+
+def test_an_input_behind_a_redirection_is_not_overwritten(job):
+    source, *rest = job()
+    text, command = Path(source).read_bytes(), [sys.executable, "-m", "docdecoder", "translate"]
+    with Path(source).open("rb") as reading, Path(source).open("ab") as appending:
+        for files, streams in (
+            (["-", "-o", source], {"stdin": reading}),
+            ([source], {"stdout": appending}),
+        ):
+            run = subprocess.run([*command, *files, *rest], stderr=subprocess.PIPE, **streams)
+            assert run.returncode == 1 and b"will not be written" in run.stderr
+    assert Path(source).read_bytes() == text
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
+def test_a_job_that_is_stopped_leaves_no_partial_file(stop, cli, job, tmp_path, monkeypatch):
+    arguments = job()
+    before = set(tmp_path.iterdir())
+    monkeypatch.setattr(batch, "explain", lambda _: signal.raise_signal(stop))
+    monkeypatch.setattr(os, "_exit", exit)
+    inherited = signal.signal(stop, signal.SIG_DFL)
+    run = cli("translate", *arguments, "--profile", "plain", "-o", "out.fr", "--report", "r.json")
+    signal.signal(stop, inherited)
+    assert run.code == 128 + stop
+    assert set(tmp_path.iterdir()) == before
 
 
 def test_help_imports_nothing_heavy():

@@ -1,6 +1,10 @@
+import random
+import sqlite3
+
 import huggingface_hub
 import pytest
 
+from docdecoder.core import cache as results
 from docdecoder.core import downloads
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.errors import DownloadError, ModelError
@@ -88,3 +92,44 @@ def test_results_are_computed_once(tmp_path):
 def test_a_damaged_result_cache_only_costs_time(tmp_path):
     (tmp_path / "results").write_text("not a database, and long enough to be read as a header")
     assert ResultCache.open(tmp_path / "results").compute("same", [5], list) == [5]
+
+
+def others_may_read(path):
+    return bool(path.stat().st_mode & 0o077)
+
+
+@pytest.mark.parametrize("exists", [False, True])
+@pytest.mark.parametrize("is_journal", [False, True])
+def test_only_its_owner_may_read_it(exists, is_journal, cache, monkeypatch):
+    monkeypatch.setattr(results, "_FILE_NAME", "results")
+    if exists or is_journal:
+        (cache / "ngram").mkdir(parents=True)
+    if exists:  # as a released version left it, and still has it open
+        released = sqlite3.connect(cache / "results")
+        released.executescript("PRAGMA journal_mode = WAL; CREATE TABLE other (value)")
+        for file in cache.glob("results*"):
+            file.chmod(0o644)
+    opened = ResultCache.open(cache / "results" if is_journal else None)
+    opened.put("kind", "key", "A secret sentence.")
+    assert opened.get("kind", "key") == "A secret sentence."
+    assert [others_may_read(file) for file in cache.glob("results*")] == [False] * 3
+    assert is_journal or not others_may_read(cache / "ngram")
+
+
+def test_a_command_empties_it_and_keeps_the_models(cli, cache, monkeypatch):
+    monkeypatch.setattr(results, "_FILE_NAME", "results")
+    ResultCache.open().put("kind", "key", random.Random(1).randbytes(200_000).hex())
+    for name in ("ngram/v3-2aa7", "tables/0f3c-v1-dbd3", "nmt-1/model"):
+        cached_folder(name, lambda folder: (folder / "data").touch())
+    assert "holds 0.0 MB" not in cli("cache").out
+    assert "holds 0.0 MB" in cli("cache", "--clear").out
+    assert folders(cache) == ["model"] and not list(cache.glob("results*"))
+    assert ResultCache.open().get("kind", "key") is None
+
+
+def test_one_in_memory_drops_its_older_half_when_it_is_full(monkeypatch):
+    monkeypatch.setattr(results, "_MAX_BYTES_IN_MEMORY", 1)
+    held = ResultCache.in_memory()
+    held.compute("same", [1, 2, 3, 4], list)
+    held.forget_older_than(3600)
+    assert [held.get("same", key) for key in (1, 2, 3, 4)] == [None, None, 3, 4]

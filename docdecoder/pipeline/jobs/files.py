@@ -1,6 +1,8 @@
 """Translating files: where each output goes, and writing it whole or not at all."""
 
 import logging
+import os
+import stat
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,7 @@ from docdecoder.pipeline.tasks import batches
 _log = logging.getLogger(__name__)
 
 STANDARD_STREAM = Path("-")
+_STDIN, _STDOUT = 0, 1
 
 
 def plan_outputs(inputs: Sequence[Path], output: Path | None) -> list[tuple[Path, Path]]:
@@ -56,16 +59,28 @@ def _files_in(folder: Path, skip: Path) -> list[Path]:
 
 
 def refuse_overwriting(inputs: Sequence[Path | None], outputs: Sequence[Path | None]) -> None:
-    def identity(path: Path) -> object:
-        return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path.resolve()
+    """A file is known under any name, and behind "-" if the shell has redirected that."""
+    taken = {_identity(path, _STDIN): _name(path, "standard input") for path in inputs if path}
+    for output in filter(None, outputs):
+        name = _name(output, "standard output")
+        if identity := _identity(output, _STDOUT):
+            if identity in taken:
+                cause = f"will not be written, as it is also {taken[identity]}"
+                raise InputError(name, None, cause)
+            taken[identity] = name
 
-    taken = {identity(path): path for path in inputs if path and path.is_file()}
-    for output in outputs:
-        if output and output != STANDARD_STREAM and (output.is_file() or not output.exists()):
-            if identity(output) in taken:
-                cause = f"will not be written, as it is also {taken[identity(output)]}"
-                raise InputError(output, None, cause)
-            taken[identity(output)] = output
+
+def _identity(path: Path, stream: int) -> object:
+    """None for a pipe or a device, which writing cannot destroy."""
+    try:
+        status = os.fstat(stream) if path == STANDARD_STREAM else path.stat()
+    except OSError:
+        return os.path.realpath(path)
+    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+
+
+def _name(path: Path, stream: str) -> str:
+    return stream if path == STANDARD_STREAM else str(path)
 
 
 def translate_file(

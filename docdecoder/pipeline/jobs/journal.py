@@ -10,11 +10,9 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from docdecoder.core.cache import ResultCache
+from docdecoder.core.cache import ResultCache, database_files
 from docdecoder.core.progress import Progress
-from docdecoder.core.results import (
-    DocumentResult,
-)
+from docdecoder.core.results import DocumentResult
 from docdecoder.pipeline.service import Batch
 
 Run = Callable[[Iterable[Batch], Progress], Iterator[list[DocumentResult]]]
@@ -61,5 +59,5 @@ def journal_path(output: Path) -> Path:
 
 
 def remove_journal(path: Path) -> None:
-    for ending in ("", "-wal", "-shm"):  # SQLite's own files
-        path.with_name(path.name + ending).unlink(missing_ok=True)
+    for file in database_files(path):
+        file.unlink(missing_ok=True)
