@@ -1,7 +1,7 @@
 """Documents as the file formats hand them to the decoder, and translations as they come back."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, cast, get_args
 
 from docdecoder.core.errors import UsageError, describe_unknown
@@ -24,11 +24,32 @@ class Replacement(NamedTuple):
     text: str
 
 
+def apply_replacements(text: str, replacements: Iterable[Replacement]) -> str:
+    """They must not overlap. Insertions at one offset keep their order."""
+    parts, done = [], 0
+    for start, end, new in sorted(replacements, key=lambda one: (one.start, one.end)):
+        parts += [text[done:start], new]
+        done = end
+    return "".join(parts) + text[done:]
+
+
+def no_edits(replacements: Sequence[Replacement]) -> bool:
+    """What a draft allows whose findings are all left to a person."""
+    return not replacements
+
+
 class Location(NamedTuple):
     """Where a person finds a segment's text in its file, from a character of that text on."""
 
     offset: int
     label: str  # such as "line 12", "cue 7" or "unit intro"
+
+
+class PluralForm(NamedTuple):
+    """Which form of a program's message a segment is."""
+
+    message: str  # the same for all forms of one string, and for no other string of the document
+    category: str  # as in ICU: "one", "other", or "=1" for a form that covers that number alone
 
 
 # Whose words a segment is: the text's one voice, anybody's, or another's than the segment before.
@@ -50,6 +71,12 @@ class Segment:
     draft_protected: tuple[Span, ...] = ()  # of the draft, which no edit may touch
     locations: tuple[Location, ...] = ()  # in order; of the draft if there is one, else of the text
     voice: Voice = "narrator"
+    plural: PluralForm | None = None
+    earlier_text: str | None = None  # the English that an outdated draft was written for
+    # Whether the draft's file can take some edits; None if it takes any.
+    draft_allows: Callable[[Sequence[Replacement]], bool] | None = field(
+        default=None, repr=False, compare=False
+    )
 
     def locate(self, offset: int) -> str:
         """The label of the location that holds a character; empty if the format has none."""
@@ -67,7 +94,7 @@ class Document:
     def with_drafts(self, drafts: Iterable[str]) -> "Document":
         """An empty draft is none, and a locked segment keeps its own."""
         segments = (
-            segment if segment.locked else replace(segment, draft=draft or None)
+            segment if segment.locked else replace(segment, draft=draft or None, draft_allows=None)
             for segment, draft in zip(self.segments, drafts, strict=True)
         )
         return Document(self.id, tuple(segments))

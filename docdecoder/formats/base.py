@@ -49,6 +49,7 @@ class SourceFile(ABC):
 
     format: ClassVar[str]
     is_binary: ClassVar[bool] = False
+    drafts_may_move: ClassVar[bool] = True  # not if cues or the file's own source place them
     options = FormatOptions()
     needs_links = False  # whether `write` has markup or cues to place by TranslatedSegment.links
     needs_links_as_draft = False  # whether it has empty segments that are filled by them

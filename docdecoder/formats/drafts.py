@@ -6,7 +6,14 @@ from dataclasses import dataclass, replace
 from itertools import chain, groupby, islice
 from typing import NamedTuple, TypeVar
 
-from docdecoder.core.document import Document, Location, Segment, Span, TranslatedSegment
+from docdecoder.core.document import (
+    Document,
+    Location,
+    Replacement,
+    Segment,
+    Span,
+    TranslatedSegment,
+)
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath
 from docdecoder.formats.editing.edits import Edit
@@ -25,13 +32,20 @@ class Draft:
     protected: tuple[Span, ...] = ()
     locations: tuple[Location, ...] = ()
     locked: bool = False
+    allows: Callable[[Sequence[Replacement]], bool] | None = None  # see Segment
 
     def given_to(self, segment: Segment) -> Segment:
         segment = replace(segment, locations=self.locations or segment.locations)
         if not self.text:
             return segment
         locked = segment.locked or self.locked
-        return replace(segment, draft=self.text, draft_protected=self.protected, locked=locked)
+        return replace(
+            segment,
+            draft=self.text,
+            draft_protected=self.protected,
+            locked=locked,
+            draft_allows=self.allows,
+        )
 
 
 class Match(NamedTuple):

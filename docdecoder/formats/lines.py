@@ -13,7 +13,7 @@ from docdecoder.formats.drafts import Draft, Match, count_mismatch
 from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.editing.layout import plain
 from docdecoder.formats.editing.plaintext import PlainText, literal
-from docdecoder.formats.editing.splicing import splice
+from docdecoder.formats.editing.splicing import splice, unescaped
 
 
 class LinesFile(SourceFile):
@@ -86,7 +86,7 @@ def at_line(number: int) -> tuple[Location, ...]:
 def _edit_line(line: str, start: int, translation: TranslatedSegment) -> list[Edit]:
     if not line.strip():
         return [Edit(start, start, plain(translation.text))]
-    return splice(PlainText([literal(line, start)]), translation.text, lambda text, _: text)
+    return splice(PlainText([literal(line, start)]), translation, unescaped)
 
 
 def replace_line(line: str, text: str) -> str:

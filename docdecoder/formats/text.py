@@ -10,7 +10,7 @@ from docdecoder.formats.base import PlacedDocument, Slot, SplicedFile
 from docdecoder.formats.drafts import Match, choose_readings
 from docdecoder.formats.editing.layout import ends_sentence, plain, split_lines, wrap
 from docdecoder.formats.editing.plaintext import PlainText, literal
-from docdecoder.formats.editing.splicing import spliced_draft
+from docdecoder.formats.editing.splicing import spliced_draft, unescaped
 from docdecoder.formats.markup.inline import Kind, Piece
 
 _MARGIN = re.compile(r"(?:\s*>)*\s*(?P<bullet>(?:[-*+•–]|#{1,6}|\(?\d{1,3}[.)]|\(?[a-z]\))\s+)?")
@@ -89,7 +89,7 @@ class TextFile(SplicedFile):
             [_readings(block) for block in blocks],
         )
         drafts = (
-            spliced_draft(_plain_text(lines, place.has_bullet), self._line_label, lambda t, _: t)
+            spliced_draft(_plain_text(lines, place.has_bullet), self._line_label, unescaped)
             for lines, place in zip(passages, places, strict=True)
         )
         return self._share_out(drafts, sources)

@@ -1,11 +1,22 @@
 """A document as a list of sentences to translate, and the way back to its segments."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
 
 from docdecoder.analysis.alignment.sentences import align_sentences
 from docdecoder.analysis.syntax import Analyzer, Sentence
-from docdecoder.core.document import Document, Replacement, Segment, Span, TranslatedSegment
+from docdecoder.core.document import (
+    Document,
+    Replacement,
+    Segment,
+    Span,
+    TranslatedSegment,
+    apply_replacements,
+)
+from docdecoder.pipeline.pairing import pair_texts
+from docdecoder.pipeline.spelling import Spelling, SpeltSegment, Style
 from docdecoder.seeds.cutting import cut_to_size, match_case, spans_within
 from docdecoder.seeds.source import Source
 from docdecoder.seeds.units import Unit
@@ -16,24 +27,83 @@ _Part = tuple[Unit, TranslatedSegment]
 
 @dataclass(frozen=True)
 class Passage:
-    document: Document
+    document: Document  # in the clean spelling, as the units are
     units: tuple[Unit, ...]
+    spellings: tuple[SpeltSegment, ...]
+    language: str | None = None  # by which the sentences of a draft are checked against theirs
 
     @property
     def sentences(self) -> list[Sentence]:
         return [unit.source.sentence for unit in self.units]
 
+    def allows(self, index: int, replacements: Sequence[Replacement]) -> bool:
+        """Whether the file can take these edits of a unit's draft."""
+        unit = self.units[index]
+        if not unit.draft or not replacements:
+            return True
+        takes = self.document.segments[unit.segment].draft_allows
+        if unit.locked or index in self._unpaired:
+            return False
+        return takes is None or takes(self._restored(unit, replacements))
+
+    def as_written(self, index: int, text: str) -> str:
+        """A translation of a unit, in the spelling of its draft."""
+        unit = self.units[index]
+        if not unit.draft:
+            return text
+        return self._restored(unit, [Replacement(0, len(unit.draft), text)])[0].text
+
+    def source_as_written(self, index: int) -> str:
+        unit = self.units[index]
+        source = self.spellings[unit.segment].source
+        return source.written[slice(*source.written_span(_moved(unit.source.span, unit.offset)))]
+
     def join(
         self, translations: Sequence[TranslatedSegment], language: str
     ) -> list[TranslatedSegment]:
-        """Put the units' translations together into the segments'."""
-        parts: list[list[_Part]] = [[] for _ in self.document.segments]
+        """Put the units' translations together into the segments', as the user spells them."""
+        parts: list[list[_Part]] = [[] for _ in self.spellings]
         for unit, translation in zip(self.units, translations, strict=True):
             parts[unit.segment].append((unit, translation))
-        return [_join(own, language) for own in parts]
+        joined = []
+        for (source, draft), own in zip(self.spellings, parts, strict=True):
+            whole = self._edited(draft, own) if draft else _concatenated(source, own, language)
+            joined.append(replace(whole, notes=tuple(n for _, one in own for n in one.notes)))
+        return joined
+
+    def _edited(self, draft: Spelling, parts: Sequence[_Part]) -> TranslatedSegment:
+        edits: list[Replacement] = []
+        for unit, translation in parts:
+            if translation.text != unit.draft:
+                whole = [Replacement(0, len(unit.draft or ""), translation.text)]
+                edits += self._restored(unit, translation.replacements or whole)
+        return TranslatedSegment(apply_replacements(draft.written, edits), replacements=(*edits,))
+
+    def _restored(self, unit: Unit, replacements: Sequence[Replacement]) -> list[Replacement]:
+        """Edits of a unit's draft, as edits of its segment's as that is written."""
+        draft, offset = self.spellings[unit.segment].draft, unit.draft_offset
+        assert draft is not None
+        moved = (Replacement(a + offset, b + offset, text) for a, b, text in sorted(replacements))
+        return [draft.restore(one, self._style) for one in moved]
+
+    @cached_property
+    def _style(self) -> Style:
+        return Style.of(draft for _, draft in self.spellings if draft)
+
+    @cached_property
+    def _unpaired(self) -> set[int]:
+        """The units whose draft translates another sentence of their paragraph, or none."""
+        unpaired: set[int] = set()
+        for _, group in groupby(enumerate(self.units), lambda one: one[1].segment):
+            indices, units = zip(*group, strict=True)
+            if self.language and len(units) > 1:
+                texts = [one.source.text for one in units], [one.draft or "" for one in units]
+                partners = pair_texts(*texts, self.language)
+                unpaired.update(index for at, index in enumerate(indices) if partners[at] != at)
+        return unpaired
 
 
-def _join(parts: Sequence[_Part], language: str) -> TranslatedSegment:
+def _concatenated(source: Spelling, parts: Sequence[_Part], language: str) -> TranslatedSegment:
     joined = ""
     links: list[tuple[Span, Span]] = []
     for unit, translation in parts:
@@ -43,21 +113,10 @@ def _join(parts: Sequence[_Part], language: str) -> TranslatedSegment:
         before = joined + unit.space_before if joined else ""
         joined = before + text
         links += [
-            (_moved(source, unit.offset), _moved(target, len(before)))
-            for source, target in translation.links
+            (source.written_span(_moved(own, unit.offset)), _moved(target, len(before)))
+            for own, target in translation.links
         ]
-    notes = tuple(note for _, translation in parts for note in translation.notes)
-    return TranslatedSegment(joined, tuple(links), notes, _replacements(parts))
-
-
-def _replacements(parts: Sequence[_Part]) -> tuple[Replacement, ...] | None:
-    if not parts or any(not unit.draft or own.replacements is None for unit, own in parts):
-        return None
-    return tuple(
-        Replacement(start + unit.draft_offset, end + unit.draft_offset, text)
-        for unit, own in parts
-        for start, end, text in own.replacements or ()
-    )
+    return TranslatedSegment(joined, tuple(links))
 
 
 def _moved(span: Span, by: int) -> Span:
@@ -67,20 +126,39 @@ def _moved(span: Span, by: int) -> Span:
 def whole_segments(
     documents: Sequence[Document], english: Analyzer, *, tokenized: bool
 ) -> list[Passage]:
-    """One unit for each segment, as n-best lists and tokenised text have it."""
+    """One unit for each segment, spelt as it is, as n-best lists and tokenised text have it."""
     parsed = iter(english.parse(_texts(documents), tokenized=tokenized))
     return [
         Passage(
-            one, tuple(_whole(i, segment, next(parsed)) for i, segment in enumerate(one.segments))
+            one,
+            tuple(_whole(i, segment, next(parsed)) for i, segment in enumerate(one.segments)),
+            tuple(map(SpeltSegment.verbatim, one.segments)),
         )
         for one in documents
     ]
 
 
 def split_segments(
-    documents: Sequence[Document], english: Analyzer, target: Analyzer, cut: Cut = cut_to_size
+    documents: Sequence[Document],
+    english: Analyzer,
+    target: Analyzer,
+    cut: Cut = cut_to_size,
+    *,
+    language: str | None = None,
+    cleans: bool = True,
 ) -> list[Passage]:
-    """One unit for each sentence. A segment's draft is shared out among its sentences."""
+    """One unit for each sentence. A segment's draft is shared out among its sentences.
+
+    Without `cleans`, the English is spelt as it is.
+    """
+    spellings = [
+        tuple(SpeltSegment.of(segment, cleans_source=cleans) for segment in document.segments)
+        for document in documents
+    ]
+    documents = [
+        Document(document.id, tuple(map(SpeltSegment.clean, own, document.segments)))
+        for document, own in zip(documents, spellings, strict=True)
+    ]
     split = iter(english.split(_texts(documents)))
 
     def units(document: Document) -> Iterator[Unit]:
@@ -93,7 +171,8 @@ def split_segments(
             else:
                 yield from _draft_units(index, segment, sentences, english, target)
 
-    return [Passage(document, tuple(units(document))) for document in documents]
+    pairs = zip(documents, spellings, strict=True)
+    return [Passage(document, tuple(units(document)), own, language) for document, own in pairs]
 
 
 def _texts(documents: Sequence[Document]) -> list[str]:

@@ -3,7 +3,7 @@
 import io
 import re
 
-from docdecoder.core.document import Span, TranslatedSegment
+from docdecoder.core.document import Replacement, Span, TranslatedSegment
 from docdecoder.formats.base import FormatOptions
 from docdecoder.formats.mending import DraftedSource
 from docdecoder.formats.sources import source_from_text
@@ -81,4 +81,9 @@ def keep(segment):
 
 
 def replacing(old, new, notes=()):
-    return lambda segment: TranslatedSegment((segment.draft or "").replace(old, new), notes=notes)
+    def translator(segment):
+        draft = segment.draft or ""
+        edits = [Replacement(*found.span(), new) for found in re.finditer(re.escape(old), draft)]
+        return TranslatedSegment(draft.replace(old, new), notes=notes, replacements=(*edits,))
+
+    return translator

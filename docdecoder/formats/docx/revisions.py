@@ -5,10 +5,14 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import count
+from typing import NamedTuple
 
+from docdecoder.core.document import Replacement, Span
 from docdecoder.formats.docx.package import CONTENT_TYPES, Package, relations_part
 from docdecoder.formats.docx.paragraph import Paragraph, TextElement, text_run
 from docdecoder.formats.editing.edits import Edit, apply_edits
+from docdecoder.formats.editing.plaintext import PlainText
+from docdecoder.formats.editing.splicing import splice_replacements, unescaped
 from docdecoder.formats.markup.inline import Kind
 from docdecoder.formats.markup.xmltree import escape
 
@@ -23,28 +27,48 @@ _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
 Placed = list[tuple[TextElement, list[Edit]]]
 
 
+class TextLayout(NamedTuple):
+    """Where a paragraph has text that can be edited."""
+
+    contents: dict[Span, int]  # of each `t` outside a field, in order, with its index
+    ends: frozenset[int]  # of all that stands between them: fields, breaks and the like
+
+    @classmethod
+    def of(cls, paragraph: Paragraph) -> "TextLayout":
+        fields = [piece.span for piece in paragraph.pieces if piece.kind is Kind.VERBATIM]
+        contents = {
+            Span(element.content_start, element.content_end): index
+            for index, (element, *_) in enumerate(paragraph.texts)
+            if element.text and not any(start <= element.start < end for start, end in fields)
+        }
+        return cls(contents, frozenset(piece.span.end for piece in paragraph.pieces))
+
+    def place(self, edits: Sequence[Edit]) -> dict[int, list[Edit]] | None:
+        """The edits of each `t`. Words that are added behind a field or break go into the next."""
+        spans = list(self.contents)
+        placed: dict[int, list[Edit]] = {}
+        for edit in edits:
+            index = bisect_right(spans, edit.start, key=lambda span: span.start) - 1
+            if index < 0 or edit.end > spans[index].end:
+                follows = edit.start in self.ends
+                index += follows
+                if edit.end > edit.start or not 0 <= index < len(spans):
+                    return None
+                at = spans[index].start if follows else spans[index].end
+                edit = Edit(at, at, edit.text)
+            placed.setdefault(self.contents[spans[index]], []).append(edit)
+        return placed
+
+    def allows(self, text: PlainText, replacements: Sequence[Replacement]) -> bool:
+        edits = splice_replacements(text, replacements, unescaped)
+        return edits is not None and self.place(edits) is not None
+
+
 def place_edits(paragraph: Paragraph, edits: Sequence[Edit]) -> Placed:
-    """Give each edit to its `t`. Words that are added beside a field go into the next one."""
-    fields = [piece.span for piece in paragraph.pieces if piece.kind is Kind.VERBATIM]
-    texts = [
-        text
-        for text in paragraph.texts
-        if text.element.text and not any(a <= text.element.start < b for a, b in fields)
-    ]
-    placed: dict[int, list[Edit]] = {}
-    for edit in edits:
-        index = bisect_right(texts, edit.start, key=lambda text: text.element.content_start) - 1
-        if index < 0 or edit.end > texts[index].element.content_end:
-            follows_field = any(edit.start == span.end for span in fields)
-            index += follows_field
-            if edit.end > edit.start or not 0 <= index < len(texts):
-                _log.warning("an edit is left out, as it would damage a field or a break")
-                return []
-            element = texts[index].element
-            at = element.content_start if follows_field else element.content_end
-            edit = Edit(at, at, edit.text)
-        placed.setdefault(index, []).append(edit)
-    return [(texts[index], placed[index]) for index in sorted(placed)]
+    placed = TextLayout.of(paragraph).place(edits)
+    if placed is None:
+        _log.warning("an edit is left out, as it would damage a field or a break")
+    return [(paragraph.texts[index], own) for index, own in sorted((placed or {}).items())]
 
 
 def keep_spaces(text: str, placed: Placed) -> Iterator[Edit]:

@@ -13,7 +13,7 @@ from docdecoder.core.numbers import localize_numbers
 from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
 from docdecoder.formats.docx.package import Package
 from docdecoder.formats.docx.paragraph import Paragraph
-from docdecoder.formats.docx.revisions import Revisions, keep_spaces, place_edits
+from docdecoder.formats.docx.revisions import Revisions, TextLayout, keep_spaces, place_edits
 from docdecoder.formats.drafts import Draft, Match, choose_readings
 from docdecoder.formats.editing.edits import Edit, apply_edits
 from docdecoder.formats.editing.plaintext import PlainText
@@ -149,7 +149,7 @@ class WordFile(SplicedFile):
 
         def edits(translation: TranslatedSegment) -> Iterator[Edit]:
             for copy, text in zip(block.copies, texts, strict=True):
-                placed = place_edits(copy, splice(text, translation.text, escape_in))
+                placed = place_edits(copy, splice(text, translation, escape_in))
                 yield from keep_spaces(self._text, placed)
                 if self.options.track_changes:
                     notes = translation.notes if block.takes_comments else ()
@@ -157,7 +157,9 @@ class WordFile(SplicedFile):
                 else:
                     yield from (edit for _, own in placed for edit in own)
 
-        return Draft(texts[0].text, edits, texts[0].protected(), (Location(0, block.label),))
+        text, here = texts[0], (Location(0, block.label),)
+        allows = partial(TextLayout.of(block.copies[0]).allows, text)
+        return Draft(text.text, edits, text.protected(), here, allows=allows)
 
     @cached_property
     def _revisions(self) -> Revisions:

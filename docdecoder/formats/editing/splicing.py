@@ -1,13 +1,20 @@
 """Turning an edited plain text into the least changes to its file. Every format's drafts use it."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import pairwise
 
-from docdecoder.core.document import Span, TranslatedSegment
+from docdecoder.core.document import (
+    Location,
+    Replacement,
+    Span,
+    TranslatedSegment,
+    apply_replacements,
+)
 from docdecoder.formats.drafts import Draft
 from docdecoder.formats.editing.edits import Edit
-from docdecoder.formats.editing.layout import plain
+from docdecoder.formats.editing.layout import BREAKING_SPACE, plain
 from docdecoder.formats.editing.plaintext import Break, Label, PlainText
 from docdecoder.formats.editing.worddiff import Pair, common_ends, pair_words
 from docdecoder.formats.markup.inline import Kind, Piece
@@ -18,22 +25,47 @@ Escape = Callable[[str, Piece], str]  # writes new text for the piece in or besi
 
 
 def spliced_draft(text: PlainText, label: Label, escape: Escape) -> Draft:
-    def edits(translation: TranslatedSegment) -> list[Edit]:
-        return splice(text, translation.text, escape)
-
-    return Draft(text.text, edits, text.protected(), text.locations(label))
+    return text_draft(text, partial(splice, text, escape=escape), text.locations(label))
 
 
-def splice(old: PlainText, new: str, escape: Escape) -> list[Edit]:
-    """Make `old` read as `new`. An edit that would destroy markup or protected text is not made."""
-    new = plain(new)
-    if not new or new == old.text:
+def text_draft(
+    text: PlainText,
+    edits: Callable[[TranslatedSegment], Iterable[Edit]],
+    locations: tuple[Location, ...],
+) -> Draft:
+    has_markup = any(piece.kind is not Kind.TEXT for piece in text.pieces) or text.protected()
+    allows = partial(can_splice, text) if has_markup else None
+    return Draft(text.text, edits, text.protected(), locations, allows=allows)
+
+
+def can_splice(old: PlainText, replacements: Sequence[Replacement]) -> bool:
+    """Whether edits leave all protected text whole, and a word on each side of every break."""
+    return splice_replacements(old, replacements, unescaped) is not None
+
+
+def splice(old: PlainText, new: TranslatedSegment, escape: Escape) -> list[Edit]:
+    """Make `old` read as `new`. The search has asked `can_splice` of each edit."""
+    if not new.text.strip() or new.text == old.text:
         return []
-    pairs = pair_words(old.text, new, old.protected())
-    edits = None if pairs is None else _Splice(old, new, escape).edits(pairs)
+    replacements = new.replacements or [Replacement(0, len(old.text), plain(new.text))]
+    edits = splice_replacements(old, replacements, escape)
     if edits is None:
-        _log.warning("an edit is left out, as it would damage code, a tag or a cue: %.80s", new)
+        _log.warning("an edit is left out, as it would damage code, a tag or a cue")
     return edits or []
+
+
+def unescaped(text: str, _: Piece) -> str:
+    return text
+
+
+def splice_replacements(
+    old: PlainText, replacements: Sequence[Replacement], escape: Escape
+) -> list[Edit] | None:
+    """The edits of the file, or None if it cannot take them."""
+    replacements = [one._replace(text=BREAKING_SPACE.sub(" ", one.text)) for one in replacements]
+    new = apply_replacements(old.text, replacements)
+    pairs = pair_words(old.text, new, replacements, old.protected()) if new.strip() else None
+    return None if pairs is None else _Splice(old, new, escape).edits(pairs)
 
 
 class _Splice:

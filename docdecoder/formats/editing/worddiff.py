@@ -1,20 +1,20 @@
-"""Which word of an edited text stands for which word of the text before.
+"""Which word of a replacement stands for which word of the text that it replaces.
 
 A changed word is paired with the one that it resembles, so that it keeps that word's markup.
-difflib pairs only equal words, crosses over when two of them swap ("le", "la"), and is quadratic.
+difflib pairs only equal words, and crosses over when two of them swap ("le", "la").
 """
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import accumulate, pairwise, takewhile
 from operator import eq
 from typing import NamedTuple
 
-from docdecoder.core.document import Span
+from docdecoder.core.document import Replacement, Span
 
-_WORD = re.compile(r"\w+(?:[·*:/]\w+)*['’]?|[^ ]")  # "ami·e" and "Lehrer*in" are one word each
-_WINDOW = 100  # words that are compared at a time, which keeps the work linear
-_IN_STEP = 4  # equal words in a row that end a difference
+# "ami·e" and "Lehrer*in" are one word each, as is one with a soft hyphen or a decomposed accent.
+_WORD = re.compile(r"\w[\w\u00ad\u0300-\u036f]*(?:[·*:/]\w+)*['’]?|[^ ]")
 _LENGTH_WEIGHT = 0.3  # against 1 for the share of letters that two words have in common
 
 
@@ -23,27 +23,26 @@ class Pair(NamedTuple):
     new: Span
 
 
-def pair_words(old: str, new: str, protected: Sequence[Span]) -> list[Pair] | None:
+def pair_words(
+    old: str, new: str, replacements: Sequence[Replacement], protected: Sequence[Span]
+) -> list[Pair] | None:
     """Pair words in order. Each protected span is one word; None says that `new` lacks one."""
     pairs: list[Pair] = []
-    old_start = new_start = 0
+    done = Pair(Span(0, 0), Span(0, 0))
     for span in protected:
         kept = old[span.start : span.end]
-        expected = new_start + span.start - old_start
-        nearest = new.rfind(kept, new_start, expected + len(kept)), new.find(kept, expected)
-        found = [start for start in nearest if start >= 0]
-        if not found:
+        start = span.start + _growth(replacements, span.start)
+        if around := [one for one in replacements if one.start < span.end and span.start < one.end]:
+            first = around[0].start + _growth(replacements, around[0].start)
+            last = around[-1].end + _growth(replacements, around[-1].end)
+            start = new.find(kept, max(min(first, start), done.new.end), last + len(kept))
+        if start < 0 or _is_within_word(new, start, kept) > _is_within_word(old, span.start, kept):
             return None
-        # The copy that has the same neighbours, or else the nearest.
-        context = old[span.start - 1 : span.end + 1]
-        start = min(
-            found, key=lambda at: (new[at - 1 : at + len(kept) + 1] != context, abs(at - expected))
-        )
-        pairs += _pair_between(old, Span(old_start, span.start), new, Span(new_start, start))
-        pairs.append(Pair(span, Span(start, start + len(kept))))
-        old_start, new_start = span.end, start + len(kept)
-    pairs += _pair_between(old, Span(old_start, len(old)), new, Span(new_start, len(new)))
-    return pairs
+        between = Span(done.old.end, span.start), Span(done.new.end, start)
+        done = Pair(span, Span(start, start + len(kept)))
+        pairs += [*_pair_between(old, new, *between, replacements), done]
+    rest = Span(done.old.end, len(old)), Span(done.new.end, len(new))
+    return [*pairs, *_pair_between(old, new, *rest, replacements)]
 
 
 def common_ends(old: str, new: str) -> tuple[int, int]:
@@ -56,31 +55,35 @@ def _common_start(old: str, new: str) -> int:
     return sum(takewhile(bool, map(eq, old, new)))
 
 
-def _pair_between(old: str, old_part: Span, new: str, new_part: Span) -> Iterator[Pair]:
+def _is_within_word(text: str, start: int, part: str) -> bool:
+    edges = text[start - 1 : start + 1], text[start + len(part) - 1 : start + len(part) + 1]
+    return any(len(edge) == 2 and edge.isalpha() for edge in edges)
+
+
+def _growth(replacements: Sequence[Replacement], offset: int) -> int:
+    """By how many characters the text up to an offset gets longer."""
+    return sum(len(text) - (end - start) for start, end, text in replacements if end <= offset)
+
+
+def _pair_between(
+    old: str, new: str, old_part: Span, new_part: Span, replacements: Sequence[Replacement]
+) -> Iterator[Pair]:
+    """A word that no replacement touches is its own partner. Those between two such are weighed."""
     olds, news = list(_WORD.finditer(old, *old_part)), list(_WORD.finditer(new, *new_part))
-    for i, j in _align([word[0] for word in olds], [word[0] for word in news]):
-        yield Pair(Span(*olds[i].span()), Span(*news[j].span()))
-
-
-def _align(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
-    i = j = 0
-    while i < len(old) and j < len(new):
-        if old[i] == new[j]:
-            yield i, j
-            i, j = i + 1, j + 1
-            continue
-        rows, columns = _difference(old[i : i + _WINDOW], new[j : j + _WINDOW])
-        for row, column in _best_pairs(old[i : i + rows], new[j : j + columns]):
-            yield i + row, j + column
-        i, j = i + rows, j + columns
-
-
-def _difference(old: list[str], new: list[str]) -> tuple[int, int]:
-    """Count the words on each side until both are in step again."""
-    starts = {tuple(new[j : j + _IN_STEP]): j for j in range(len(new) - _IN_STEP, -1, -1)}
-    runs = ((i, tuple(old[i : i + _IN_STEP])) for i in range(len(old)))
-    ends = [(i, starts[run]) for i, run in runs if run in starts]
-    return min(ends, key=lambda end: max(end) + abs(end[0] - end[1]), default=(len(old), len(new)))
+    column_at = {word.span(): column for column, word in enumerate(news)}
+    growths = [0, *accumulate(len(text) - (end - start) for start, end, text in replacements)]
+    untouched = []
+    for row, word in enumerate(olds):
+        before = bisect_left(replacements, word.start(), key=lambda one: one.end)
+        if before == bisect_right(replacements, word.end(), key=lambda one: one.start):
+            moved = word.start() + growths[before], word.end() + growths[before]
+            untouched += [(row, column_at[moved])] if moved in column_at else []
+    edges = [(-1, -1), *untouched, (len(olds), len(news))]
+    for (top, left), (bottom, right) in pairwise(edges):
+        changed = [w[0] for w in olds[top + 1 : bottom]], [w[0] for w in news[left + 1 : right]]
+        found = [(top + 1 + row, left + 1 + column) for row, column in _best_pairs(*changed)]
+        for row, column in [(top, left)] * (top >= 0) + found:
+            yield Pair(Span(*olds[row].span()), Span(*news[column].span()))
 
 
 def _best_pairs(old: list[str], new: list[str]) -> list[tuple[int, int]]:

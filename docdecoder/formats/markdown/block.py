@@ -13,7 +13,7 @@ from docdecoder.formats.drafts import Draft
 from docdecoder.formats.editing.edits import Edit, apply_edits
 from docdecoder.formats.editing.layout import wrap
 from docdecoder.formats.editing.plaintext import Label, PlainText
-from docdecoder.formats.editing.splicing import splice
+from docdecoder.formats.editing.splicing import splice, text_draft
 from docdecoder.formats.html.attributes import attribute_slots
 from docdecoder.formats.html.elements import readings, seal_untranslated, split_runs
 from docdecoder.formats.markdown.inline import inline_pieces
@@ -79,10 +79,10 @@ class MarkdownBlock:
         text = PlainText(peel(run)[1])
 
         def edits(translation: TranslatedSegment) -> list[Edit]:
-            found = self._splice(run, text, translation.text)
+            found = self._splice(run, text, translation)
             return [Edit(*self._in_file(Span(start, end)), new) for start, end, new in found]
 
-        return Draft(text.text, edits, text.protected(), text.locations(self._label))
+        return text_draft(text, edits, text.locations(self._label))
 
     def attributes(self) -> Iterator[Slot]:
         """The descriptions of images, and the titles of admonitions."""
@@ -135,7 +135,7 @@ class MarkdownBlock:
         # Whether * opens or closes depends on its neighbours. HTML's tags always do.
         return Inline([_as_html(piece) for piece in run]).render(translation, _escape)
 
-    def _splice(self, run: list[Piece], old: PlainText, new: str) -> list[Edit]:
+    def _splice(self, run: list[Piece], old: PlainText, new: TranslatedSegment) -> list[Edit]:
         """Make the edits. Emphasis that asterisks can no longer express is written as HTML."""
         words = splice(old, new, self._escape_new)
         if not words:

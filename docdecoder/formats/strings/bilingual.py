@@ -11,7 +11,7 @@ from docdecoder.formats.base import Slot, SplicedFile
 from docdecoder.formats.drafts import Draft, Match
 from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.editing.plaintext import PlainText
-from docdecoder.formats.editing.splicing import Escape, splice
+from docdecoder.formats.editing.splicing import Escape, splice, text_draft
 from docdecoder.formats.markup.inline import Piece
 from docdecoder.formats.strings.message import Message
 
@@ -37,12 +37,14 @@ class StringPair:
             return [Slot(segment, lambda _: (), place) for segment in kept]
         texts = [run.plain_text() for run in runs]
         drafted = [
-            replace(one, draft=text.text, draft_protected=text.protected(), locked=self.locked)
+            replace(text_draft(text, lambda _: (), ()), locked=self.locked).given_to(one)
             for one, text in zip(segments, texts, strict=True)
         ]
         return Slot.together(drafted, lambda new: self._draft_edits(texts, new), repeat(place))
 
     def _fresh_edits(self, translations: Sequence[TranslatedSegment]) -> Iterable[Edit]:
+        if not all(translation.text for translation in translations):  # no model has filled it
+            return ()
         pairs = zip(self.source.runs, translations, strict=True)
         is_copy = all(run.inline.text == translation.text for run, translation in pairs)
         return self.fill(None if is_copy else self.source.render(translations))
@@ -54,12 +56,14 @@ class StringPair:
             return self.escape(self.source.safe(text), piece)
 
         pairs = () if self.locked else zip(texts, translations, strict=True)
-        edits = [edit for text, new in pairs for edit in splice(text, new.text, escape)]
+        edits = [edit for text, new in pairs for edit in splice(text, new, escape)]
         notes = [note for translation in translations for note in translation.notes]
         return [*edits, *self.mark(notes)] if edits else []
 
 
 class BilingualFile(SplicedFile):
+    drafts_may_move = False
+
     def target_documents(self) -> Iterator[Document]:
         for document in self.documents():
             if targets := tuple(Segment(s.draft) for s in document.segments if s.draft):
@@ -86,4 +90,11 @@ class BilingualFile(SplicedFile):
 
 def as_draft(slot: Slot) -> Draft:
     own = slot.segment
-    return Draft(own.draft or "", slot.edits, own.draft_protected, own.locations, own.locked)
+    return Draft(
+        own.draft or "",
+        slot.edits,
+        own.draft_protected,
+        own.locations,
+        own.locked,
+        own.draft_allows,
+    )

@@ -27,11 +27,19 @@ class Run:
     path: Path
     number: int  # among those with its path
     pieces: list[Piece]
-    access_key: AccessKey | None
+    escape: Callable[[str], str]
+
+    @cached_property
+    def access_key(self) -> AccessKey | None:
+        return find_access_key(FlatText(self.pieces, self.escape).text)
 
     @cached_property
     def inline(self) -> Inline:
-        return Inline(self.pieces)
+        """For translating it, without the mark of its access key."""
+        if (key := self.access_key) is None:
+            return Inline(self.pieces)
+        flat = FlatText(self.pieces, self.escape)
+        return Inline(flat.cut(0, key.position) + flat.cut(key.position + 1, len(flat.text)))
 
     def plain_text(self) -> PlainText:
         """For editing it where it stands. Words that other branches share cannot change."""
@@ -133,10 +141,7 @@ class Message:
         is_whole = len(groups) == 1 and not self._is_icu
         for group in groups:
             if has_words(group) or (is_whole and any(piece.is_visible for piece in group)):
-                flat = FlatText(group, self._escape)
-                if key := find_access_key(flat.text):
-                    group = flat.cut(0, key.position) + flat.cut(key.position + 1, len(flat.text))
-                yield Run(path, self._numbers[path], group, key)
+                yield Run(path, self._numbers[path], group, self._escape)
                 self._numbers[path] += 1
             else:
                 yield raw_text(group)

@@ -39,12 +39,16 @@ def match_turns(
     cues: Sequence[Cue],
     line_of: Callable[[int], int],
 ) -> Iterator[list[Counterpart]]:
-    """Pair cues in order if there are as many, whatever their timing, and else by their timing."""
+    """Pair cues by their timing, or in order if there are as many and their timing says no more.
+
+    If one cue is lost and another added, the lost one's turn has no counterpart.
+    """
     wanted = segments[0][0].cue_count
-    if len(cues) == wanted:
+    turn_places = [place for places in segments for place in places]
+    if len(cues) == wanted and not _have_moved(turn_places, cues):
         partners = {position: [cue] for position, cue in enumerate(cues)}
     else:
-        partners = _by_timing([place for places in segments for place in places], cues)
+        partners = _by_timing(turn_places, cues)
     for places in segments:
         found = []
         for place in places:
@@ -55,10 +59,17 @@ def match_turns(
                 cause = count_mismatch(count, place.turn_count, "speaker's turn", "the source's")
                 raise InputError(path, line_of(own[0].timing_end), f"cue {own[0].name} {cause}")
             found += turns
-        if not found:
+        if not found and len(cues) != wanted:
             counts = count_mismatch(len(cues), wanted, "cue")
             raise InputError(path, None, f"{counts}, and none for its cue {places[0].cue_name}")
         yield found
+
+
+def _have_moved(places: list[TurnPlace], cues: Sequence[Cue]) -> bool:
+    """Whether the draft has the source's timing, but some of it at other positions."""
+    timings = {(cue.start, cue.end) for cue in cues}
+    kept = [place for place in places if (place.start, place.end) in timings]
+    return 2 * len(kept) >= len(places) and any(cues[one.cue].start != one.start for one in kept)
 
 
 def _by_timing(places: list[TurnPlace], cues: Sequence[Cue]) -> dict[int, list[Cue]]:

@@ -33,6 +33,7 @@ _ELLIPSES = ("...", "…")
 class _SubtitleFile(SplicedFile):
     """One document."""
 
+    drafts_may_move = False
     _dialect: ClassVar[Dialect]
     _echoes: Sequence[Echo] = ()
     _cues: Sequence[Cue] = ()
@@ -66,8 +67,11 @@ class _SubtitleFile(SplicedFile):
     def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
         """Match by cue, as a translation may end its sentences in other cues."""
         for document in documents:
-            found = match_turns(self.path, document.places, self._cues, self._line)
-            yield Match(document, [self._draft(parts) for parts in found])
+            found = list(match_turns(self.path, document.places, self._cues, self._line))
+            pairs = zip(document.places, found, strict=True)
+            if lost := [places[0].cue_name for places, parts in pairs if not parts]:
+                self.warnings = [f"the draft has no translation of cue {', '.join(lost)}"]
+            yield Match(document, [self._draft(parts) if parts else Draft("") for parts in found])
 
     def _draft(self, parts: list[Counterpart]) -> Draft:
         turns = [
