@@ -33,6 +33,7 @@ class Draft:
     locations: tuple[Location, ...] = ()
     locked: bool = False
     allows: Callable[[Sequence[Replacement]], bool] | None = None  # see Segment
+    earlier_text: str | None = None  # likewise
 
     def given_to(self, segment: Segment) -> Segment:
         segment = replace(segment, locations=self.locations or segment.locations)
@@ -45,6 +46,7 @@ class Draft:
             draft_protected=self.protected,
             locked=locked,
             draft_allows=self.allows,
+            earlier_text=self.earlier_text,
         )
 
 

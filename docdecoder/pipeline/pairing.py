@@ -18,14 +18,14 @@ _MOST_UNPAIRED = 10  # segments in a row; with more, the draft is another text
 
 
 @cache
-def _odds(language: str) -> TranslationOdds | None:
+def translation_odds(language: str) -> TranslationOdds | None:
     table = shipped_table(language)
     return table and TranslationOdds(table.stems)
 
 
 def pair_texts(sources: Sequence[str], drafts: Sequence[str], language: str) -> list[int | None]:
     """The index of each source's draft, if it has one. With no table, the order decides."""
-    odds = _odds(language) if any(drafts) else None
+    odds = translation_odds(language) if any(drafts) else None
     return find_partners(sources, drafts, odds) if odds else list(range(len(sources)))
 
 
@@ -121,6 +121,7 @@ def _repaired(document: Document, partners: Sequence[int | None]) -> Document:
                 protected=segment.protected,
                 speaker=segment.speaker,
                 voice=segment.voice,
+                plural=segment.plural,
             )
         if segment.draft and at not in partners:  # it stays, to be reported as a mistranslation
             return replace(segment, draft_allows=no_edits)

@@ -135,3 +135,13 @@ def test_faults(monkeypatch):
     monkeypatch.setattr(package, "MAX_UNPACKED_BYTES", 2000)
     with pytest.raises(InputError, match="over 2,000 bytes"):
         source_from_text(data, "docx")
+
+
+def test_hidden_text_is_no_part_of_a_sentence_and_stays_hidden():
+    data = docx(run("le ") + run("vieux ", "<w:vanish/>") + run("chef"))
+    assert texts(docx(run("le", '<w:vanish w:val="0"/>')), "docx") == ["le"]
+    assert texts(data, "docx") == ["le chef"]
+    assert shown(mend(data, data, replacing("le chef", "la cheffe"))) == "la vieux cheffe"
+    translated = translate(data, shout)
+    assert shown(translated) == "LE vieux CHEF"
+    assert shown(translated, "//w:r[w:rPr/w:vanish[not(@w:val)]]/w:t") == "vieux "

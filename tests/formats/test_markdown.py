@@ -1,8 +1,19 @@
+from urllib.parse import unquote
+
 import pytest
 from markdown_it import MarkdownIt
 
 from docdecoder.core.errors import InputError
-from tests.formats.translators import says, shout, texts, translate, translate_all
+from tests.formats.translators import (
+    drafted,
+    replacing,
+    says,
+    shout,
+    texts,
+    translate,
+    translate_all,
+    write,
+)
 
 PAGE = """\
 ---
@@ -95,3 +106,10 @@ def test_nesting_beyond_the_limit_is_refused_and_not_dropped():
 )  # fmt: skip
 def test_what_surrounds_the_running_text(text, expected):
     assert translate_all(text, "markdown") == expected
+
+
+@pytest.mark.parametrize("anchor", ["un-député", "un-depute", "un-d%C3%A9put%C3%A9"])
+def test_an_edited_heading_keeps_the_anchor_that_is_linked_to(anchor):
+    draft = f"# Un député\n\n# Un ami\n\nVoir [ici](#{anchor}) et [là](#un-ami).\n"
+    edited = write(drafted(draft, draft, "markdown"), replacing("Un député", "Une députée"), "fr")
+    assert edited == draft.replace("Un député", f'Une députée<a id="{unquote(anchor)}"></a>')

@@ -7,9 +7,20 @@ from babel.messages.pofile import read_po
 from hypothesis import given
 from hypothesis import strategies as st
 
+from docdecoder.core.document import Replacement
 from docdecoder.core.errors import InputError
 from docdecoder.formats.sources import open_source, source_from_text
-from tests.formats.translators import drafted, keep, replacing, says, shout, texts, translate, write
+from tests.formats.translators import (
+    drafted,
+    keep,
+    replacing,
+    says,
+    segments,
+    shout,
+    texts,
+    translate,
+    write,
+)
 
 TEMPLATE = r"""# A title.
 #, fuzzy
@@ -65,8 +76,54 @@ def test_a_template_becomes_a_catalogue():
 
 
 def test_each_string_is_a_document():
-    documents = source_from_text(TEMPLATE, "po").documents()
-    assert [len(document.segments) for document in documents] == [1, 1, 3]
+    counted, usage = source_from_text(TEMPLATE, "po").documents()
+    assert [one.plural and one.plural.category for one in usage.segments] == [None] * 3
+    one, other = (segment.plural for segment in counted.segments)
+    assert (one.message, one.category, other.category) == (other.message, "one", "other")
+    german = TEMPLATE.replace("EXPRESSION", "(n != 1)")
+    assert segments(german, "po")[0].plural.category == "=1"
+
+
+@pytest.mark.parametrize(
+    ("dialect", "translation", "expected"),
+    [
+        ("c", "%1$s de %2$s, 5 %%", '"%s de %s, 5 %%"'),
+        ("c", "%2$s a %1$s, 5 %%", '"%2$s a %1$s, 5 %%"'),
+        ("python", "%1$s de %2$s, 5 %%", '"%s de %s, 5 %%"'),
+        ("python", "%2$s a %1$s, 5 %%", '""'),
+    ],
+)
+def test_directives_that_change_places_are_numbered(dialect, translation, expected):
+    source = source_from_text(f'#, {dialect}-format\nmsgid "%s of %s, 5%%"\nmsgstr ""\n', "po")
+    translated = write(source, says(translation), "fr")
+    assert translated.endswith(f"msgstr {expected}\n")
+    assert bool(source.warnings) == (expected == '""')
+    assert source.warnings or msgfmt(translated).returncode == 0
+
+
+@pytest.mark.parametrize("draft", ["%s a %d", "%2$d de %1$s"])
+def test_a_draft_has_the_directives_of_its_english(draft):
+    (segment,) = segments(f'#, c-format\nmsgid "%s has %d"\nmsgstr "{draft}"\n', "po")
+    assert all(segment.text[start:end] in segment.draft for start, end in segment.protected)
+
+
+def test_a_translation_of_an_earlier_msgid_says_so_and_takes_no_edit():
+    assert segments(DRAFT, "po")[0].earlier_text is None
+    (segment,) = segments(DRAFT.replace('#| msgid "Old"', '#, fuzzy\n#| msgid "O"\n#| "ld"'), "po")
+    assert segment.earlier_text == "Old"
+    assert not segment.draft_allows([Replacement(0, 2, "Elle")])
+
+
+@pytest.mark.parametrize(
+    "entry", ['msgid "translator-credits"', 'msgctxt "NAME OF TRANSLATORS"\nmsgid "Your names"']
+)
+def test_credits_are_not_translated(entry):
+    assert texts(f'{entry}\nmsgstr ""\n', "po") == []
+
+
+def test_an_empty_string_stays_empty_if_no_model_fills_it():
+    text = DRAFT + '\nmsgid "Save"\nmsgstr ""\n'
+    assert write(drafted(text, text, "po"), keep, "fr") == text
 
 
 def test_a_percent_sign_that_a_translation_adds_is_no_directive():

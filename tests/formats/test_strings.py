@@ -4,7 +4,7 @@ from html import escape, unescape
 
 import pytest
 
-from tests.formats.translators import replacing, says, shout, texts, translate
+from tests.formats.translators import replacing, says, segments, shout, texts, translate
 
 
 def xliff(source, target=""):
@@ -81,3 +81,11 @@ def test_codes_that_must_not_be_reordered():
     source = 'a <pc id="1" canReorder="firstNo">red</pc> <pc id="2" canReorder="no">car</pc>'
     target = target_of(translate(xliff(source), "xliff", says("une auto rouge", "0-0 1-2 2-1")))
     assert target.index('id="1"') < target.index("</pc>") < target.index('id="2"')
+
+
+def test_the_branches_of_a_plural_are_forms_of_one_message():
+    counted = "{n, plural, one {a cat} other {cats}}"
+    text = xliff(f"{{g, select, x {{{counted}}} other {{{counted}}}}}")
+    forms = [segment.plural for segment in segments(text, "xliff")]
+    assert [form.category for form in forms] == ["one", "other"] * 2
+    assert forms[0].message == forms[1].message != forms[2].message == forms[3].message

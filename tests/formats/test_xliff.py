@@ -1,6 +1,6 @@
 import pytest
 
-from docdecoder.core.document import TranslatedSegment
+from docdecoder.core.document import Replacement, TranslatedSegment
 from docdecoder.core.errors import InputError
 from tests.formats.translators import (
     drafted,
@@ -77,9 +77,46 @@ def test_inline_codes_move_and_placeholders_stand_as_words():
     assert output == unit(f"{source}<target>{target}</target>")
 
 
+def trados(level, target="b"):
+    mark = '<mrk mtype="seg" mid="1_x0020_a">{}</mrk>'
+    return unit(
+        f"<source>a</source><seg-source>{mark.format('a')}</seg-source>"
+        f"<target>{mark.format(target)}</target>"
+        f'<sdl:seg-defs><sdl:seg id="1 a" conf="{level}"/></sdl:seg-defs>'
+    )
+
+
+def test_an_edited_segment_is_no_longer_confirmed_in_trados_or_memoq():
+    memoq = unit("<source>a</source><target>b</target>", ' mq:status="ManuallyConfirmed"')
+    assert 'mq:status="PartiallyEdited"' in translate(memoq, "xliff", replacing("b", "c"))
+    assert 'conf="Draft"' in translate(trados("Translated"), "xliff", replacing("b", "c"))
+
+
+@pytest.mark.parametrize(("step", "is_edited"), [("0", True), ("1", False), ("2", False)])
+def test_a_segment_that_is_confirmed_in_phrase_is_checked_but_not_edited(step, is_edited):
+    text = unit("<source>a</source><target>b</target>", f' m:confirmed="{step}"')
+    (segment,) = segments(text, "xliff")
+    assert not segment.locked
+    assert (segment.draft_allows or bool)([Replacement(0, 1, "c")]) == is_edited
+
+
+@pytest.mark.parametrize("mark", ['mtype="x-sdl-deleted"', 'mtype="x-mq-tc" mq:tctype="del"'])
+def test_deleted_text_is_no_part_of_a_sentence(mark):
+    text = trados("Draft", f"le <mrk {mark}>vieux </mrk>chef")
+    assert segments(text, "xliff")[0].draft == "le chef"
+    edited = translate(text, "xliff", replacing("le chef", "la cheffe"))
+    assert f"la <mrk {mark}>vieux </mrk>cheffe" in edited
+    source = f"<source>a <mrk {mark}>b </mrk>c</source>"
+    assert translate(unit(source), "xliff", shout, "fr") == unit(f"{source}<target>A C</target>")
+
+
 @pytest.mark.parametrize(
     "text",
     [
+        trados("ApprovedSignOff"),
+        trados("ApprovedTranslation"),
+        unit("<source>a</source><target>b</target>", ' mq:status="Proofread"'),
+        unit("<source>a</source><target>b</target>", ' mq:status="Reviewer1Confirmed"'),
         unit("<source>a</source><target>b</target>", ' approved="yes"'),
         unit("<source>a</source><target>b</target>", ' translate="no"'),
         unit('<source>a</source><target state="signed-off">b</target>'),

@@ -6,7 +6,7 @@ as none, any other as a pair of tags, and the pieces hold numbered marks from wh
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -46,8 +46,9 @@ class _Item:
 
 
 class Paragraph:
-    def __init__(self, text: str, element: Element) -> None:
+    def __init__(self, text: str, element: Element, hidden_styles: Collection[str]) -> None:
         self._text = text
+        self._hidden_styles = hidden_styles
         self.prefix = element.prefix
         self.texts: list[TextElement] = []
         properties = element.child("pPr")
@@ -126,22 +127,32 @@ class Paragraph:
     def _run_items(self, run: Element, holder: Element) -> Iterator[_Item]:
         formatting = "".join(map(self._raw, run.children("rPr")))
         start_tag, end_tag = run.tags(self._text)
+        is_shown = not is_hidden(run, self._hidden_styles)
         for child in run.children():
             span = Span(child.start, child.end)
-            if child.tag == "t":
+            if child.tag == "t" and is_shown:
                 self.texts.append(TextElement(child, formatting, holder))
                 pieces = character_data(self._text, child.content_start, child.content_end)
                 yield from (_Item(piece, "", formatting) for piece in pieces)
-            elif child.tag == "noBreakHyphen":
+            elif child.tag == "noBreakHyphen" and is_shown:
                 yield _Item(Piece(Kind.TEXT, "", "‑", span=span), "", formatting)
             elif child.tag not in (*_PROPERTIES, *_LEFT_BY_LAYOUT):
-                name = _BREAKS.get(child.tag, "")
+                name = _BREAKS.get(child.tag, "") if is_shown else ""
                 piece = Piece(Kind.POINT, "", "\n" if name else "", name, span)
                 role = child.get(f"{self.prefix}fldCharType", "")
                 yield _Item(piece, start_tag + formatting + self._raw(child) + end_tag, role=role)
 
     def _raw(self, element: Element) -> str:
         return self._text[element.start : element.end]
+
+
+def is_hidden(owner: Element, hidden_styles: Collection[str]) -> bool:
+    """Of a run or a style. Its own formatting overrides that of the style that it names."""
+    properties = [one for group in owner.children("rPr") for one in group.children()]
+    values = {one.tag: one.get_local("val") for one in [*owner.children("basedOn"), *properties]}
+    if "vanish" in values:
+        return values["vanish"] not in ("0", "false", "off")
+    return values.get("rStyle", values.get("basedOn")) in hidden_styles
 
 
 def text_run(prefix: str, formatting: str, escaped: str, tag: str = "t") -> str:

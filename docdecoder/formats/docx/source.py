@@ -12,7 +12,7 @@ from docdecoder.core.errors import InputError
 from docdecoder.core.numbers import localize_numbers
 from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
 from docdecoder.formats.docx.package import Package
-from docdecoder.formats.docx.paragraph import Paragraph
+from docdecoder.formats.docx.paragraph import Paragraph, is_hidden
 from docdecoder.formats.docx.revisions import Revisions, TextLayout, keep_spaces, place_edits
 from docdecoder.formats.drafts import Draft, Match, choose_readings
 from docdecoder.formats.editing.edits import Edit, apply_edits
@@ -71,13 +71,22 @@ class WordFile(SplicedFile):
                 [slot for place, one in enumerate(blocks) for slot in self._slots(one, place)],
             )
 
+    @cached_property
+    def _hidden_styles(self) -> set[str]:
+        parts = (self._package.parse(one.part) for one in self._related if one.kind == "styles")
+        styles = {s.get_local("styleId") or "": s for part in parts for s in part.children("style")}
+        hidden: set[str] = set()
+        while more := {name for name, one in styles.items() if is_hidden(one, hidden)} - hidden:
+            hidden |= more
+        return hidden
+
     def _read_blocks(self, root: Element, story: str) -> None:
         blocks = self._stories.setdefault(story, [])
         boxed = {p for box in root.descendants("txbxContent") for p in box.descendants("p")}
         originals = dict(_fallback_copies(root))
         block_of: dict[Element, _Block] = {}
         for element in root.descendants("p"):
-            paragraph = Paragraph(self._text, element)
+            paragraph = Paragraph(self._text, element, self._hidden_styles)
             if element.prefix != root.prefix or not any(p.is_visible for p in paragraph.pieces):
                 continue
             block = block_of.get(originals.get(element, element))

@@ -109,6 +109,9 @@ class MarkdownBlock:
             segment = inline.segment((Location(0, self.file_label(piece.span.start)),))
             yield Slot.in_place(segment, piece.span, render, None)
 
+    def holds(self, offset: int) -> bool:
+        return self.start <= offset <= self._offset(len(self.text))
+
     def anchor(self, name: str) -> Edit:
         end = self._offset(len(self.text))
         return Edit(end, end, f'<a id="{name}"></a>')

@@ -1,17 +1,18 @@
 """Markdown: CommonMark with tables, by markdown-it-py. Code and front matter stay as they are."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, BinaryIO
 from urllib.parse import unquote
 
 from markdown_it.token import Token
 
 from docdecoder.core.document import Span
 from docdecoder.formats.base import ParseError
-from docdecoder.formats.editing.edits import Edit
+from docdecoder.formats.editing.edits import Edit, EditBatch
 from docdecoder.formats.html.attributes import attribute_slots
 from docdecoder.formats.html.source import html_blocks
 from docdecoder.formats.html.tokenizer import Tokenizer
@@ -66,17 +67,33 @@ class MarkdownFile(BlockFile):
                     yield block
 
     def _relabel(self, language: str | None) -> Iterator[Edit]:
-        """A heading's anchor is made of its words, so one that is linked to gets a fixed one."""
         yield from super()._relabel(language)
+        yield from self._anchors(self._headings if language else [])
+
+    def write_edited(
+        self, batches: Iterable[EditBatch], out: BinaryIO, language: str | None
+    ) -> None:
+        edits = [edit for batch in batches for edit in batch.edits]
+        edited = [one for one in self._headings if any(one.holds(edit.start) for edit in edits)]
+        super().write_edited([EditBatch([*edits, *self._anchors(edited)], 0)], out, language)
+
+    def _anchors(self, changed: list[MarkdownBlock]) -> Iterator[Edit]:
+        """A heading's anchor is made of its words, so one that is linked to gets a fixed one."""
         linked = {unquote(target).lower() for target in _LINK_TARGET.findall(self._text)}
+        starts = {heading.start for heading in changed}
         seen: Counter[str] = Counter()
-        for heading in self._headings if language else ():
+        for heading in self._headings:
             words = "".join(piece.text for piece in heading.pieces).strip().lower()
-            slug = re.sub(r"[^\w -]", "", words).replace(" ", "-")
-            name = f"{slug}-{seen[slug]}" if seen[slug] else slug
+            slug = re.sub(r"[^\w -]", "", unicodedata.normalize("NFC", words)).replace(" ", "-")
+            # GitHub keeps accents and runs of hyphens, and MkDocs does not.
+            plain = unicodedata.normalize("NFKD", slug).encode("ascii", "ignore").decode()
+            names = {slug, re.sub("-+", "-", plain)}
+            if seen[slug]:
+                names = {f"{name}{sign}{seen[slug]}" for name in names for sign in "-_"}
             seen[slug] += 1
-            if name in linked and not re.search(rf"\{{#|(?:id|name)=.{name}\b", heading.text):
-                yield heading.anchor(name)
+            for name in sorted(names & linked) if heading.start in starts else ():
+                if not re.search(rf"\{{#|(?:id|name)=.{name}\b", heading.text):
+                    yield heading.anchor(name)
 
     def _html_blocks(self, token: Token, span: Span) -> list[MarkedBlock]:
         if token.level and self._text[slice(*span)].lstrip().startswith(">"):

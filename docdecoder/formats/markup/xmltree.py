@@ -41,6 +41,10 @@ class Element(ElementTree.Element):
     def descendants(self, *tags: str) -> list["Element"]:
         return [e for e in self.iter() if isinstance(e, Element) and e.tag in tags]
 
+    def get_local(self, name: str) -> str | None:
+        """An attribute's value, whatever its prefix."""
+        return next((value for own, value in self.items() if own.rpartition(":")[2] == name), None)
+
     def shift(self, by: int) -> None:
         """Make the whole tree's offsets count in a text that has `by` more characters before."""
         for element in self.iter():

@@ -56,6 +56,12 @@ class Catalogue:
         lines = (self._text[start + 2 : end] for start, end in self._comments(entry, "#,"))
         return [flag.strip() for line in lines for flag in line.split(",")]
 
+    def previous_msgid(self, entry: Entry) -> str | None:
+        """The one that `msgmerge --previous` keeps in a comment, with its escapes."""
+        lines = " ".join(self._text[start + 2 : end] for start, end in self._comments(entry, "#|"))
+        fields = (one for one in _ITEM.finditer(lines) if one["keyword"] == "msgid")
+        return next(("".join(re.findall(_STRING, one["strings"])) for one in fields), None)
+
     def quoted(self, raw: str) -> str:
         """One string, or one for each line as gettext writes them."""
         lines = re.findall(r"(?:\\[^n]|[^\\])*\\n|.+", raw)

@@ -1,31 +1,33 @@
 """PO and POT. Existing translations are drafts, and whatever we write is marked fuzzy."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import groupby
 from typing import BinaryIO, NamedTuple
 
 from babel.messages import pofile
 
 from docdecoder.core.errors import InputError
 from docdecoder.formats.base import PlacedDocument, Slot
-from docdecoder.formats.drafts import Match
+from docdecoder.formats.drafts import Draft, Match
 from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.html.elements import DIVIDER
 from docdecoder.formats.markup.inline import Kind, Piece
 from docdecoder.formats.origin import Origin
 from docdecoder.formats.po.entries import Catalogue, Entry
+from docdecoder.formats.po.printf import Printf
 from docdecoder.formats.strings.bilingual import BilingualFile, StringPair, as_draft
 from docdecoder.formats.strings.message import Message
-from docdecoder.formats.strings.recutting import FlatText, verbatim
+from docdecoder.formats.strings.recutting import FlatText
 
 _CHARSET = re.compile(r"Content-Type:[^\n]*?charset=([\w-]+)")
 # A blank line, an indent and a gap between columns part a string. A mere line break does not.
 _LAYOUT = re.compile(r"(?P<divider>\s*\n\s+|\s*\t\s*|(?<![.!?])  +)|\s*\n")
-_DIRECTIVE = re.compile(
-    r"%(?:\d+\$|\([^()\s]+\))?[-+0#']*(?:\d+|\*)?(?:\.(?:\d+|\*))?[hlLjzt]{0,2}(?:[a-zA-Z%@]|<\w+>)"
-)
-_PRINTF_FLAG = re.compile(r"(?:c|objc|python|php|perl|ruby|lua|awk|javascript|java-printf)-format")
+# Their translations name the translators.
+_CREDITS = re.compile(r"(?i)translator[-_]credits|(?:NAME|EMAIL) OF TRANSLATORS")
+# The rule by which only 1 takes the first form. In French, 0 does too.
+_ONLY_ONE = re.compile(r"plural\s*=[\s(]*n\s*(?:!=\s*1|==\s*1[\s)]*\?\s*0)")
 
 
 class _Form(NamedTuple):
@@ -37,7 +39,7 @@ class _Form(NamedTuple):
 
 
 class PoFile(BilingualFile):
-    """Strings are unrelated, so each is a document, as is each plural form."""
+    """Strings are unrelated, so each is a document, with its plural forms."""
 
     format = "po"
     _language: str | None = None  # of the output
@@ -57,46 +59,68 @@ class PoFile(BilingualFile):
             context, msgid = (catalogue.raw(entry, keyword) for keyword in ("msgctxt", "msgid"))
             if not msgid and not context:
                 self._header = entry
-            for keyword in entry.targets if msgid else ():
-                name = f"{self._line(entry.fields['msgid'].start)}{keyword[len('msgstr') :]}"
-                form = _Form(context, msgid, keyword)
-                yield name, self._slots_of(self._pair(entry, keyword), form)
+            elif msgid and not _CREDITS.fullmatch(context) and not _CREDITS.fullmatch(msgid):
+                forms = (_Form(context, msgid, keyword) for keyword in entry.targets)
+                pairs = ((self._pair(entry, form.keyword), form) for form in forms)
+                slots = [slot for pair in pairs for slot in self._slots_of(*pair)]
+                yield str(self._line(entry.fields["msgid"].start)), slots
 
     def _pair(self, entry: Entry, keyword: str) -> StringPair:
         catalogue, span = self._catalogue, entry.fields[keyword]
         is_plural = keyword not in ("msgstr", "msgstr[0]") and "msgid_plural" in entry.fields
         english = "msgid_plural" if is_plural else "msgid"
-        is_printf = any(map(_PRINTF_FLAG.fullmatch, catalogue.flags(entry)))
-        escape = _escape_printf if is_printf else _escape
+        flags, label = catalogue.flags(entry), self._line_label(span.start)
+        printf = Printf(flags, catalogue.raw(entry, english), catalogue.raw(entry, keyword))
+
+        def escape(text: str) -> str:
+            return printf.escape(_escape(text))
 
         def fill(content: str | None) -> Iterator[Edit]:
+            written = printf.restore(content) if content else catalogue.raw(entry, english)
+            if written is None:
+                cause = "its translation reorders directives that cannot be numbered"
+                self.warnings.append(f"{label} is left empty: {cause}")
+                return
             yield from catalogue.mark_fuzzy(entry)
-            yield Edit(*span, catalogue.quoted(content or catalogue.raw(entry, english)))
+            yield Edit(*span, catalogue.quoted(written))
 
         def mark(notes: Sequence[str]) -> Iterator[Edit]:
             yield from (catalogue.add_note(entry, note) for note in notes)
             yield from catalogue.mark_fuzzy(entry)
 
         source, draft = (
-            _message(catalogue.pieces(entry, own), escape, is_printf) for own in (english, keyword)
+            printf.recut(_parted(catalogue.pieces(entry, own)), _escape)
+            for own in (english, keyword)
         )
+        earlier = catalogue.previous_msgid(entry) if "fuzzy" in flags else None
+        is_outdated = earlier and earlier != catalogue.raw(entry, "msgid")
         return StringPair(
-            source=source,
-            draft=draft if catalogue.raw(entry, keyword) else None,
-            label=self._line_label(span.start),
+            source=Message(printf.numbered(source), escape),
+            draft=Message(draft, escape) if catalogue.raw(entry, keyword) else None,
+            earlier_text=pofile.unescape(f'"{earlier}"') if is_outdated else None,
+            plural=self._plural_category(keyword),
+            label=label,
             escape=lambda text, _: escape(text),
             fill=fill,
             mark=mark,
         )
 
+    def _plural_category(self, keyword: str) -> str | None:
+        if keyword != "msgstr[0]":
+            return None if keyword == "msgstr" else "other"
+        return "=1" if _ONLY_ONE.search(self._header_fields().get("Plural-Forms", "")) else "one"
+
     def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
-        found = {slots[0].place: slots for _, slots in self._documents}
+        forms = (groupby(slots, lambda slot: slot.place) for _, slots in self._documents)
+        found = {form: list(slots) for entry in forms for form, slots in entry}
         for document in documents:
-            form = document.places[0]
-            if len(found.get(form, ())) != len(document.segments):
-                cause = f"has no {form.keyword} for '{form.msgid:.60}'; update it with msgmerge"
-                raise InputError(self.path, None, cause)
-            yield Match(document, list(map(as_draft, found[form])))
+            drafts: list[Draft] = []
+            for form, places in groupby(document.places):
+                if len(found.get(form, ())) != len(list(places)):
+                    cause = f"has no {form.keyword} for '{form.msgid:.60}'; update it with msgmerge"
+                    raise InputError(self.path, None, cause)
+                drafts += map(as_draft, found[form])
+            yield Match(document, drafts)
 
     def _declare(self, language: str | None) -> Iterable[Edit]:
         self._language = language
@@ -138,20 +162,12 @@ class PoFile(BilingualFile):
             yield Edit(0, 0, f'msgid ""{end}msgstr {strings}{end}{end}')
 
 
-def _message(pieces: Iterable[Piece], escape: Callable[[str], str], is_printf: bool) -> Message:
+def _parted(pieces: Iterable[Piece]) -> list[Piece]:
     def gap(found: re.Match[str]) -> Piece:
         return Piece(Kind.POINT, "", "\n", DIVIDER if found["divider"] else "")
 
-    cut = FlatText(pieces, _escape).recut(_LAYOUT, gap)
-    if is_printf:
-        cut = FlatText(cut, _escape).recut(_DIRECTIVE, lambda found: verbatim(found[0]))
-    return Message(cut, escape)
+    return FlatText(pieces, _escape).recut(_LAYOUT, gap)
 
 
 def _escape(text: str) -> str:
     return pofile.escape(text)[1:-1]
-
-
-def _escape_printf(text: str) -> str:
-    """A sign that the translation adds must not start a directive."""
-    return re.sub(rf"({_DIRECTIVE.pattern})|%", lambda found: found[1] or "%%", _escape(text))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -71,6 +71,16 @@ def find_columns(cells: Sequence[str], language: str, *, is_first: bool) -> tupl
     if found:
         raise ValueError(f"several columns could hold the terms in '{code}': {names}; keep one")
     raise ValueError(f"no column for '{code}'; the header has {names}")
+
+
+def columns_of_others(cells: Sequence[str], language: str) -> Iterator[int]:
+    """Those about other languages. A heading that is repeated is about the language before it."""
+    current = None
+    for column, cell in enumerate(cells):
+        own = _read(column, cell).language
+        current = own or current
+        if (own or (current if cells.count(cell) > 1 else None)) not in (None, "en", language):
+            yield column
 
 
 def _read(column: int, text: str) -> _Heading:

@@ -8,9 +8,11 @@ from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath
 from docdecoder.formats.markup.xmltree import Element, parse_xml
 from docdecoder.formats.side.headings import language_named
+from docdecoder.formats.side.unusable import REJECTED, YES
 
-_STATUS = re.compile("status|authorization", re.IGNORECASE)
-_REJECTED = re.compile(r"deprecated|superseded|not ?recommended|obsolete|forbidden|rejected")
+_LANGUAGES = ("langSet", "langSec", "langGroup")
+_TERMS = ("tig", "ntig", "termSec", "termGroup")
+_STATUS = re.compile("status|authori[sz]ation|usage$", re.IGNORECASE)
 _TERM_TYPE = re.compile("term ?type", re.IGNORECASE)
 _SHORT_FORM = re.compile("abbrev|acronym|initialism|short|clipped|symbol")
 
@@ -22,10 +24,11 @@ def read_tbx(path: FilePath, language: str, text: str | None) -> Iterator[Glossa
     languages: set[str] = set()
     for concept in root.descendants("termEntry", "conceptEntry", "entry"):
         groups: dict[str, list[Element]] = {}
-        for section in concept.children("langSet", "langSec", "langGroup"):
+        for section in concept.children(*_LANGUAGES):
             name = section.get("xml:lang", section.get("lang", ""))
-            own = section.children("tig", "ntig", "termSec", "termGroup")
-            groups.setdefault(language_named(name) or name.lower(), []).extend(own)
+            own = section.children(*_TERMS)
+            usable = [] if _is_rejected(concept) or _is_rejected(section) else own
+            groups.setdefault(language_named(name) or name.lower(), []).extend(usable)
         languages.update(groups)
         yield from _entries(groups.get("en", []), groups.get(language, []))
     for needed in ("en", language):
@@ -36,11 +39,7 @@ def read_tbx(path: FilePath, language: str, text: str | None) -> Iterator[Glossa
 
 def _entries(sources: list[Element], targets: list[Element]) -> Iterator[GlossaryEntry]:
     """An abbreviation stands for an abbreviation, and a full form for a full form."""
-    allowed = [
-        group
-        for group in targets
-        if group.descendants("term") and not _REJECTED.search(_notes(group, _STATUS))
-    ]
+    allowed = [group for group in targets if group.descendants("term") and not _is_rejected(group)]
     for source in sources if allowed else []:
         best = max(
             allowed,
@@ -52,6 +51,20 @@ def _entries(sources: list[Element], targets: list[Element]) -> Iterator[Glossar
         target = "".join(best.descendants("term")[0].itertext())
         for term in source.descendants("term"):
             yield GlossaryEntry("".join(term.itertext()), target, term.sourceline)
+
+
+def _is_rejected(element: Element) -> bool:
+    """By its own notes, and not those of the languages or terms within it."""
+    kind = element.get("type", element.tag)
+    text = (element.text or "").strip()
+    return bool(
+        (_STATUS.search(kind) and REJECTED.search(text))
+        or (REJECTED.search(kind) and YES.fullmatch(text))
+        or REJECTED.search(element.get("weblate-flags", ""))
+        or any(
+            _is_rejected(one) for one in element.children() if one.tag not in _LANGUAGES + _TERMS
+        )
+    )
 
 
 def _is_short(group: Element) -> bool:

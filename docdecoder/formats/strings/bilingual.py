@@ -5,7 +5,14 @@ from dataclasses import dataclass, replace
 from itertools import repeat
 from typing import Any, BinaryIO
 
-from docdecoder.core.document import Document, Location, Segment, TranslatedSegment
+from docdecoder.core.document import (
+    Document,
+    Location,
+    PluralForm,
+    Segment,
+    TranslatedSegment,
+    no_edits,
+)
 from docdecoder.core.errors import InputError
 from docdecoder.formats.base import Slot, SplicedFile
 from docdecoder.formats.drafts import Draft, Match
@@ -13,7 +20,7 @@ from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.editing.plaintext import PlainText
 from docdecoder.formats.editing.splicing import Escape, splice, text_draft
 from docdecoder.formats.markup.inline import Piece
-from docdecoder.formats.strings.message import Message
+from docdecoder.formats.strings.message import Message, Run
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,6 +28,9 @@ class StringPair:
     source: Message
     draft: Message | None
     locked: bool = False
+    is_confirmed: bool = False  # its findings are reported, but it is not edited
+    earlier_text: str | None = None  # see Segment
+    plural: str | None = None  # its category, if the whole string is one form of a message
     label: str  # of its location
     escape: Escape
     fill: Callable[[str | None], Iterable[Edit]]  # writes a new target; None copies the source
@@ -28,7 +38,10 @@ class StringPair:
 
     def slots(self, place: Any) -> list[Slot]:
         here = (Location(0, self.label),)
-        segments = [run.inline.segment(here) for run in self.source.runs]
+        segments = [
+            replace(run.inline.segment(here), plural=self._plural_form(run, place))
+            for run in self.source.runs
+        ]
         if self.draft is None:
             return Slot.together(segments, self._fresh_edits, repeat(place))
         runs = self.source.counterparts(self.draft)
@@ -36,11 +49,21 @@ class StringPair:
             kept = (replace(one, draft=one.text, locked=True) for one in segments)
             return [Slot(segment, lambda _: (), place) for segment in kept]
         texts = [run.plain_text() for run in runs]
-        drafted = [
-            replace(text_draft(text, lambda _: (), ()), locked=self.locked).given_to(one)
-            for one, text in zip(segments, texts, strict=True)
-        ]
+        drafts = (replace(text_draft(text, lambda _: (), ()), locked=self.locked) for text in texts)
+        if self.is_confirmed or self.earlier_text:
+            drafts = (
+                replace(one, allows=no_edits, earlier_text=self.earlier_text) for one in drafts
+            )
+        drafted = list(map(Draft.given_to, drafts, segments))
         return Slot.together(drafted, lambda new: self._draft_edits(texts, new), repeat(place))
+
+    def _plural_form(self, run: Run, place: Any) -> PluralForm | None:
+        if self.plural:  # the forms of that string are a document by themselves
+            return PluralForm(f"{run.path} {run.number}", self.plural)
+        if (at := run.plural_selector) is None:
+            return None
+        others = run.path[:at] + run.path[at + 1 :]
+        return PluralForm(f"{place} {others} {run.number}", run.path[at])
 
     def _fresh_edits(self, translations: Sequence[TranslatedSegment]) -> Iterable[Edit]:
         if not all(translation.text for translation in translations):  # no model has filled it
@@ -97,4 +120,5 @@ def as_draft(slot: Slot) -> Draft:
         own.locations,
         own.locked,
         own.draft_allows,
+        own.earlier_text,
     )

@@ -20,8 +20,13 @@ class Branch(NamedTuple):
 
 class Choice(NamedTuple):
     span: Span
-    counts: bool  # "#" stands for its number
+    kind: str  # plural, selectordinal or select
     branches: list[Branch]
+
+    @property
+    def counts(self) -> bool:
+        """Whether "#" stands for its number."""
+        return self.kind != "select"
 
 
 class _Malformed(Exception):
@@ -62,4 +67,4 @@ def _choice(text: str, head: re.Match[str], depth: int) -> Choice:
         position = end + 1
     if not branches or not (close := _END.match(text, position)):
         raise _Malformed
-    return Choice(Span(head.start(), close.end()), head[1] != "select", branches)
+    return Choice(Span(head.start(), close.end()), head[1], branches)

@@ -28,6 +28,7 @@ class Run:
     number: int  # among those with its path
     pieces: list[Piece]
     escape: Callable[[str], str]
+    plural_selector: int | None  # its index in the path; the innermost one
 
     @cached_property
     def access_key(self) -> AccessKey | None:
@@ -51,6 +52,7 @@ class Message:
         self._escape = escape
         self._flat = FlatText(pieces, escape)
         self._numbers: Counter[Path] = Counter()
+        self._plural_branches: set[Path] = set()
         choices = find_choices(self._flat.text)
         self._is_icu = bool(choices)
         self._parts = list(self._read(Span(0, len(self._flat.text)), choices, (), [], [], False))
@@ -110,6 +112,8 @@ class Message:
         for selector, span, choices in choice.branches:
             yield raw_text(self._flat.cut(done, span.start))
             own = (*path, selector)
+            if choice.kind == "plural":
+                self._plural_branches.add(own)
             yield from self._read(span, choices, own, before, after, counts or choice.counts)
             done = span.end
         yield raw_text(self._flat.cut(done, choice.span.end))
@@ -139,9 +143,11 @@ class Message:
     def _runs(self, pieces: list[Piece], path: Path) -> Iterator[str | Run]:
         groups = [list(run) for _, run in groupby(pieces, lambda piece: piece.name == DIVIDER)]
         is_whole = len(groups) == 1 and not self._is_icu
+        plurals = (at for at in range(len(path)) if path[: at + 1] in self._plural_branches)
+        plural = max(plurals, default=None)
         for group in groups:
             if has_words(group) or (is_whole and any(piece.is_visible for piece in group)):
-                yield Run(path, self._numbers[path], group, self._escape)
+                yield Run(path, self._numbers[path], group, self._escape, plural)
                 self._numbers[path] += 1
             else:
                 yield raw_text(group)

@@ -13,6 +13,7 @@ from docdecoder.formats.markup.xmltree import Element, escape
 _CONTAINERS = ("g", "pc", "mrk")
 _STARTS = {"bx": ("rid", "id"), "bpt": ("rid", "id"), "sc": ("id",), "sm": ("id",)}
 _ENDS = {"ex": ("rid", "id"), "ept": ("rid", "id"), "ec": ("startRef",), "em": ("startRef",)}
+_DELETIONS = ("x-sdl-deleted", "x-sdl-feedback-deleted")
 _PLACEHOLDERS = ("x", "ph")
 _LINE_BREAK_TYPES = ("lb", "xlf:lb")
 _MARKUP_PLACEHOLDER = re.compile(r"START_|CLOSE_")  # Angular's ids for tags
@@ -47,7 +48,9 @@ class InlineReader:
             span = Span(child.start, child.end)
             raw = self._text[child.start : child.end]
             is_protected = child.get("translate") == "no" or child.get("mtype") == "protected"
-            if is_protected and child.tag != "sm":
+            if _is_deleted(child):
+                yield Piece(Kind.POINT, "", span=span)
+            elif is_protected and child.tag != "sm":
                 shown = "".join(child.itertext())
                 yield Piece(Kind.VERBATIM if shown.strip() else Kind.POINT, raw, shown, span=span)
             elif child.tag in _CONTAINERS and child.content_start < child.end:
@@ -69,6 +72,11 @@ class InlineReader:
                 yield Piece(Kind.POINT, raw, "\n", span=span)
             elif part:
                 yield Piece(Kind.TEXT, raw, part, span=span)
+
+
+def _is_deleted(mark: Element) -> bool:
+    """A tracked deletion of Trados or memoQ."""
+    return mark.get("mtype") in _DELETIONS or mark.get_local("tctype") == "del"
 
 
 def _protect_marked(pieces: list[Piece]) -> list[Piece]:

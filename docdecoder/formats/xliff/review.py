@@ -1,4 +1,4 @@
-"""Marking an edited XLIFF segment with a state and a note, by which a reviewer finds it."""
+"""The states of XLIFF segments: which are finished, and how an edited one is marked for review."""
 
 from collections.abc import Iterator, Sequence
 
@@ -7,12 +7,41 @@ from docdecoder.formats.markup.xmltree import Element, escape
 
 _AUTHOR = "docdecoder"
 _DEFAULT_NOTE = "Changed to agree with the rest of the document."
+# By the local name of their attribute: the standard's, Trados's and memoQ's.
+_FINISHED = {
+    "state": ("final", "signed-off"),
+    "approved": ("yes",),
+    "locked": ("true", "yes", "locked", "1"),
+    "conf": ("ApprovedTranslation", "ApprovedSignOff"),
+    "status": ("Reviewer1Confirmed", "Reviewer2Confirmed", "Proofread"),
+}
+# Those two tools heed only their own states, in which a confirmed segment becomes an edited one.
+_REOPENED = {"Translated": "Draft", "ManuallyConfirmed": "PartiallyEdited"}
+
+
+def is_finished(element: Element) -> bool:
+    return any(element.get_local(name) in values for name, values in _FINISHED.items())
+
+
+def is_confirmed(unit: Element) -> bool:
+    """Phrase notes only which step of its workflow confirmed a segment. It may be the last."""
+    return unit.get_local("confirmed") not in (None, "", "0", "false")
+
+
+def trados_state(unit: Element, segment_id: str | None) -> list[Element]:
+    """A split segment's id has a space, which its `mid` escapes."""
+    wanted = (segment_id or "").replace("_x0020_", " ")
+    return [one for one in unit.descendants("seg") if one.get("id") == wanted]
 
 
 def mark_for_review(
-    text: str, unit: Element, parent: Element, notes: Sequence[str]
+    text: str, unit: Element, parent: Element, segment_id: str | None, notes: Sequence[str]
 ) -> Iterator[Edit]:
     """`parent` holds the target. Segments of one unit give some equal edits, to be made once."""
+    for element in (unit, *trados_state(unit, segment_id)):
+        for name, value in element.items():
+            if name.rpartition(":")[2] in ("conf", "status") and value in _REOPENED:
+                yield element.set_attribute(text, name, _REOPENED[value])
     contents = [escape(note) for note in notes or [_DEFAULT_NOTE]]
     if parent.tag == "segment":
         yield from _mark_version_2(text, unit, parent, contents)

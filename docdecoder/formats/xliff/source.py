@@ -15,9 +15,7 @@ from docdecoder.formats.markup.xmltree import Element, declare_utf8, escape, par
 from docdecoder.formats.strings.bilingual import BilingualFile, StringPair, as_draft
 from docdecoder.formats.strings.message import Message
 from docdecoder.formats.xliff.inline import InlineReader, label_placeholders, with_labels
-from docdecoder.formats.xliff.review import mark_for_review
-
-_FINAL_STATES = ("final", "signed-off")
+from docdecoder.formats.xliff.review import is_confirmed, is_finished, mark_for_review, trados_state
 
 _Put = Callable[[str], Edit]  # writes a target's content
 
@@ -109,7 +107,7 @@ class XliffFile(BilingualFile):
         for segment in parent.children("segment"):
             context = _Context(holder, parent, segment)
             yield from self._unit_slots(
-                context, _is_frozen(segment, is_frozen or _is_locked(parent))
+                context, _is_frozen(segment, is_frozen or is_finished(parent))
             )
         for child in parent.children("body", "group", "trans-unit", "unit"):
             yield from self._slots(holder, child, is_frozen)
@@ -119,7 +117,7 @@ class XliffFile(BilingualFile):
         source, segmented, target = map(unit.child, ("source", "seg-source", "target"))
         if source is None:
             raise ParseError(unit.start, f"a <{unit.tag}> without a <source>")
-        locked = is_frozen or _is_locked(unit) or (target is not None and _is_locked(target))
+        locked = is_frozen or is_finished(unit) or (target is not None and is_finished(target))
         if segmented is not None and _segment_marks(segmented):
             is_blank = target is None or not ("".join(target.itertext()).strip() or len(target))
             if is_blank:
@@ -136,7 +134,6 @@ class XliffFile(BilingualFile):
     ) -> Iterator[Slot]:
         """Pair the `mrk` segments of a `seg-source` with those of its target."""
         targets = {mark.get("mid"): mark for mark in _segment_marks(target)}
-        locked_ids = {seg.get("id") for seg in context.unit.descendants("seg") if _is_locked(seg)}
         for mark in _segment_marks(segmented):
             partner = targets.pop(mark.get("mid"), None)
             start_tag, end_tag = mark.tags(self._text)
@@ -146,9 +143,8 @@ class XliffFile(BilingualFile):
                 if partner is None
                 else partner.fill
             )
-            yield from self._slot(
-                context, mark, partner, locked or mark.get("mid") in locked_ids, put
-            )
+            is_signed_off = any(map(is_finished, trados_state(context.unit, mark.get("mid"))))
+            yield from self._slot(context, mark, partner, locked or is_signed_off, put)
 
     def _fresh_segment_slots(
         self, context: _Context, segmented: Element, target: Element | None
@@ -204,17 +200,17 @@ class XliffFile(BilingualFile):
                 *self._name_language(context.language_holder),
             ]
 
-        unit_id = context.unit.get("id")
+        unit_id, segment_id = context.unit.get("id"), source.get("mid", context.parent.get("id"))
         pair = StringPair(
             source=message,
             draft=draft,
             locked=locked,
+            is_confirmed=is_confirmed(context.unit),
             label=self._line_label(context.unit.start) if unit_id is None else f"unit {unit_id}",
             escape=escape_in,
             fill=fill,
-            mark=partial(mark_for_review, self._text, context.unit, context.parent),
+            mark=partial(mark_for_review, self._text, context.unit, context.parent, segment_id),
         )
-        segment_id = source.get("mid", context.parent.get("id"))
         yield from self._slots_of(pair, _TargetPlace(unit_id, segment_id, context.unit.start))
 
     def _own_tags(self, source: Element, target: Element) -> str:
@@ -234,16 +230,6 @@ def _is_frozen(element: Element, inherited: bool) -> bool:
 
 def _put_between(span: Span, before: str, after: str, content: str) -> Edit:
     return Edit(*span, before + content + after)
-
-
-def _is_locked(element: Element) -> bool:
-    """Read the standard's marks of a finished translation, and the `locked` of CAT tools."""
-    locks = (value for name, value in element.items() if name.rpartition(":")[2] == "locked")
-    return (
-        element.get("state") in _FINAL_STATES
-        or element.get("approved") == "yes"
-        or any(value in ("true", "yes", "locked") for value in locks)
-    )
 
 
 def _segment_marks(parent: Element) -> list[Element]:

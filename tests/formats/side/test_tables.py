@@ -149,3 +149,45 @@ def test_written_cells_are_no_formulas_and_read_back(tmp_path_factory, cells):
     _, written = csv.reader(io.StringIO(path.read_text("utf-8-sig")))
     assert not any(cell.lstrip(" ").startswith(tuple("=+-@\t")) for cell in written)
     assert read_table(path)[1].cells == tuple(cell.strip() for cell in cells)
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["#N/A", "#REF!", "#¡VALOR!", "#NV", "Err:502", "=VLOOKUP(A2)", "TBD", "[tbc]", "TODO", "n/a",
+     "???", "-", "0", "to be translated", "bureau (deprecated)"],
+)  # fmt: skip
+def test_a_glossary_s_errors_and_placeholders_are_no_terms(save, cell):
+    entries = read_glossary(save(f"office,{cell}\nall,todo\nTBD,TBD\nsharp,#\n", "terms.csv"), "es")
+    assert [entry.source for entry in entries] == ["all", "TBD", "sharp"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "en,fr,Status\nlamp,feu,Deprecated\nlamp,lampe,preferred\n",
+        "en,fr,Forbidden\nlamp,feu,TRUE\nlamp,lampe,FALSE\n",
+        "en,fr,Forbidden\nlamp,lampe,feu\n",
+        "lamp,feu,do not use\nlamp,lampe,not the forbidden one\n",
+        "en,fr,status,de,status\nlamp,feu,forbidden,Lampe,\nlamp,lampe,,Feuer,forbidden\n",
+    ],
+)
+def test_rows_that_are_marked_as_forbidden_are_left_out(save, text):
+    assert [entry[:2] for entry in read_glossary(save(text, "terms.csv"), "fr")] == [
+        ("lamp", "lampe")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("concept", "term", "is_kept"),
+    [
+        ('<descrip type="conceptStatus">obsolete</descrip>', "", False),
+        ("", '<termNote type="forbidden">true</termNote>', False),
+        ("", '<termNote type="forbidden">false</termNote>', True),
+        ("", '<termNote type="status">NOT_RECOMMENDED</termNote>', False),
+        ('<descrip type="definition">a forbidden light</descrip>', "", True),
+    ],
+)
+def test_tbx_passes_over_what_is_forbidden_at_any_level(save, concept, term, is_kept):
+    text = f"""<martif><termEntry>{concept}<langSet xml:lang="en"><tig><term>lamp</term></tig>
+    </langSet><langSet xml:lang="fr"><tig><term>feu</term>{term}</tig></langSet></termEntry></martif>"""
+    assert len(read_glossary(save(text, "terms.tbx"), "fr")) == is_kept
