@@ -126,7 +126,8 @@ def _part(source: Source, first: int, stop: int) -> tuple[int, Source]:
         for word in words
     )
     sentence = Sentence(source.text[start:end], moved)
-    return start, Source(sentence, spans_within(source.protected, start, end))
+    protected = spans_within(source.protected, start, end)
+    return start, replace(source, sentence=sentence, protected=protected)
 
 
 def spans_within(spans: tuple[Span, ...], start: int, end: int) -> tuple[Span, ...]:

@@ -10,10 +10,10 @@ from functools import cached_property
 import regex
 from num2words import num2words
 
-from docdecoder.analysis.english.lexicon import is_title
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.core.document import Span
 from docdecoder.languages.registry import language_of
+from docdecoder.seeds.names import find_names, name_words
 
 EMOJI = r"(?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\uFE0F?\u20E3)\X)+"
 WEB_ADDRESS = r"""\b(?:[a-z]{2,10}://|www\.)[^\s<>"“”«»]*[^\s<>"'.,;:!?)\]“”‘’«»]"""
@@ -56,6 +56,7 @@ class Source:
 
     sentence: Sentence
     protected: tuple[Span, ...] = ()  # what the file's format says to copy
+    known_names: frozenset[str] | None = None  # its document's; without them it is judged alone
 
     @property
     def text(self) -> str:
@@ -77,22 +78,9 @@ class Source:
 
     @cached_property
     def names(self) -> list[Span]:
-        """People's names. A lone first word is left out: its capital may have misled the parser."""
-        words = self.sentence.words
-        named = [
-            word.entity == "PERSON" and word.upos == "PROPN" and word.form.istitle()
-            for word in words
-        ]
-        if named and not any(named[1:2]):
-            named[0] = False
-        for index, word in enumerate(words[:-1]):
-            if is_title(word.form.lower()) and words[index + 1].upos == "PROPN":
-                named[index] = False  # "Mrs" and "Uncle" are there to be translated
-        spans = (
-            Span(word.start, word.end)
-            for word, is_name in zip(words, named, strict=True)
-            if is_name and len(word.form) > 2 and word.form.isalpha()
-        )
+        known = find_names([self.sentence]) if self.known_names is None else self.known_names
+        words = (self.sentence.words[at] for at in name_words(self.sentence, known))
+        spans = (Span(word.start, word.end) for word in words)
         return [span for span in spans if not self._is_verbatim(span)]
 
     def typeset(self, translation: str, language: str) -> str:

@@ -1,9 +1,11 @@
 """What is translated at a time, and a translation of it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from docdecoder.core.document import Span
+from docdecoder.seeds.names import find_names
 from docdecoder.seeds.source import Source
 
 UNTRANSLATED = "untranslated"
@@ -31,6 +33,13 @@ class Unit:
         if self.locked or any(text.count(one) < seed.count(one) for one in protected):
             return False
         return len(source.losses(text, language)) <= len(source.losses(seed, language))
+
+
+def with_names(units: Iterable[Unit]) -> tuple[Unit, ...]:
+    """A document's units, each knowing what the whole document uses as a name."""
+    units = tuple(units)
+    names = find_names([unit.source.sentence for unit in units])
+    return tuple(replace(one, source=replace(one.source, known_names=names)) for one in units)
 
 
 class Fault(NamedTuple):
