@@ -9,6 +9,7 @@ import typer
 
 from docdecoder.cli.display import progress_bar
 from docdecoder.cli.eval import manual as eval_manual
+from docdecoder.cli.eval.marked import marked
 from docdecoder.cli.eval.mend import mend
 from docdecoder.cli.eval.output import (
     AsJson,
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer(no_args_is_help=True, help="Score translations and pronoun predictions.")
 app.add_typer(eval_manual.app, name="manual")
+app.command()(marked)
 app.command()(mend)
 
 _Language = Annotated[str, typer.Option(metavar="fr|de|es", help="The output's language.")]

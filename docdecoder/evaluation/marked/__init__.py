@@ -1,0 +1,1 @@
+"""Findings against the errors that translators marked in systems' output."""
