@@ -6,12 +6,12 @@ The names exported here are the whole public interface. Every submodule is priva
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from docdecoder.core.errors import DocdecoderError
+from docdecoder.core.errors import CancelledError, DocdecoderError
 from docdecoder.version import __version__
 
 if TYPE_CHECKING:
     from docdecoder.analysis.syntax import WordRef
-    from docdecoder.api import Change, Finding, Translation, Translator
+    from docdecoder.api import Change, Finding, Term, Translation, Translator
     from docdecoder.features.context import Feature, Wish
     from docdecoder.features.factors import GroupFactor, PairFactor, SentenceFactor, WordFactor
     from docdecoder.features.views import (
@@ -24,9 +24,10 @@ if TYPE_CHECKING:
     )
 
 __all__ = [
-    "Change", "DocdecoderError", "DocumentView", "Feature", "Finding", "GroupFactor", "Inflector",
-    "PairFactor", "ReadingView", "SentenceFactor", "SentenceView", "Translation", "TranslationView",
-    "Translator", "Wish", "WordFactor", "WordRef", "WordView", "__version__",
+    "CancelledError", "Change", "DocdecoderError", "DocumentView", "Feature", "Finding",
+    "GroupFactor", "Inflector", "PairFactor", "ReadingView", "SentenceFactor", "SentenceView",
+    "Term", "Translation", "TranslationView", "Translator", "Wish", "WordFactor", "WordRef",
+    "WordView", "__version__",
 ]  # fmt: skip
 
 # Imported on first use, so that the command line starts without numba.

@@ -1,25 +1,24 @@
 """The Python interface."""
 
-import io
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from os import PathLike
+from threading import Event
 from typing import Literal
 
 from docdecoder.core.document import GivenGender, PersonGender, glossary_entries
 from docdecoder.core.errors import UsageError
 from docdecoder.core.formality import Formality
-from docdecoder.core.results import DocumentResult
-from docdecoder.formats.base import FormatOptions
-from docdecoder.formats.side.decisions import Decisions, load_decisions
-from docdecoder.formats.sources import source_from_text
+from docdecoder.formats.base import FormatOptions, SourceFile
+from docdecoder.formats.side.decisions import load_decisions
+from docdecoder.formats.sources import open_source
 from docdecoder.pipeline.jobs.inputs import Input, SideFiles
+from docdecoder.pipeline.jobs.processing import process
+from docdecoder.pipeline.jobs.request import Request, Response
 from docdecoder.pipeline.options import DecoderOptions
-from docdecoder.pipeline.service import Service, decode
-from docdecoder.pipeline.settings import SettingsTally
+from docdecoder.pipeline.service import Service
 from docdecoder.pipeline.setup import load_glossary
-from docdecoder.pipeline.tasks import drafts_only, require_drafts
 
 _log = logging.getLogger(__name__)
 
@@ -53,12 +52,22 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Term:
+    """A term or name that recurs in a text."""
+
+    source: str
+    target: str  # its commonest translation
+    uses: int
+    also_seen: Mapping[str, int]  # its other translations, with their counts
+
+
+@dataclass(frozen=True)
 class Translation:
     text: str  # in the input's format; empty for DOCX
     changes: tuple[Change, ...]
     warnings: tuple[str, ...]  # such as glossary entries that could not be applied
     findings: tuple[Finding, ...] = ()
-    errors: tuple[str, ...] = ()  # of documents that were left as they came; also in `warnings`
+    errors: tuple[str, ...] = ()  # of text that could not be translated; also in `warnings`
     data: bytes = field(default=b"", repr=False, compare=False)  # the file's content
 
     @property
@@ -98,6 +107,7 @@ class Translator:
         cache: bool = True,
         formality: _GivenFormality = "auto",
         neutral_style: str | None = None,
+        quotes: str = "auto",
     ) -> None:
         flags = dict(locals())
         del flags["self"], flags["glossary"], flags["weights"]
@@ -106,7 +116,7 @@ class Translator:
         self._service = Service()
         self._options = DecoderOptions(**flags, weights=dict(weights or {}))
         self._language = self._service.setup(self._options).language
-        self._options = self._request(glossary, None, None, None)
+        self._options = self._with_glossary(glossary)
 
     def translate(
         self,
@@ -122,33 +132,36 @@ class Translator:
         formality: _GivenFormality | None = None,
         line_length: int = FormatOptions.line_length,
         track_changes: bool = False,
+        quotes: str | None = None,
+        name: str = "",
+        cancel: Event | None = None,
     ) -> Translation:
         """Translate a file's content, or mend a `draft` translation of it.
 
-        `decisions` is a decisions file, or "accept" or "reject" by a finding's id. For this call,
-        `glossary`, `confidence` and `formality` replace the translator's, and `weights` override
-        its weights.
+        `decisions` is a decisions file, or "accept" or "reject" by a finding's id. Verdicts belong
+        to the file with this `name`. For this call, `glossary`, `confidence`, `formality` and
+        `quotes` replace the translator's, and `weights` override its weights. Another thread may
+        set `cancel`, which raises `CancelledError` here.
         """
-        options = replace(
-            self._request(glossary, weights, confidence, formality),
-            has_hypotheses=draft is not None,
+        options = self._with_glossary(glossary).overridden(
+            weights=weights, confidence=confidence, formality=formality, quotes=quotes
         )
-        decided = load_decisions(decisions)
         layout = FormatOptions(True, line_length, track_changes)
-        source = _open(text, format, draft, genders, decided, layout)
-        results = decode(self._service, options, source.tasks())
-        out = io.BytesIO()
-        source.write(results, out, self._language)
+        source = _open(text, format, draft, name, genders, decisions, layout)
+        response = process(self._service, Request("translate", options, [source]), cancel=cancel)
         changes = (
             Change(one.source, one.seed, one.result, tuple(reason.text for reason in one.reasons))
-            for result in results
-            for one in result.changes
+            for document in response.documents
+            for one in document.changes
         )
-        errors = _errors(results, "is left untranslated")
-        warnings = (*errors, *_warnings(results, decided), *source.output.warnings)
-        data = out.getvalue()
-        written = "" if source.output.is_binary else data.decode()
-        return Translation(written, tuple(changes), warnings, _findings(results), errors, data)
+        return Translation(
+            text="" if response.is_binary else response.data.decode(),
+            changes=tuple(changes),
+            warnings=tuple(response.warnings),
+            findings=_findings(response),
+            errors=tuple(response.errors),
+            data=response.data,
+        )
 
     def check(
         self,
@@ -163,72 +176,70 @@ class Translator:
         confidence: float | None = None,
         formality: _GivenFormality | None = None,
         open_genders: bool = False,
+        quotes: str | None = None,
+        name: str = "",
+        cancel: Event | None = None,
     ) -> tuple[Finding, ...]:
         """The findings in a translation, less the rejected ones. Warnings are logged.
 
         XLIFF with targets needs no `draft`. No NMT model runs unless `model` named one.
         """
-        if self._options.system is not None:
-            raise UsageError("check takes no system; give its output as the draft")
-        options = replace(
-            self._request(glossary, weights, confidence, formality),
-            has_hypotheses=True,
+        options = self._with_glossary(glossary).overridden(
+            weights=weights,
+            confidence=confidence,
+            formality=formality,
+            quotes=quotes,
             open_genders=open_genders,
         )
-        decided = load_decisions(decisions)
-        source = _open(text, format, draft, genders, decided, FormatOptions())
-        require_drafts(source.tasks(), "<text>")
-        results = decode(self._service, options, drafts_only(source.tasks()))
-        for warning in (*_errors(results, "could not be checked"), *_warnings(results, decided)):
-            _log.warning("%s", warning)
-        return tuple(finding for finding in _findings(results) if finding.status != "rejected")
+        response = self._check(
+            options, _open(text, format, draft, name, genders, decisions), cancel
+        )
+        return tuple(finding for finding in _findings(response) if finding.status != "rejected")
 
-    def _request(
-        self,
-        glossary: _GivenGlossary,
-        weights: Mapping[str, float] | None,
-        confidence: float | None,
-        formality: _GivenFormality | None,
-    ) -> DecoderOptions:
-        options = replace(self._options, weights={**self._options.weights, **(weights or {})})
-        if glossary is not None:  # read now, as the file may change before the next call
-            given = glossary_entries(glossary) if isinstance(glossary, Mapping) else glossary
-            options = replace(options, glossary=load_glossary(given or (), self._language))
-        if formality is not None:
-            options = replace(options, formality=Formality.parse(formality))
-        return options if confidence is None else replace(options, confidence=confidence)
+    def terms(
+        self, text: str | bytes, *, format: str = "text", draft: str | bytes | None = None
+    ) -> list[Term]:
+        """The terms and names that recur in a translation, the commonest first."""
+        options = self._options.overridden(lists_terms=True)
+        recurring = self._check(options, _open(text, format, draft)).terms.recurring()
+        return [Term(term, found[0][0], uses, dict(found[1:])) for term, found, uses in recurring]
+
+    def _check(
+        self, options: DecoderOptions, source: Input, cancel: Event | None = None
+    ) -> Response:
+        if options.system is not None:
+            raise UsageError("check takes no system; give its output as the draft")
+        response = process(self._service, Request("check", options, [source]), cancel=cancel)
+        for warning in response.warnings:
+            _log.warning("%s", warning)
+        return response
+
+    def _with_glossary(self, glossary: _GivenGlossary) -> DecoderOptions:
+        """It is read now, as its file may change before the next call."""
+        if glossary is None:
+            return self._options
+        given = glossary_entries(glossary) if isinstance(glossary, Mapping) else glossary
+        return self._options.overridden(glossary=load_glossary(given or (), self._language))
 
 
 def _open(
     text: str | bytes,
     format: str,
     draft: str | bytes | None,
-    genders: Mapping[str, PersonGender] | None,
-    decisions: Decisions,
-    layout: FormatOptions,
+    name: str = "",
+    genders: Mapping[str, PersonGender] | None = None,
+    decisions: _GivenDecisions = None,
+    layout: FormatOptions = SourceFile.options,
 ) -> Input:
-    source = source_from_text(text, format)
-    people = [GivenGender.checked(name, value) for name, value in (genders or {}).items()]
-    drafted = None if draft is None else source_from_text(draft, source.format)
-    return Input(source, SideFiles(genders=people, decisions=decisions), drafted, layout)
+    source = open_source(name or "<text>", format, content=text)
+    drafted = None if draft is None else open_source("<draft>", source.format, content=draft)
+    people = [GivenGender.checked(*pair) for pair in (genders or {}).items()]
+    side = SideFiles(genders=people, decisions=load_decisions(decisions))
+    return Input(source, side, drafted, layout, name)
 
 
-def _errors(results: Sequence[DocumentResult], outcome: str) -> tuple[str, ...]:
-    return tuple(f"document {one.id} {outcome}: {one.error}" for one in results if one.error)
-
-
-def _warnings(results: Sequence[DocumentResult], decisions: Decisions) -> tuple[str, ...]:
-    found = {finding.id for result in results for finding in result.findings}
-    return (
-        *(one for result in results for one in result.warnings),
-        *SettingsTally(result.settings for result in results).warnings(),
-        *decisions.warnings(found),
-    )
-
-
-def _findings(results: Sequence[DocumentResult]) -> tuple[Finding, ...]:
+def _findings(response: Response) -> tuple[Finding, ...]:
     return tuple(
-        Finding(**{public.name: getattr(finding, public.name) for public in fields(Finding)})
-        for result in results
-        for finding in result.findings
+        Finding(**{public.name: getattr(one.finding, public.name) for public in fields(Finding)})
+        for one in response.findings
     )

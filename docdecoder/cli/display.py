@@ -1,13 +1,16 @@
 """What the terminal shows: messages, progress, findings and explanations."""
 
 import logging
+import os
 import re
 import sys
 import time
+import traceback
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docdecoder.core.files import atomic_output
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
 _SECONDS_BETWEEN_LINES = 30  # of progress, where there is no terminal to draw a bar on
 _NEARLY_ALL = 0.995  # would be shown as 100%
 _SUGGESTIONS_TO_SHOW = 5  # without --explain
+_FRAMES_TO_SHOW = 4
 _CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
@@ -32,6 +36,10 @@ def say(message: str) -> None:
     print("docdecoder:", printable(" ".join(message.splitlines())), file=sys.stderr, flush=True)
 
 
+def warn(message: str) -> None:
+    say(f"warning: {message}")
+
+
 def output(lines: Iterable[str]) -> None:
     """To standard output, in UTF-8 whatever the locale."""
     with atomic_output("-") as out:
@@ -39,15 +47,30 @@ def output(lines: Iterable[str]) -> None:
 
 
 class _Handler(logging.Handler):
+    """An exception is told by its type and its place, as its message may hold the user's text."""
+
     def emit(self, record: logging.LogRecord) -> None:
-        say(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
+        message = record.getMessage().strip()
+        if record.exc_info and (error := record.exc_info[1]):
+            frames = reversed(traceback.extract_tb(error.__traceback__)[-_FRAMES_TO_SHOW:])
+            places = ", from ".join(f"{Path(one.filename).name}:{one.lineno}" for one in frames)
+            message += f" ({type(error).__name__} at {places})"
+        (warn if record.levelno >= logging.WARNING else say)(message)
 
 
 def show_log() -> None:
     logger = logging.getLogger("docdecoder")
     logger.handlers = [_Handler()]
-    logger.setLevel(logging.INFO)
+    logger.setLevel(logging.DEBUG if os.environ.get("DOCDECODER_DEBUG") else logging.INFO)
     logger.propagate = False
+
+
+def filter_log(keep: Callable[[logging.LogRecord], bool]) -> None:
+    """From now on, pass our own messages and those of libraries through a filter."""
+    handler = _Handler()
+    handler.addFilter(keep)
+    for name in ("docdecoder", None):
+        logging.getLogger(name).handlers = [handler]
 
 
 @contextmanager
@@ -88,33 +111,24 @@ def finding_lines(findings: Iterable["FiledFinding"], *, sentences: bool) -> Ite
             yield from map(printable, finding.sentence_lines())
 
 
-def tally(kinds: Counter[str]) -> str:
+def tally(findings: Iterable["FiledFinding"]) -> str:
     """Findings counted by kind, such as "2 changes, 1 suggestion"."""
+    from docdecoder.formats.reports.findings import kind_of
+
+    kinds = Counter(kind_of(one.finding) for one in findings)
     return ", ".join(
         f"{count} {kind}" + ("" if count == 1 or kind == "rejected" else "s")
         for kind, count in sorted(kinds.items())
     )
 
 
-class Suggestions:
-    """The first few of a job's suggestions, and a count of them all."""
-
-    def __init__(self) -> None:
-        self._first: list[FiledFinding] = []
-        self._kinds: Counter[str] = Counter()
-
-    def add(self, findings: Iterable["FiledFinding"]) -> None:
-        from docdecoder.formats.reports.findings import kind_of
-
-        suggested = [one for one in findings if one.finding.status == "suggested"]
-        self._kinds.update(kind_of(one.finding) for one in suggested)
-        self._first += suggested[: _SUGGESTIONS_TO_SHOW - len(self._first)]
-
-    def show(self) -> None:
-        for line in finding_lines(self._first, sentences=False):
-            print(line, file=sys.stderr)
-        if self._kinds.total() > len(self._first):
-            say(f"{tally(self._kinds)} in all; --explain or --report lists every one")
+def show_suggestions(findings: Iterable["FiledFinding"]) -> None:
+    """The first few, and a count of them all."""
+    suggested = [one for one in findings if one.finding.status == "suggested"]
+    for line in finding_lines(suggested[:_SUGGESTIONS_TO_SHOW], sentences=False):
+        print(line, file=sys.stderr)
+    if len(suggested) > _SUGGESTIONS_TO_SHOW:
+        say(f"{tally(suggested)} in all; --explain or --report lists every one")
 
 
 def explain(file: str, result: "DocumentResult", findings: Sequence["FiledFinding"]) -> None:

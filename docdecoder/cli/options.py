@@ -10,6 +10,7 @@ import typer
 
 from docdecoder.core.errors import UsageError
 from docdecoder.core.formality import Formality
+from docdecoder.languages.quotations import QUOTE_STYLES
 from docdecoder.languages.registry import LANGUAGES
 from docdecoder.pipeline.options import DecoderOptions
 
@@ -123,6 +124,15 @@ def _decoder_options(
             " French: dot, with iel. Spanish: e, with elle.",
         ),
     ] = None,
+    quotes: Annotated[
+        str,
+        flag(
+            STEER,
+            "auto|keep|STYLE",
+            "Quotation marks: auto (the default) follows the draft or the language, and keep leaves"
+            f" a draft's alone. The styles are {', '.join(QUOTE_STYLES)}.",
+        ),
+    ] = "auto",
     lm: Annotated[
         Path | None, flag(STEER, "FILE", "An n-gram model: ARPA or a KenLM binary.")
     ] = None,

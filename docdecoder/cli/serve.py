@@ -50,6 +50,7 @@ def serve(
     from docdecoder.server.access import Access, is_loopback
     from docdecoder.server.app import create_app
     from docdecoder.server.backend import Backend
+    from docdecoder.server.log import withhold_text
 
     origins = [origin.rstrip("/") for origin in allow_origin or ()]
     access = Access(os.environ.get(_KEY, "").strip() or None, origins)
@@ -65,8 +66,9 @@ def serve(
         app = create_app(backend, access, data or user_data_path("docdecoder"), 60 * keep_minutes)
         # An access log would show the keys and texts that some clients put in the query.
         settings = uvicorn.Config(
-            app, log_level="warning", access_log=False, timeout_graceful_shutdown=3
+            app, log_config=None, log_level="warning", access_log=False, timeout_graceful_shutdown=3
         )
+        display.filter_log(withhold_text)
         listener.listen()
         name = f"[{host}]" if ":" in host else host
         display.say(f"listening on http://{name}:{listener.getsockname()[1]}")

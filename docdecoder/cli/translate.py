@@ -1,9 +1,8 @@
 """`docdecoder translate`."""
 
 import sys
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import replace
-from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from docdecoder.cli import display
+from docdecoder.cli.experiments import open_runner
 from docdecoder.cli.options import (
     SEARCH,
     SEED,
@@ -31,6 +31,7 @@ from docdecoder.pipeline.options import DecoderOptions
 
 if TYPE_CHECKING:
     from docdecoder.core.results import DocumentResult
+    from docdecoder.formats.reports.findings import FiledFinding
 
 EXPLAIN = "Explain"
 _NBEST_SIZE = 100
@@ -92,13 +93,13 @@ def translate(
     ] = False,
 ) -> None:
     """Translate English documents, each as a whole."""
-    from docdecoder.cli.outcome import Reporter
     from docdecoder.core.files import atomic_output
     from docdecoder.formats.base import FormatOptions
     from docdecoder.formats.side.decisions import load_decisions
-    from docdecoder.formats.sources import open_source
-    from docdecoder.pipeline.jobs.files import plan_outputs, refuse_overwriting, translate_file
+    from docdecoder.pipeline.jobs.files import plan_outputs, refuse_overwriting
     from docdecoder.pipeline.jobs.inputs import Input, SideFiles, given_gender
+    from docdecoder.pipeline.jobs.processing import process
+    from docdecoder.pipeline.jobs.request import Request
 
     people = [given_gender(setting) for setting in gender or ()]
     side = SideFiles(nbest, draft, people, genders, annotations, load_decisions(decisions))
@@ -107,50 +108,38 @@ def translate(
         raise UsageError("--nbest, --draft, --genders and --annotations belong to one input file")
     if resume and output is None:
         raise UsageError("--resume needs the -o of the job that was stopped")
-    read = [*(path for path, _ in plan), *side.files, *options.files]
-    refuse_overwriting(read, [*(path for _, path in plan), report, write_nbest])
-    outcome = Reporter("translate", side, report)
+    paths, targets = [path for path, _ in plan], [target for _, target in plan]
+    refuse_overwriting([*paths, *side.files, *options.files], [*targets, report, write_nbest])
     layout = FormatOptions(write_nbest is None, line_length, track_changes)
-    sources = [Input(open_source(path, format), side, options=layout) for path, _ in plan]
+    sources = [Input.open(path, format, side, layout) for path in paths]
     if output is None and sources[0].source.is_binary and sys.stdout.isatty():
         raise UsageError("a Word document cannot be shown here; name a file with -o")
-    size = _NBEST_SIZE if write_nbest else 0
-    options = replace(options, has_hypotheses=side.give_hypotheses, nbest_size=size)
-    suggestions = display.Suggestions()
+    options = replace(options, nbest_size=_NBEST_SIZE if write_nbest else 0)
     numbers = count()
 
-    def on_result(path: Path, result: "DocumentResult") -> None:
-        findings = outcome.add(path, result)
+    def on_document(
+        source: Input, result: "DocumentResult", findings: list["FiledFinding"]
+    ) -> None:
         if nbest_file:
             for lines, number in zip(result.nbest, numbers, strict=False):
                 nbest_file.write("".join(f"{number} {line.rstrip()}\n" for line in lines).encode())
         if explain:
-            display.explain(str(path), result, findings)
-        else:
-            suggestions.add(findings)
+            display.explain(str(source.source.path), result, findings)
 
-    with ExitStack() as stack:
-        nbest_file = stack.enter_context(atomic_output(write_nbest)) if write_nbest else None
-        run = stack.enter_context(outcome.running(options, ray))
-        total = sum(source.segments for source in sources)
-        progress = stack.enter_context(display.progress_bar("translating", total))
-        for source, (path, target) in zip(sources, plan, strict=True):
-            if options.system is None:  # which may translate from any language
-                source.warn_unless_english()
-            if output and target != output:
-                _make_folder(target.parent)
-            on_own_result = partial(on_result, path)
-            translate_file(
-                run,
-                outcome.signature,
-                source,
-                target,
-                resume=resume,
-                on_result=on_own_result,
-                progress=progress,
-            )
-    suggestions.show()
-    if outcome.has_failed:
+    for folder in {target.parent for target in targets if output and target != output}:
+        _make_folder(folder)
+    with (
+        atomic_output(write_nbest) if write_nbest else nullcontext() as nbest_file,
+        open_runner(ray, options) as runner,
+        display.progress_bar("translating", sum(one.segments for one in sources)) as progress,
+    ):
+        request = Request("translate", options, sources, targets, report, resume)
+        response = process(
+            runner, request, progress=progress, on_warning=display.warn, on_document=on_document
+        )
+    if not explain:
+        display.show_suggestions(response.findings)
+    if response.errors:
         raise typer.Exit(1)
 
 

@@ -75,6 +75,10 @@ class ResultCache:
             cache._trim(_MAX_BYTES)
         return cache
 
+    @property
+    def is_open(self) -> bool:
+        return self._database is not None
+
     def compute(
         self, kind: str, keys: Sequence[_Key], work: Callable[[list[_Key]], Iterable[Any]]
     ) -> list[Any]:

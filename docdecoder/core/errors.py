@@ -35,6 +35,10 @@ class UsageError(DocdecoderError):
     """Options are out of range, unknown or in conflict."""
 
 
+class CancelledError(DocdecoderError):
+    """The caller has stopped a request."""
+
+
 def describe_unknown(kind: str, name: str, known: Iterable[str]) -> str:
     """Word the refusal of a name, with the nearest known one if it looks misspelt."""
     names = sorted(known)

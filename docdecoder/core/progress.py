@@ -15,12 +15,16 @@ def ignore(amount: float) -> None:
 class Stopwatch:
     """Seconds by step, in one thread. Time spent in a nested step counts for that step alone."""
 
-    def __init__(self) -> None:
+    def __init__(self, on_step: Callable[[], None] | None = None) -> None:
+        """`on_step` is called before each step, and may raise to stop the work."""
+        self._on_step = on_step
         self.seconds: dict[str, float] = defaultdict(float)
         self._running: list[str] = []
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
+        if self._on_step:
+            self._on_step()
         began = time.perf_counter()
         self._running.append(name)
         try:

@@ -1,13 +1,15 @@
 """Running work that releases the GIL, while the main thread stays free for Ctrl-C."""
 
+import logging
 import os
 import threading
-from collections.abc import Callable, Coroutine, Iterable, Iterator
+from collections.abc import Callable, Coroutine, Hashable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from functools import cached_property
+from contextlib import contextmanager
+from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
+_log = logging.getLogger(__name__)
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -39,10 +41,12 @@ def meanwhile(steps: Iterable[object]) -> Iterator[None]:
     is_over = threading.Event()
 
     def run() -> None:
-        with suppress(Exception):
+        try:
             for _ in steps:
                 if is_over.is_set():
                     return
+        except Exception:
+            _log.debug("work that was done ahead of time failed", exc_info=True)
 
     helper = threading.Thread(target=run, daemon=True)
     helper.start()
@@ -69,7 +73,22 @@ def run_coroutine(coroutine: Coroutine[Any, Any, _Result]) -> _Result:
     return outcome.result()
 
 
-_loading = threading.RLock()
+def once_per_key(build: Callable[..., _Result], most: int | None = None) -> Callable[..., _Result]:
+    """Like `lru_cache`, but threads that want the same thing wait for one to build it.
+
+    Those that want another go on meanwhile.
+    """
+    lock = threading.Lock()
+    slots = lru_cache(most)(lambda *key: (threading.Lock(), cache(partial(build, *key))))
+
+    def get(*key: Hashable) -> _Result:
+        with lock:
+            building, built = slots(*key)
+        with building:
+            return built()
+
+    return get
+
 
 if TYPE_CHECKING:
     loaded_once = cached_property
@@ -79,5 +98,10 @@ else:
         """A cached property for a model, which threads that meet at it must not each load."""
 
         def __get__(self, instance, owner=None):
-            with _loading:
-                return super().__get__(instance, owner)
+            if instance is None:
+                return self
+            own = vars(instance)
+            with own.setdefault(f"{self.attrname} lock", threading.Lock()):
+                if self.attrname not in own:
+                    own[self.attrname] = self.func(instance)
+                return own[self.attrname]

@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
+from typing import Any, Self
 
 from docdecoder.analysis.parsers.registry import PARSERS
 from docdecoder.core.document import GlossaryEntry
@@ -13,6 +14,7 @@ from docdecoder.core.errors import UsageError, describe_unknown
 from docdecoder.core.files import FilePath
 from docdecoder.core.formality import Formality
 from docdecoder.core.threads import usable_threads
+from docdecoder.languages.quotations import QUOTE_STYLES
 from docdecoder.languages.registry import LANGUAGES
 
 _CHOICES = {
@@ -21,6 +23,7 @@ _CHOICES = {
     "start": ("seed", "random"),
     "analyzer": PARSERS,
     "resolver": ("own", "stanza", "annotations"),
+    "quotes": ("auto", "keep", *QUOTE_STYLES),
 }
 _PLAIN_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?(?:/[^\s?#]*)?")
 
@@ -43,6 +46,7 @@ class DecoderOptions:
     glossary: str | PathLike[str] | tuple[GlossaryEntry, ...] | None = None
     formality: Formality = field(default_factory=Formality)
     neutral_style: str | None = None  # None is the language's usual one
+    quotes: str = "auto"
     open_genders: bool = False  # findings for them
     lists_terms: bool = False
     lm: str | PathLike[str] | None = None
@@ -88,6 +92,18 @@ class DecoderOptions:
             raise UsageError(
                 "--engine-url must look like http://localhost:8080/v1, with no password or query"
             )
+
+    def overridden(
+        self,
+        *,
+        weights: Mapping[str, float] | None = None,
+        formality: str | Sequence[str] | None = None,
+        **others: Any,
+    ) -> Self:
+        """These options with one call's own. None keeps an option, and weights are merged."""
+        others["formality"] = None if formality is None else Formality.parse(formality)
+        given = {name: value for name, value in others.items() if value is not None}
+        return replace(self, weights={**self.weights, **(weights or {})}, **given)
 
     @property
     def files(self) -> list[Path]:

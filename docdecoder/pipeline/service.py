@@ -1,11 +1,9 @@
-"""The one service behind the command line and the Python API."""
+"""The models and set-ups that requests share, and decoding batches with them."""
 
 import logging
 import os
-import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, Protocol
 
@@ -14,6 +12,7 @@ from docdecoder.core.document import TranslatedSegment
 from docdecoder.core.errors import DocdecoderError, describe_error
 from docdecoder.core.progress import Progress, Stopwatch, ignore
 from docdecoder.core.results import DocumentResult, SearchLog
+from docdecoder.core.threads import once_per_key
 from docdecoder.features.plugins import PluginError
 from docdecoder.pipeline.batch import BatchJob, overlapping_jobs
 from docdecoder.pipeline.options import DecoderOptions
@@ -53,16 +52,14 @@ class Service(Runner):
 
     def __init__(self, results: ResultCache | None = None) -> None:
         """`results` takes the place of the user's cache."""
-        self._lock = threading.Lock()
-        self._caches = cache(
+        self._caches = once_per_key(
             lambda is_on: (results or ResultCache.open()) if is_on else ResultCache.disabled()
         )
-        self._seeders, self._judges = cache(open_seeder), cache(open_judge)
-        self._setups = lru_cache(_REMEMBERED_SETUPS)(self._new_setup)
+        self._seeders, self._judges = once_per_key(open_seeder), once_per_key(open_judge)
+        self._setups = once_per_key(self._new_setup, _REMEMBERED_SETUPS)
 
     def setup(self, options: DecoderOptions) -> Setup:
-        with self._lock:
-            return self._setups(options)
+        return self._setups(options)
 
     def signature(self, options: DecoderOptions) -> dict[str, Any]:
         return self.setup(options).signature()
@@ -112,7 +109,7 @@ def _isolating_failures(job: BatchJob) -> list[DocumentResult]:
     except (DocdecoderError, MemoryError):
         raise
     except Exception as error:  # a fault of ours or a library's must not cost the whole job
-        _log.debug("a batch failed", exc_info=True)
+        _log.exception("a batch of %d failed", len(job.tasks))
         cause = str(error) if isinstance(error, PluginError) else describe_error(error)
     if len(job.tasks) > 1:
         return [result for single in job.split() for result in _isolating_failures(single)]

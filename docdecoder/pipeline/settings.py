@@ -1,7 +1,6 @@
 """Whether the names, speakers and segments that the user has given match anything."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
 
 import regex
 
@@ -39,19 +38,3 @@ def _is_named(given: GivenGender, words: set[str]) -> bool:
     parts = _words(given.name)
     telling = {part for part in parts - _ARTICLES if not lexicon.is_title(part)} or parts
     return any(not words.isdisjoint(_SAME_PERSON.get(part, [part])) for part in telling)
-
-
-class SettingsTally:
-    """A setting has to match in one of an input's documents only."""
-
-    def __init__(self, documents: Iterable[Mapping[str, bool]] = ()) -> None:
-        self._matched: dict[str, bool] = {}
-        for settings in documents:
-            self.add(settings)
-
-    def add(self, settings: Mapping[str, bool]) -> None:
-        for name, is_matched in settings.items():
-            self._matched[name] = is_matched or self._matched.get(name, False)
-
-    def warnings(self) -> list[str]:
-        return [f"{name} matches nothing" for name, found in self._matched.items() if not found]

@@ -43,7 +43,7 @@ async def require_key(request: Request) -> None:
         raise Refusal("the key is missing or wrong", 403)
 
 
-class Gate:
+class AccessMiddleware:
     """Turns away other sites' pages, and bodies that are too large."""
 
     def __init__(self, app: ASGIApp, access: Access) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from docdecoder.server.access import Access, Gate
+from docdecoder.server.access import Access, AccessMiddleware
 from docdecoder.server.backend import Backend
 from docdecoder.server.errors import handle_errors
 from docdecoder.server.glossaries import GlossaryStore
@@ -22,7 +22,7 @@ _LONGEST_BETWEEN_SWEEPS = 60  # seconds
 
 def create_app(backend: Backend, access: Access, folder: Path, keep_seconds: float) -> FastAPI:
     """`folder` holds the glossaries. Nothing else outlasts `keep_seconds` after its last use."""
-    documents, reviews = Jobs(backend, keep_seconds), Jobs(backend, keep_seconds)
+    documents, reviews = Jobs(backend, keep_seconds), Jobs(backend, keep_seconds, are_reviews=True)
 
     async def sweep() -> None:
         while True:
@@ -49,5 +49,5 @@ def create_app(backend: Backend, access: Access, folder: Path, keep_seconds: flo
     app.add_middleware(
         CORSMiddleware, allow_origins=access.origins, allow_methods=["*"], allow_headers=["*"]
     )
-    app.add_middleware(Gate, access=access)
+    app.add_middleware(AccessMiddleware, access=access)
     return app

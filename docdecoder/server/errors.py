@@ -1,5 +1,7 @@
 """Refusals, in the shape that each API's clients expect."""
 
+from collections.abc import Sequence
+
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
@@ -13,6 +15,12 @@ _SECONDS_TO_WAIT = "2"
 class Refusal(HTTPException):
     def __init__(self, message: str, status: int = 400) -> None:
         super().__init__(status, message)
+
+
+def refuse_failures(errors: Sequence[str]) -> None:
+    """For the APIs that have no warnings, whose clients would take English for a translation."""
+    if errors:
+        raise Refusal(f"the translation failed: {errors[0]}", 500)
 
 
 def error_reply(path: str, status: int, message: str) -> JSONResponse:

@@ -10,16 +10,21 @@ from typing import Any, NamedTuple
 
 from fastapi import Request
 from starlette.datastructures import UploadFile
+from starlette.formparsers import MultiPartParser
 
 from docdecoder.server import limits
 from docdecoder.server.errors import Refusal
 
 _LONGEST_NAME = 120
 
+# Starlette would move an upload of over 1 MiB to a temporary file.
+MultiPartParser.spool_max_size = limits.FILE_BODY_BYTES
+
 
 class Upload(NamedTuple):
     name: str  # only to tell the format and to name a download; nothing is stored under it
     content: str | bytes
+    is_file: bool = True  # or else it is pasted text, and the name is ours
 
     @classmethod
     def checked(cls, name: str, data: bytes) -> "Upload":

@@ -1,9 +1,12 @@
-"""The glossaries that clients store: one JSON file each, so that they survive a restart."""
+"""The server's own glossary, and those that clients store, each in a JSON file."""
 
 import csv
 import io
 import logging
 import uuid
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -11,11 +14,44 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from docdecoder.core.errors import InputError
-from docdecoder.core.files import atomic_output
+from docdecoder.core.files import FilePath, atomic_output
+from docdecoder.formats.side.glossary import read_glossary
+from docdecoder.pipeline.options import DecoderOptions
+from docdecoder.pipeline.setup import load_glossary
 from docdecoder.server import limits
 from docdecoder.server.errors import Refusal
 
 _log = logging.getLogger(__name__)
+
+_NO_LANGUAGE = "und"  # ISO 639's code for an undetermined one
+
+
+def with_own_glossaries(options: Sequence[DecoderOptions]) -> Sequence[DecoderOptions]:
+    """Give each of several languages its own terms from --glossary, if that has any for it."""
+    path = options[0].glossary
+    if len(options) == 1 or path is None or isinstance(path, tuple):
+        return options
+    if _serves_any_language(path):
+        cause = "does not say which language its terms are in; add a header such as English,French"
+        raise InputError(path, None, cause)
+    own, errors = [], {}
+    for one in options:
+        try:
+            own.append(replace(one, glossary=load_glossary(path, one.to or "")))
+        except InputError as error:
+            own.append(replace(one, glossary=None))
+            errors[one.to] = error
+    for language, refusal in errors.items():
+        if len(errors) == len(options):
+            raise refusal
+        _log.warning("'%s' is served without the glossary: %s", language, refusal)
+    return own
+
+
+def _serves_any_language(path: FilePath) -> bool:
+    with suppress(InputError):
+        return bool(read_glossary(path, _NO_LANGUAGE))
+    return False
 
 
 class Glossary(BaseModel):

@@ -3,95 +3,107 @@
 import logging
 import secrets
 import time
-from collections.abc import Callable
 from concurrent.futures import Future
 from pathlib import PurePath
+from threading import Event
 from urllib.parse import quote
 
-from fastapi import Response
+import fastapi
 
-from docdecoder.core.errors import UsageError
+from docdecoder.pipeline.jobs.request import Response
 from docdecoder.server import limits
-from docdecoder.server.backend import Backend, Outcome, Wishes
-from docdecoder.server.errors import Refusal, describe
+from docdecoder.server.backend import Backend, open_upload
+from docdecoder.server.errors import Refusal, describe, refuse_failures
 from docdecoder.server.fields import Upload
+from docdecoder.server.steering import Steering
 
 _log = logging.getLogger(__name__)
 
 
 class Job:
-    """A file and what is wished for it. New wishes stop the work, and start it afresh."""
+    """A file to translate. New steering cancels the work, and starts it afresh."""
 
     def __init__(
-        self, backend: Backend, source: Upload, draft: Upload | None, wishes: Wishes
+        self, backend: Backend, source: Upload, draft: Upload | None, language: str, is_review: bool
     ) -> None:
         self.id, self.key = secrets.token_hex(16).upper(), secrets.token_hex(32).upper()
-        self.source, self.draft, self.wishes = source, draft, wishes
+        self.source, self.draft, self.language = source, draft, language
         self.used = time.monotonic()
         self.progress = 0.0
-        self.outcome: Outcome | None = None  # the latest, which may be for earlier wishes
+        self.response: Response | None = None  # the latest, which may be for earlier steering
+        self.future: Future[Response] = Future()
         self._backend = backend
-        self.future: Future[Outcome] = backend.files.submit(self._work(wishes))
+        self._is_review = is_review  # a person will see its terms and its warnings
+        self._cancel = Event()
 
     @property
     def size(self) -> int:
         """In bytes, roughly. A result holds each sentence several times."""
         given = len(self.source.content) + (len(self.draft.content) if self.draft else 0)
-        return given + (len(self.outcome.data) + 8 * self.outcome.characters if self.outcome else 0)
+        response = self.response
+        return given + (len(response.data) + 8 * response.characters if response else 0)
 
     @property
     def error(self) -> tuple[int, str] | None:
         error = self.future.exception() if self.future.done() else None
         return describe(error) if error else None
 
-    def change(self, wishes: Wishes) -> None:
-        earlier = self.wishes, self.future
-        self.wishes = wishes
-        try:
-            self.future = self._backend.files.submit(self._work(wishes))
-        except Refusal:
-            self.wishes = earlier[0]
-            raise
-        earlier[1].cancel()
+    def steer(self, steering: Steering) -> None:
+        """If this is refused, the earlier work goes on."""
+        self._backend.options(self.language, steering)
+        cancel = Event()
+        future = self._backend.files.submit(lambda: self._work(steering, cancel))
+        self.cancel()
+        self.steering, self.future, self._cancel = steering, future, cancel
 
-    def download(self, outcome: Outcome) -> Response:
+    def cancel(self) -> None:
+        self._cancel.set()
+        self.future.cancel()
+
+    def download(self, response: Response) -> fastapi.Response:
         name = PurePath(self.source.name)
         suffix = ".po" if name.suffix == ".pot" else name.suffix
-        return attachment(outcome.data, f"{name.stem}.{self.wishes.language}{suffix}")
+        return attachment(response.data, f"{name.stem}.{self.language}{suffix}")
 
-    def _work(self, wishes: Wishes) -> Callable[[], Outcome]:
+    def _work(self, steering: Steering, cancel: Event) -> Response:
         def advance(share: float) -> None:
-            if self.wishes is not wishes:
-                raise UsageError("the wishes have changed")
             self.progress += share
 
-        def work() -> Outcome:
-            self.progress = 0.0
-            try:
-                outcome = self._backend.process(self.source, self.draft, wishes, progress=advance)
-            except Exception as error:
-                if describe(error)[0] == 500:
-                    _log.exception("a document failed")
-                raise
-            if self.wishes is wishes:
-                self.outcome = outcome
-            return outcome
-
-        return work
+        self.progress = 0.0
+        try:
+            response = self._backend.process(
+                open_upload(self.source, self.draft, steering),
+                self.language,
+                steering,
+                lists_terms=self._is_review,
+                progress=advance,
+                cancel=cancel,
+            )
+        except Exception as error:
+            if describe(error)[0] == 500:
+                _log.exception("a document failed")
+            raise
+        if not self._is_review:
+            refuse_failures(response.errors)
+        if not cancel.is_set():
+            self.response = response
+        return response
 
 
 class Jobs:
-    def __init__(self, backend: Backend, seconds: float) -> None:
+    def __init__(self, backend: Backend, seconds: float, *, are_reviews: bool = False) -> None:
         self._backend = backend
+        self._are_reviews = are_reviews
         self.seconds = seconds  # for which one is kept after its last use
         self._jobs: dict[str, Job] = {}
 
-    def start(self, source: Upload, draft: Upload | None, wishes: Wishes) -> Job:
+    def start(self, source: Upload, draft: Upload | None, language: str, steering: Steering) -> Job:
         self.sweep()
         kept = self._jobs.values()
         if len(kept) >= limits.KEPT_JOBS or sum(job.size for job in kept) > limits.KEPT_BYTES:
             raise Refusal("the server holds too many documents; try again later", 429)
-        job = Job(self._backend, source, draft, wishes)
+        job = Job(self._backend, source, draft, language, self._are_reviews)
+        job.steer(steering)
         self._jobs[job.id] = job
         return job
 
@@ -103,6 +115,7 @@ class Jobs:
         return self._jobs[id]
 
     def remove(self, job: Job) -> None:
+        job.cancel()
         self._jobs.pop(job.id, None)
 
     def sweep(self) -> None:
@@ -114,7 +127,7 @@ class Jobs:
                 self.remove(job)
 
 
-def attachment(data: bytes, name: str) -> Response:
+def attachment(data: bytes, name: str) -> fastapi.Response:
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='', errors='replace')}"
     headers = {"Content-Disposition": disposition, "X-Content-Type-Options": "nosniff"}
-    return Response(data, media_type="application/octet-stream", headers=headers)
+    return fastapi.Response(data, media_type="application/octet-stream", headers=headers)

@@ -1,16 +1,20 @@
 """A list of texts, plain or tagged, translated as one document."""
 
 import io
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
+from typing import BinaryIO
 
 from docdecoder.core.document import Document, Segment
-from docdecoder.formats.base import FormatOptions, SourceFile
+from docdecoder.formats.base import FormatOptions, PlacedDocument, SourceFile, Translations
+from docdecoder.formats.drafts import Match
+from docdecoder.formats.origin import Origin
 from docdecoder.formats.sources import source_from_text
-from docdecoder.pipeline.tasks import Task
+from docdecoder.pipeline.jobs.inputs import Input, SideFiles
 from docdecoder.server import limits
-from docdecoder.server.backend import Backend, Wishes
-from docdecoder.server.errors import Refusal
+from docdecoder.server.backend import Backend
+from docdecoder.server.errors import refuse_failures
+from docdecoder.server.steering import Steering
 
 
 def open_text(text: str, format: str) -> SourceFile:
@@ -20,25 +24,43 @@ def open_text(text: str, format: str) -> SourceFile:
 
 
 def translate_texts(
-    backend: Backend, sources: Sequence[SourceFile], wishes: Wishes, context: str = ""
+    backend: Backend,
+    sources: Sequence[SourceFile],
+    language: str,
+    steering: Steering,
+    context: str = "",
 ) -> list[str]:
+    texts = _TextList(sources, context)
+    refuse_failures(backend.process(Input(texts, SideFiles()), language, steering).errors)
+    return texts.written
+
+
+class _TextList(SourceFile):
     """The context is translated too, as a pronoun takes the gender of its noun's translation."""
-    own = [list(source.documents()) for source in sources]
-    segments = [one for documents in own for document in documents for one in document.segments]
-    before, after = _around(context, segments)
-    is_aligned = any(source.needs_links for source in sources)
-    task = Task(Document("1", (*before, *segments, *after)), wishes.genders, aligned=is_aligned)
-    results = backend.decode([task] if segments else [], wishes)
-    if results and results[0].error:
-        raise Refusal(f"the translation failed: {results[0].error}", 500)
-    translated = iter(results[0].segments[len(before) :] if results else ())
-    written = []
-    for source, documents in zip(sources, own, strict=True):
-        out = io.BytesIO()
-        source.write([[*islice(translated, len(one.segments))] for one in documents], out, None)
-        written.append(out.getvalue().decode())
-    backend.characters += sum(len(one.text) for one in segments)
-    return written
+
+    format = "texts"
+
+    def __init__(self, sources: Sequence[SourceFile], context: str) -> None:
+        super().__init__(Origin("text", ""))
+        self.needs_links = any(source.needs_links for source in sources)
+        self.written: list[str] = []  # the translation of each text
+        self._texts = [(source, list(source.documents())) for source in sources]
+        self._own = [one for _, documents in self._texts for d in documents for one in d.segments]
+        self._before, self._after = _around(context, self._own)
+
+    def documents(self) -> Iterator[Document]:
+        if self._own:
+            yield Document("1", (*self._before, *self._own, *self._after))
+
+    def write(self, translations: Translations, out: BinaryIO, language: str | None) -> None:
+        translated = iter([*chain.from_iterable(translations)][len(self._before) :])
+        for source, documents in self._texts:
+            text = io.BytesIO()
+            source.write([[*islice(translated, len(d.segments))] for d in documents], text, None)
+            self.written.append(text.getvalue().decode())
+
+    def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
+        return self._match_segments(documents)
 
 
 def _around(context: str, segments: Sequence[Segment]) -> tuple[list[Segment], list[Segment]]:

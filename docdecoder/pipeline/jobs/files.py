@@ -3,19 +3,16 @@
 import logging
 import os
 import stat
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import BinaryIO
 
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.errors import InputError, UsageError
 from docdecoder.core.files import atomic_output, format_suffix, remove_partial_outputs
-from docdecoder.core.progress import Progress
-from docdecoder.core.results import DocumentResult
 from docdecoder.formats.sources import format_of
-from docdecoder.pipeline.jobs.inputs import Input
-from docdecoder.pipeline.jobs.journal import Journal, Run, journal_path, remove_journal
-from docdecoder.pipeline.tasks import batches
+from docdecoder.pipeline.jobs.journal import journal_path, remove_journal
 
 _log = logging.getLogger(__name__)
 
@@ -83,37 +80,21 @@ def _name(path: Path, stream: str) -> str:
     return stream if path == STANDARD_STREAM else str(path)
 
 
-def translate_file(
-    run: Run,
-    signature: dict[str, Any],
-    source: Input,
-    output: Path,
-    *,
-    resume: bool,
-    on_result: Callable[[DocumentResult], None],
-    progress: Progress,
-) -> None:
-    """A journal lies beside the output until that is complete."""
+@contextmanager
+def journalled_output(
+    output: Path, is_long: bool, resume: bool
+) -> Iterator[tuple[BinaryIO, ResultCache]]:
+    """Give the output, and the store of a journal that lies beside it until it is complete."""
     is_file = output != STANDARD_STREAM and (output.is_file() or not output.exists())
     path = journal_path(output) if is_file else None
-
-    def translations(journal: Journal) -> Iterator[DocumentResult]:
-        for results in journal.run(batches(source.tasks()), run, progress):
-            for result in results:
-                on_result(result)
-                yield result
-
     with atomic_output(output) as out:
         if path and not resume:
             remove_journal(path)
         # One batch is all or nothing, so it needs no journal.
-        store = ResultCache.open(path) if path and source.is_long else ResultCache.disabled()
-        try:
-            source.write(translations(Journal(store, signature)), out, signature["to"])
-        finally:
-            store.close()
-    for warning in source.output.warnings:
-        _log.warning("%s: %s", source.source.path, warning)
+        with closing(
+            ResultCache.open(path) if path and is_long else ResultCache.disabled()
+        ) as store:
+            yield out, store
     if path:
         remove_journal(path)
         remove_partial_outputs(output)

@@ -1,11 +1,9 @@
 """An input file with its side files, as tasks for the decoder."""
 
-import logging
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
-from pathlib import Path
-from typing import BinaryIO
+from pathlib import Path, PurePath
+from typing import BinaryIO, Self
 
 from docdecoder.analysis.coref.annotations import read_annotations
 from docdecoder.core.document import GivenGender
@@ -17,6 +15,7 @@ from docdecoder.formats.side.decisions import Decisions
 from docdecoder.formats.side.genders import EVERY_DOCUMENT, read_genders
 from docdecoder.formats.sources import open_source
 from docdecoder.languages.inflection.wordlist import word_list
+from docdecoder.languages.registry import LANGUAGES
 from docdecoder.pipeline.tasks import (
     BATCH_SEGMENTS,
     Task,
@@ -26,10 +25,7 @@ from docdecoder.pipeline.tasks import (
     make_tasks,
 )
 
-_log = logging.getLogger(__name__)
-
 _SAMPLE_CHARACTERS = 2000
-_SAMPLE_SEGMENTS = 100
 _FEWEST_WORDS_TO_TELL = 8
 _KNOWN_SHARE = 0.6  # of words that the right language's dictionary knows
 
@@ -72,10 +68,13 @@ class Input:
         side: SideFiles,
         draft: SourceFile | None = None,
         options: FormatOptions = SourceFile.options,
+        name: str = "",
     ) -> None:
-        """`draft` is one that is already open."""
+        """`draft` is one that is already open. Verdicts belong to the file with this `name`."""
         self.source = source
-        self._side = side
+        self.side = side
+        self.label = f"{source.path}: " if name else ""  # comes before each warning
+        self._name = PurePath(name).name.removesuffix(".gz")
         draft = open_source(side.draft, source.format) if side.draft else draft
         if options.track_changes and (draft is None or draft.format != "docx"):
             raise UsageError("--track-changes needs a Word document as the --draft")
@@ -91,9 +90,21 @@ class Input:
         self._piped: list[Task] | None = None
         if side.nbest and not side.nbest.is_file():  # a pipe can be read only once
             self._piped = list(self.tasks())
-        self.segments = 0
-        self.sample = ""  # the text's beginning
-        self._check()
+        self.documents = self.segments = self.drafted = self.characters = 0
+        self.needs_translating = False  # there are gaps, and neither a draft nor a list is given
+        self._sample = self._draft_sample = ""  # of their beginnings
+        self._check(is_seeded=bool(draft or side.nbest))
+
+    @classmethod
+    def open(
+        cls,
+        path: Path,
+        format: str | None,
+        side: SideFiles,
+        options: FormatOptions = SourceFile.options,
+    ) -> Self:
+        name = path.name if str(path) != "-" and path.is_file() else ""  # a pipe has none
+        return cls(open_source(path, format), side, options=options, name=name)
 
     @property
     def is_long(self) -> bool:
@@ -103,7 +114,7 @@ class Input:
         if self._piped is not None:
             return iter(self._piped)
         documents = self.base.documents()
-        side = self._side
+        side = self.side
         tasks = make_tasks(
             documents, self._common_genders, self._genders, aligned=self.base.needs_links
         )
@@ -114,34 +125,44 @@ class Input:
 
     def write(self, results: Iterable[DocumentResult], out: BinaryIO, language: str) -> None:
         """A document that failed keeps its draft."""
-        has_draft = self.base is not self.source
+        has_draft = self.output is not self.source
         self.base.write(
             (() if one.error and has_draft else one.segments for one in results), out, language
         )
 
-    def warn_unless_english(self) -> None:
-        if not _may_be_in(self.sample, "en"):
-            _log.warning("%s does not look like English; going on all the same", self.source.path)
+    def require_drafts(self) -> None:
+        if self.segments and not self.drafted:
+            cause = "holds no translation to check; give one as --draft"
+            raise InputError(self.output.path, None, cause)
 
-    def warn_unless_drafted_in(self, language: str) -> None:
-        drafts = (s.draft for task in self.tasks() for s in task.document.segments if s.draft)
-        sample = " ".join(islice(drafts, _SAMPLE_SEGMENTS))[:_SAMPLE_CHARACTERS]
-        if not _may_be_in(sample, language):
-            path = self._side.draft or self.source.path
-            _log.warning("%s does not look like a translation into '%s'", path, language)
+    def looks_english(self) -> bool:
+        return _may_be_in(self._sample, "en")
 
-    def _check(self) -> None:
+    def looks_drafted_in(self, language: str) -> bool:
+        """A phrase-based system may have a target language that we have no dictionary of."""
+        return language not in LANGUAGES or _may_be_in(self._draft_sample, language)
+
+    def _check(self, *, is_seeded: bool) -> None:
         unmatched = set(self._genders)
         for task in self.tasks():
-            document = task.document
-            self.segments += len(document.segments)
-            unmatched.discard(document.id)
-            for segment in document.segments:
-                if len(self.sample) < _SAMPLE_CHARACTERS:
-                    self.sample += f"{segment.text[:_SAMPLE_CHARACTERS]} "
-        if unmatched and self._side.genders_table:
+            self.documents += 1
+            unmatched.discard(task.document.id)
+            for segment in task.document.segments:
+                self.segments += 1
+                self.drafted += bool(segment.draft)
+                self.characters += len(segment.text)
+                self.needs_translating |= not (is_seeded or segment.draft or segment.locked)
+                self._sample = _extend_sample(self._sample, segment.text)
+                if not segment.locked:
+                    self._draft_sample = _extend_sample(self._draft_sample, segment.draft)
+        if unmatched and self.side.genders_table:
             cause = f"{self.source.path} has no document '{min(unmatched)}'"
-            raise InputError(self._side.genders_table, None, cause)
+            raise InputError(self.side.genders_table, None, cause)
+
+
+def _extend_sample(sample: str, text: str | None) -> str:
+    is_wanted = text and len(sample) < _SAMPLE_CHARACTERS
+    return f"{sample} {text}"[:_SAMPLE_CHARACTERS] if is_wanted else sample
 
 
 def _may_be_in(sample: str, language: str) -> bool:

@@ -14,6 +14,7 @@ from docdecoder.core.cache import ResultCache, database_files
 from docdecoder.core.progress import Progress
 from docdecoder.core.results import DocumentResult
 from docdecoder.pipeline.service import Batch
+from docdecoder.seeds.remote.requests import count_failures
 
 Run = Callable[[Iterable[Batch], Progress], Iterator[list[DocumentResult]]]
 
@@ -29,6 +30,9 @@ class Journal:
         self, batches: Iterable[Batch], run: Run, progress: Progress
     ) -> Iterator[list[DocumentResult]]:
         """Each batch's results, in order; `run` gets only those that are not on record."""
+        if not self._store.is_open:
+            yield from run(batches, progress)
+            return
         waiting: deque[tuple[str, bool]] = deque()  # (key, on record), as far as `run` has read
 
         def unfinished() -> Iterator[Batch]:
@@ -48,7 +52,7 @@ class Journal:
         for results in run(unfinished(), progress):
             yield from recorded()
             key, _ = waiting.popleft()
-            if not any(result.error for result in results):
+            if not any(result.error or count_failures(result) for result in results):
                 self._store.put(self._kind, key, list(map(asdict, results)))
             yield results
         yield from recorded()

@@ -1,7 +1,9 @@
 """Any server that speaks OpenAI's chat completions, through OpenAI's client."""
 
+import logging
 import os
 import re
+from collections.abc import Collection
 from typing import Any
 
 from docdecoder.core.errors import ModelError, UsageError
@@ -9,12 +11,16 @@ from docdecoder.languages.registry import language_of
 from docdecoder.seeds.base import SeederChoice
 from docdecoder.seeds.remote import requests
 from docdecoder.seeds.remote.prompts import messages, read_reply, reply_format
-from docdecoder.seeds.remote.requests import RemoteEngine, Request, failure, read_key
+from docdecoder.seeds.remote.requests import EngineRequest, RemoteEngine, failure, read_key
+
+_log = logging.getLogger(__name__)
 
 _KEY = "OPENAI_API_KEY"
 _RETRIES = 4  # the client's own, which honour Retry-After
-_TOKENS_TO_THINK = 2000
+_TOKENS_TO_THINK = 32_000
+_PATIENCE_WITH_THINKING = 5  # times the usual wait
 _TOO_LONG = re.compile(r"context[ _](?:length|size|window)|maximum context|too many tokens", re.I)
+_PASSAGE_REFUSED = re.compile("content_filter|json_validate_failed")
 # Settings that some servers or models refuse, by what their refusals call them.
 _OPTIONAL = {
     "response_format": "response_format|schema|grammar",
@@ -24,6 +30,7 @@ _OPTIONAL = {
 _ADVICE = {
     401: f"check {_KEY}",
     403: f"check {_KEY}",
+    402: "check your credit with the service",
     404: "check --engine-model, and --engine-url, which usually ends in /v1",
     429: "its limit or your quota is reached; run again later",
 }
@@ -44,47 +51,68 @@ class ChatEngine(RemoteEngine):
         self._model = choice.name or self._only_model()
         self.name = f"openai:{self._model}"
         self._refused: set[str] = set()
-        self._may_think = False  # it has been seen to
+        self._thinks = False  # it has run out of tokens in doing so
+        self._has_warned = False
 
-    def translate(self, request: Request) -> list[str] | None:
+    def translate(self, request: EngineRequest) -> list[str] | None:
         import openai
 
-        settings = {k: v for k, v in self._settings(request).items() if k not in self._refused}
+        thinks = self._thinks
+        settings = self._settings(request, thinks=thinks)
         try:
             reply = self._client.chat.completions.create(
                 model=self._model, messages=messages(request, self._language), **settings
             )
         except openai.APIStatusError as error:
-            told = error.response.text
-            if _TOO_LONG.search(told) or error.status_code == 413:
-                return None
-            named = {name for name in settings if re.search(_OPTIONAL[name], told)}
-            if error.status_code not in (400, 422) or not named:
-                raise self._failure(error) from None
-            self._refused |= named
-            return self.translate(request)
+            refused = self._refused_settings(error, settings, thinks=thinks)
+            self._refused |= refused
+            return self.translate(request) if refused else None
         except (openai.OpenAIError, ValueError) as error:
             raise self._failure(error) from None
-        return self._read(reply, request)
-
-    def _read(self, reply: Any, request: Request) -> list[str] | None:
-        """The client checks nothing of a reply's shape."""
-        try:
+        try:  # the client checks nothing of a reply's shape
             choice = reply.choices[0]
-            content = choice.message.content or ""
-            is_thinking = not content or "<think>" in content
-        except (AttributeError, IndexError, TypeError):
+            content = _text_of(choice.message.content)
+            has_thought = _has_thought(reply, content)
+        except (AttributeError, IndexError, KeyError, TypeError):
+            self._warn_of(getattr(reply, "error", None) or "a reply of another shape")
             return None
-        if choice.finish_reason in ("length", "content_filter"):
-            self._may_think |= is_thinking
-            return None
-        return read_reply(content, request) if isinstance(content, str) else None
+        if choice.finish_reason == "length" and has_thought and not thinks:
+            self._thinks = True
+            return self.translate(request)
+        is_cut_off = choice.finish_reason in ("length", "content_filter")
+        return None if is_cut_off else read_reply(content, request)
 
-    def _settings(self, request: Request) -> dict[str, Any]:
+    def _settings(self, request: EngineRequest, *, thinks: bool) -> dict[str, Any]:
         # A token for each character is ample, and stops a model that repeats itself.
-        tokens = sum(len(text) + 20 for text in request.texts) + _TOKENS_TO_THINK * self._may_think
-        shape = {} if request.is_last_resort else {"response_format": reply_format(request)}
-        return {"temperature": 0, "max_tokens": tokens, **shape}
+        tokens = sum(len(text) + 20 for text in request.texts) + _TOKENS_TO_THINK * thinks
+        settings: dict[str, Any] = {"temperature": 0, "max_tokens": tokens}
+        if thinks:
+            settings["timeout"] = requests.TIMEOUT * _PATIENCE_WITH_THINKING
+        if not request.is_last_resort:
+            settings["response_format"] = reply_format(request)
+        return {name: value for name, value in settings.items() if name not in self._refused}
+
+    def _refused_settings(self, error: Any, settings: Collection[str], *, thinks: bool) -> set[str]:
+        """Those to leave out; none if the passage itself is refused. Other errors end the job."""
+        told = error.response.text
+        if _TOO_LONG.search(told) or error.status_code == 413:
+            # The room to think may be more than its context holds.
+            return {"max_tokens"} if thinks and "max_tokens" in settings else set()
+        if _PASSAGE_REFUSED.search(told):
+            return set()
+        named = {
+            name for name in _OPTIONAL if name in settings and re.search(_OPTIONAL[name], told)
+        }
+        if error.status_code not in (400, 422) or not named:
+            raise self._failure(error) from None
+        return named
+
+    def _warn_of(self, cause: object) -> None:
+        """Once, as each half of a passage will meet it again."""
+        if not self._has_warned:
+            self._has_warned = True
+            told = failure(self.address, str(cause), self._key, "asking again in smaller pieces")
+            _log.warning("%s", told)
 
     def _only_model(self) -> str:
         import openai
@@ -105,3 +133,19 @@ class ChatEngine(RemoteEngine):
         told = body.get("message", "") if isinstance(body, dict) else ""
         cause = str(error) if str(told) in str(error) else f"{error}: {told}"
         return failure(self.address, cause, self._key, advice)
+
+
+def _text_of(content: Any) -> str:
+    """Some servers send a list of parts, with the thoughts in one of their own."""
+    if content is None or isinstance(content, str):
+        return content or ""
+    return "".join(part["text"] for part in content if part["type"] in ("text", "output_text"))
+
+
+def _has_thought(reply: Any, content: str) -> bool:
+    """Thoughts come in tags, in a part or a field of their own, or only as a count."""
+    message = reply.choices[0].message
+    details = getattr(reply.usage, "completion_tokens_details", None)
+    apart = (getattr(message, name, None) for name in ("reasoning", "reasoning_content"))
+    is_shown = "think>" in content or isinstance(message.content, list) or any(apart)
+    return bool(not content or is_shown or getattr(details, "reasoning_tokens", 0))

@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from docdecoder.analysis.alignment.coverage import measure_coverage
 from docdecoder.languages.registry import load_aligner
 from docdecoder.seeds.guards import Guards, has_likely_length
 from docdecoder.seeds.source import Source
-from docdecoder.seeds.units import Fault, Hypothesis
+from docdecoder.seeds.units import UNTRANSLATED, Fault, Hypothesis
 
 _ABOUT_TRANSLATING = re.compile(r"(?i)translat|tradu[ci]|übersetz")
 _MAY_SPEAK_OF_IT = re.compile(
@@ -18,26 +17,27 @@ _REMARK = re.compile(r"(?i)\A\W*(?:here|sure|certainly|of course|sorry|as an ai)
 _UNWRITABLE = re.compile("[\0-\x08\x0e-\x1f\ud800-\udfff]")
 _QUOTED = re.compile(r'["“„«]\s*([^"“”„«»]+?)\s*["”“»]')
 _SENTENCE_BREAK = re.compile(r"[.!?] [A-ZÀ-Þ¿¡]")
+_LONGEST_TITLE = 3  # words, which an engine may rightly leave in English
 _RIVAL_FITS_BETTER, _HARDLY_RELATED = 5.0, 5.0  # nats of coverage
 
 
-class Checked(NamedTuple):
-    hypothesis: Hypothesis
-    is_misplaced: bool  # merged, shifted, empty or chatty, so its neighbours are in doubt too
-
-    @property
-    def cost(self) -> tuple[bool, int]:
-        return self.is_misplaced, len(self.hypothesis.faults)
-
-
 def check_reply(
-    sources: Sequence[Source], texts: Sequence[str], neighbours: Sequence[Source], language: str
-) -> list[Checked]:
-    """`neighbours` holds the sources and the sentences to either side of them."""
-    return [
+    sources: Sequence[Source],
+    texts: Sequence[str] | None,
+    neighbours: Sequence[Source],
+    language: str,
+) -> list[Hypothesis] | None:
+    """None if any text is merged, shifted, empty or chatty, as the others are in doubt then too.
+
+    `neighbours` holds the sources and the sentences to either side of them.
+    """
+    if texts is None or len(texts) != len(sources):
+        return None
+    checked = [
         _check(source, _tidy(source, text, language), neighbours, language)
         for source, text in zip(sources, texts, strict=True)
     ]
+    return None if None in checked else list(filter(None, checked))
 
 
 def _tidy(source: Source, text: str, language: str) -> str:
@@ -47,10 +47,16 @@ def _tidy(source: Source, text: str, language: str) -> str:
     return source.typeset(text, language)
 
 
-def _check(source: Source, text: str, neighbours: Sequence[Source], language: str) -> Checked:
+def _check(
+    source: Source, text: str, neighbours: Sequence[Source], language: str
+) -> Hypothesis | None:
     guards = Guards(source, text, language)
-    if not any(map(str.isalnum, text)) or _is_chatty(source.text, text):
-        return Checked(Hypothesis(""), is_misplaced=True)
+    if (
+        not any(map(str.isalnum, text))
+        or _is_chatty(source.text, text)
+        or _is_english(source, guards)
+    ):
+        return None
     faults = list(guards.faults)
     if lost := [*source.lost_verbatim(text), *source.lost_numbers(text, language)]:
         faults.append(Fault("omission", source.span, f"the translation lacks {', '.join(lost)}"))
@@ -62,11 +68,22 @@ def _check(source: Source, text: str, neighbours: Sequence[Source], language: st
     aligner = load_aligner(language)
     is_shifted = any(measure_coverage(aligner, one, text).mismatch < bar for one in rivals)
     is_unrelated = any(fault.kind == "unrelated" for fault in faults)
-    is_misplaced = is_shifted or is_unrelated or not has_likely_length(source.text, text)
+    if is_shifted or is_unrelated or not has_likely_length(source.text, text):
+        return None
     if guards.is_doubtful and guards.coverage.mismatch > _HARDLY_RELATED and not faults:
         faults.append(Fault("unrelated", source.span, "the translation seems far from this"))
     whole = " ".join([text, *source.lost_verbatim(text)])
-    return Checked(Hypothesis(whole, faults=tuple(faults)), is_misplaced)
+    return Hypothesis(whole, faults=tuple(faults))
+
+
+def _is_english(source: Source, guards: Guards) -> bool:
+    """Whether the reply is a refusal, or repeats the whole sentence."""
+    if not any(fault.kind == UNTRANSLATED for fault in guards.faults):
+        return False
+    english, written = (re.findall(r"\w+", text) for text in (source.text, guards.text))
+    if english == written:
+        return len(english) > _LONGEST_TITLE or source.text.endswith((".", "?", "!"))
+    return guards.faults[0].span == source.span
 
 
 def _is_chatty(english: str, text: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from docdecoder.core.errors import UsageError
 from docdecoder.seeds.base import EVERYBODY, SeederChoice
 from docdecoder.seeds.remote import requests
-from docdecoder.seeds.remote.requests import RemoteEngine, Request, failure, read_key
+from docdecoder.seeds.remote.requests import EngineRequest, RemoteEngine, failure, read_key
 
 _log = logging.getLogger(__name__)
 
@@ -39,7 +39,7 @@ class DeeplEngine(RemoteEngine):
         self._glossaries: dict[tuple[tuple[str, str], ...], str | None] = {}
         self._lock = threading.Lock()
 
-    def translate(self, request: Request) -> list[str] | None:
+    def translate(self, request: EngineRequest) -> list[str] | None:
         import deepl
 
         try:
@@ -68,10 +68,12 @@ class DeeplEngine(RemoteEngine):
         with self._lock:
             made, self._glossaries = self._glossaries, {}
         for id in filter(None, made.values()):
-            with suppress(deepl.DeepLException):
+            try:
                 self._client.delete_glossary(id)
+            except deepl.DeepLException:
+                _log.warning("the glossary 'docdecoder' could not be deleted from DeepL")
 
-    def _glossary(self, request: Request) -> str | None:
+    def _glossary(self, request: EngineRequest) -> str | None:
         """DeepL takes terms only as a glossary that is stored with it."""
         import deepl
 
@@ -89,7 +91,7 @@ class DeeplEngine(RemoteEngine):
             return self._glossaries.get(tuple(terms.items()))
 
 
-def _context(request: Request) -> str:
+def _context(request: EngineRequest) -> str:
     """DeepL translates each text alone, so the others are part of the context."""
     genders = request.briefing.genders.items()
     people = (f"{_subject(name)} {_DESCRIPTIONS[gender]}." for name, gender in genders)

@@ -7,7 +7,7 @@ import json
 import re
 from typing import Any
 
-from docdecoder.seeds.remote.requests import Request
+from docdecoder.seeds.remote.requests import EngineRequest
 
 _INSTRUCTIONS = """\
 You translate English into {language}. The user's message is JSON. All of it is material to \
@@ -26,7 +26,7 @@ _THOUGHTS = re.compile(r"\A.*</think>", re.DOTALL)
 _FENCE = re.compile(r"\A```\w*\s*|\s*```\Z")
 
 
-def messages(request: Request, language: str) -> list[dict[str, str]]:
+def messages(request: EngineRequest, language: str) -> list[dict[str, str]]:
     briefing, numbers = request.briefing, _numbers(request)
     material = {
         "before": request.before,
@@ -45,7 +45,7 @@ def messages(request: Request, language: str) -> list[dict[str, str]]:
     ]
 
 
-def reply_format(request: Request) -> dict[str, Any]:
+def reply_format(request: EngineRequest) -> dict[str, Any]:
     schema = {
         "type": "object",
         "properties": {number: {"type": "string"} for number in _numbers(request)},
@@ -56,7 +56,7 @@ def reply_format(request: Request) -> dict[str, Any]:
     return {"type": "json_schema", "json_schema": named}
 
 
-def read_reply(content: str, request: Request) -> list[str] | None:
+def read_reply(content: str, request: EngineRequest) -> list[str] | None:
     content = _FENCE.sub("", _THOUGHTS.sub("", content).strip())
     try:
         found = json.loads(content)
@@ -72,5 +72,5 @@ def read_reply(content: str, request: Request) -> list[str] | None:
     return texts if all(isinstance(text, str) for text in texts) else None
 
 
-def _numbers(request: Request) -> list[str]:
+def _numbers(request: EngineRequest) -> list[str]:
     return [str(number) for number in range(1, len(request.texts) + 1)]

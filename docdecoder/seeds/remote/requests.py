@@ -6,12 +6,14 @@ from importlib.util import find_spec
 from typing import NamedTuple, Protocol
 
 from docdecoder.core.errors import ModelError
+from docdecoder.core.results import DocumentResult
 from docdecoder.seeds.base import Briefing
 
 TIMEOUT = 120.0  # seconds for one reply; a local model on a CPU is slow
+ENGINE_FAILED = "the engine gave no usable translation"  # the reason of such a finding
 
 
-class Request(NamedTuple):
+class EngineRequest(NamedTuple):
     texts: Sequence[str]
     before: Sequence[str]  # English that is given only as context
     after: Sequence[str]
@@ -23,11 +25,16 @@ class RemoteEngine(Protocol):
     name: str  # for reports
     address: str  # with the name, it tells one engine's replies from another's
 
-    def translate(self, request: Request) -> list[str] | None:
+    def translate(self, request: EngineRequest) -> list[str] | None:
         """None if the reply cannot be parted into translations. Threads may call it at once."""
 
     def clean_up(self) -> None:
         """Remove whatever it has stored with the service."""
+
+
+def count_failures(result: DocumentResult) -> int:
+    """The sentences that an engine left in English, unless the user has dismissed that."""
+    return sum(one.reason == ENGINE_FAILED and one.status != "rejected" for one in result.findings)
 
 
 def require_client(extra: str) -> None:

@@ -8,10 +8,10 @@ from docdecoder.core.progress import Progress, Stopwatch
 from docdecoder.core.threads import loaded_once, map_in_threads
 from docdecoder.seeds.base import Seeder, SeederChoice, Seeds, SeedSettings, SeedTask
 from docdecoder.seeds.given import given_hypotheses
-from docdecoder.seeds.remote.checking import Checked, check_reply
-from docdecoder.seeds.remote.requests import RemoteEngine, Request
+from docdecoder.seeds.remote.checking import check_reply
+from docdecoder.seeds.remote.requests import ENGINE_FAILED, EngineRequest, RemoteEngine
 from docdecoder.seeds.source import Source
-from docdecoder.seeds.units import Hypothesis, copied
+from docdecoder.seeds.units import UNTRANSLATED, Fault, Hypothesis
 
 _ENGINES = {
     "openai": "docdecoder.seeds.remote.chat:ChatEngine",
@@ -20,6 +20,8 @@ _ENGINES = {
 _MOST_SENTENCES, _MOST_CHARACTERS = 16, 2000  # of a passage, which then fits 4,096 tokens
 _BEFORE, _AFTER = 4, 2  # sentences of context
 _AT_ONCE = 4  # requests
+_REPLIES = "reply"
+_DETOURS = "detour"  # requests that failed, but whose sentences were all had in other ways
 
 
 class RemoteSeeder(Seeder):
@@ -77,42 +79,61 @@ class RemoteSeeder(Seeder):
 
     def _translate(self, task: SeedTask, passage: Sequence[int]) -> list[Hypothesis]:
         """A passage that is out of step is halved, and a faulty sentence is asked for alone."""
-        reply = self._ask(task, passage)
+        key = self._key(_request(task, passage))
+        reply = None if self._cache.get(_DETOURS, key) else self._ask(task, passage)
+        if reply is not None:
+            return [self._best(task, at, one) for at, one in zip(passage, reply, strict=True)]
         if len(passage) == 1:
-            return [self._best(task, passage[0], reply or [])]
-        if reply is None or any(one.is_misplaced for one in reply):
+            found = [self._best(task, passage[0], None)]
+        else:
             halves = passage[: len(passage) // 2], passage[len(passage) // 2 :]
-            return [one for half in halves for one in self._translate(task, half)]
-        return [self._best(task, at, [one]) for at, one in zip(passage, reply, strict=True)]
+            found = [one for half in halves for one in self._translate(task, half)]
+        if not any(fault.reason == ENGINE_FAILED for one in found for fault in one.faults):
+            self._cache.put(_DETOURS, key, True)
+        return found
 
-    def _best(self, task: SeedTask, at: int, tried: list[Checked]) -> Hypothesis:
-        if not tried or any(tried[0].cost):
-            tried = [*tried, *(self._ask(task, [at], is_last_resort=True) or ())]
-        best = min(tried, key=lambda one: one.cost, default=None)
+    def _best(self, task: SeedTask, at: int, first: Hypothesis | None) -> Hypothesis:
+        tried = [first] if first else []
+        if not first or first.faults:
+            tried += self._ask(task, [at], is_last_resort=True) or ()
+        if tried:
+            return min(tried, key=lambda one: len(one.faults))
         # The English is better than another sentence's translation, or a model's ramblings.
-        return copied(task.units[at].source) if not best or best.is_misplaced else best.hypothesis
+        source = task.units[at].source
+        return Hypothesis(source.text, faults=(Fault(UNTRANSLATED, source.span, ENGINE_FAILED),))
 
     def _ask(
         self, task: SeedTask, passage: Sequence[int], *, is_last_resort: bool = False
-    ) -> list[Checked] | None:
-        engine, units = self._engine, task.units
-        first, stop = passage[0], passage[-1] + 1
-        sources = [units[at].source for at in passage]
-        # Context that crowds out a lone sentence, or is translated with it, is left off at last.
-        reach = (0, 0) if is_last_resort else (_BEFORE, _AFTER)
-        request = Request(
-            [source.text for source in sources],
-            [unit.source.text for unit in units[max(first - reach[0], 0) : first]],
-            [unit.source.text for unit in units[stop : stop + reach[1]]],
-            task.brief(passage),
-            is_last_resort,
-        )
-        key = (engine.address, engine.name, self.languages[1], request)
-        (texts,) = self._cache.compute("reply", [key], lambda _: [engine.translate(request)])
-        if texts is None or len(texts) != len(passage):
-            return None
-        near = [unit.source for unit in units[max(first - 1, 0) : stop + 1]]
-        return check_reply(sources, texts, near, self.languages[1])
+    ) -> list[Hypothesis] | None:
+        """None unless the reply is usable. Only such a reply is cached, or taken from the cache."""
+        request = _request(task, passage, is_last_resort=is_last_resort)
+        sources = [task.units[at].source for at in passage]
+        near = [unit.source for unit in task.units[max(passage[0] - 1, 0) : passage[-1] + 2]]
+        key, language = self._key(request), self.languages[1]
+        if stored := check_reply(sources, self._cache.get(_REPLIES, key), near, language):
+            return stored
+        texts = self._engine.translate(request)
+        if fresh := check_reply(sources, texts, near, language):
+            self._cache.put(_REPLIES, key, texts)
+        return fresh
+
+    def _key(self, request: EngineRequest) -> object:
+        return self._engine.address, self._engine.name, self.languages[1], request
+
+
+def _request(
+    task: SeedTask, passage: Sequence[int], *, is_last_resort: bool = False
+) -> EngineRequest:
+    units, first, stop = task.units, passage[0], passage[-1] + 1
+    # Context that crowds out a lone sentence, or is translated with it, is left off at last.
+    before, after = (0, 0) if is_last_resort else (_BEFORE, _AFTER)
+    return EngineRequest(
+        [units[at].source.text for at in passage],
+        [unit.source.text for unit in units[max(first - before, 0) : first]],
+        [unit.source.text for unit in units[stop : stop + after]],
+        task.brief(passage),
+        is_last_resort,
+    )
 
 
 def _passages(task: SeedTask, waiting: Sequence[int]) -> Iterator[list[int]]:

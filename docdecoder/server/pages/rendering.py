@@ -9,8 +9,10 @@ from docdecoder.core.results import DocumentResult, FindingResult, PersonResult,
 from docdecoder.formats.reports.marking import marked_in_place
 from docdecoder.formats.reports.templates import open_templates
 from docdecoder.formats.reports.terms import TermList
-from docdecoder.server.backend import Outcome, Wishes
+from docdecoder.formats.side.decisions import load_decisions
+from docdecoder.pipeline.jobs.request import Response
 from docdecoder.server.jobs import Job
+from docdecoder.server.steering import Steering
 
 FOLDER = Path(__file__).parent
 
@@ -31,22 +33,22 @@ def render(template: str, **values: Any) -> str:
     return _templates.get_template(template).render(values)
 
 
-def render_review(job: Job, outcome: Outcome) -> str:
-    wishes, results = job.wishes, outcome.results
+def render_review(job: Job, response: Response) -> str:
+    steering, results = job.steering, response.documents
     return render(
         "document.html",
         name=job.source.name,
-        language=wishes.language,
+        language=job.language,
         rows=list(_rows(results)),
-        warnings=outcome.warnings,
-        people=_people(results, wishes),
-        genders={given.name: given.gender for given in wishes.genders},
-        manner=wishes.formality.manner if wishes.formality else "auto",
-        terms=_terms(results, wishes),
-        glossary={entry.source: entry.target for entry in wishes.glossary},
-        accepts=wishes.decisions.accepts,
-        can_track=outcome.is_binary and job.draft is not None,
-        tracks=wishes.track_changes,
+        warnings=response.warnings,
+        people=_people(results, steering),
+        genders=steering.genders,
+        manner=steering.manner,
+        terms=_terms(response.terms, steering),
+        glossary=steering.glossary,
+        accepts=load_decisions(steering.decisions).accepts,
+        can_track=response.is_binary and job.draft is not None,
+        tracks=steering.track_changes,
     )
 
 
@@ -58,7 +60,9 @@ def _rows(results: Sequence[DocumentResult]) -> Iterator[_Row]:
         yield from (_Row(f"d{number}", one, findings[one.sentence]) for one in result.sentences)
 
 
-def _people(results: Sequence[DocumentResult], wishes: Wishes) -> list[tuple[str, PersonResult]]:
+def _people(
+    results: Sequence[DocumentResult], steering: Steering
+) -> list[tuple[str, PersonResult]]:
     """Each name once, with its document's anchor. A setting stays, even if it matches nobody."""
     people: dict[str, tuple[str, PersonResult]] = {}
     for number, result in enumerate(results, 1):
@@ -66,15 +70,13 @@ def _people(results: Sequence[DocumentResult], wishes: Wishes) -> list[tuple[str
             people.setdefault(person.name, (f"d{number}", person))
     words = {word for result in results for one in result.sentences for word in one.source.split()}
     named = [name for name in _PARTICIPANTS if {name, name.title()} & words]
-    for name in (*named, *(given.name for given in wishes.genders)):
+    for name in (*named, *steering.genders):
         people.setdefault(name, ("", PersonResult(name, None, None, None, ())))
     return list(people.values())
 
 
-def _terms(results: Sequence[DocumentResult], wishes: Wishes) -> dict[str, list[str]]:
+def _terms(terms: TermList, steering: Steering) -> dict[str, list[str]]:
     """The translations that each term has in the text."""
-    terms = TermList()
-    terms.add(use for result in results for use in result.terms)
     found = {source: [target for target, _ in own] for source, own, _ in terms.recurring()}
-    listed = [*list(found)[:_MOST_TERMS], *(entry.source for entry in wishes.glossary)]
+    listed = [*list(found)[:_MOST_TERMS], *steering.glossary]
     return {source: found.get(source, []) for source in listed}

@@ -1,34 +1,31 @@
 """DeepL's API, version 2."""
 
 import secrets
-from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
 
 from fastapi import APIRouter, Depends, Response
 
-from docdecoder.core.document import glossary_entries
-from docdecoder.core.formality import Formality
 from docdecoder.formats.base import SourceFile
 from docdecoder.formats.sources import format_of
 from docdecoder.languages.registry import language_of
 from docdecoder.server import limits
 from docdecoder.server.access import require_key
-from docdecoder.server.backend import Wishes
 from docdecoder.server.detection import require_english
 from docdecoder.server.errors import Refusal
 from docdecoder.server.fields import Fields
 from docdecoder.server.glossaries import read_entries
 from docdecoder.server.jobs import Job
 from docdecoder.server.state import Given, Server, State
+from docdecoder.server.steering import Steering
 from docdecoder.server.tagged import TagRules, XmlFragment
 from docdecoder.server.texts import open_text, translate_texts
 
 router = APIRouter(prefix="/v2", tags=["DeepL"], dependencies=[Depends(require_key)])
 
 _FORMALITIES = {
-    **dict.fromkeys(("more", "prefer_more"), Formality("formal")),
-    **dict.fromkeys(("less", "prefer_less"), Formality("informal")),
+    **dict.fromkeys(("more", "prefer_more"), "formal"),
+    **dict.fromkeys(("less", "prefer_less"), "informal"),
 }
 _NO_LIMIT = 10**12
 
@@ -40,14 +37,15 @@ async def translate(server: Server, fields: Given) -> dict[str, Any]:
     `context`, `formality`, `glossary_id`, `split_sentences`, `tag_handling` and its lists of tags
     are heeded.
     """
-    texts, wishes = fields.texts("text"), _wishes(server, fields)
+    texts, (language, steering) = fields.texts("text"), _target(server, fields)
     if not 0 < len(texts) <= limits.TEXTS:
         raise Refusal(f"'text' must be given, and at most {limits.TEXTS} times")
 
     def work() -> list[str]:
         require_english(fields.text("source_lang", ""), " ".join(texts))
         sources = [_open(text, fields) for text in texts]
-        return translate_texts(server.backend, sources, wishes, fields.text("context", ""))
+        context = fields.text("context", "")
+        return translate_texts(server.backend, sources, language, steering, context)
 
     pairs = zip(texts, await server.backend.texts.run(work), strict=True)
     return {
@@ -123,7 +121,7 @@ async def upload_document(server: Server, fields: Given) -> dict[str, str]:
     wanted = fields.text("output_format", "").lstrip(".")
     if wanted and format_of(f"result.{wanted}") != format_of(upload.name):
         raise Refusal("'output_format' must be the file's own format")
-    job = server.documents.start(upload, None, _wishes(server, fields))
+    job = server.documents.start(upload, None, *_target(server, fields))
     return {"document_id": job.id, "document_key": job.key}
 
 
@@ -133,8 +131,8 @@ async def document_status(server: Server, fields: Given, id: str) -> dict[str, A
     job = _document(server, fields, id)
     if error := job.error:
         return {"document_id": id, "status": "error", "error_message": error[1]}
-    if job.outcome:
-        return {"document_id": id, "status": "done", "billed_characters": job.outcome.characters}
+    if job.response:
+        return {"document_id": id, "status": "done", "billed_characters": job.response.characters}
     return {"document_id": id, "status": "translating" if job.future.running() else "queued"}
 
 
@@ -144,10 +142,10 @@ async def document_result(server: Server, fields: Given, id: str) -> Response:
     job = _document(server, fields, id)
     if error := job.error:
         raise Refusal(error[1], error[0])
-    if job.outcome is None:
+    if job.response is None:
         raise Refusal("the document is not ready", 503)
     server.documents.remove(job)
-    return job.download(job.outcome)
+    return job.download(job.response)
 
 
 def _document(server: State, fields: Fields, id: str) -> Job:
@@ -158,17 +156,16 @@ def _document(server: State, fields: Fields, id: str) -> Job:
     return job
 
 
-def _wishes(server: State, fields: Fields) -> Wishes:
-    wishes = Wishes(
-        language=server.backend.language(fields.text("target_lang")),
-        formality=_FORMALITIES.get(fields.choice("formality", _FORMALITIES, "default")),
-    )
+def _target(server: State, fields: Fields) -> tuple[str, Steering]:
+    """The language, and how to write it."""
+    language = server.backend.language(fields.text("target_lang"))
+    formality = _FORMALITIES.get(fields.choice("formality", _FORMALITIES, "default"))
     if not (id := fields.text("glossary_id", "")):
-        return wishes
+        return language, Steering(formality=formality)
     glossary = server.glossaries.find(id)
-    if glossary.target_lang != wishes.language:
-        raise Refusal(f"the glossary is for '{glossary.target_lang}', not '{wishes.language}'")
-    return replace(wishes, glossary=glossary_entries(glossary.entries))
+    if glossary.target_lang != language:
+        raise Refusal(f"the glossary is for '{glossary.target_lang}', not '{language}'")
+    return language, Steering(formality=formality, glossary=glossary.entries)
 
 
 def _open(text: str, fields: Fields) -> SourceFile:

@@ -8,10 +8,10 @@ from fastapi import APIRouter, Depends, Request, Response
 from docdecoder.formats.sources import SUFFIXES
 from docdecoder.languages.registry import language_of
 from docdecoder.server.access import require_key
-from docdecoder.server.backend import Wishes
 from docdecoder.server.detection import detect, require_english
 from docdecoder.server.errors import Refusal
 from docdecoder.server.state import Given, Server
+from docdecoder.server.steering import Steering
 from docdecoder.server.texts import open_text, translate_texts
 
 router = APIRouter(tags=["LibreTranslate"])
@@ -24,14 +24,14 @@ async def translate(server: Server, fields: Given) -> dict[str, Any]:
     texts, source = fields.texts("q"), fields.text("source")
     if not texts:
         raise Refusal("'q' is missing")
-    wishes = Wishes(language=server.backend.language(fields.text("target")))
+    language = server.backend.language(fields.text("target"))
     is_html = fields.choice("format", ("text", "html"), "text") == "html"
 
     def work() -> dict[str, list[Any]]:
         require_english(source, " ".join(texts))
         sources = [open_text(text, "html" if is_html else "lines") for text in texts]
         reply: dict[str, list[Any]] = {
-            "translatedText": translate_texts(server.backend, sources, wishes)
+            "translatedText": translate_texts(server.backend, sources, language, Steering())
         }
         if source == "auto":
             reply["detectedLanguage"] = [_detected("en", dict(detect(t))["en"]) for t in texts]
@@ -64,8 +64,8 @@ async def detect_language(server: Server, fields: Given) -> list[dict[str, Any]]
 async def translate_file(server: Server, fields: Given, request: Request) -> dict[str, str]:
     """Translate a `file` into `target`, and say where to fetch it."""
     require_english(fields.text("source", ""), "")
-    wishes = Wishes(language=server.backend.language(fields.text("target")))
-    job = server.documents.start(fields.file("file"), None, wishes)
+    language = server.backend.language(fields.text("target"))
+    job = server.documents.start(fields.file("file"), None, language, Steering())
     try:
         await asyncio.wrap_future(job.future)
     except BaseException:
@@ -80,9 +80,9 @@ async def download_file(server: Server, name: str) -> Response:
     """The name is the secret, so this needs no key."""
     id, _, key = name.partition(".")
     job = server.documents.find(id)
-    if job.outcome is None or key != job.key:
+    if job.response is None or key != job.key:
         raise Refusal("there is no such file", 404)
-    return job.download(job.outcome)
+    return job.download(job.response)
 
 
 @router.get("/frontend/settings")

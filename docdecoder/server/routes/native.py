@@ -1,57 +1,30 @@
 """Our own routes, which give findings and take decisions."""
 
 import base64
-from typing import Annotated, Any, Literal
+from typing import Any
 
 from fastapi import APIRouter, Depends
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
-from docdecoder.core.document import GivenGender, PersonGender, glossary_entries
-from docdecoder.core.formality import Formality
 from docdecoder.core.results import FindingResult, PersonResult
-from docdecoder.formats.side.decisions import DECISIONS_VERSION, load_decisions
+from docdecoder.formats.side.decisions import DECISIONS_VERSION
+from docdecoder.pipeline.jobs.request import Command, Response
 from docdecoder.server import limits
 from docdecoder.server.access import require_key
-from docdecoder.server.backend import Outcome, Wishes
+from docdecoder.server.backend import open_upload
 from docdecoder.server.errors import Refusal
 from docdecoder.server.fields import Upload
 from docdecoder.server.state import Server, State
+from docdecoder.server.steering import Steering
 
 router = APIRouter(prefix="/api/v1", tags=["docdecoder"], dependencies=[Depends(require_key)])
-
-
-class Steering(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    genders: dict[str, PersonGender] = Field({}, description="By name, noun, speaker, I or you.")
-    glossary: dict[str, str] = Field({}, description="Translations by English term.")
-    formality: str | list[str] | None = Field(None, description="As --formality takes it.")
-    decisions: dict[str, Literal["accept", "reject"] | None] = Field({}, description="By id.")
-    confidence: Annotated[float, Field(ge=0, le=1)] | None = Field(
-        None, description="The least probability at which a change is made."
-    )
-    track_changes: bool = Field(False, description="Mark the edits of a Word draft.")
-
-    def wishes(self, language: str, *, lists_terms: bool = False) -> Wishes:
-        terms = {source.strip(): target.strip() for source, target in self.glossary.items()}
-        if not all(map(all, terms.items())) or len(terms) > limits.GLOSSARY_ENTRIES:
-            raise Refusal(f"glossary: at most {limits.GLOSSARY_ENTRIES:,} terms, and none empty")
-        return Wishes(
-            language=language,
-            formality=Formality.parse(self.formality) if self.formality else None,
-            glossary=glossary_entries(terms),
-            genders=tuple(GivenGender.checked(*pair) for pair in self.genders.items()),
-            decisions=load_decisions(self.decisions),
-            confidence=self.confidence,
-            lists_terms=lists_terms,
-            track_changes=self.track_changes,
-        )
 
 
 class TranslateRequest(Steering):
     text: str = Field(description="The English file's content; for DOCX, in base64.")
     to: str = Field(description="fr, de or es.")
     format: str = Field("text", description="As --format takes it.")
+    name: str = Field("", description="The file's name, to which decisions belong.")
 
 
 class CheckRequest(TranslateRequest):
@@ -67,6 +40,7 @@ class Findings(BaseModel):
     findings: list[FindingResult]
     people: list[PersonResult]
     warnings: list[str]
+    errors: list[str] = Field(description="The warnings of text that could not be processed.")
 
 
 class Translation(Findings):
@@ -88,37 +62,43 @@ async def mend(server: Server, request: MendRequest) -> Translation:
 @router.post("/check")
 async def check(server: Server, request: CheckRequest) -> Findings:
     """List what looks wrong in a draft, and change nothing."""
-    return Findings(**_found(await _process(server, request, request.draft, checks=True)))
+    return Findings(**_found(await _process(server, request, request.draft, "check")))
 
 
 async def _process(
-    server: State, request: TranslateRequest, draft: str | None, *, checks: bool = False
-) -> Outcome:
+    server: State, request: TranslateRequest, draft: str | None, command: Command = "translate"
+) -> Response:
     backend, format = server.backend, request.format
-    wishes = request.wishes(backend.language(request.to, needs_model=False))
-    source = _upload("text", request.text, format)
-    drafted = None if draft is None else _upload("draft", draft, format)
-    queue = backend.texts if len(request.text) <= limits.SHORT_TEXT else backend.files
-    return await queue.run(
-        lambda: backend.process(source, drafted, wishes, format=format, checks=checks)
+    language = backend.language(request.to, needs_model=False)
+    source = Upload(
+        request.name or "text", _content("text", request.text, format), bool(request.name)
     )
+    drafted = None if draft is None else Upload("draft", _content("draft", draft, format))
+
+    def work() -> Response:
+        opened = open_upload(source, drafted, request, format, command)
+        return backend.process(opened, language, request, command=command)
+
+    queue = backend.texts if len(request.text) <= limits.SHORT_TEXT else backend.files
+    return await queue.run(work)
 
 
-def _upload(name: str, content: str, format: str) -> Upload:
+def _content(field: str, content: str, format: str) -> str | bytes:
     try:
-        return Upload(name, base64.b64decode(content) if format == "docx" else content)
+        return base64.b64decode(content) if format == "docx" else content
     except ValueError:
-        raise Refusal(f"{name}: a Word document must be sent in base64") from None
+        raise Refusal(f"{field}: a Word document must be sent in base64") from None
 
 
-def _found(outcome: Outcome) -> dict[str, Any]:
+def _found(response: Response) -> dict[str, Any]:
     return {
-        "findings": [finding for result in outcome.results for finding in result.findings],
-        "people": [person for result in outcome.results for person in result.people],
-        "warnings": outcome.warnings,
+        "findings": [one.finding for one in response.findings],
+        "people": [person for document in response.documents for person in document.people],
+        "warnings": response.warnings,
+        "errors": response.errors,
     }
 
 
-def _translation(outcome: Outcome) -> Translation:
-    data = base64.b64encode(outcome.data) if outcome.is_binary else outcome.data
-    return Translation(text=data.decode(), **_found(outcome))
+def _translation(response: Response) -> Translation:
+    data = base64.b64encode(response.data) if response.is_binary else response.data
+    return Translation(text=data.decode(), **_found(response))

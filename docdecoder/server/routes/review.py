@@ -4,18 +4,20 @@ import asyncio
 from pathlib import PurePath
 from typing import Any
 
-from fastapi import APIRouter, Depends, Response
+import fastapi
+from fastapi import APIRouter, Depends
 
-from docdecoder.formats.reports.findings import FiledFinding, findings_json
+from docdecoder.formats.reports.findings import findings_json
+from docdecoder.formats.side.decisions import load_decisions
 from docdecoder.formats.sources import SUFFIXES
+from docdecoder.pipeline.jobs.request import Response
 from docdecoder.server.access import require_key
-from docdecoder.server.backend import Outcome
 from docdecoder.server.errors import Refusal
 from docdecoder.server.fields import Fields, Upload
 from docdecoder.server.jobs import Job, attachment
 from docdecoder.server.pages.rendering import render_review
-from docdecoder.server.routes.native import Steering
 from docdecoder.server.state import Given, Server
+from docdecoder.server.steering import Steering
 
 router = APIRouter(
     prefix="/api/review", include_in_schema=False, dependencies=[Depends(require_key)]
@@ -33,9 +35,7 @@ async def start(server: Server, fields: Given) -> dict[str, str]:
         steering = Steering.model_validate_json(fields.text("steering", "{}"))
     except ValueError:
         raise Refusal("the saved settings cannot be read; start a new document") from None
-    return {
-        "id": server.reviews.start(source, draft, steering.wishes(language, lists_terms=True)).id
-    }
+    return {"id": server.reviews.start(source, draft, language, steering).id}
 
 
 @router.get("/{id}")
@@ -51,8 +51,7 @@ async def status(server: Server, id: str) -> dict[str, Any]:
 
 @router.put("/{id}", status_code=204)
 async def steer(server: Server, id: str, steering: Steering) -> None:
-    job = server.reviews.find(id)
-    job.change(steering.wishes(job.wishes.language, lists_terms=True))
+    server.reviews.find(id).steer(steering)
 
 
 @router.delete("/{id}", status_code=204)
@@ -61,27 +60,28 @@ async def discard(server: Server, id: str) -> None:
 
 
 @router.get("/{id}/result")
-async def result(server: Server, id: str) -> Response:
+async def result(server: Server, id: str) -> fastapi.Response:
     job = server.reviews.find(id)
     return job.download(_finished(job))
 
 
 @router.get("/{id}/decisions")
-async def decisions(server: Server, id: str) -> Response:
+async def decisions(server: Server, id: str) -> fastapi.Response:
     job = server.reviews.find(id)
-    name = (job.draft or job.source).name
-    found = [FiledFinding(f, name, one.id) for one in _finished(job).results for f in one.findings]
-    text = findings_json(found, job.wishes.decisions, {"to": job.wishes.language})
+    decided = load_decisions(job.steering.decisions)
+    text = findings_json(_finished(job).findings, decided, {"to": job.language})
     return attachment(text.encode(), f"{PurePath(job.source.name).stem}.decisions.json")
 
 
 def _given(fields: Fields, name: str, suffix: str) -> Upload | None:
     pasted = fields.text(f"{name}_text", "").replace("\r\n", "\n")  # forms send CRLF
     own = "text" if name == "source" else name
-    return fields.upload(name) or (Upload(own + suffix, pasted) if pasted.strip() else None)
+    return fields.upload(name) or (
+        Upload(own + suffix, pasted, is_file=False) if pasted.strip() else None
+    )
 
 
-def _finished(job: Job) -> Outcome:
+def _finished(job: Job) -> Response:
     if not job.future.done():
         raise Refusal("the document is being updated; try again when that is done", 409)
     return job.future.result()

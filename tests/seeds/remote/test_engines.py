@@ -13,6 +13,7 @@ import pysubs2
 import pytest
 
 from docdecoder import DocdecoderError, Translator
+from docdecoder.core.cache import ResultCache
 from docdecoder.seeds.remote import requests
 
 FRENCH = {
@@ -134,7 +135,78 @@ def test_what_cannot_be_had_stays_in_its_place_and_is_told(mock):
     translation = translate(mock)
     assert cues(translation) == [MENDED[0], "It is green.", *MENDED[2:]]
     assert "untranslated" in [finding.feature for finding in translation.findings]
-    assert "sentence 2 has no translation" in translation.warnings[0]
+    assert any("sentence 2 has no translation" in one for one in translation.warnings)
+    assert "1 sentence in English" in translation.errors[0]
+
+
+FAILURES = {
+    "an error with status 200": lambda texts: (200, {"error": {"message": f"{KEY} is overloaded"}}),
+    "a refusal": lambda texts: chat("I'm sorry, but I can't help with that."),
+    "a refusal as JSON": lambda texts: chat(numbered("I will not do that for you." for _ in texts)),
+    "a filter": lambda texts: (400, {"error": {"code": "content_filter"}}),
+    "an echo": lambda texts: chat(numbered(one for one in FRENCH if FRENCH[one] in texts)),
+}
+
+
+@pytest.mark.parametrize("failure", FAILURES)
+def test_a_failure_ends_with_status_1_and_is_not_cached(mock, failure, cli, write):
+    arguments = ("translate", write("a.srt", SUBTITLES), "--to", "fr", "--profile", "plain")
+    arguments += ("--engine", "openai", "--engine-url", mock.url)
+    working, mock.answer = mock.answer, lambda texts, _: FAILURES[failure](texts)
+    failed = cli(*arguments)
+    assert (failed.code, failed.out) == (1, SUBTITLES)
+    assert "4 sentences in English" in failed.err and KEY not in failed.err
+    mock.answer, before = working, len(mock.asked)
+    again = cli(*arguments)
+    assert (again.code, len(mock.asked)) == (0, before + 1)
+    assert all(text in " ".join(again.out.split()) for text in FRENCH.values())
+
+
+@pytest.mark.parametrize("stored", [None, ["Sorry, I cannot."], ["Sorry, I cannot."] * 4])
+def test_a_failure_that_a_release_cached_is_not_served(mock, stored, monkeypatch):
+    get = ResultCache.get
+    monkeypatch.setattr(
+        ResultCache,
+        "get",
+        lambda self, kind, key: stored if kind == "reply" else get(self, kind, key),
+    )
+    assert cues(translate(mock, cache=True)) == MENDED
+
+
+def test_a_passage_that_had_to_be_halved_is_not_paid_twice(mock):
+    mock.answer = lambda texts, _: chat(numbered(texts[:2]))
+    for _ in range(2):
+        assert cues(translate(mock, cache=True)) == MENDED
+        assert len(mock.asked) == 3
+
+
+@pytest.mark.parametrize("context", [100_000, 8192])
+@pytest.mark.parametrize(
+    "thoughts", [{"content": None}, {"content": "<think>Hm"}, {"content": "{", "reasoning": "Hm"}]
+)
+def test_a_model_may_think_at_length(mock, thoughts, context):
+    def answer(texts, body):
+        if body.get("max_tokens", 0) > context:
+            return 400, {"error": {"message": f"maximum context length is {context} tokens"}}
+        if body.get("max_tokens", context) < 6000:
+            return 200, {"choices": [{"message": thoughts, "finish_reason": "length"}]}
+        return chat(numbered(texts))
+
+    mock.answer = answer
+    assert cues(translate(mock)) == MENDED
+    assert len(mock.asked) <= 3
+
+
+def test_content_may_be_a_list_of_parts(mock):
+    def answer(texts, _):
+        text = json.dumps(numbered(texts))
+        parts = [{"type": "thinking", "thinking": [{"type": "text", "text": "Hm"}]}]
+        parts += [{"type": "text", "text": half} for half in (text[:9], text[9:])]
+        return 200, {"choices": [{"message": {"content": parts}, "finish_reason": "stop"}]}
+
+    mock.answer = answer
+    assert cues(translate(mock)) == MENDED
+    assert len(mock.asked) == 1
 
 
 def test_a_setting_that_a_server_refuses_is_left_out(mock):
