@@ -117,6 +117,7 @@ def test_one_bad_document_does_not_cost_the_others(cli, job, monkeypatch):
     run = cli("translate", *job())
     assert run.code == 1
     assert "document 1 is left untranslated: ZeroDivisionError" in run.err
+    assert "(ZeroDivisionError at test_translate.py:" in run.err
     assert "Il est vert." in run.out
     assert "La boulangère" in run.out
 

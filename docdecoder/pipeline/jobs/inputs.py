@@ -16,6 +16,7 @@ from docdecoder.formats.side.genders import EVERY_DOCUMENT, read_genders
 from docdecoder.formats.sources import open_source
 from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.registry import LANGUAGES
+from docdecoder.pipeline.pairing import PairedSource
 from docdecoder.pipeline.tasks import (
     BATCH_SEGMENTS,
     Task,
@@ -83,7 +84,8 @@ class Input:
         source.options = replace(options, attributes=options.attributes and not is_counted)
         self.output = draft or source
         self.output.options = source.options
-        self.base = with_draft(source, draft)  # the file whose text the output keeps
+        self._base = with_draft(source, draft)  # the file whose text the output keeps
+        self._paired: PairedSource | None = None
         self._genders = read_genders(side.genders_table) if side.genders_table else {}
         self._common_genders = (*side.genders, *self._genders.pop(EVERY_DOCUMENT, ()))
         self._annotations = read_annotations(side.annotations) if side.annotations else None
@@ -113,10 +115,10 @@ class Input:
     def tasks(self) -> Iterator[Task]:
         if self._piped is not None:
             return iter(self._piped)
-        documents = self.base.documents()
+        documents = (self._paired or self._base).documents()
         side = self.side
         tasks = make_tasks(
-            documents, self._common_genders, self._genders, aligned=self.base.needs_links
+            documents, self._common_genders, self._genders, aligned=self._base.needs_links
         )
         if self._annotations is not None:
             tasks = attach_annotations(tasks, self._annotations, str(side.annotations))
@@ -126,7 +128,7 @@ class Input:
     def write(self, results: Iterable[DocumentResult], out: BinaryIO, language: str) -> None:
         """A document that failed keeps its draft."""
         has_draft = self.output is not self.source
-        self.base.write(
+        (self._paired or self._base).write(
             (() if one.error and has_draft else one.segments for one in results), out, language
         )
 
@@ -141,6 +143,16 @@ class Input:
     def looks_drafted_in(self, language: str) -> bool:
         """A phrase-based system may have a target language that we have no dictionary of."""
         return language not in LANGUAGES or _may_be_in(self._draft_sample, language)
+
+    def pair_drafts(self, language: str) -> list[str]:
+        """Pair a draft that is out of step anew, or refuse it. Gives the warnings."""
+        if not self.drafted:
+            return []
+        self._paired = paired = PairedSource(self._base, self.output, language)
+        if self._piped is not None:
+            pairs = zip(self._piped, paired.documents(), strict=True)
+            self._piped = [replace(task, document=document) for task, document in pairs]
+        return paired.warnings
 
     def _check(self, *, is_seeded: bool) -> None:
         unmatched = set(self._genders)

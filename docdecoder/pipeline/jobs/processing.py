@@ -119,12 +119,15 @@ class _Collector:
         self._on_warning(message)
 
     def prepare(self, source: Input) -> None:
-        """Look at an input's languages, now that the target is known."""
+        """Check an input's languages and its draft's order, now that the target is known."""
         options, language = self._request.options, self.response.signature["to"]
         self.response.characters += source.characters
         if options.system is None and not source.looks_english():  # a system may take any language
             self.warn(f"{source.source.path} does not look like English; going on all the same")
-        if not source.looks_drafted_in(language):
+        if source.looks_drafted_in(language):
+            for warning in source.pair_drafts(language):
+                self.warn(warning)
+        else:
             self.warn(f"{source.output.path} does not look like a translation into '{language}'")
         if self._request.command == "check" and source.drafted < source.segments:
             gaps = f"{source.segments - source.drafted} of {source.segments} segments"
