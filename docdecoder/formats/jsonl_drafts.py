@@ -149,6 +149,8 @@ def _draft(entry: _Entry, continues: bool) -> Draft:
         return spliced_draft(text, lambda _: f"line {value.line}", lambda new, _: value.escape(new))
 
     def fill(translation: TranslatedSegment) -> Iterator[Edit]:
+        if not translation.text:
+            return
         new = value.escape("\n" * continues + plain(translation.text))
         if value.raw != "null":
             yield Edit(value.start + 1, value.start + 1, new)

@@ -1,6 +1,7 @@
 """A draft that is out of step with its source: pairing its segments anew, or refusing it."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from itertools import count, groupby
@@ -12,6 +13,8 @@ from docdecoder.core.document import Document, Segment, TranslatedSegment, no_ed
 from docdecoder.core.errors import InputError
 from docdecoder.formats.base import SourceFile, Translations
 from docdecoder.formats.mending import DraftedSource
+from docdecoder.formats.side.unusable import is_placeholder
+from docdecoder.languages.registry import LANGUAGES
 from docdecoder.pipeline.tasks import batches, make_tasks
 
 _MOST_UNPAIRED = 10  # segments in a row; with more, the draft is another text
@@ -25,8 +28,32 @@ def translation_odds(language: str) -> TranslationOdds | None:
 
 def pair_texts(sources: Sequence[str], drafts: Sequence[str], language: str) -> list[int | None]:
     """The index of each source's draft, if it has one. With no table, the order decides."""
+    drafts = ["" if is_placeholder("", draft) else draft for draft in drafts]  # such as "TBD"
     odds = translation_odds(language) if any(drafts) else None
     return find_partners(sources, drafts, odds) if odds else list(range(len(sources)))
+
+
+@contextmanager
+def naming_first_gap(source: SourceFile, draft: SourceFile | None) -> Iterator[None]:
+    """If a draft is refused for its number of segments, tell where one is lost or added."""
+    try:
+        yield
+    except InputError as error:
+        if not (draft and draft.drafts_may_move) or (error.path, error.line) != (
+            str(draft.path),
+            None,
+        ):
+            raise
+        sides = source.documents(), draft.target_documents()
+        english, drafts = ([one for whole in side for one in whole.segments] for side in sides)
+        texts = [one.text for one in english], [one.text for one in drafts]
+        # The file is read before its language is known. The right one pairs the most.
+        ways = (pair_texts(*texts, language) for language in LANGUAGES)
+        partners = min(ways, key=lambda way: way.count(None))
+        at = next((at for at, one in enumerate(partners) if one != at), len(english))
+        place = (english[at].locate(0) if at < len(english) else "") or "end"
+        cause = f"{error.cause}; they first differ at the source's {place}"
+        raise InputError(error.path, None, cause) from error
 
 
 class PairedSource:

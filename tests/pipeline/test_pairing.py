@@ -10,7 +10,7 @@ from docdecoder.core.document import Replacement, TranslatedSegment
 from docdecoder.core.errors import InputError
 from docdecoder.formats.mending import DraftedSource
 from docdecoder.formats.sources import source_from_text
-from docdecoder.pipeline.pairing import PairedSource, pair_texts
+from docdecoder.pipeline.pairing import PairedSource, naming_first_gap, pair_texts
 from tests.formats import word
 from tests.formats.test_subtitles import srt
 from tests.formats.translators import write_bytes
@@ -75,6 +75,21 @@ def test_cues_are_paired_by_their_timing_if_one_is_lost_and_another_added():
 def test_untranslated_and_empty_segments_are_in_step():
     draft = [ENGLISH[0], "", ENGLISH[2], "", FRENCH[4]]
     assert not paired("\n".join(ENGLISH), "\n".join(draft), "lines").warnings
+
+
+def test_a_long_run_of_placeholders_is_in_step():
+    assert not paired("\n".join(ENGLISH * 3), "\n".join(["TODO"] * 15), "lines").warnings
+
+
+@pytest.mark.parametrize(
+    ("draft", "place"),
+    [([FRENCH[0], *FRENCH[2:]], "line 3"), (FRENCH[:4], "line 9"), ([*FRENCH, SHIFTED[3]], "end")],
+)
+def test_a_draft_with_another_number_of_paragraphs_is_refused_at_its_first_gap(draft, place):
+    source, draft = (source_from_text("\n\n".join(one)) for one in (ENGLISH, draft))
+    refused = pytest.raises(InputError, match=f"but the source has 5; .* source's {place}$")
+    with refused, naming_first_gap(source, draft):
+        list(DraftedSource(source, draft).documents())
 
 
 def test_another_text_is_refused_at_its_first_place():

@@ -6,6 +6,8 @@ from collections.abc import Iterator, Sequence
 # No-break spaces are left out: they belong to the text.
 BREAKING_SPACE = re.compile(r"[^\S\u00a0\u2007\u202f]+")
 
+CLAUSE_END = re.compile(r"[,;:.!?…][\"'”’»“)\s]*$")
+
 _LINE = re.compile(r"(?!\Z)([^\r\n]*)(\r{0,2}\n|\r|\Z)")
 _SENTENCE_END = re.compile(r"[.!?…][\s\"'”’»“)\]*_]*$")
 _TITLE = re.compile(r"\b(?:Mr|Mrs|Ms|Mx|Dr|Prof|St|vs|e\.g|i\.e)\.$")
@@ -30,6 +32,12 @@ def margins(text: str) -> tuple[int, int]:
 def ends_sentence(text: str) -> bool:
     tail = text[-20:]
     return bool(_SENTENCE_END.search(tail)) and not _TITLE.search(tail)
+
+
+def cuts_word(text: str, start: int, end: int) -> bool:
+    """Whether a stretch of a text begins or ends within a word."""
+    edges = text[start - 1 : start + 1], text[end - 1 : end + 1]
+    return any(len(edge) == 2 and edge.isalnum() for edge in edges)
 
 
 def unbreakable_runs(words: Sequence[str]) -> list[str]:

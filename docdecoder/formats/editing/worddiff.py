@@ -12,6 +12,7 @@ from operator import eq
 from typing import NamedTuple
 
 from docdecoder.core.document import Replacement, Span
+from docdecoder.formats.editing.layout import cuts_word
 
 # "ami·e" and "Lehrer*in" are one word each, as is one with a soft hyphen or a decomposed accent.
 _WORD = re.compile(r"\w[\w\u00ad\u0300-\u036f]*(?:[·*:/]\w+)*['’]?|[^ ]")
@@ -36,7 +37,7 @@ def pair_words(
             first = around[0].start + _growth(replacements, around[0].start)
             last = around[-1].end + _growth(replacements, around[-1].end)
             start = new.find(kept, max(min(first, start), done.new.end), last + len(kept))
-        if start < 0 or _is_within_word(new, start, kept) > _is_within_word(old, span.start, kept):
+        if start < 0 or cuts_word(new, start, start + len(kept)) > cuts_word(old, *span):
             return None
         between = Span(done.old.end, span.start), Span(done.new.end, start)
         done = Pair(span, Span(start, start + len(kept)))
@@ -53,11 +54,6 @@ def common_ends(old: str, new: str) -> tuple[int, int]:
 
 def _common_start(old: str, new: str) -> int:
     return sum(takewhile(bool, map(eq, old, new)))
-
-
-def _is_within_word(text: str, start: int, part: str) -> bool:
-    edges = text[start - 1 : start + 1], text[start + len(part) - 1 : start + len(part) + 1]
-    return any(len(edge) == 2 and edge.isalpha() for edge in edges)
 
 
 def _growth(replacements: Sequence[Replacement], offset: int) -> int:

@@ -8,6 +8,7 @@ from itertools import accumulate, groupby, pairwise
 import regex
 
 from docdecoder.core.document import Span, TranslatedSegment
+from docdecoder.formats.editing.layout import cuts_word
 
 # What markup must not cut into: an elided word, a placeholder, a word, number or address.
 _TOKEN = regex.compile(
@@ -163,10 +164,8 @@ def _find_nearest(text: str, wanted: str, expected: int, inside_words: bool) -> 
     found = []
     start = text.find(wanted)
     while start >= 0:
-        end = start + len(wanted)
-        edges = (text[start - 1 : start] + wanted[0], wanted[-1] + text[end : end + 1])
-        cuts_word = any(len(edge) == 2 and edge.isalnum() for edge in edges)
-        if inside_words or not cuts_word:
-            found.append((cuts_word, abs(start - expected), start))
+        is_inside = cuts_word(text, start, start + len(wanted))
+        if inside_words or not is_inside:
+            found.append((is_inside, abs(start - expected), start))
         start = text.find(wanted, start + 1)
     return min(found)[2] if found else None

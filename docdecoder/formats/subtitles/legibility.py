@@ -5,13 +5,12 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from docdecoder.formats.editing.layout import unbreakable_runs
+from docdecoder.formats.editing.layout import CLAUSE_END, unbreakable_runs
 from docdecoder.formats.subtitles.dialects import TAG, Cue
 
 FASTEST_READING = 20  # characters a second, the usual limit for adults
 _MOST_LINES = 2
 _MOST_WORDS_TO_WEIGH = 200
-_CLAUSE_END = re.compile(r"[,;:.!?…][\"'”’»“)\s]*$")
 # Articles, prepositions and the like belong with what follows, and are short in all our languages.
 _LEANS_ON_NEXT = re.compile(r"(?:\w+['’])?[^\W\d]{1,4}")
 # Costs of a break, against the squared characters by which a line is off its even share.
@@ -40,7 +39,7 @@ def break_lines(words: list[str], fewest: int, line_length: int) -> list[str]:
 def _best_cuts(shown: list[str], ends: list[int], count: int, line_length: int) -> list[int]:
     def cost(start: int, end: int) -> float:
         length, last = ends[end] - ends[start] - 1, shown[end - 1]
-        is_within = end < len(shown) and not _CLAUSE_END.search(last)
+        is_within = end < len(shown) and not CLAUSE_END.search(last)
         return (
             (length - ends[-1] / count) ** 2
             + _TOO_LONG * (length > line_length and end - start > 1)

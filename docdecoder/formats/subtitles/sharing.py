@@ -5,10 +5,9 @@ from bisect import bisect_left
 from itertools import accumulate, pairwise
 
 from docdecoder.core.document import Span, TranslatedSegment
-from docdecoder.formats.editing.layout import unbreakable_runs
+from docdecoder.formats.editing.layout import CLAUSE_END, unbreakable_runs
 from docdecoder.formats.markup.projection import Projection
 
-_CLAUSE_END = re.compile(r"[,;:.!?…][\"'”’»“)]*$")
 # Costs of a cut, against 1 for each word that it puts into another cue than its source's.
 _COST_PER_CHARACTER_OFF = 0.06
 _CLAUSE_END_BONUS = 0.9
@@ -56,7 +55,7 @@ def _choose_cuts(
         costs = {
             cut: crossings[bisect_left(token_starts, words[cut].start)]
             + _COST_PER_CHARACTER_OFF * abs(words[cut].start - even)
-            - _CLAUSE_END_BONUS * bool(_CLAUSE_END.search(translation.text, *words[cut - 1]))
+            - _CLAUSE_END_BONUS * bool(CLAUSE_END.search(translation.text, *words[cut - 1]))
             for cut in range(cuts[-1] + 1, len(words) - (len(inner_starts) - done) + 1)
         }
         cuts.append(min(costs, key=costs.__getitem__))
