@@ -9,11 +9,11 @@ from functools import cached_property, partial
 from itertools import chain, islice
 from typing import Any, BinaryIO, ClassVar, Literal, NamedTuple, cast
 
-from docdecoder.core.document import Document, Segment, Span, TranslatedSegment
+from docdecoder.core.document import Document, Replacement, Segment, Span, TranslatedSegment
 from docdecoder.core.errors import InputError, UsageError
 from docdecoder.core.files import BYTE_ORDER_MARK
 from docdecoder.formats.drafts import Draft, Match, count_mismatch
-from docdecoder.formats.editing.edits import Edit, EditBatch, apply_edits, stream_edited
+from docdecoder.formats.editing.edits import EditBatch, apply_edits, stream_edited
 from docdecoder.formats.editing.layout import split_lines
 from docdecoder.formats.origin import Origin
 
@@ -118,7 +118,7 @@ class Slot(NamedTuple):
     """A segment, and the edits that put its translation into the file."""
 
     segment: Segment
-    edits: Callable[[TranslatedSegment], Iterable[Edit]]
+    edits: Callable[[TranslatedSegment], Iterable[Replacement]]
     place: Any  # see PlacedDocument
 
     @classmethod
@@ -127,9 +127,9 @@ class Slot(NamedTuple):
     ) -> "Slot":
         """Make a slot whose translation replaces it. Text that stays the same is not touched."""
 
-        def edits(translation: TranslatedSegment) -> list[Edit]:
+        def edits(translation: TranslatedSegment) -> list[Replacement]:
             unchanged = translation.text == segment.text
-            return [] if unchanged else [Edit(*span, render(translation))]
+            return [] if unchanged else [Replacement(*span, render(translation))]
 
         return cls(segment, edits, place)
 
@@ -137,13 +137,13 @@ class Slot(NamedTuple):
     def together(
         cls,
         segments: Sequence[Segment],
-        edits: Callable[[Sequence[TranslatedSegment]], Iterable[Edit]],
+        edits: Callable[[Sequence[TranslatedSegment]], Iterable[Replacement]],
         places: Iterable[Any],
     ) -> list["Slot"]:
         """Make slots that are written as one, when the last of them gets its translation."""
         received = [TranslatedSegment(one.draft or one.text) for one in segments]
 
-        def receive(index: int, translation: TranslatedSegment) -> Iterable[Edit]:
+        def receive(index: int, translation: TranslatedSegment) -> Iterable[Replacement]:
             received[index] = translation
             return edits(received) if index == len(segments) - 1 else ()
 
@@ -186,11 +186,11 @@ class SplicedFile(SourceFile):
     def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
         """Find each document's id and slots in `self._text`."""
 
-    def _declare(self, language: str | None) -> Iterable[Edit]:
+    def _declare(self, language: str | None) -> Iterable[Replacement]:
         """Give the edits that any output needs: it must not claim another encoding."""
         return ()
 
-    def _relabel(self, language: str | None) -> Iterable[Edit]:
+    def _relabel(self, language: str | None) -> Iterable[Replacement]:
         """Give the edits, outside its segments, that make a source file a translated one."""
         return ()
 
@@ -227,5 +227,5 @@ class SplicedFile(SourceFile):
         edits = list(self._declare(language)) if self._text.strip() else []
         self._write_text(edits + [edit for batch in batches for edit in batch.edits], out)
 
-    def _write_text(self, edits: list[Edit], out: BinaryIO) -> None:
+    def _write_text(self, edits: list[Replacement], out: BinaryIO) -> None:
         out.write((self._mark + apply_edits(self._text, edits)).encode())

@@ -16,7 +16,6 @@ from docdecoder.core.document import (
 )
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath
-from docdecoder.formats.editing.edits import Edit
 
 _NUMBER = re.compile(r"[0-9]{1,18}")
 
@@ -28,7 +27,9 @@ class Draft:
     """A segment's translation as it stands in a file, which may be empty."""
 
     text: str
-    edits: Callable[[TranslatedSegment], Iterable[Edit]] = lambda _: ()  # that make it this one
+    edits: Callable[[TranslatedSegment], Iterable[Replacement]] = (
+        lambda _: ()
+    )  # that make it this one
     protected: tuple[Span, ...] = ()
     locations: tuple[Location, ...] = ()
     locked: bool = False

@@ -10,12 +10,11 @@ from collections.abc import Callable, Iterator
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from docdecoder.core.document import TranslatedSegment
+from docdecoder.core.document import Replacement, TranslatedSegment
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath
 from docdecoder.formats.base import PlacedDocument
 from docdecoder.formats.drafts import Draft, Match
-from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.editing.layout import plain
 from docdecoder.formats.editing.plaintext import PlainText, split_escapes
 from docdecoder.formats.editing.splicing import spliced_draft
@@ -148,16 +147,16 @@ def _draft(entry: _Entry, continues: bool) -> Draft:
     if text:
         return spliced_draft(text, lambda _: f"line {value.line}", lambda new, _: value.escape(new))
 
-    def fill(translation: TranslatedSegment) -> Iterator[Edit]:
+    def fill(translation: TranslatedSegment) -> Iterator[Replacement]:
         if not translation.text:
             return
         new = value.escape("\n" * continues + plain(translation.text))
         if value.raw != "null":
-            yield Edit(value.start + 1, value.start + 1, new)
+            yield Replacement(value.start + 1, value.start + 1, new)
         elif continues:
-            yield Edit(value.start, value.start, new)
+            yield Replacement(value.start, value.start, new)
         else:
-            yield Edit(value.start, value.start, f'"{new}')
-            yield Edit(value.start, value.start + len(value.raw), '"')
+            yield Replacement(value.start, value.start, f'"{new}')
+            yield Replacement(value.start, value.start + len(value.raw), '"')
 
     return Draft("", fill, locations=at_line(value.line))

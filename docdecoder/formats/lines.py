@@ -5,12 +5,11 @@ from functools import partial
 from itertools import groupby
 from typing import BinaryIO
 
-from docdecoder.core.document import Document, Location, Segment, TranslatedSegment
+from docdecoder.core.document import Document, Location, Replacement, Segment, TranslatedSegment
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import BYTE_ORDER_MARK
 from docdecoder.formats.base import PlacedDocument, SourceFile, Translations
 from docdecoder.formats.drafts import Draft, Match, count_mismatch
-from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.editing.layout import plain
 from docdecoder.formats.editing.plaintext import PlainText, literal
 from docdecoder.formats.editing.splicing import splice, unescaped
@@ -83,9 +82,9 @@ def at_line(number: int) -> tuple[Location, ...]:
     return (Location(0, f"line {number}"),)
 
 
-def _edit_line(line: str, start: int, translation: TranslatedSegment) -> list[Edit]:
+def _edit_line(line: str, start: int, translation: TranslatedSegment) -> list[Replacement]:
     if not line.strip():
-        return [Edit(start, start, plain(translation.text))]
+        return [Replacement(start, start, plain(translation.text))]
     return splice(PlainText([literal(line, start)]), translation, unescaped)
 
 

@@ -7,11 +7,17 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from docdecoder.core.document import Document, Location, Segment, Span, TranslatedSegment
+from docdecoder.core.document import (
+    Document,
+    Location,
+    Replacement,
+    Segment,
+    Span,
+    TranslatedSegment,
+)
 from docdecoder.core.errors import InputError
 from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
 from docdecoder.formats.drafts import Draft, Match, count_mismatch, find_ids
-from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.editing.layout import margins, plain
 from docdecoder.formats.editing.plaintext import PlainText, split_escapes
 from docdecoder.formats.editing.splicing import spliced_draft
@@ -37,7 +43,7 @@ class _Seg(NamedTuple):
     start: int  # of the content
     end: int
     id: str | None
-    fill: Callable[[str], Edit]
+    fill: Callable[[str], Replacement]
 
     @property
     def text(self) -> str:
@@ -109,7 +115,7 @@ class _TestSet(SplicedFile):
                 slots.append(Slot.in_place(self._segment(seg), span, _write, place))
         return slots
 
-    def _declare(self, language: str | None) -> Iterable[Edit]:
+    def _declare(self, language: str | None) -> Iterable[Replacement]:
         return declare_utf8(self._text)
 
 
@@ -163,12 +169,12 @@ class NistFile(_TestSet):
         docs = enumerate(text_set.children("doc", "DOC"), 1)
         return [(doc.get("docid", str(number)), _segs(doc, self._text)) for number, doc in docs]
 
-    def _relabel(self, language: str | None) -> Iterable[Edit]:
+    def _relabel(self, language: str | None) -> Iterable[Replacement]:
         source = self._source
         if language and source.tag == "srcset" and not source.prefix:
             start_tag = self._text[source.start : source.content_start]
-            yield Edit(source.start, source.content_start, _as_test_set(start_tag, language))
-            yield Edit(source.content_end, source.end, "</tstset>")
+            yield Replacement(source.start, source.content_start, _as_test_set(start_tag, language))
+            yield Replacement(source.content_end, source.end, "</tstset>")
 
 
 class SgmlFile(_TestSet):
@@ -211,15 +217,17 @@ class SgmlFile(_TestSet):
         fill = partial(_fill_sgml, start_tag)
         return _Seg(PlainText(pieces), start, end, _attribute(start_tag, "id"), fill)
 
-    def _relabel(self, language: str | None) -> Iterable[Edit]:
+    def _relabel(self, language: str | None) -> Iterable[Replacement]:
         if not language or self._tags[0][2].lower() != "srcset":
             return
         for tag in self._tags:
             if tag[2].lower() == "srcset":
-                yield Edit(*tag.span(), "</tstset>" if tag[1] else _as_test_set(tag[0], language))
+                yield Replacement(
+                    *tag.span(), "</tstset>" if tag[1] else _as_test_set(tag[0], language)
+                )
             elif tag[2].lower() == "doc" and not tag[1]:  # where mteval looks for it in SGML
                 attributes = re.sub(r'\ssysid\s*=\s*"[^"]*"', "", tag[3])
-                yield Edit(*tag.span(3), f' sysid="{_SYSTEM}"{attributes}')
+                yield Replacement(*tag.span(3), f' sysid="{_SYSTEM}"{attributes}')
 
 
 def _attribute(tag: re.Match[str], wanted: str) -> str | None:
@@ -227,11 +235,11 @@ def _attribute(tag: re.Match[str], wanted: str) -> str | None:
     return next((html.unescape("".join(values)) for values in found), None)
 
 
-def _fill_sgml(start_tag: re.Match[str], content: str) -> Edit:
+def _fill_sgml(start_tag: re.Match[str], content: str) -> Replacement:
     end = start_tag.end()
     if start_tag[3].endswith("/"):
-        return Edit(end - len("/>"), end, f">{content}</{start_tag[2]}>")
-    return Edit(end, end, content)
+        return Replacement(end - len("/>"), end, f">{content}</{start_tag[2]}>")
+    return Replacement(end, end, content)
 
 
 class WmtFile(_TestSet):
@@ -269,8 +277,8 @@ class WmtFile(_TestSet):
         self._openings.append((position, source.indent(self._text)))
 
         def slot(index: int, seg: _Seg, head: str, tail: str) -> Slot:
-            def edits(translation: TranslatedSegment) -> list[Edit]:
-                return [Edit(position, position, head + _write(translation) + tail)]
+            def edits(translation: TranslatedSegment) -> list[Replacement]:
+                return [Replacement(position, position, head + _write(translation) + tail)]
 
             return Slot(self._segment(seg), edits, _SegmentPlace(index, seg.id))
 
@@ -281,9 +289,9 @@ class WmtFile(_TestSet):
             for (index, seg), start in zip(segs, starts, strict=False)
         ]
 
-    def _relabel(self, language: str | None) -> Iterable[Edit]:
+    def _relabel(self, language: str | None) -> Iterable[Replacement]:
         code = escape_attribute(language or "und")
         # Published files name the language by either attribute.
         start_tag = f'<hyp system="{self._system}" lang="{code}" language="{code}">'
         for position, indent in self._openings:
-            yield Edit(position, position, indent + start_tag)
+            yield Replacement(position, position, indent + start_tag)

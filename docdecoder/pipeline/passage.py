@@ -19,7 +19,7 @@ from docdecoder.pipeline.pairing import pair_texts
 from docdecoder.pipeline.spelling import Spelling, SpeltSegment, Style
 from docdecoder.seeds.cutting import cut_to_size, match_case, spans_within
 from docdecoder.seeds.source import Source
-from docdecoder.seeds.units import Unit
+from docdecoder.seeds.units import Unit, with_names
 
 Cut = Callable[[Source], list[tuple[int, Source]]]
 _Part = tuple[Unit, TranslatedSegment]
@@ -44,14 +44,14 @@ class Passage:
         takes = self.document.segments[unit.segment].draft_allows
         if unit.locked or index in self._unpaired:
             return False
-        return takes is None or takes(self._restored(unit, replacements))
+        return takes is None or takes(self.restored(unit, replacements))
 
     def as_written(self, index: int, text: str) -> str:
         """A translation of a unit, in the spelling of its draft."""
         unit = self.units[index]
         if not unit.draft:
             return text
-        return self._restored(unit, [Replacement(0, len(unit.draft), text)])[0].text
+        return self.restored(unit, [Replacement(0, len(unit.draft), text)])[0].text
 
     def source_as_written(self, index: int) -> str:
         unit = self.units[index]
@@ -76,10 +76,10 @@ class Passage:
         for unit, translation in parts:
             if translation.text != unit.draft:
                 whole = [Replacement(0, len(unit.draft or ""), translation.text)]
-                edits += self._restored(unit, translation.replacements or whole)
+                edits += self.restored(unit, translation.replacements or whole)
         return TranslatedSegment(apply_replacements(draft.written, edits), replacements=(*edits,))
 
-    def _restored(self, unit: Unit, replacements: Sequence[Replacement]) -> list[Replacement]:
+    def restored(self, unit: Unit, replacements: Sequence[Replacement]) -> list[Replacement]:
         """Edits of a unit's draft, as edits of its segment's as that is written."""
         draft, offset = self.spellings[unit.segment].draft, unit.draft_offset
         assert draft is not None
@@ -131,7 +131,7 @@ def whole_segments(
     return [
         Passage(
             one,
-            tuple(_whole(i, segment, next(parsed)) for i, segment in enumerate(one.segments)),
+            with_names(_whole(i, segment, next(parsed)) for i, segment in enumerate(one.segments)),
             tuple(map(SpeltSegment.verbatim, one.segments)),
         )
         for one in documents
@@ -172,7 +172,9 @@ def split_segments(
                 yield from _draft_units(index, segment, sentences, english, target)
 
     pairs = zip(documents, spellings, strict=True)
-    return [Passage(document, tuple(units(document)), own, language) for document, own in pairs]
+    return [
+        Passage(document, with_names(units(document)), own, language) for document, own in pairs
+    ]
 
 
 def _texts(documents: Sequence[Document]) -> list[str]:

@@ -73,6 +73,9 @@ class Spelling:
     def restore(self, replacement: Replacement, style: "Style") -> Replacement:
         """The edit of the written text. Characters that it leaves keep their own spelling."""
         start, end, new = replacement
+        span = self.written_span(Span(start, end))
+        if new == self.text[start:end]:
+            return Replacement(*span, self.written[span.start : span.end])
         matcher = SequenceMatcher(None, self.text[start:end], new, autojunk=False)
         text = "".join(
             "".join(self._forms[start + a : start + b])
@@ -80,7 +83,7 @@ class Spelling:
             else style.write(new[c:d])
             for kind, a, b, c, d in matcher.get_opcodes()
         )
-        restored = Replacement(*self.written_span(Span(start, end)), text)
+        restored = Replacement(*span, text)
         return self._keep_key(restored, self._key) if self._key else restored
 
     def _keep_key(self, edit: Replacement, key: AccessKey) -> Replacement:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from docdecoder.core.document import Replacement, Span
 from docdecoder.formats.docx.package import CONTENT_TYPES, Package, relations_part
 from docdecoder.formats.docx.paragraph import Paragraph, TextElement, text_run
-from docdecoder.formats.editing.edits import Edit, apply_edits
+from docdecoder.formats.editing.edits import apply_edits
 from docdecoder.formats.editing.plaintext import PlainText
 from docdecoder.formats.editing.splicing import splice_replacements, unescaped
 from docdecoder.formats.markup.inline import Kind
@@ -24,7 +24,7 @@ _WORD = re.compile(r"(?:&#?\w+;|\w)+")
 _COMMENTS_TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
 _RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
 
-Placed = list[tuple[TextElement, list[Edit]]]
+Placed = list[tuple[TextElement, list[Replacement]]]
 
 
 class TextLayout(NamedTuple):
@@ -43,10 +43,10 @@ class TextLayout(NamedTuple):
         }
         return cls(contents, frozenset(piece.span.end for piece in paragraph.pieces))
 
-    def place(self, edits: Sequence[Edit]) -> dict[int, list[Edit]] | None:
+    def place(self, edits: Sequence[Replacement]) -> dict[int, list[Replacement]] | None:
         """The edits of each `t`. Words that are added behind a field or break go into the next."""
         spans = list(self.contents)
-        placed: dict[int, list[Edit]] = {}
+        placed: dict[int, list[Replacement]] = {}
         for edit in edits:
             index = bisect_right(spans, edit.start, key=lambda span: span.start) - 1
             if index < 0 or edit.end > spans[index].end:
@@ -55,7 +55,7 @@ class TextLayout(NamedTuple):
                 if edit.end > edit.start or not 0 <= index < len(spans):
                     return None
                 at = spans[index].start if follows else spans[index].end
-                edit = Edit(at, at, edit.text)
+                edit = Replacement(at, at, edit.text)
             placed.setdefault(self.contents[spans[index]], []).append(edit)
         return placed
 
@@ -64,14 +64,14 @@ class TextLayout(NamedTuple):
         return edits is not None and self.place(edits) is not None
 
 
-def place_edits(paragraph: Paragraph, edits: Sequence[Edit]) -> Placed:
+def place_edits(paragraph: Paragraph, edits: Sequence[Replacement]) -> Placed:
     placed = TextLayout.of(paragraph).place(edits)
     if placed is None:
         _log.warning("an edit is left out, as it would damage a field or a break")
     return [(paragraph.texts[index], own) for index, own in sorted((placed or {}).items())]
 
 
-def keep_spaces(text: str, placed: Placed) -> Iterator[Edit]:
+def keep_spaces(text: str, placed: Placed) -> Iterator[Replacement]:
     """Word drops the spaces at the ends of a `t` unless it is told not to."""
     return (own.element.set_attribute(text, "xml:space", "preserve") for own, _ in placed)
 
@@ -86,7 +86,7 @@ class Revisions:
         self._ids = count(max((int(number) for _, number in taken), default=0) + 1)
         self._comments: list[tuple[int, Sequence[str]]] = []
 
-    def track(self, placed: Placed, notes: Sequence[str]) -> Iterator[Edit]:
+    def track(self, placed: Placed, notes: Sequence[str]) -> Iterator[Replacement]:
         """Each change ends its run and starts it again. One comment spans them all."""
         changes = [(own, edit) for own, edits in placed for edit in self._whole_words(own, edits)]
         comment = next(self._ids)
@@ -150,18 +150,18 @@ class Revisions:
         start_tag = f'<{w}{kind} {w}id="{next(self._ids)}" {w}author="{_AUTHOR}">'
         return f"{start_tag}{run}</{w}{kind}>" if escaped else ""
 
-    def _whole_words(self, own: TextElement, edits: list[Edit]) -> Iterator[Edit]:
+    def _whole_words(self, own: TextElement, edits: list[Replacement]) -> Iterator[Replacement]:
         """A reviewer reads "vert" struck out for "verte" more easily than an added "e"."""
         words = list(_WORD.finditer(self._text, own.element.content_start, own.element.content_end))
-        groups: list[tuple[int, int, list[Edit]]] = []
+        groups: list[tuple[int, int, list[Replacement]]] = []
         for edit in sorted(edits, key=lambda edit: edit[:2]):
             touched = [w.span() for w in words if w.start() <= edit.end and edit.start <= w.end()]
             edges = [*edit[:2], *(edge for span in touched for edge in span)]
-            start, end, earlier = min(edges), max(edges), list[Edit]()
+            start, end, earlier = min(edges), max(edges), list[Replacement]()
             if groups and start <= groups[-1][1]:
                 start, before, earlier = groups.pop()
                 end = max(end, before)
             groups.append((start, end, [*earlier, edit]))
         for start, end, inner in groups:
-            moved = (Edit(one.start - start, one.end - start, one.text) for one in inner)
-            yield Edit(start, end, apply_edits(self._text[start:end], moved))
+            moved = (Replacement(one.start - start, one.end - start, one.text) for one in inner)
+            yield Replacement(start, end, apply_edits(self._text[start:end], moved))

@@ -7,7 +7,7 @@ from functools import cached_property, partial
 from itertools import filterfalse, repeat
 from typing import BinaryIO
 
-from docdecoder.core.document import Location, TranslatedSegment
+from docdecoder.core.document import Location, Replacement, TranslatedSegment
 from docdecoder.core.errors import InputError
 from docdecoder.core.numbers import localize_numbers
 from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
@@ -15,7 +15,7 @@ from docdecoder.formats.docx.package import Package
 from docdecoder.formats.docx.paragraph import Paragraph, is_hidden
 from docdecoder.formats.docx.revisions import Revisions, TextLayout, keep_spaces, place_edits
 from docdecoder.formats.drafts import Draft, Match, choose_readings
-from docdecoder.formats.editing.edits import Edit, apply_edits
+from docdecoder.formats.editing.edits import apply_edits
 from docdecoder.formats.editing.plaintext import PlainText
 from docdecoder.formats.editing.splicing import splice
 from docdecoder.formats.html.elements import readings, split_runs
@@ -105,14 +105,14 @@ class WordFile(SplicedFile):
         self.needs_links |= any(inline.needs_links for inline in inlines)
         segments = [inline.segment((Location(0, block.label),)) for inline in inlines]
 
-        def edits(translations: Sequence[TranslatedSegment]) -> list[Edit]:
+        def edits(translations: Sequence[TranslatedSegment]) -> list[Replacement]:
             pairs = zip(translations, segments, strict=True)
             is_changed = any(new.text != old.text for new, old in pairs)
             return [self._translated(copy, translations) for copy in block.copies if is_changed]
 
         return Slot.together(segments, edits, repeat(place))
 
-    def _relabel(self, language: str | None) -> Iterator[Edit]:
+    def _relabel(self, language: str | None) -> Iterator[Replacement]:
         self._language = language
         kinds = sorted({_LEFT_ALONE[one.kind] for one in self._related if one.kind in _LEFT_ALONE})
         self.warnings = [f"its {' and '.join(kinds)} are not translated"] if kinds else []
@@ -125,7 +125,9 @@ class WordFile(SplicedFile):
         """Numbers that stand without words, as in a table."""
         return localize_numbers(text, self._language) if self._language else text
 
-    def _translated(self, paragraph: Paragraph, translations: Sequence[TranslatedSegment]) -> Edit:
+    def _translated(
+        self, paragraph: Paragraph, translations: Sequence[TranslatedSegment]
+    ) -> Replacement:
         parts = [piece.raw for piece in paragraph.pieces]
         index_of = {id(piece): index for index, piece in enumerate(paragraph.pieces)}
         given = iter(translations)
@@ -137,7 +139,7 @@ class WordFile(SplicedFile):
                 parts[start : end + 1] = [""] * (end - start) + [
                     " ".join(inline.render(new, escape))
                 ]
-        return Edit(*paragraph.span, paragraph.as_xml("".join(parts)))
+        return Replacement(*paragraph.span, paragraph.as_xml("".join(parts)))
 
     def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
         for document in documents:
@@ -156,7 +158,7 @@ class WordFile(SplicedFile):
     def _draft(self, block: _Block, way: int, number: int) -> Draft:
         texts = [PlainText(peel(_readings(copy)[way][number])[1]) for copy in block.copies]
 
-        def edits(translation: TranslatedSegment) -> Iterator[Edit]:
+        def edits(translation: TranslatedSegment) -> Iterator[Replacement]:
             for copy, text in zip(block.copies, texts, strict=True):
                 placed = place_edits(copy, splice(text, translation, escape_in))
                 yield from keep_spaces(self._text, placed)
@@ -174,7 +176,7 @@ class WordFile(SplicedFile):
     def _revisions(self) -> Revisions:
         return Revisions(self._text, self._package)
 
-    def _write_text(self, edits: list[Edit], out: BinaryIO) -> None:
+    def _write_text(self, edits: list[Replacement], out: BinaryIO) -> None:
         old = dict(zip(self._parts, self._text.split(_BETWEEN_PARTS), strict=True))
         edited = apply_edits(self._text, dict.fromkeys(edits))
         new = dict(zip(self._parts, edited.split(_BETWEEN_PARTS), strict=True))

@@ -6,21 +6,17 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, count
 from typing import BinaryIO, NamedTuple
 
+from docdecoder.core.document import Replacement
 
-class Edit(NamedTuple):
-    """Text to put in the place of the characters from `start` to `end`."""
-
-    start: int
-    end: int
-    text: str
+Edit = Replacement
 
 
 class EditBatch(NamedTuple):
-    edits: list[Edit]
+    edits: list[Replacement]
     settled: int  # the start of a line, before which no later batch has an edit
 
 
-def apply_edits(text: str, edits: Iterable[Edit]) -> str:
+def apply_edits(text: str, edits: Iterable[Replacement]) -> str:
     """Insertions at one offset keep their order, and precede a replacement that starts there.
 
     A replacement within another, such as that of an image's description within its paragraph's,
@@ -39,7 +35,7 @@ def apply_edits(text: str, edits: Iterable[Edit]) -> str:
 
 def stream_edited(lines: Iterator[str], batches: Iterable[EditBatch], out: BinaryIO) -> None:
     """Write each line as soon as it is settled. No edit may run over a line's end."""
-    waiting: list[tuple[int, int, Edit]] = []
+    waiting: list[tuple[int, int, Replacement]] = []
     order = count()
     offset = 0
     for edits, settled in chain(batches, [EditBatch([], sys.maxsize)]):
@@ -50,7 +46,7 @@ def stream_edited(lines: Iterator[str], batches: Iterable[EditBatch], out: Binar
             due = []
             while waiting and waiting[0][0] <= last:
                 start, end, text = heapq.heappop(waiting)[2]
-                due.append(Edit(start - offset, end - offset, text))
+                due.append(Replacement(start - offset, end - offset, text))
             out.write(apply_edits(line, due).encode())
             offset += len(line)
         out.flush()

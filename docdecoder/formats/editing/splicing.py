@@ -13,7 +13,6 @@ from docdecoder.core.document import (
     apply_replacements,
 )
 from docdecoder.formats.drafts import Draft
-from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.editing.layout import BREAKING_SPACE, plain
 from docdecoder.formats.editing.plaintext import Break, Label, PlainText
 from docdecoder.formats.editing.worddiff import Pair, common_ends, pair_words
@@ -30,7 +29,7 @@ def spliced_draft(text: PlainText, label: Label, escape: Escape) -> Draft:
 
 def text_draft(
     text: PlainText,
-    edits: Callable[[TranslatedSegment], Iterable[Edit]],
+    edits: Callable[[TranslatedSegment], Iterable[Replacement]],
     locations: tuple[Location, ...],
 ) -> Draft:
     has_markup = any(piece.kind is not Kind.TEXT for piece in text.pieces) or text.protected()
@@ -43,7 +42,7 @@ def can_splice(old: PlainText, replacements: Sequence[Replacement]) -> bool:
     return splice_replacements(old, replacements, unescaped) is not None
 
 
-def splice(old: PlainText, new: TranslatedSegment, escape: Escape) -> list[Edit]:
+def splice(old: PlainText, new: TranslatedSegment, escape: Escape) -> list[Replacement]:
     """Make `old` read as `new`. The search has asked `can_splice` of each edit."""
     if not new.text.strip() or new.text == old.text:
         return []
@@ -60,7 +59,7 @@ def unescaped(text: str, _: Piece) -> str:
 
 def splice_replacements(
     old: PlainText, replacements: Sequence[Replacement], escape: Escape
-) -> list[Edit] | None:
+) -> list[Replacement] | None:
     """The edits of the file, or None if it cannot take them."""
     replacements = [one._replace(text=BREAKING_SPACE.sub(" ", one.text)) for one in replacements]
     new = apply_replacements(old.text, replacements)
@@ -77,10 +76,10 @@ class _Splice:
         self._protected = set(old.protected())
         self._end_tags = dict(piece.span for piece in old.pieces if piece.kind is Kind.CLOSE)
 
-    def edits(self, words: list[Pair]) -> list[Edit] | None:
+    def edits(self, words: list[Pair]) -> list[Replacement] | None:
         old_end, new_end = len(self._old), len(self._new)
         first, last = Span(0, 0), Pair(Span(old_end, old_end), Span(new_end, new_end))
-        edits: list[Edit] = []
+        edits: list[Replacement] = []
         for left, right in pairwise(self._keep_breaks([Pair(first, first), *words, last])):
             fixed = self._breaks(left.old.end, right.old.start).count(Break.FIXED)
             if fixed > self._has_space(left, right):
@@ -130,7 +129,7 @@ class _Splice:
     def _is_changed(self, word: Pair) -> bool:
         return self._old[slice(*word.old)] != self._new[slice(*word.new)]
 
-    def _word(self, word: Pair) -> Iterator[Edit]:
+    def _word(self, word: Pair) -> Iterator[Replacement]:
         old, new = self._old[slice(*word.old)], self._new[slice(*word.new)]
         prefix, suffix = common_ends(old, new)
         start, end = word.old.start + prefix, word.old.end - suffix
@@ -141,7 +140,7 @@ class _Splice:
             yield from self._before(start, text)
         yield from self._delete(start, end)
 
-    def _gap(self, left: Pair, right: Pair) -> Iterator[Edit]:
+    def _gap(self, left: Pair, right: Pair) -> Iterator[Replacement]:
         """Edit what lies between two paired words: spaces, and words that come or go."""
         start, end = left.old.end, right.old.start
         old, new = self._old[start:end], self._new[left.new.end : right.new.start]
@@ -171,18 +170,18 @@ class _Splice:
         space = self._characters[index]
         return space.parting is not Break.FIXED, space.depth, space.parting is not Break.WRAP
 
-    def _before(self, index: int, text: str) -> Iterator[Edit]:
+    def _before(self, index: int, text: str) -> Iterator[Replacement]:
         if text:
             character = self._characters[index]
-            yield Edit(character.start, character.start, self._escape(text, character.piece))
+            yield Replacement(character.start, character.start, self._escape(text, character.piece))
 
-    def _after(self, index: int, text: str, *, outside: bool = False) -> Iterator[Edit]:
+    def _after(self, index: int, text: str, *, outside: bool = False) -> Iterator[Replacement]:
         if text:
             character = self._characters[index]
             offset = character.end
             while outside and offset in self._end_tags:
                 offset = self._end_tags[offset]
-            yield Edit(offset, offset, self._escape(text, character.piece))
+            yield Replacement(offset, offset, self._escape(text, character.piece))
 
-    def _delete(self, start: int, end: int) -> Iterator[Edit]:
-        return (Edit(*span, "") for one in self._characters[start:end] for span in one.spans)
+    def _delete(self, start: int, end: int) -> Iterator[Replacement]:
+        return (Replacement(*span, "") for one in self._characters[start:end] for span in one.spans)

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from docdecoder.core.document import Location, Segment, Span, TranslatedSegment
+from docdecoder.core.document import Location, Replacement, Segment, Span, TranslatedSegment
 from docdecoder.formats.base import Slot
-from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.editing.layout import plain
 from docdecoder.formats.editing.plaintext import Label
 from docdecoder.formats.html.elements import NO_TRANSLATE, seal_untranslated
@@ -44,17 +43,17 @@ def attribute_slots(pieces: Sequence[Piece], label: Label) -> Iterator[Slot]:
                 yield _slot(attribute, text, label)
 
 
-def language_edits(pieces: Sequence[Piece], language: str) -> Iterator[Edit]:
+def language_edits(pieces: Sequence[Piece], language: str) -> Iterator[Replacement]:
     for tag, attributes in _start_tags(pieces):
         declared = [attributes[name] for name in ("lang", "xml:lang") if name in attributes]
         for one in declared:
             if tag.name == "html" or _ENGLISH.fullmatch(one.value):
-                yield Edit(*one.span, one.rewritten(language))
+                yield Replacement(*one.span, one.rewritten(language))
         if tag.name == "html" and not declared:
             yield _added(tag, "lang", language)
 
 
-def option_values(pieces: Sequence[Piece]) -> Iterator[Edit]:
+def option_values(pieces: Sequence[Piece]) -> Iterator[Replacement]:
     """An option without a value submits its text, which the server knows only in English."""
     for tag, text in pairwise(seal_untranslated(pieces)):
         is_option = (tag.name, tag.kind, text.kind) == ("option", Kind.OPEN, Kind.TEXT)
@@ -70,9 +69,9 @@ def _slot(attribute: _Attribute, text: str, label: Label) -> Slot:
     return Slot.in_place(segment, attribute.span, render, None)
 
 
-def _added(tag: Piece, name: str, value: str) -> Edit:
+def _added(tag: Piece, name: str, value: str) -> Replacement:
     at = tag.span.start + len(f"<{tag.name}")
-    return Edit(at, at, f' {name}="{escape_attribute(value)}"')
+    return Replacement(at, at, f' {name}="{escape_attribute(value)}"')
 
 
 def _start_tags(pieces: Sequence[Piece]) -> Iterator[tuple[Piece, dict[str, _Attribute]]]:

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import BinaryIO
 
-from docdecoder.core.document import Span, TranslatedSegment
+from docdecoder.core.document import Replacement, Span, TranslatedSegment
 from docdecoder.formats.base import Slot
 from docdecoder.formats.drafts import Draft
-from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.editing.layout import margins, wrap
 from docdecoder.formats.editing.plaintext import Label, PlainText
 from docdecoder.formats.editing.splicing import spliced_draft
@@ -35,25 +34,28 @@ class HtmlFile(BlockFile):
         self._attributes += attribute_slots(self._pieces, self._line_label)
         return html_blocks(self._pieces, self._text, self._line_end, self._line_label)
 
-    def _relabel(self, language: str | None) -> Iterator[Edit]:
+    def _relabel(self, language: str | None) -> Iterator[Replacement]:
         yield from super()._relabel(language)
         if language:
             yield from language_edits(self._pieces, language)
             yield from option_values(self._pieces)
 
-    def _write_text(self, edits: list[Edit], out: BinaryIO) -> None:
+    def _write_text(self, edits: list[Replacement], out: BinaryIO) -> None:
         is_declared = self._mark or _CHARSET.search(self._text) or self._text.startswith("<?xml")
         if not is_declared and self._text.isascii() and not all(e.text.isascii() for e in edits):
             tags = (re.search(rf"(?i)<{name}(?:\s[^<>]*)?>", self._text) for name in _OPENING)
             if opening := next(filter(None, tags), None):  # a fragment has its page's encoding
-                edits = [Edit(opening.end(), opening.end(), '<meta charset="utf-8"/>'), *edits]
+                edits = [
+                    Replacement(opening.end(), opening.end(), '<meta charset="utf-8"/>'),
+                    *edits,
+                ]
         super()._write_text(edits, out)
 
-    def _declare(self, language: str | None) -> Iterable[Edit]:
+    def _declare(self, language: str | None) -> Iterable[Replacement]:
         yield from declare_utf8(self._text)
         declared = _CHARSET.search(self._text)
         if declared and declared[1].lower() not in ("utf-8", "utf8"):
-            yield Edit(*declared.span(1), "utf-8")
+            yield Replacement(*declared.span(1), "utf-8")
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from docdecoder.core.document import Location, Span, TranslatedSegment
+from docdecoder.core.document import Location, Replacement, Span, TranslatedSegment
 from docdecoder.formats.base import Slot
 from docdecoder.formats.drafts import Draft
-from docdecoder.formats.editing.edits import Edit, apply_edits
+from docdecoder.formats.editing.edits import apply_edits
 from docdecoder.formats.editing.layout import wrap
 from docdecoder.formats.editing.plaintext import Label, PlainText
 from docdecoder.formats.editing.splicing import splice, text_draft
@@ -78,9 +78,9 @@ class MarkdownBlock:
     def draft(self, run: list[Piece]) -> Draft:
         text = PlainText(peel(run)[1])
 
-        def edits(translation: TranslatedSegment) -> list[Edit]:
+        def edits(translation: TranslatedSegment) -> list[Replacement]:
             found = self._splice(run, text, translation)
-            return [Edit(*self._in_file(Span(start, end)), new) for start, end, new in found]
+            return [Replacement(*self._in_file(Span(start, end)), new) for start, end, new in found]
 
         return text_draft(text, edits, text.locations(self._label))
 
@@ -112,9 +112,9 @@ class MarkdownBlock:
     def holds(self, offset: int) -> bool:
         return self.start <= offset <= self._offset(len(self.text))
 
-    def anchor(self, name: str) -> Edit:
+    def anchor(self, name: str) -> Replacement:
         end = self._offset(len(self.text))
-        return Edit(end, end, f'<a id="{name}"></a>')
+        return Replacement(end, end, f'<a id="{name}"></a>')
 
     def _offset(self, position: int) -> int:
         line = bisect_right(self.starts, position) - 1
@@ -138,7 +138,9 @@ class MarkdownBlock:
         # Whether * opens or closes depends on its neighbours. HTML's tags always do.
         return Inline([_as_html(piece) for piece in run]).render(translation, _escape)
 
-    def _splice(self, run: list[Piece], old: PlainText, new: TranslatedSegment) -> list[Edit]:
+    def _splice(
+        self, run: list[Piece], old: PlainText, new: TranslatedSegment
+    ) -> list[Replacement]:
         """Make the edits. Emphasis that asterisks can no longer express is written as HTML."""
         words = splice(old, new, self._escape_new)
         if not words:
@@ -150,7 +152,7 @@ class MarkdownBlock:
         wanted = self._markup(self.text)
         for converted in ([], near, pairs):
             marks = (mark for pair in converted for mark in pair if _as_html(mark) is not mark)
-            edits = words + [Edit(*mark.span, _as_html(mark).raw) for mark in marks]
+            edits = words + [Replacement(*mark.span, _as_html(mark).raw) for mark in marks]
             if self._markup(apply_edits(self.text, edits)) == wanted:
                 break
         return edits if self.is_cell else self._guard_line_starts(edits)
@@ -158,23 +160,23 @@ class MarkdownBlock:
     def _escape_new(self, text: str, _: Piece) -> str:
         return _escape_bars(_escape(text)) if self.is_cell else _escape(text)
 
-    def _pinned_links(self, run: list[Piece], edits: list[Edit]) -> Iterator[Edit]:
+    def _pinned_links(self, run: list[Piece], edits: list[Replacement]) -> Iterator[Replacement]:
         """Spell out the label of a shortcut link, such as [docs], whose text is edited."""
         starts = sorted(edit.start for edit in edits)
         for opener, closer in find_partners(run).items():
             first, last = run[opener].span.start, run[closer].span.start
             is_edited = bisect_right(starts, last) > bisect_right(starts, first)
             if is_edited and self.text[slice(*run[closer].span)] in ("]", "][]"):
-                yield Edit(*run[closer].span, run[closer].raw)
+                yield Replacement(*run[closer].span, run[closer].raw)
 
-    def _guard_line_starts(self, edits: list[Edit]) -> list[Edit]:
+    def _guard_line_starts(self, edits: list[Replacement]) -> list[Replacement]:
         """Escape a word that edits bring to a line's start, where it would open a list."""
         edits = sorted(edits, key=lambda edit: (edit.start, edit.end))
         line_starts = set(self.starts)
-        guarded: list[Edit] = []
+        guarded: list[Replacement] = []
         for edit in edits:  # neighbours become one, to show what a line begins with
             if guarded and guarded[-1].end == edit.start and edit.start not in line_starts:
-                edit = Edit(guarded[-1].start, edit.end, guarded.pop().text + edit.text)
+                edit = Replacement(guarded[-1].start, edit.end, guarded.pop().text + edit.text)
             guarded.append(edit)
         for index, (start, end, text) in enumerate(guarded):
             limit = guarded[index + 1].start if index + 1 < len(guarded) else len(self.text)
@@ -182,7 +184,7 @@ class MarkdownBlock:
             word, space, others = (text + rest).partition(" ")
             is_whole = bool(space) or not self.text[end + len(rest) : end + len(rest) + 1].strip()
             if start in line_starts and is_whole and word[:1] != "<" and _BLOCK_START.match(word):
-                guarded[index] = Edit(
+                guarded[index] = Replacement(
                     start, end + len(rest), _escape_block_start(word) + space + others
                 )
         return guarded

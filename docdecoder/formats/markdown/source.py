@@ -10,9 +10,9 @@ from urllib.parse import unquote
 
 from markdown_it.token import Token
 
-from docdecoder.core.document import Span
+from docdecoder.core.document import Replacement, Span
 from docdecoder.formats.base import ParseError
-from docdecoder.formats.editing.edits import Edit, EditBatch
+from docdecoder.formats.editing.edits import EditBatch
 from docdecoder.formats.html.attributes import attribute_slots
 from docdecoder.formats.html.source import html_blocks
 from docdecoder.formats.html.tokenizer import Tokenizer
@@ -66,7 +66,7 @@ class MarkdownFile(BlockFile):
                 if any(piece.is_visible for piece in block.pieces):
                     yield block
 
-    def _relabel(self, language: str | None) -> Iterator[Edit]:
+    def _relabel(self, language: str | None) -> Iterator[Replacement]:
         yield from super()._relabel(language)
         yield from self._anchors(self._headings if language else [])
 
@@ -77,7 +77,7 @@ class MarkdownFile(BlockFile):
         edited = [one for one in self._headings if any(one.holds(edit.start) for edit in edits)]
         super().write_edited([EditBatch([*edits, *self._anchors(edited)], 0)], out, language)
 
-    def _anchors(self, changed: list[MarkdownBlock]) -> Iterator[Edit]:
+    def _anchors(self, changed: list[MarkdownBlock]) -> Iterator[Replacement]:
         """A heading's anchor is made of its words, so one that is linked to gets a fixed one."""
         linked = {unquote(target).lower() for target in _LINK_TARGET.findall(self._text)}
         starts = {heading.start for heading in changed}

@@ -6,11 +6,10 @@ from functools import partial
 from itertools import filterfalse
 from typing import Protocol
 
-from docdecoder.core.document import TranslatedSegment
+from docdecoder.core.document import Replacement, TranslatedSegment
 from docdecoder.core.numbers import localize_numbers
 from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
 from docdecoder.formats.drafts import Draft, Match, choose_readings
-from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.markup.inline import Inline, Piece, has_words
 
 
@@ -51,7 +50,7 @@ class BlockFile(SplicedFile):
                     slots.append(block.slot(run, inline, index))
         return [("1", slots)]
 
-    def _relabel(self, language: str | None) -> Iterator[Edit]:
+    def _relabel(self, language: str | None) -> Iterator[Replacement]:
         """Respell the numbers that stand without words, as in a table."""
         for block in self._blocks if language else ():
             for run in filterfalse(has_words, block.runs()):

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from xml.etree import ElementTree
 from xml.parsers import expat
 
+from docdecoder.core.document import Replacement
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath, read_text
-from docdecoder.formats.editing.edits import Edit
 
 MAX_DEPTH = 200
 
@@ -59,18 +59,22 @@ class Element(ElementTree.Element):
     def tags(self, text: str) -> tuple[str, str]:
         return text[self.start : self.content_start], text[self.content_end : self.end]
 
-    def fill(self, content: str) -> Edit:
+    def fill(self, content: str) -> Replacement:
         """Return the edit that replaces the content, opening up an empty-element tag."""
         if self.content_start == self.end:
-            return Edit(self.end - len("/>"), self.end, f">{content}</{self.prefix}{self.tag}>")
-        return Edit(self.content_start, self.content_end, content)
+            return Replacement(
+                self.end - len("/>"), self.end, f">{content}</{self.prefix}{self.tag}>"
+            )
+        return Replacement(self.content_start, self.content_end, content)
 
-    def set_attribute(self, text: str, name: str, value: str) -> Edit:
+    def set_attribute(self, text: str, name: str, value: str) -> Replacement:
         for attribute in _ATTRIBUTE.finditer(text, self.start, self.content_start):
             if attribute[1] == name:
-                return Edit(attribute.start(2) + 1, attribute.end() - 1, escape_attribute(value))
+                return Replacement(
+                    attribute.start(2) + 1, attribute.end() - 1, escape_attribute(value)
+                )
         position = self.content_start - len("/>" if self.content_start == self.end else ">")
-        return Edit(position, position, f' {name}="{escape_attribute(value)}"')
+        return Replacement(position, position, f' {name}="{escape_attribute(value)}"')
 
 
 def escape(text: str) -> str:
@@ -82,11 +86,11 @@ def escape_attribute(text: str) -> str:
     return escape(text).replace('"', "&quot;")
 
 
-def declare_utf8(text: str) -> Iterator[Edit]:
+def declare_utf8(text: str) -> Iterator[Replacement]:
     """Correct an XML declaration that names another encoding than the one we write."""
     declared = _DECLARED_ENCODING.match(text)
     if declared and declared[1].lower() != "utf-8":
-        yield Edit(*declared.span(1), "UTF-8")
+        yield Replacement(*declared.span(1), "UTF-8")
 
 
 def parse_xml(path: FilePath, text: str | None = None) -> Element:

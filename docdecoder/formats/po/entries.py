@@ -9,9 +9,8 @@ from dataclasses import dataclass, field, replace
 
 from babel.messages.pofile import unescape
 
-from docdecoder.core.document import Span
+from docdecoder.core.document import Replacement, Span
 from docdecoder.formats.base import ParseError
-from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.editing.plaintext import split_escapes
 from docdecoder.formats.markup.inline import Kind, Piece
 
@@ -67,19 +66,19 @@ class Catalogue:
         lines = re.findall(r"(?:\\[^n]|[^\\])*\\n|.+", raw)
         return self._line_end.join(f'"{line}"' for line in ([""] * (len(lines) != 1) + lines))
 
-    def mark_fuzzy(self, entry: Entry) -> Iterator[Edit]:
+    def mark_fuzzy(self, entry: Entry) -> Iterator[Replacement]:
         if "fuzzy" in self.flags(entry):
             return
         if flags := self._comments(entry, "#,"):
-            yield Edit(flags[0].start, flags[0].start + 2, "#, fuzzy,")
+            yield Replacement(flags[0].start, flags[0].start + 2, "#, fuzzy,")
         else:
             previous = self._comments(entry, "#|")
             at = previous[0].start if previous else entry.keywords_start
-            yield Edit(at, at, f"#, fuzzy{self._line_end}")
+            yield Replacement(at, at, f"#, fuzzy{self._line_end}")
 
-    def add_note(self, entry: Entry, note: str) -> Edit:
+    def add_note(self, entry: Entry, note: str) -> Replacement:
         line = f"# docdecoder: {' '.join(note.split())}{self._line_end}"
-        return Edit(entry.start, entry.start, line)
+        return Replacement(entry.start, entry.start, line)
 
     def _comments(self, entry: Entry, opening: str) -> list[Span]:
         return [span for span in entry.comments if self._text.startswith(opening, span.start)]

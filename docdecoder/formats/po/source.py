@@ -8,10 +8,10 @@ from typing import BinaryIO, NamedTuple
 
 from babel.messages import pofile
 
+from docdecoder.core.document import Replacement
 from docdecoder.core.errors import InputError
 from docdecoder.formats.base import PlacedDocument, Slot
 from docdecoder.formats.drafts import Draft, Match
-from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.html.elements import DIVIDER
 from docdecoder.formats.markup.inline import Kind, Piece
 from docdecoder.formats.origin import Origin
@@ -75,16 +75,16 @@ class PoFile(BilingualFile):
         def escape(text: str) -> str:
             return printf.escape(_escape(text))
 
-        def fill(content: str | None) -> Iterator[Edit]:
+        def fill(content: str | None) -> Iterator[Replacement]:
             written = printf.restore(content) if content else catalogue.raw(entry, english)
             if written is None:
                 cause = "its translation reorders directives that cannot be numbered"
                 self.warnings.append(f"{label} is left empty: {cause}")
                 return
             yield from catalogue.mark_fuzzy(entry)
-            yield Edit(*span, catalogue.quoted(written))
+            yield Replacement(*span, catalogue.quoted(written))
 
-        def mark(notes: Sequence[str]) -> Iterator[Edit]:
+        def mark(notes: Sequence[str]) -> Iterator[Replacement]:
             yield from (catalogue.add_note(entry, note) for note in notes)
             yield from catalogue.mark_fuzzy(entry)
 
@@ -122,14 +122,14 @@ class PoFile(BilingualFile):
                 drafts += map(as_draft, found[form])
             yield Match(document, drafts)
 
-    def _declare(self, language: str | None) -> Iterable[Edit]:
+    def _declare(self, language: str | None) -> Iterable[Replacement]:
         self._language = language
         if self._header:
             line = self._line(self._header.keywords_start)
             self._refuse_other_language(self._header_fields().get("Language"), language, line)
         return ()
 
-    def _write_text(self, edits: list[Edit], out: BinaryIO) -> None:
+    def _write_text(self, edits: list[Replacement], out: BinaryIO) -> None:
         # Notes precede the flags, whichever plural form asked for them first.
         edits.sort(key=lambda edit: not edit.text.startswith("# "))
         super()._write_text([*self._header_edits(is_changed=bool(edits)), *edits], out)
@@ -139,7 +139,7 @@ class PoFile(BilingualFile):
         pairs = (line.partition(":") for line in lines if line)
         return {name: value.strip() for name, _, value in pairs}
 
-    def _header_edits(self, *, is_changed: bool) -> Iterator[Edit]:
+    def _header_edits(self, *, is_changed: bool) -> Iterator[Replacement]:
         """Fill in what a template leaves open, and name the encoding that we write."""
         fields = self._header_fields()
         wanted = {}
@@ -157,9 +157,9 @@ class PoFile(BilingualFile):
         lines = "".join(f"{name}: {value}\\n" for name, value in (fields | wanted).items())
         strings, end = self._catalogue.quoted(lines), self._line_end
         if self._header:
-            yield Edit(*self._header.fields["msgstr"], strings)
+            yield Replacement(*self._header.fields["msgstr"], strings)
         else:
-            yield Edit(0, 0, f'msgid ""{end}msgstr {strings}{end}{end}')
+            yield Replacement(0, 0, f'msgid ""{end}msgstr {strings}{end}{end}')
 
 
 def _parted(pieces: Iterable[Piece]) -> list[Piece]:

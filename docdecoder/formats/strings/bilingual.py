@@ -9,6 +9,7 @@ from docdecoder.core.document import (
     Document,
     Location,
     PluralForm,
+    Replacement,
     Segment,
     TranslatedSegment,
     no_edits,
@@ -16,7 +17,6 @@ from docdecoder.core.document import (
 from docdecoder.core.errors import InputError
 from docdecoder.formats.base import Slot, SplicedFile
 from docdecoder.formats.drafts import Draft, Match
-from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.editing.plaintext import PlainText
 from docdecoder.formats.editing.splicing import Escape, splice, text_draft
 from docdecoder.formats.markup.inline import Piece
@@ -33,8 +33,10 @@ class StringPair:
     plural: str | None = None  # its category, if the whole string is one form of a message
     label: str  # of its location
     escape: Escape
-    fill: Callable[[str | None], Iterable[Edit]]  # writes a new target; None copies the source
-    mark: Callable[[Sequence[str]], Iterable[Edit]]  # an edited draft for review, with notes
+    fill: Callable[
+        [str | None], Iterable[Replacement]
+    ]  # writes a new target; None copies the source
+    mark: Callable[[Sequence[str]], Iterable[Replacement]]  # an edited draft for review, with notes
 
     def slots(self, place: Any) -> list[Slot]:
         here = (Location(0, self.label),)
@@ -65,7 +67,7 @@ class StringPair:
         others = run.path[:at] + run.path[at + 1 :]
         return PluralForm(f"{place} {others} {run.number}", run.path[at])
 
-    def _fresh_edits(self, translations: Sequence[TranslatedSegment]) -> Iterable[Edit]:
+    def _fresh_edits(self, translations: Sequence[TranslatedSegment]) -> Iterable[Replacement]:
         if not all(translation.text for translation in translations):  # no model has filled it
             return ()
         pairs = zip(self.source.runs, translations, strict=True)
@@ -74,7 +76,7 @@ class StringPair:
 
     def _draft_edits(
         self, texts: Sequence[PlainText], translations: Sequence[TranslatedSegment]
-    ) -> list[Edit]:
+    ) -> list[Replacement]:
         def escape(text: str, piece: Piece) -> str:
             return self.escape(self.source.safe(text), piece)
 
@@ -106,7 +108,7 @@ class BilingualFile(SplicedFile):
             cause = f"its target language is '{declared}', not '{language}'"
             raise InputError(self.path, line, cause)
 
-    def _write_text(self, edits: list[Edit], out: BinaryIO) -> None:
+    def _write_text(self, edits: list[Replacement], out: BinaryIO) -> None:
         # Segments that share a unit or a file ask for the same marks.
         super()._write_text(list(dict.fromkeys(edits)), out)
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from docdecoder.formats.editing.edits import Edit, apply_edits
+from docdecoder.core.document import Replacement
+from docdecoder.formats.editing.edits import apply_edits
 from docdecoder.formats.subtitles.dialects import Cue, Line
 from docdecoder.formats.subtitles.legibility import visible
 
@@ -36,13 +37,13 @@ def take_out_echoes(cues: Sequence[Cue]) -> list[Echo]:
     return [Echo(*pair) for pair in originals.items()]
 
 
-def echo_edits(echoes: Sequence[Echo], edits: Sequence[Edit]) -> Iterator[Edit]:
+def echo_edits(echoes: Sequence[Echo], edits: Sequence[Replacement]) -> Iterator[Replacement]:
     """Make each echo read as its original does after the edits."""
     ordered = sorted(edits, key=lambda edit: edit.start) if echoes else []
     starts = [edit.start for edit in ordered]
     for line, (offset, text) in echoes:
         own = ordered[bisect_left(starts, offset) : bisect_right(starts, offset + len(text))]
         if own:
-            new = apply_edits(text, (Edit(a - offset, b - offset, new) for a, b, new in own))
+            new = apply_edits(text, (Replacement(a - offset, b - offset, new) for a, b, new in own))
             new = new if line.text == text else _WORD_TIMING.sub("", new)
-            yield Edit(line.offset, line.offset + len(line.text), new)
+            yield Replacement(line.offset, line.offset + len(line.text), new)

@@ -9,10 +9,9 @@ from functools import partial
 from itertools import zip_longest
 from typing import BinaryIO, ClassVar
 
-from docdecoder.core.document import Location, Segment, Span, TranslatedSegment, Voice
+from docdecoder.core.document import Location, Replacement, Segment, Span, TranslatedSegment, Voice
 from docdecoder.formats.base import PlacedDocument, Slot, SplicedFile, Translations
 from docdecoder.formats.drafts import Draft, Match
-from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.editing.layout import ends_sentence
 from docdecoder.formats.editing.plaintext import PlainText, fixed_break
 from docdecoder.formats.editing.splicing import spliced_draft
@@ -84,7 +83,9 @@ class _SubtitleFile(SplicedFile):
         here = (Location(0, f"cue {parts[0].cue.name}"),)
         return Draft("", partial(self._fill, parts), locations=here)
 
-    def _fill(self, parts: list[Counterpart], translation: TranslatedSegment) -> Iterator[Edit]:
+    def _fill(
+        self, parts: list[Counterpart], translation: TranslatedSegment
+    ) -> Iterator[Replacement]:
         if not translation.text.strip():
             return
         shares = share_out([part.place.text for part in parts], translation)
@@ -92,7 +93,9 @@ class _SubtitleFile(SplicedFile):
             end = lines[-1].offset + len(lines[-1].text) if lines else cue.timing_end
             starts_line = bool(lines) or self._dialect.line_break is None
             text = self._lines(self._dialect.escape(share.text).split(" "), 1)
-            yield Edit(end, end, (self._dialect.line_break or self._line_end) * starts_line + text)
+            yield Replacement(
+                end, end, (self._dialect.line_break or self._line_end) * starts_line + text
+            )
 
     def _lines(self, words: list[str], fewest: int) -> str:
         lines = break_lines(words, fewest, self.options.line_length)
@@ -106,7 +109,7 @@ class _SubtitleFile(SplicedFile):
             self.warnings = legibility_warnings(*map(self._dialect.read_cues, (self._text, text)))
         out.write(written.getvalue())
 
-    def _write_text(self, edits: list[Edit], out: BinaryIO) -> None:
+    def _write_text(self, edits: list[Replacement], out: BinaryIO) -> None:
         super()._write_text([*edits, *echo_edits(self._echoes, edits)], out)
 
     def _cue_label(self, offset: int) -> str:
@@ -121,13 +124,13 @@ class _SubtitleFile(SplicedFile):
         segment = Segment(" ".join(texts), speaker=speaker, locations=locations, voice=voice)
         self.needs_links |= len(turns) > 1 or inlines[0].needs_links
 
-        def edits(translation: TranslatedSegment) -> Iterator[Edit]:
+        def edits(translation: TranslatedSegment) -> Iterator[Replacement]:
             if translation.text == segment.text or not translation.text.strip():
                 return
             shares = share_out(texts, translation)
             for turn, inline, share in zip(turns, inlines, shares, strict=True):
                 words = inline.render(share, self._dialect.escape)
-                yield Edit(*turn.span, self._lines(words, turn.line_count))
+                yield Replacement(*turn.span, self._lines(words, turn.line_count))
 
         return Slot(segment, edits, place)
 

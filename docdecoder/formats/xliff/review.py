@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from docdecoder.formats.editing.edits import Edit
+from docdecoder.core.document import Replacement
 from docdecoder.formats.markup.xmltree import Element, escape
 
 _AUTHOR = "docdecoder"
@@ -36,7 +36,7 @@ def trados_state(unit: Element, segment_id: str | None) -> list[Element]:
 
 def mark_for_review(
     text: str, unit: Element, parent: Element, segment_id: str | None, notes: Sequence[str]
-) -> Iterator[Edit]:
+) -> Iterator[Replacement]:
     """`parent` holds the target. Segments of one unit give some equal edits, to be made once."""
     for element in (unit, *trados_state(unit, segment_id)):
         for name, value in element.items():
@@ -50,12 +50,12 @@ def mark_for_review(
         name = unit.prefix + "note"
         for content in contents:
             note = f'<{name} from="{_AUTHOR}">{content}</{name}>'
-            yield Edit(target.end, target.end, target.indent(text) + note)
+            yield Replacement(target.end, target.end, target.indent(text) + note)
 
 
 def _mark_version_2(
     text: str, unit: Element, segment: Element, contents: list[str]
-) -> Iterator[Edit]:
+) -> Iterator[Replacement]:
     # No standard state asks for a review, and a subState requires an explicit state.
     yield segment.set_attribute(text, "state", "translated")
     yield segment.set_attribute(text, "subState", f"{_AUTHOR}:needs-review")
@@ -65,12 +65,12 @@ def _mark_version_2(
     first = own[0]  # <notes> follows the elements of modules, and precedes all else of the core
     if first.tag == "notes" and (present := first.children()):
         last = present[-1]
-        yield from (Edit(last.end, last.end, last.indent(text) + note) for note in notes)
+        yield from (Replacement(last.end, last.end, last.indent(text) + note) for note in notes)
         return
-    yield Edit(first.start, first.start, f"<{name}s>")
-    yield from (Edit(first.start, first.start, note) for note in notes)
+    yield Replacement(first.start, first.start, f"<{name}s>")
+    yield from (Replacement(first.start, first.start, note) for note in notes)
     # As a replacement, the end tag comes after the insertions of all the unit's segments.
     if first.tag == "notes":
-        yield Edit(first.start, first.end, f"</{name}s>")
+        yield Replacement(first.start, first.end, f"</{name}s>")
     else:
-        yield Edit(first.start, first.start + 1, f"</{name}s>{first.indent(text)}<")
+        yield Replacement(first.start, first.start + 1, f"</{name}s>{first.indent(text)}<")

@@ -5,11 +5,10 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from docdecoder.core.document import Span
+from docdecoder.core.document import Replacement, Span
 from docdecoder.core.errors import InputError
 from docdecoder.formats.base import ParseError, PlacedDocument, Slot
 from docdecoder.formats.drafts import Draft, Match, count_mismatch, find_ids
-from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.markup.references import escape_in
 from docdecoder.formats.markup.xmltree import Element, declare_utf8, escape, parse_xml
 from docdecoder.formats.strings.bilingual import BilingualFile, StringPair, as_draft
@@ -17,7 +16,7 @@ from docdecoder.formats.strings.message import Message
 from docdecoder.formats.xliff.inline import InlineReader, label_placeholders, with_labels
 from docdecoder.formats.xliff.review import is_confirmed, is_finished, mark_for_review, trados_state
 
-_Put = Callable[[str], Edit]  # writes a target's content
+_Put = Callable[[str], Replacement]  # writes a target's content
 
 
 class _TargetPlace(NamedTuple):
@@ -89,14 +88,14 @@ class XliffFile(BilingualFile):
             raise InputError(self.path, line, f"{name} has no segment '{missing}'")
         return [as_draft(slots[i]) for i in indices or range(len(slots)) if i is not None]
 
-    def _declare(self, language: str | None) -> Iterable[Edit]:
+    def _declare(self, language: str | None) -> Iterable[Replacement]:
         self._language = language
         for holder in self._language_holders if language else []:
             declared = holder.get(self._language_attribute)
             self._refuse_other_language(declared, language, holder.sourceline)
         return declare_utf8(self._text)
 
-    def _name_language(self, holder: Element) -> Iterator[Edit]:
+    def _name_language(self, holder: Element) -> Iterator[Replacement]:
         if self._language and self._language_attribute not in holder.attrib:
             yield holder.set_attribute(self._text, self._language_attribute, self._language)
 
@@ -191,7 +190,7 @@ class XliffFile(BilingualFile):
         if locked and not draft:
             return
 
-        def fill(content: str | None) -> list[Edit]:
+        def fill(content: str | None) -> list[Replacement]:
             if content is None and original is target:
                 return []
             copy = self._text[source.content_start : source.content_end]
@@ -228,8 +227,8 @@ def _is_frozen(element: Element, inherited: bool) -> bool:
     return element.get("translate") == "no" if "translate" in element.attrib else inherited
 
 
-def _put_between(span: Span, before: str, after: str, content: str) -> Edit:
-    return Edit(*span, before + content + after)
+def _put_between(span: Span, before: str, after: str, content: str) -> Replacement:
+    return Replacement(*span, before + content + after)
 
 
 def _segment_marks(parent: Element) -> list[Element]:
