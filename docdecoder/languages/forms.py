@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple, Protocol
 
 from docdecoder.analysis.syntax import Sentence, Word
+from docdecoder.core.document import Replacement as Replacement
 
 Gender = Literal["Masc", "Fem", "Neut"]
 Number = Literal["Sing", "Plur"]
@@ -28,12 +29,6 @@ class Reading(NamedTuple):
 
 def number_of(noun: Word) -> Number:
     return "Plur" if noun.feats.get("Number") == "Plur" else "Sing"
-
-
-class Replacement(NamedTuple):
-    start: int  # character offsets into the sentence's text
-    end: int
-    text: str
 
 
 # All that one change of a sentence takes, in text order and without overlaps.

@@ -283,6 +283,8 @@ class Clauses:
             verb = view.head(verb)
         parsed = view.head(verb)
         comma = pronoun - 1 - (view.form(pronoun - 1) != ",")
+        if view.upos(comma - 1) == "PRON" and not self.phrases.at(comma - 1):
+            return None  # "jedem, den", "alle, die"
         before = reversed(self.phrases.clause(comma - 1))
         nearest = next((at for at in before if at < comma and agrees(at)), None)
         if 0 <= parsed < pronoun and view.relation(verb) == "acl" and agrees(parsed):

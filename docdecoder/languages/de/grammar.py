@@ -172,7 +172,9 @@ class GermanGrammar(SentenceGrammar):
 
     def _regender(self, phrase: CasePhrase, gender: Gender) -> Forms | None:
         noun = phrase.noun
-        if noun is not None and noun.gender not in (None, gender):
+        if noun is not None and gender == "Fem" and self._may_be_adjective(phrase, noun):
+            noun = NounEntry(noun.lemma.removesuffix("er"), None, ())
+        elif noun is not None and noun.gender not in (None, gender):
             lemma = self.lexicon.counterpart(noun.lemma, noun.gender or gender)[0]
             if lemma is None and not self._is_loan(phrase):
                 return None
@@ -187,6 +189,12 @@ class GermanGrammar(SentenceGrammar):
                 self.view.form(phrase.head) if unchanged else self._noun_form(phrase, noun, gender)
             )
         return forms
+
+    def _may_be_adjective(self, phrase: CasePhrase, noun: NounEntry) -> bool:
+        """A "Fremder" has no "Fremderin". Only a person is meant here, so it is no "Kühler"."""
+        fits = self.phrases.endings(phrase.determiner)[phrase.cell] == "er"
+        is_unpaired = self.lexicon.kind(noun) is NounKind.GUESS
+        return fits and is_unpaired and self.lexicon.may_be_adjective(noun.lemma)
 
     def _noun_form(self, phrase: CasePhrase, noun: NounEntry, gender: Gender) -> str:
         cell = _with_gender(phrase.cell, gender)

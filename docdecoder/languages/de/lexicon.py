@@ -50,6 +50,13 @@ class GermanLexicon(Lexicon):
         parts = split_adjective(form.rpartition("-")[2])
         return bool(parts and all(parts[0] + end in self.word_list for end in ("em", "es")))
 
+    def may_be_adjective(self, noun: str) -> bool:
+        """Whether a noun in -er is spelt like one, as "Fremder" and "Verdächtiger" are."""
+        stem = noun.removesuffix("er")
+        is_derived = stem.endswith(self.rules.affixes["adjective_endings"])
+        is_listed = stem in self.word_list and self.word_list.lemma(stem) == stem
+        return stem != noun and (self.is_adjective(noun) or (is_derived and is_listed))
+
     def _nouns(self, form: str) -> tuple[NounEntry, ...]:
         """A form's analyses, likeliest first."""
         prefix, hyphen, last = form.rpartition("-")

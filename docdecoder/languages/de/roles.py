@@ -106,7 +106,11 @@ class GermanRoles:
         if view.is_capitalized(index) and not view.is_initial(index) and "-" not in form:
             return upos == "ADJ" and listed
         if upos == "ADJ":
-            return listed or not self.lexicon.knows(form)
+            is_declined = (
+                self.lexicon.word_list.lemma(form) != form
+            )  # its other forms may be missing
+            is_modifier = is_declined and view.relation(index) == "amod"
+            return listed or is_modifier or not self.lexicon.knows(form)
         enclosed = self.is_determiner(index - 1) and view.is_capitalized(index + 1)
         return (
             listed and enclosed and upos not in (*NOMINAL, "ADP") and view.upos(index - 1) != "PRON"
@@ -146,6 +150,8 @@ class GermanRoles:
         view = self.view
         adjectives: list[int] = []
         index = head - 1
+        if view.upos(index) == "ADV" and self.lexicon.may_be_adjective(view.form(head)):
+            index -= self.is_determiner(index - 1)  # "ein völlig Fremder"
         while index >= 0 and not self.is_determiner(index):
             if self.is_adjective(index):
                 adjectives.append(index)
@@ -198,13 +204,25 @@ class GermanRoles:
             return paradigms.relative
         if form in paradigms.one.values() and self.view.form(index + 1) in self.words["partitives"]:
             return paradigms.one
-        if not form or self._opens_phrase(index):
+        if not form or self._opens_phrase(index) or self._is_plural_you(index):
             return None
         if form in paradigms.personal.values():
             return paradigms.personal
         if form.startswith(("dies", "jene", "welche")) or "jenige" in form:
             return self.determiner(index).paradigm if form in paradigms.determiners else None
         return None
+
+    def _is_plural_you(self, index: int) -> bool:
+        """Whether "ihr" is the subject of its clause, and so no dative of "sie"."""
+        view, clause = self.view, self.clause(index)
+        if view.form(index) != "ihr" or self.preposition(index):
+            return False
+        if any(view.form(at) in self.words["plural_you"] for at in clause):
+            return "ihr" not in view.forms[clause.start : index]  # "habt ihr ihr geholfen"
+        finite = [view.form(at) for at in clause if view.feature(at, "VerbForm") == "Fin"]
+        others = [at for at in clause if at != index and view.relation(at) in ("nsubj", "expl")]
+        is_subject = view.relation(index) == "nsubj" and not others
+        return is_subject and all(verb.endswith("t") and verb != "ist" for verb in finite)
 
     def preposition(self, start: int) -> str:
         """The one that governs the phrase that starts here."""

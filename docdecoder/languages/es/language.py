@@ -31,7 +31,7 @@ LANGUAGE = Language(
     long_code="spa",
     name="Spanish",
     nmt_models=("Helsinki-NLP/opus-mt-en-es",),
-    typography=Typography(("«", "»")),
+    typography=Typography(("spanish", "english")),
     drops_subjects=True,
     parsing=ParserSettings(
         "es",

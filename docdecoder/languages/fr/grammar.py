@@ -10,6 +10,7 @@ from docdecoder.languages.romance.roles import Role
 _VOWELS = tuple("aeiouàâäéèêëîïôöùûüœæh")
 _OF = ("de", "d'")
 _THAT = ("que", "qu'")
+_WEATHER_VERBS = ("faire", "pleuvoir", "neiger")  # in "il commence à pleuvoir"
 _STRESSED = {"il": "lui", "ils": "eux"}
 _CONTRACTIONS = {"de": "du", "à": "au"}
 
@@ -38,6 +39,7 @@ class FrenchGrammar(RomanceGrammar):
         while self.role(verb) in (Role.VERB, Role.ADJECTIVE) or view.form(verb) == "temps":
             chain.append(verb)
             verb = view.skip(verb + 1, self._is_filler)
+            verb += view.form(verb) in ("à", "de") and view.form(verb + 1) in _WEATHER_VERBS
         if not chain:
             return False
         return self._is_impersonal_verb(chain, verb) or self._is_impersonal_predicate(chain, verb)
@@ -65,7 +67,9 @@ class FrenchGrammar(RomanceGrammar):
             return True
         if "y" in clitics and (last == "eu" or last in words["have"]):
             return True
-        if "faire" in lemmas and {last, complement} & words["weather"]:
+        state = {last, complement, view.form(following + 1) if complement.isdigit() else ""}
+        is_late = view.form(following - 1) in words["times"]
+        if "faire" in lemmas and (state & words["weather"] or is_late):
             return True
         if complement in _THAT:
             return bool(lemmas & words["impersonal_with_clause"])

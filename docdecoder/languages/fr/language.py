@@ -19,7 +19,7 @@ LANGUAGE = Language(
     long_code="fra",
     name="French",
     nmt_models=("Helsinki-NLP/opus-mt-en-fr", "google-t5/t5-small"),
-    typography=Typography(("«", "»"), spaces_punctuation=True),
+    typography=Typography(("french", "swiss-french"), spaces_punctuation=True),
     hides_pronouns_in_tables=True,
     parsing=ParserSettings(
         "fr",

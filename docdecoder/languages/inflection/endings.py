@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -58,8 +58,8 @@ class EndingTree:
         return self.labels[""]
 
 
-def shared_length(first: str, second: str) -> int:
-    """The length of the beginning that two words have in common."""
+def shared_length(first: Sequence[object], second: Sequence[object]) -> int:
+    """The length of the beginning that two words, or lists of pieces, have in common."""
     pairs = enumerate(zip(first, second, strict=False))
     return next((place for place, (a, b) in pairs if a != b), min(len(first), len(second)))
 

@@ -75,7 +75,8 @@ class Predicates:
             if not (reflexive and self._has_own_object(index)):
                 self.add(index)
         elif reflexive and (lemma, view.form(index + 1)) == ("convertir", "en"):
-            self.add(index + 2)
+            if phrase := self.phrases.starting_at(index + 2):
+                self._add_phrase(phrase)
         elif lemma in self.words["role_verbs"] or not view.children(index, "obj"):
             self.add_role(index)
 
@@ -174,8 +175,8 @@ class Predicates:
             if adjectival and not (phrase and phrase.head > index):
                 if not self.add_adjective(index):
                     return
-                if self.lexicon.is_participle(self.view.form(index)) and self.fits_alone(index + 1):
-                    index += 1  # "arrivé blessé"
+                if self._takes_adjective(index) and self.fits_alone(index + 1):
+                    index += 1
                     continue
                 self.add_role(index)
                 index = self._next_conjunct(index, index + 1)
@@ -187,6 +188,13 @@ class Predicates:
             else:
                 return
             first = False
+
+    def _takes_adjective(self, index: int) -> bool:
+        """As in "arrivé blessé" and "musicien professionnel", and not in "vendu cher"."""
+        form = self.view.form(index)
+        if self.lexicon.is_participle(form):
+            return self.view.form(index + 1) not in self.words["manner_adjectives"]
+        return form.endswith(self.lexicon.rules.affixes["agents"]) and self.lexicon.is_person(form)
 
     def _is_mistagged(self, index: int) -> bool:
         """A bare adjective after a copula, which the tagger took for a noun: "elle est partie"."""

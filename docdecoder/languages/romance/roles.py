@@ -88,6 +88,8 @@ class Roles:
         lexicon = self.lexicon
         if not lexicon.knows(form) or form in self.words["adverbs"] or lexicon.is_auxiliary(form):
             return False
+        if lexicon.word_class(form) == "ADP" or form.endswith(lexicon.rules.affixes["gerunds"]):
+            return False
         if lexicon.word_class(form) == "NOUN" and lexicon.noun(form).kind in _PEOPLE:
             return False
         pair = {lexicon.inflect_adjective(form, gender, None) for gender in OPPOSITE}
@@ -96,7 +98,21 @@ class Roles:
     def _is_in_adverbial(self, index: int) -> bool:
         """Whether the word is part of a fixed phrase, such as "un peu"."""
         pairs = (f"{self.view.form(at)}_{self.view.form(at + 1)}" for at in (index - 1, index))
-        return not self.words["adverbials"].isdisjoint(pairs)
+        return not self.words["adverbials"].isdisjoint(pairs) or self._is_focus_adverb(index)
+
+    def _is_focus_adverb(self, index: int) -> bool:
+        """Spanish "solo" is "only" before what it singles out, and "alone" anywhere else."""
+        view, before = self.view, self.view.form(index - 1)
+        if (
+            view.form(index) not in self.words["focus_adverbs"]
+            or before in self.lexicon.determiners
+        ):
+            return False
+        if view.upos(index + 1) in ("", "PUNCT", "CCONJ"):
+            return False
+        singles_out = view.form(index + 1) in self.words["after_focus_adverbs"]
+        is_modified = view.upos(index + 1) in ("NUM", "ADJ") or self.lexicon.is_participle(before)
+        return singles_out or is_modified
 
     def _is_mistagged_verb(self, index: int) -> bool:
         """Spanish "y espero" and "y predica" end like adjectives."""
@@ -166,7 +182,7 @@ class Roles:
         if not self.is_link(index - 1) or view.feature(index, "VerbForm") == "Inf":
             return False
         if not form.endswith("ant"):
-            return view.is_verb(index)
+            return view.is_verb(index) and not lexicon.is_verb_form(form)  # not ", espero"
         after_person = self.role(index - 2) is Role.NOUN and lexicon.is_person(view.form(index - 2))
         return after_person and self.role(index - 3) is not Role.DETERMINER
 
@@ -279,8 +295,11 @@ class Roles:
 
     def is_preverbal(self, index: int) -> bool:
         """Whether the word may stand between a subject and its verb."""
-        clitic = self.view.form(index) in self.words["clitics"] or self.role(index) is Role.OBJECT
-        return (clitic and not self.view.is_verb(index)) or self.is_adverb(index)
+        view = self.view
+        clitic = view.form(index) in self.words["clitics"] or self.role(index) is Role.OBJECT
+        is_preposition = view.upos(index) == "ADP" and self.role(index + 1) is not Role.VERB
+        is_preposition &= view.form(index + 1) not in self.words["clitics"]  # "est en retard"
+        return (clitic and not view.is_verb(index) and not is_preposition) or self.is_adverb(index)
 
     def after_clitics(self, start: int) -> int:
         return self.view.skip(start, self.is_preverbal)
