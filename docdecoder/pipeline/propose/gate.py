@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.features.repairs import Repair
 from docdecoder.languages.forms import Edit, apply_edit
+from docdecoder.pipeline.check.grammar import GrammarCheck, Trial
 from docdecoder.pipeline.propose.calibration import (
     CONTEXT,
     MASKED,
@@ -109,6 +110,9 @@ class Gate:
             if any((one.word, one.kind) == (repair.word, repair.kind) for one in made):
                 continue
             edit, is_borrowed = pool.edit_for(repair)
+            about = repair.about.union(repair.covers)
+            trial = Trial(pool.current, edit, repair.word.word, repair.kind, about)
+            edit = GrammarCheck(self.judges[MASKED]).check([trial])[0].edit
             after = apply_edit(pool.current.text, edit)
             if edit and pool.allows(after) and all(one.before != after for one in made):
                 if (key := (repair.word.word, edit)) not in cases:

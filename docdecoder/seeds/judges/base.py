@@ -24,6 +24,15 @@ class Gaps(NamedTuple):
     choices: tuple[tuple[str, ...], ...]  # for every gap alike, each with its spellings
 
 
+class Slot(NamedTuple):
+    """A place in a translation that either of two wordings could fill."""
+
+    before: str
+    old: str
+    new: str
+    after: str
+
+
 class Judge(Protocol):
     name: str | None = None  # of its model
 
@@ -37,6 +46,10 @@ class Judge(Protocol):
     def fillings(self, questions: Sequence[Gaps]) -> list[list[list[float]] | None]:
         """For each gap, each choice's score in nats; None where it cannot tell."""
         return [None] * len(questions)
+
+    def preferences(self, slots: Sequence[Slot]) -> list[float]:
+        """The nats by which each new wording leads the old one. Without a model, all are 0."""
+        return [0.0] * len(slots)
 
 
 class NoJudge(Judge):

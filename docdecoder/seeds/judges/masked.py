@@ -2,12 +2,15 @@
 
 It reads the English sentence, then the translated context, then the translation with the differing
 pieces masked. Both texts share that one input, so their margin is a difference of two logits, and
-the rest of the vocabulary is never scored.
+the rest of the vocabulary is never scored. A slot is read without English, and its two wordings may
+have any numbers of pieces.
 """
 
 import logging
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -22,7 +25,8 @@ from docdecoder.core.conversion import cache_name, original_folder, run_converte
 from docdecoder.core.errors import ModelError
 from docdecoder.core.locations import cached_folder
 from docdecoder.core.threads import loaded_once, map_in_threads
-from docdecoder.seeds.judges.base import Comparison, Gaps, Judge
+from docdecoder.languages.inflection.endings import shared_length
+from docdecoder.seeds.judges.base import Comparison, Gaps, Judge, Slot
 
 _log = logging.getLogger(__name__)
 
@@ -33,6 +37,10 @@ MASK_FILE = "mask.txt"
 _PRECISION = "int8"
 _MOST_PIECES = 500  # the models have 512 positions
 _CONTEXT_CHARACTERS = 400
+_SLOT_CONTEXT = 16, 10  # pieces before and after
+_LONGEST_WORDING = 8  # pieces
+_LEAST_PROBABILITY = 1e-5  # below it, rounding decides
+_COMMON_PIECES = 16_000  # the first of the vocabulary, which hold nearly all of the probability
 
 _Question = tuple[str, str, str, int]  # the English, the old and new text, and the focus
 
@@ -85,6 +93,15 @@ class MaskedJudge(Judge):
             return map_in_threads(self._model.fill, new, self._threads)
 
         return self._cache.compute(f"filling 1 {self._folder.name}", questions, answer)
+
+    def preferences(self, slots: Sequence[Slot]) -> list[float]:
+        if not slots or self._folder is None:
+            return [0.0] * len(slots)
+
+        def answer(new: list[Slot]) -> Iterable[float]:
+            return map_in_threads(self._model.prefer, new, self._threads)
+
+        return self._cache.compute(f"preference 1 {self._folder.name}", slots, answer)
 
     @loaded_once
     def _folder(self) -> Path | None:
@@ -170,6 +187,43 @@ class _Model:
             [round(float(np.logaddexp.reduce(self._logits(state, own))), 3) for own in choices]
             for state in states[places]
         ]
+
+    def prefer(self, slot: Slot) -> float:
+        """Only the pieces that differ are scored, within a window."""
+        texts = (slot.before + own + slot.after for own in (slot.old, slot.new))
+        (first, *old, last), (_, *new, _) = (self._tokenizer.encode(text).ids for text in texts)
+        start = shared_length(old, new)
+        end = shared_length(old[start:][::-1], new[start:][::-1])
+        before = [first, *old[:start][-_SLOT_CONTEXT[0] :]]
+        after = [*old[len(old) - end :][: _SLOT_CONTEXT[1]], last]
+        old, new = (own[start : len(own) - end][:_LONGEST_WORDING] for own in (old, new))
+        if old == new:
+            return 0.0
+        if len(old) == len(new):
+            masked = [a if a == b else self._mask for a, b in zip(old, new, strict=True)]
+            gaps = [(at, *pair) for at, pair in enumerate(zip(old, new, strict=True), len(before))]
+            return self.score(_Cloze(before + masked + after, gaps))
+        scores = [self._log_likelihood(before, own, after) for own in (old, new)]
+        if not (old and new):  # an ending, against all else that could stand in its place
+            scores[not new] = math.log(max(-math.expm1(sum(scores)), _LEAST_PROBABILITY))
+        return round(scores[1] - scores[0], 3)
+
+    def _log_likelihood(self, before: list[int], pieces: list[int], after: list[int]) -> float:
+        """Each piece is predicted with those after it masked (Kauf and Ivanova, 2023)."""
+        total = 0.0
+        for at, piece in enumerate(pieces):
+            masked = [*before, *pieces[:at], *[self._mask] * (len(pieces) - at), *after]
+            state = hidden_states(self._encoder, masked)[len(before) + at]
+            own = self._logits(state, [piece])
+            logits = self._common_embeddings @ predict_embedding(self._head, state)
+            logits += self._head["bias"][:_COMMON_PIECES]
+            rivals = logits if piece < _COMMON_PIECES else np.append(logits, own)
+            total += float(own[0] - np.logaddexp.reduce(rivals))
+        return total
+
+    @cached_property
+    def _common_embeddings(self) -> np.ndarray:
+        return self._embeddings[:_COMMON_PIECES].astype(np.float32)
 
     def _first_pieces(self, word: str) -> list[int]:
         """After a space, and if it has such a piece, after an apostrophe or a hyphen."""

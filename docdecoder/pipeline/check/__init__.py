@@ -1,0 +1,1 @@
+"""The check that every edit passes: does the sentence that it makes still hold together?"""
