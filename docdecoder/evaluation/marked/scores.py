@@ -80,7 +80,7 @@ class Comparison:
 
 def _lies_on(finding: FindingResult, spans: Sequence[Span], mark: Mark) -> bool:
     """What is left out has no words in the translation, so its segment is its place."""
-    if mark.kind == "omission" and finding.feature == "omissions":
+    if mark.kind == "omission" and finding.feature == "omission":
         return True
     return any(overlap(span, mark.span) for span in spans)
 
