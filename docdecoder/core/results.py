@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from docdecoder.core.document import PersonGender, TranslatedSegment
+from docdecoder.core.document import PersonGender, Span, TranslatedSegment
 
 OPEN_GENDER = "open-gender"  # a finding's feature, where either form would be right
 
@@ -37,6 +37,9 @@ class FindingResult:
     words: str  # those that are wrong or missing; "…" parts words that are not neighbours
     proposal: str | None  # those to put in their place
     evidence: int | None = None  # the sentence, counted from 1, that holds the evidence
+    group: str = ""  # shared by the findings that follow from one variable
+    spans: tuple[Span, ...] = ()  # of the segment's draft
+    advisory: bool = False  # a matter of taste, which does not count for the exit status
 
 
 @dataclass(frozen=True)

@@ -48,7 +48,7 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
         likely = (link for link in links.get(pronoun, ()) if link[1] >= _LIKELY_ENOUGH)
         clashing = clashing_links(context, translations, pronoun, likely)
         for (noun, _), *_ in clashing.values():
-            yield pronoun_repair(context, translations, pronoun, noun, "{word} agrees with {other}")
+            yield pronoun_repair(context, translations, pronoun, noun)
         if pronoun in personal and agreeing_share(context, translations, pronoun) < _LIKELY_AGREES:
             yield from _without_noun(context, translations, pronoun, clashing.keys())
 
@@ -67,9 +67,9 @@ def _without_noun(
     earlier = context.once(earlier_pronouns)[pronoun]
     before = earlier and translations.current(earlier)
     if before and before.gender not in {*asked, default} and agree(context, own, before) is False:
-        yield repair(earlier, "{word} agrees with the earlier {other}")
+        yield repair(earlier)
     if not own.allows(default) and default not in asked:
-        yield repair(None, f"{own.form} seems to stand for no noun of its gender")
+        yield repair(None)
 
 
 AGREEMENT = Feature(

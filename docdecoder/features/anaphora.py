@@ -7,23 +7,39 @@ from itertools import takewhile
 from docdecoder.analysis.coref.substitution import substitute
 from docdecoder.analysis.coref.thing_cues import ANAPHORS, POSSESSIVE, is_plural_pronoun
 from docdecoder.analysis.english.lexicon import animacy
-from docdecoder.analysis.syntax import Word, WordRef
+from docdecoder.analysis.syntax import ROOT, Sentence, Word, WordRef
 from docdecoder.features.context import FeatureContext, Translations
 from docdecoder.features.repairs import Repair, log_odds
 from docdecoder.languages.forms import Gender, Reading
 
+THING_PRONOUNS = ("it", "its", "itself")  # they never stand for a person
+_GENDER_NAMES = {"Masc": "masculine", "Fem": "feminine", "Neut": "neuter"}
+_SURE_MENTION = 0.5
+_SURE_LINK = 0.8
 _ANYBODY = ("people", "persons")
 
 Link = tuple[WordRef, float]  # to an antecedent, with its probability
 
 
 def passes_on_gender(context: FeatureContext, noun: WordRef, pronoun: WordRef) -> bool:
+    if context.word(pronoun).form.lower() in THING_PRONOUNS and _is_person(context, noun):
+        return False
     opens_list = context.sentences[noun.sentence].children(noun.word, "conj")
     is_plural = is_plural_pronoun(context.word(pronoun).form)
     if opens_list or (is_plural and context.word(noun).deprel == "conj"):
         return False  # a coordination's gender is not that of any one of its nouns
     # Once their sentence is over, "les personnes" are "ils".
     return noun.sentence == pronoun.sentence or context.word(noun).form.lower() not in _ANYBODY
+
+
+def _is_person(context: FeatureContext, noun: WordRef) -> bool:
+    return animacy(context.word(noun).lemma.lower()) == "person" or noun in context.once(_persons)
+
+
+def _persons(context: FeatureContext) -> set[WordRef]:
+    """The words for people of known gender, such as a name or "the teen"."""
+    mentions = (one for person in context.people if person.gender for one in person.mentions)
+    return {one.word for one in mentions if one.confidence >= _SURE_MENTION}
 
 
 def agree(context: FeatureContext, pronoun: Reading | None, noun: Reading | None) -> bool | None:
@@ -78,25 +94,25 @@ def pronoun_repair(
     translations: Translations,
     pronoun: WordRef,
     antecedent: WordRef | None,
-    reason: str,
     **signals: float,
 ) -> Repair:
     """Give a pronoun the gender that its antecedent's translation has now, or else the default."""
     followed = antecedent and translations.current(antecedent)
     gender = (followed and followed.gender) or context.target.pronouns.default_gender
-    if antecedent and (was := context.read_seed(antecedent)) and was.gender != gender:
-        signals["unaware"] = 1  # whoever chose the pronoun never saw this noun
+    was = antecedent and context.read_seed(antecedent)
     if context.method.reinflect:  # else nothing reads them
         signals |= _signals(context, translations, pronoun, gender)
-        signals |= _antecedent_signals(context, translations, pronoun, antecedent)
+        signals["far"] = antecedent is not None and pronoun.sentence - antecedent.sentence > 1
     return Repair(
         pronoun,
         lambda morphology, target, index: morphology.regender_pronoun(target, index, gender),
         together=("pronoun", gender),
         kind="pronoun",
-        reason=reason,
+        reason=_reason(context, translations, pronoun, antecedent, gender),
+        stated=bool(was and was.gender != gender),  # whoever chose the pronoun never saw this noun
         is_met=lambda reading, _: bool(followed and agree(context, reading, followed)),
         signals=signals,
+        shared_signals=_antecedent_signals(context, translations, antecedent, gender),
         costly_signals=partial(context.once(_remembered_fit), pronoun, antecedent)
         if antecedent and context.word(antecedent).upos != "PRON"
         else None,
@@ -104,6 +120,21 @@ def pronoun_repair(
         evidence=antecedent,
         decision=antecedent and (antecedent, gender),
     )
+
+
+def _reason(
+    context: FeatureContext,
+    translations: Translations,
+    pronoun: WordRef,
+    antecedent: WordRef | None,
+    gender: Gender,
+) -> str:
+    english, own = context.word(pronoun).form, translations.current(pronoun)
+    if antecedent is None:
+        return f'"{own.form if own else english}" seems to stand for no noun of its gender'
+    if context.word(antecedent).upos == "PRON":
+        return f'"{english}" means the same as the earlier "{{other}}"'
+    return f'"{english}" stands for "{{other}}", which is {_GENDER_NAMES[gender]}'
 
 
 def agreeing_share(context: FeatureContext, translations: Translations, pronoun: WordRef) -> float:
@@ -135,7 +166,6 @@ def _signals(
         "rival link": log_odds(agreeing_share(context, translations, pronoun)),
         "no link": log_odds(nothing) if own.gender == default else 0.0,
         "from default": own.allows(default),
-        "to default": gender == default,
         "no rival": own.gender not in nouns,
         "nearer rival": own.gender in takewhile(lambda other: other != gender, nouns),
         "joins earlier": chosen == gender,
@@ -146,22 +176,41 @@ def _signals(
         "possessive": is_possessive,
         "object": not (is_possessive or english.deprel.startswith("nsubj")),
         "predicate": not (is_possessive or own.upos == "PRON"),
+        "link share": new,
+        "sure link": new > _SURE_LINK,
+        "same sentence": new > 0.5 and pronoun.sentence == links[0][0].sentence,
+        "only noun": set(nouns) == {gender},
+        **_clause_signals(context.sentences[pronoun.sentence], pronoun.word),
+    }
+
+
+def _clause_signals(sentence: Sentence, pronoun: int) -> dict[str, float]:
+    """What is said of the pronoun. With a clause or a noun, a neutral one is often right."""
+    word = sentence.words[pronoun]
+    if not word.deprel.startswith("nsubj") or word.head == ROOT:
+        return {}
+    predicate, is_copular = sentence.words[word.head], bool(sentence.children(word.head, "cop"))
+    has_clause = bool(sentence.children(word.head, "ccomp", "csubj", "xcomp", "advcl"))
+    return {
+        "is a noun": is_copular and predicate.upos in ("NOUN", "PROPN", "PRON"),
+        "is adjective": is_copular and predicate.upos == "ADJ" and not has_clause,
+        "is with clause": is_copular and has_clause,
+        "passive": word.deprel == "nsubj:pass",
     }
 
 
 def _antecedent_signals(
-    context: FeatureContext,
-    translations: Translations,
-    pronoun: WordRef,
-    antecedent: WordRef | None,
+    context: FeatureContext, translations: Translations, antecedent: WordRef | None, gender: Gender
 ) -> dict[str, float]:
     noun = antecedent and context.word(antecedent)
-    kinds = {"no noun": noun is None, "after pronoun": noun is not None and noun.upos == "PRON"}
+    signals: dict[str, float] = {
+        "to default": gender == context.target.pronouns.default_gender,
+        "no noun": noun is None,
+        "after pronoun": noun is not None and noun.upos == "PRON",
+    }
     if antecedent is None or noun is None or noun.upos == "PRON":
-        return {**kinds}
-    return {
-        **kinds,
-        "far": pronoun.sentence - antecedent.sentence > 1,
+        return signals
+    return signals | {
         "noun aligned": log_odds(translations.link(antecedent).probability),
         "noun is name": noun.upos != "NOUN",
         "noun is person": animacy(noun.lemma.lower()) != "thing",

@@ -11,13 +11,14 @@ from docdecoder.analysis.coref.resolvers import Resolver
 from docdecoder.analysis.coref.thing_cues import ANAPHORS, POSSESSIVE
 from docdecoder.analysis.english.entities import Anaphor, Person
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
-from docdecoder.core.document import GlossaryEntry
+from docdecoder.core.document import Document, GlossaryEntry
 from docdecoder.core.formality import Formality
 from docdecoder.features.factors import Factor
 from docdecoder.features.method import Method
 from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Morphology, Reading
 from docdecoder.languages.registry import language_of
+from docdecoder.seeds.units import Unit
 
 _Value = TypeVar("_Value")
 
@@ -32,6 +33,9 @@ class FeatureContext:
     glossary: Sequence[GlossaryEntry]
     read_seed: Callable[[WordRef], Reading | None]  # how the seed translates a word
     formality: Formality = field(default_factory=Formality)
+    document: Document = field(default_factory=lambda: Document("", ()))
+    units: Sequence[Unit] = ()  # for each sentence
+    quotes: str = "keep"  # the option's value
     # Those of some words whose translations show a gender, or may come to.
     gendered: Callable[[Sequence[WordRef]], Iterable[WordRef]] = list
     _known: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
@@ -103,8 +107,11 @@ class Translations(Protocol):
     def current(self, word: WordRef) -> Reading | None:
         """In the best document found."""
 
+    def text(self, index: int) -> str:
+        """A sentence of the best document found, which takes no parse."""
+
     def sentence(self, index: int) -> Sentence:
-        """A sentence of the best document found."""
+        """The same, parsed."""
 
     def link(self, word: WordRef) -> WordLink:
         """In the best document found."""
@@ -115,7 +122,7 @@ class Translations(Protocol):
 
 @dataclass(frozen=True)
 class Wish:
-    """A request for another translation of a word. It puts the word's sentence at stake."""
+    """A request for another translation of a word. Only sentences with a wish are searched."""
 
     word: WordRef
     # Gives each (start, end, new text), from the target sentence and the translation's index there.
@@ -142,3 +149,4 @@ class Feature:
     factors: Callable[[FeatureContext], Iterable[Factor]]
     wishes: Callable[[FeatureContext, Translations], Iterable[Wish]] = _nothing
     warnings: Callable[[FeatureContext, Translations], Iterable[str]] = _nothing  # of the result
+    is_plugin: bool = field(default=False, kw_only=True)  # set as it is loaded

@@ -7,6 +7,7 @@ from docdecoder.analysis.english.entities import Mention, Person
 from docdecoder.analysis.english.lexicon import animacy
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.document import PersonGender
+from docdecoder.features.anaphora import THING_PRONOUNS
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import WordFactor
 from docdecoder.features.gender_signals import PersonSignals, is_clear, word_signals
@@ -14,6 +15,12 @@ from docdecoder.features.repairs import Judging, Repair
 from docdecoder.languages.forms import Edit, Gender, Morphology, Reading
 
 _GRAMMATICAL: dict[PersonGender, Gender] = {"female": "Fem", "male": "Masc", "neutral": "Neut"}
+_PARTICIPANTS = {"I": "The speaker", "you": "The listener", "we": "The speakers"}
+_FACTS = {  # of one person, and of several
+    "female": ("is a woman", "are women"),
+    "male": ("is a man", "include a man"),
+    "neutral": ("takes neutral forms", "take neutral forms"),
+}
 _KEEP_SEED = 0.25  # the price of changing someone of whom nothing is known; a sure mention's is 1
 
 
@@ -43,7 +50,7 @@ def _is_broken(source: Word, reading: Reading | None) -> bool:
 def _is_beside_the_point(context: FeatureContext, source: Word, reading: Reading) -> bool:
     """Whether a word's gender says nothing of the person's."""
     is_stray = source.upos == "PRON" and reading.form.lower() in context.target.pronouns.stray_links
-    return reading.fixed or is_stray
+    return reading.fixed or is_stray or source.form.lower() in THING_PRONOUNS
 
 
 def _score(
@@ -61,10 +68,17 @@ def _score(
     return -confidence / 2 if _is_broken(source, reading) else 0.0
 
 
-def _reason(context: FeatureContext, person: Person) -> str:
-    word = person.label or (person.evidence and context.word(person.evidence).form)
-    evidence = f'"{word}"' if word else "your setting"
-    return f"{{word}} refers to {person.name}, who is {person.gender} by {evidence}"
+def _reason(context: FeatureContext, person: Person, mention: Mention) -> str:
+    word = context.word(mention.word)
+    named = f"The {person.name}" if person.name.islower() else person.name
+    who = _PARTICIPANTS.get(person.name, named)
+    if word.upos == "NOUN" and word.lemma.lower() not in person.name.lower():
+        who += f', here "{word.form}",'
+    assert person.gender is not None
+    fact = f"{who} {_FACTS[person.gender][person.is_group]}"
+    if evidence := person.label or (person.evidence and context.word(person.evidence).form):
+        return f'{fact}: "{evidence}"'
+    return f"{fact}, as you have stated"
 
 
 def _keep_seed(context: FeatureContext, word: WordRef, reading: Reading | None) -> float:
@@ -76,7 +90,7 @@ def _keep_seed(context: FeatureContext, word: WordRef, reading: Reading | None) 
 def _factors(context: FeatureContext) -> Iterator[WordFactor]:
     for person, mention, gender in _mentions(context):
         score = partial(_score, context, context.word(mention.word), gender, mention.confidence)
-        yield WordFactor(mention.word, score, _reason(context, person), person.evidence)
+        yield WordFactor(mention.word, score, _reason(context, person, mention), person.evidence)
     # Models like to give one gender to everybody in a sentence.
     for word in open_mentions(context):
         yield WordFactor(word, partial(_keep_seed, context, word), "{word} agrees with its article")
@@ -167,10 +181,12 @@ def _person_repairs(
                 regendering(context, person, word, gender),
                 together=id(person),
                 kind="gender" if is_wrong else "clash",
-                reason=_reason(context, person),
+                reason=_reason(context, person, mention),
                 # A noun that fits either gender is no reason to take another noun.
                 is_met=partial(_is_right, context, source, gender) if is_faulty else None,
                 signals=word_signals(source, reading) | signals.of(mention),
+                shared_signals=signals.shared(mention),
+                stated=person.evidence is None and not person.label,
                 about=signals.words_in(word.sentence),
                 evidence=person.evidence,
                 judged=_judging(person, mention, source)
@@ -191,7 +207,7 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
                 word,
                 partial(_regender, None, _names(context, word)),
                 kind="clash",
-                reason="{word} agrees with its noun",
+                reason="The noun and its article have different genders",
                 is_met=partial(_is_right, context, source, None),
                 signals=word_signals(source, reading) | {"stranger": 1},
             )
@@ -207,7 +223,9 @@ def _rerank_factors(context: FeatureContext) -> Iterator[WordFactor]:
     for person, mention, gender in _mentions(context):
         if context.word(mention.word).upos == "NOUN":
             score = partial(_has_gender, context.word(mention.word), gender)
-            yield WordFactor(mention.word, score, _reason(context, person), person.evidence)
+            yield WordFactor(
+                mention.word, score, _reason(context, person, mention), person.evidence
+            )
 
 
 def _rerank_wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:

@@ -61,35 +61,40 @@ class PersonSignals:
         cast = self._context.once(_cast)[sentence]
         return frozenset(word for person, word in cast if person is self._person)
 
-    def of(self, mention: Mention) -> dict[str, float]:
-        person, sentence = self._person, mention.word.sentence
-        evidence, clear = person.evidence, is_clear(person, mention)
-        agreeing, disagreeing = (
-            len(self._choices[agrees]) - (sentence in self._choices[agrees])
-            for agrees in (True, False)
-        )
+    def shared(self, mention: Mention) -> dict[str, float]:
+        """What speaks for the person's gender, wherever the person is mentioned."""
+        person, evidence = self._person, self._person.evidence
         signals = {
-            "stated": evidence is None,
-            "evidence": log_odds(mention.confidence),
-            "to masculine": self._gender == "Masc",
-            "agreeing": math.log1p(agreeing),
-            "disagreeing": 0.0 if clear else math.log1p(disagreeing),
-            "full name": " " in person.name and not clear,
+            "to masculine": float(self._gender == "Masc"),
+            "agreeing": math.log1p(len(self._choices[True] - {mention.word.sentence})),
         }
+        if evidence is None or mention.is_participant:
+            return signals
+        return signals | {
+            "full name": " " in person.name and not is_clear(person, mention),
+            "by noun": self._context.word(evidence).upos == "NOUN",
+            "crowd at evidence": math.log1p(
+                len(self._others(evidence.sentence - 1, evidence.sentence))
+            ),
+        }
+
+    def of(self, mention: Mention) -> dict[str, float]:
+        """What speaks for this mention being of that person."""
+        person, sentence, evidence = self._person, mention.word.sentence, self._person.evidence
+        signals = {"evidence": log_odds(mention.confidence)}
+        distance = abs(evidence.sentence - sentence) if evidence else 0
         if mention.is_participant:  # its confidence holds all the doubt about who is meant
             # A talk quotes without marks, so far from its evidence a narrator may be another.
-            is_far = evidence is not None and abs(evidence.sentence - sentence) > _ONE_VOICE
-            return signals | {"participant": -1 if mention.is_narrated and is_far else 1}
+            is_far = mention.is_narrated and distance > _ONE_VOICE
+            return signals | {"far narrator" if is_far else "participant": 1}
         signals["crowd"] = math.log1p(len(self._others(sentence, sentence)))
         if evidence is None:
             return signals
         near = self._others(sentence - _NEAR, sentence + _NEAR)
-        at_evidence = self._others(evidence.sentence - 1, evidence.sentence)
         return signals | {
-            "by noun": self._context.word(evidence).upos == "NOUN",
-            "same sentence": evidence.sentence == sentence,
-            "far": abs(evidence.sentence - sentence) > _NEAR,
-            "crowd at evidence": math.log1p(len(at_evidence)),
+            "same sentence": distance == 0,
+            "far": distance > _NEAR,
+            "unclear": not is_clear(person, mention),
             "other gender near": any(one.gender not in (None, person.gender) for one in near),
         }
 

@@ -35,6 +35,7 @@ class Plugin:
         own = self.feature
         return replace(
             own,
+            is_plugin=True,
             factors=self._guard(
                 lambda context: [self._factor(context, one) for one in own.factors(context)]
             ),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from docdecoder.analysis.syntax import Sentence, WordRef
+from docdecoder.core.document import Span
 from docdecoder.features.context import Wish, WordLink
 from docdecoder.languages.forms import Edit, Reading
 
@@ -17,24 +18,30 @@ Judging = Literal["in context", "grammar", "not"]
 
 @dataclass(frozen=True, kw_only=True)
 class Repair(Wish):
-    """A wish that is granted only if its edit is likely enough to be an improvement.
+    """A wish with its evidence. The search turns that into the probability of its edit.
 
     Those that are `together` are judged as one change, so that no wrong word vouches for another.
     """
 
-    kind: str  # which of the calibration's models weighs it, unless it has a probability
+    kind: str  # which of the calibration's tables weighs it, unless it has a probability
+    # Repairs anywhere in the document with one such key are the places of one variable.
+    decision: Hashable | None = None
+    signals: Mapping[str, float] = field(default_factory=dict)  # about this place
+    shared_signals: Mapping[str, float] = field(default_factory=dict)  # about the whole variable
+    # Those that take a model's time. They are asked for only once there is an edit.
+    costly_signals: Callable[[], Mapping[str, float]] | None = None
+    judged: Judging = "in context"
+    # It follows from something that the seed never saw: the user's word, or an edit already made.
+    # So trust in the seed is no argument against it.
+    stated: bool = False
+    advisory: bool = False  # a matter of taste, made only if the user accepts it
     # By another of the seed's hypotheses, from which the edit may be borrowed.
     is_met: Callable[[Reading | None, Sentence], bool] | None = None
     ready: Sequence[Edit] = ()  # in place of `edit`: parts of one, of the current translation
-    signals: Mapping[str, float] = field(default_factory=dict)
-    # Those that take a model's time. They are asked for only once there is an edit.
-    costly_signals: Callable[[], Mapping[str, float]] | None = None
+    suspect: tuple[Span, ...] = ()  # what to point at in that translation if there is no edit
     other: WordRef | None = None  # a word whose translation it follows: {other} in the reason
     about: frozenset[int] = frozenset()  # other words of the sentence for the same referent
     evidence: WordRef | None = None
-    judged: Judging = "in context"
-    # Repairs anywhere in the document with one such key stand or fall together.
-    decision: Hashable | None = None
 
 
 def log_odds(probability: float) -> float:

@@ -119,15 +119,17 @@ def _repair(
             target, index, rival, number=number
         ),
         kind="term",
-        reason=f'{{word}} is how "{" ".join(term)}" is translated elsewhere',
+        reason=f'"{" ".join(term)}" is translated as "{rival}" elsewhere',
         is_met=lambda reading, _: _lemma(term, reading) == rival,
         signals={
             **lexical_signals(translations.link(word)),
-            "uses": math.log(counts[rival]),
             "own uses": math.log(counts[lemmas[word]]),
-            "translations": math.log(len(counts) - 1),
             "distance": math.log1p(abs(use.sentence - word.sentence)),
             "definite": any(one in _POINTING for one in _determiners(context, word)),
+        },
+        shared_signals={
+            "uses": math.log(counts[rival]),
+            "translations": math.log(len(counts) - 1),
             "compound": len(term) > 1,
             "use aligned": log_odds(link.probability),
             "use affinity": lexical_signals(link)["affinity"],

@@ -1,16 +1,17 @@
 """A batch of documents through the steps in order: analyse, seed, search, explain."""
 
+import logging
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
-from contextlib import suppress
 from functools import cached_property, partial
 
 from docdecoder.core.progress import Progress, Stopwatch, ignore
 from docdecoder.core.results import DocumentResult
 from docdecoder.core.threads import meanwhile
+from docdecoder.pipeline.anneal.editing import EditSearch
 from docdecoder.pipeline.anneal.phrases import PhraseOptionSearch
-from docdecoder.pipeline.anneal.rounds import DocumentSearch
+from docdecoder.pipeline.anneal.rewording import WordingSearch
 from docdecoder.pipeline.briefing import brief
 from docdecoder.pipeline.explain import explain
 from docdecoder.pipeline.passage import Passage, split_segments, whole_segments
@@ -20,6 +21,8 @@ from docdecoder.pipeline.tasks import Task
 from docdecoder.pipeline.tokenized import detokenize_task, respell, tokenize_result
 from docdecoder.seeds.base import Seeds, SeedTask
 from docdecoder.seeds.cutting import cut_by_text, cut_to_size
+
+_log = logging.getLogger(__name__)
 
 _SEEDING_SHARE = 0.6  # of a batch's progress, if there is anything to translate
 _READING_SHARE = 0.6  # of what seeding leaves
@@ -102,7 +105,11 @@ class BatchJob:
         setup, options = self._setup, self._setup.options
         # Reinflection would cut across the phrases that --segmentation marks.
         if setup.search.steps != 0 and not options.segmentation:
-            DocumentSearch(document, self._stopwatch).run()
+            with self._stopwatch.step("analyse"):
+                document.read_seeds()
+            WordingSearch(document, self._stopwatch).run()
+            if setup.profile.method.reinflect and setup.features:
+                EditSearch(document, self._stopwatch).run()
         with self._stopwatch.step("explain"):
             result = explain(document)
         if self._retokenize:
@@ -133,8 +140,10 @@ def overlapping_jobs(
     try:
         for job in jobs:
             begun.append(job)
-            with suppress(Exception):  # `finish` meets the same fault, in its turn
+            try:
                 job.begin(background)
+            except Exception:  # `finish` meets the same fault, in its turn
+                _log.debug("a batch could not be begun early", exc_info=True)
             if len(begun) > 1:
                 yield begun[0]
                 begun.popleft()
@@ -156,4 +165,6 @@ def _passages(setup: Setup, tasks: Sequence[Task]) -> list[Passage]:
         return whole_segments(documents, english, tokenized=setup.works_on_tokens)
     # A system's input is parsed only for the features, which must have no say in its seed.
     cut = cut_by_text if setup.seeder.has_phrases else cut_to_size
-    return split_segments(documents, english, setup.target.analyzer, cut)
+    # Another tool's parse is found by the text's own letters.
+    target, cleans = setup.target.analyzer, not first.annotations
+    return split_segments(documents, english, target, cut, language=setup.language, cleans=cleans)

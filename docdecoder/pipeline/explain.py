@@ -1,59 +1,71 @@
 """A searched document's result: its text, and what was changed and why."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any, TypeVar
 
 from docdecoder.analysis.english.entities import Person
 from docdecoder.core.document import TranslatedSegment
-from docdecoder.core.results import DocumentResult, PersonResult, SentenceResult
+from docdecoder.core.results import (
+    DocumentResult,
+    FindingResult,
+    PersonResult,
+    Reason,
+    SentenceResult,
+)
 from docdecoder.features.context import FeatureContext
 from docdecoder.features.term_list import term_uses
-from docdecoder.pipeline.anneal.scoring import acceptance_bonus
 from docdecoder.pipeline.faults import fault_findings, untranslated_warnings
 from docdecoder.pipeline.findings import (
     list_findings,
     missing_term_findings,
     open_gender_findings,
+    reason_of,
 )
 from docdecoder.pipeline.propose.candidates import Candidate
-from docdecoder.pipeline.propose.differences import changed_words
 from docdecoder.pipeline.propose.pool import PoolTranslations
+from docdecoder.pipeline.propose.proposals import Proposal
+from docdecoder.pipeline.propose.spans import edit_words
 from docdecoder.pipeline.settings import matched_settings
 from docdecoder.pipeline.state import DocumentState
 
+_Result = TypeVar("_Result", SentenceResult, FindingResult)
+
 
 def explain(document: DocumentState) -> DocumentResult:
-    setup, pools, scorer, passage = (
-        document.setup,
-        document.pools,
-        document.scorer,
-        document.passage,
+    setup, pools, scorer = document.setup, document.pools, document.scorer
+    wordings: Sequence[Candidate] = [pool.wording for pool in pools]
+    seed_values = scorer.values(scorer.seeds)
+    values = dict(seed_values) if wordings == scorer.seeds else scorer.values(wordings)
+    made = defaultdict(list)
+    for proposal in document.made:
+        made[proposal.word.sentence].append(proposal)
+        for name, gain in proposal.gains.items():
+            if setup.weights.get(name):
+                values[name] = values.get(name, 0.0) + gain * setup.nat / setup.weights[name]
+    sentences = tuple(
+        _sentence_result(document, wordings, at, made[at]) for at in range(len(pools))
     )
-    chosen: Sequence[Candidate] = [pool.current for pool in pools]
-    seed_values, values = scorer.values(scorer.seeds), scorer.values(chosen)
-    gain = scorer.total(values) - scorer.total(seed_values) + sum(map(acceptance_bonus, chosen))
-    if gain < 0:  # possible after a random start
-        chosen, values = scorer.seeds, seed_values
-        for pool in pools:
-            pool.current = pool.seed
-    sentences = tuple(_sentence_result(document, chosen, index) for index in range(len(chosen)))
-    made = [proposal for candidate in chosen for proposal in candidate.proposals]
     findings = [
-        *list_findings(passage, made, document.gate.unmade, setup.calibration.floor),
+        *list_findings(document),
         *fault_findings(document, sentences),
         *(open_gender_findings(document) if setup.options.open_genders else ()),
     ]
     if "glossary" in setup.weights:
-        findings += missing_term_findings(document, findings)
+        findings += missing_term_findings(document)
     translations = PoolTranslations(pools)
     return DocumentResult(
         id=document.task.document.id,
-        segments=tuple(passage.join(_texts(document, chosen, sentences), setup.language)),
+        segments=tuple(document.passage.join(_texts(document, sentences), setup.language)),
         seed_score=scorer.total(seed_values),
         score=scorer.total(values),
         features={**values, **document.seeds.features},
-        sentences=sentences,
-        findings=tuple(sorted(findings, key=lambda finding: finding.sentence)),
+        sentences=tuple(_as_written(document, one, "seed", "result") for one in sentences),
+        findings=tuple(
+            _as_written(document, one, "before", "after")
+            for one in sorted(findings, key=lambda finding: finding.sentence)
+        ),
         people=tuple(
             _person_result(document.context, one) for one in document.context.people_found
         ),
@@ -72,30 +84,53 @@ def explain(document: DocumentState) -> DocumentResult:
     )
 
 
-def _texts(
-    document: DocumentState, chosen: Sequence[Candidate], sentences: Sequence[SentenceResult]
-) -> list[TranslatedSegment]:
+def _as_written(document: DocumentState, result: _Result, *translations: str) -> _Result:
+    """With the English, and the fields that hold translations, in the user's own spelling."""
+    passage, index = document.passage, result.sentence - 1
+    written: dict[str, Any] = {
+        name: passage.as_written(index, text)
+        for name in translations
+        if (text := getattr(result, name))
+    }
+    return replace(result, source=passage.source_as_written(index), **written)
+
+
+def _texts(document: DocumentState, sentences: Sequence[SentenceResult]) -> list[TranslatedSegment]:
     if document.seeds.marked:
         return list(map(TranslatedSegment, document.seeds.marked))
+    chosen = [pool.current for pool in document.pools]
     if needs_links := document.task.aligned:
         document.setup.target.analyse(chosen)
     return [
-        TranslatedSegment(one.text, one.character_links() if needs_links else (), _notes(sentence))
+        TranslatedSegment(
+            one.text,
+            one.character_links() if needs_links else (),
+            _notes(sentence, one),
+            one.replacements,
+        )
         for one, sentence in zip(chosen, sentences, strict=True)
     ]
 
 
 def _sentence_result(
-    document: DocumentState, chosen: Sequence[Candidate], index: int
+    document: DocumentState, wordings: Sequence[Candidate], index: int, made: Sequence[Proposal]
 ) -> SentenceResult:
-    unit, scorer = document.passage.units[index], document.scorer
-    seed, text = scorer.seeds[index].text, chosen[index].text
-    result = SentenceResult(index + 1, unit.segment + 1, unit.source.text, seed, text)
-    if text == seed:
-        return result
-    return replace(
-        result, reasons=(*scorer.reasons(chosen, index),), features=scorer.gains(chosen, index)
+    pool, scorer, nat = document.pools[index], document.scorer, document.setup.nat
+    unit = pool.unit
+    result = SentenceResult(
+        index + 1, unit.segment + 1, unit.source.text, pool.seed.text, pool.current.text
     )
+    if result.result == result.seed:
+        return result
+    is_reworded = pool.wording is not pool.seed
+    reasons = scorer.reasons(wordings, index) if is_reworded else []
+    gains = scorer.gains(wordings, index, pool.seed) if is_reworded else {}
+    for one in made:
+        evidence = one.repair.evidence.sentence + 1 if one.repair.evidence else None
+        gain = nat * one.gains.get(one.feature, 0.0)
+        reasons.append(Reason(one.feature, reason_of(document, one), gain, evidence))
+        gains |= {name: gains.get(name, 0.0) + nat * own for name, own in one.gains.items()}
+    return replace(result, reasons=tuple(reasons), features=gains)
 
 
 def _person_result(context: FeatureContext, person: Person) -> PersonResult:
@@ -109,8 +144,9 @@ def _person_result(context: FeatureContext, person: Person) -> PersonResult:
     )
 
 
-def _notes(sentence: SentenceResult) -> tuple[str, ...]:
+def _notes(sentence: SentenceResult, chosen: Candidate) -> tuple[str, ...]:
     if sentence.result == sentence.seed:
         return ()
-    old, new = changed_words(sentence.seed, sentence.result)
-    return (f"{old} → {new}: {'; '.join(reason.text for reason in sentence.reasons)}",)
+    edit = chosen.replacements
+    old, new = edit_words(sentence.seed, edit) if edit else (sentence.seed, sentence.result)
+    return (f"{old} → {new}: {' '.join(reason.text for reason in sentence.reasons)}",)

@@ -1,89 +1,124 @@
 """The edits that were made in a document, those only suggested, and other findings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import Literal
 
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.core.document import Span
 from docdecoder.core.results import OPEN_GENDER, FindingResult
 from docdecoder.features.glossary.feature import reason_for, unmet_groups
 from docdecoder.features.open_genders import find_open_genders
 from docdecoder.features.repairs import Repair
 from docdecoder.languages.forms import Edit, apply_edit
-from docdecoder.pipeline.passage import Passage
-from docdecoder.pipeline.propose.differences import changed_words
 from docdecoder.pipeline.propose.edits import merge_edits
 from docdecoder.pipeline.propose.pool import PoolTranslations
 from docdecoder.pipeline.propose.proposals import Proposal
+from docdecoder.pipeline.propose.spans import edit_words
 from docdecoder.pipeline.state import DocumentState
 
 _Status = Literal["made", "suggested", "rejected"]
 
 
-def list_findings(
-    passage: Passage, made: Sequence[Proposal], unmade: Sequence[Proposal], floor: float
-) -> Iterator[FindingResult]:
-    """A word gets one suggestion at most, and none that is less likely than `floor`."""
-    yield from (_finding(passage, proposal, "made") for proposal in made)
-    settled = {(proposal.word, proposal.kind) for proposal in made}
-    for proposal in sorted(unmade, key=lambda one: (one.accepted is None, -one.probability)):
-        place = proposal.word, proposal.kind
-        if place not in settled and (
-            proposal.probability >= floor or proposal.accepted is not None
-        ):
-            settled.add(place)
-            yield _finding(
-                passage, proposal, "rejected" if proposal.accepted is False else "suggested"
-            )
+def list_findings(document: DocumentState) -> list[FindingResult]:
+    """A word gets one finding of each kind at most. Those of one variable share a group."""
+    listed = {(one.word, one.kind): one for one in document.made}
+    for one in sorted(document.unmade, key=lambda one: (one.accepted is None, -one.probability)):
+        # Of an edit that cannot be made, the user hears only if it would have been.
+        if one.is_reported and not (one.obstacle and one.probability < document.setup.confidence):
+            listed.setdefault((one.word, one.kind), one)
+    made, groups = set(document.made), dict[Hashable, str]()
+    return [
+        replace(
+            _finding(document, one, is_made=one in made),
+            group=groups.setdefault(one.variable, one.id),
+        )
+        for one in sorted(listed.values(), key=lambda one: one.word)
+    ]
 
 
-def _finding(passage: Passage, proposal: Proposal, status: _Status) -> FindingResult:
-    unit = passage.units[proposal.word.sentence]
+def reason_of(document: DocumentState, proposal: Proposal) -> str:
+    repair, reason = proposal.repair, proposal.repair.reason
+    if "{word}" in reason:
+        offset = proposal.base.offset(proposal.word.word)
+        own = [one for one in proposal.edit if one.start <= offset < one.end] or proposal.edit
+        reason = reason.replace("{word}", (own and own[0].text.strip(" -")) or "the wording")
+    if repair.other:
+        other = document.pools[repair.other.sentence].current.reading(repair.other.word)
+        reason = reason.replace("{other}", other.form if other else "the wording")
+    if repair.evidence:
+        reason += f", {place_of(document, repair.evidence)}"
+    if proposal.obstacle:
+        return f"{reason}. {proposal.obstacle}."
+    is_sentence = repair.reason[:1].isupper() or repair.reason.startswith('"')
+    return reason + "." * (is_sentence and not reason.endswith("."))
+
+
+def place_of(document: DocumentState, word: WordRef) -> str:
+    """Where a person finds an English word, or its translation in a draft."""
+    return _locate(document, word, ()) or f"sentence {word.sentence + 1}"
+
+
+def _locate(document: DocumentState, word: WordRef, edit: Edit) -> str:
+    pool = document.pools[word.sentence]
+    unit, words = pool.unit, pool.unit.source.sentence.words
     if unit.draft:
-        offset = unit.draft_offset + proposal.offset
+        offset = unit.draft_offset + (edit[0].start if edit else pool.seed.offset(word.word))
     else:
-        offset = unit.offset + unit.source.sentence.words[proposal.word.word].start
-    words, new_words = changed_words(proposal.before, proposal.after)
+        offset = unit.offset + (words[word.word].start if words else 0)
+    return document.passage.document.segments[unit.segment].locate(offset)
+
+
+def _finding(document: DocumentState, proposal: Proposal, *, is_made: bool) -> FindingResult:
+    unit, evidence = document.pools[proposal.word.sentence].unit, proposal.repair.evidence
+    written = document.passage.restored(unit, proposal.replacements) if unit.draft else ()
+    spans = tuple(Span(start, end) for start, end, _ in written)
+    words, new_words = edit_words(proposal.before, proposal.edit or proposal.suspect)
+    has_edit = proposal.is_shown
+    unmade: _Status = "rejected" if proposal.accepted is False else "suggested"
     return FindingResult(
         id=proposal.id,
         feature=proposal.feature,
-        status=status,
-        probability=round(proposal.probability, 4),
-        reason=proposal.reason,
-        place=passage.document.segments[unit.segment].locate(offset),
+        status="made" if is_made else unmade,
+        probability=round(proposal.probability, 4) if has_edit else None,
+        reason=reason_of(document, proposal),
+        place=_locate(document, proposal.word, proposal.replacements),
         sentence=proposal.word.sentence + 1,
         segment=unit.segment + 1,
         source=unit.source.text,
         before=proposal.before,
-        after=proposal.after,
-        words=words,
-        proposal=new_words,
-        evidence=proposal.evidence.sentence + 1 if proposal.evidence else None,
+        after=proposal.after if has_edit else None,
+        words=proposal.blamed or words,
+        proposal=new_words if has_edit else None,
+        evidence=evidence.sentence + 1 if evidence else None,
+        group=proposal.id,
+        spans=spans,
+        advisory=proposal.repair.advisory,
     )
 
 
 def open_gender_findings(document: DocumentState) -> Iterator[FindingResult]:
-    for word, reason, repairs in find_open_genders(
-        document.context, PoolTranslations(document.pools)
-    ):
+    translations = PoolTranslations(document.pools)
+    for word, reason, repairs in find_open_genders(document.context, translations):
         pool = document.pools[word.sentence]
         edit = merge_edits(pool.edit_for(repair)[0] for repair in repairs)
         if edit and pool.allows(apply_edit(pool.current.text, edit)):
-            yield _unweighed(document, OPEN_GENDER, replace(repairs[0], reason=reason), edit)
+            repair = replace(repairs[0], kind=OPEN_GENDER, reason=reason)
+            yield _unweighed(document, OPEN_GENDER, repair, edit)
 
 
-def missing_term_findings(
-    document: DocumentState, others: Sequence[FindingResult]
-) -> Iterator[FindingResult]:
+def missing_term_findings(document: DocumentState) -> Iterator[FindingResult]:
     """For the glossary's terms that are unused, and that no suggestion puts in."""
-    suggested = {(one.sentence, one.reason) for one in others if one.status != "made"}
+    offered = (one for one in document.unmade if one.is_reported and one.is_shown)
+    suggested = {(one.word.sentence, one.repair.reason) for one in offered}
     for (entry, head, _), *_ in unmet_groups(document.context, PoolTranslations(document.pools)):
-        repair = Repair(head, kind="glossary", reason=reason_for(entry))
-        if (head.sentence + 1, repair.reason) not in suggested:
-            finding = _unweighed(document, "glossary", repair, ())
-            yield replace(finding, words=entry.source, after=None, proposal=None)
+        repair = Repair(head, kind="missing term", reason=reason_for(entry))
+        if (head.sentence, repair.reason) not in suggested:
+            yield replace(_unweighed(document, "glossary", repair, ()), words=entry.source)
 
 
 def _unweighed(document: DocumentState, feature: str, repair: Repair, edit: Edit) -> FindingResult:
-    proposal = document.gate.proposal(feature, repair, edit, 0.0)
-    status: _Status = "rejected" if proposal.accepted is False else "suggested"
-    return replace(_finding(document.passage, proposal, status), probability=None)
+    base = document.pools[repair.word.sentence].current
+    proposal = Proposal(feature, repair, base, edit, [repair.word.word])
+    document.verdicts.attach(proposal)
+    return replace(_finding(document, proposal, is_made=False), probability=None)

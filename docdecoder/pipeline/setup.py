@@ -12,9 +12,7 @@ from docdecoder.analysis.parsers.cached import CachedAnalyzer
 from docdecoder.analysis.parsers.unparsed import UnparsedAnalyzer
 from docdecoder.analysis.syntax import Analyzer
 from docdecoder.core.cache import ResultCache
-from docdecoder.core.document import GlossaryEntry
 from docdecoder.core.errors import InputError, UsageError, describe_unknown
-from docdecoder.core.files import FilePath
 from docdecoder.core.locations import shipped
 from docdecoder.features.registry import (
     REINFLECTING_FEATURES,
@@ -30,16 +28,17 @@ from docdecoder.languages.registry import (
 )
 from docdecoder.languages.tokens import tokenize
 from docdecoder.pipeline.anneal.measures import WordModel
+from docdecoder.pipeline.check.grammar import GrammarCheck
+from docdecoder.pipeline.glossaries import load_glossary
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.profiles import DEFAULT_PROFILE, Profile, load_profile
 from docdecoder.pipeline.propose.calibration import (
-    CONTEXT,
-    MASKED,
-    NMT,
-    OBJECTION,
+    DEFAULT_CONFIDENCE,
+    LEAST_SUGGESTED,
     load_calibration,
 )
 from docdecoder.pipeline.propose.candidates import TargetLanguage
+from docdecoder.pipeline.propose.judging import CONTEXT, MASKED, NMT, OBJECTION
 from docdecoder.search.ngram.model import load_ngram_model
 from docdecoder.search.settings import SearchSettings
 from docdecoder.seeds.base import Seeder, SeedSettings
@@ -75,6 +74,15 @@ class Setup:
         self.works_on_tokens = options.tokenized and seeder.takes_tokens
         self.word_models = self._word_models()
         self.calibration = load_calibration()
+        self.grammar = GrammarCheck(judge)
+        given = options.confidence
+        self.confidence = DEFAULT_CONFIDENCE if given is None else max(given, LEAST_SUGGESTED)
+        usual = load_profile(DEFAULT_PROFILE).weights
+        # The calibration is fitted at the default weights, so a weight's ratio to that counts.
+        self.strengths = {"seed": 0.0} | {
+            name: self.profile.weights[name] / usual[name] for name in self.weights.keys() & usual
+        }
+        self.plugins = [one.name for one in self.features if one.is_plugin]
 
     @property
     def edits_only(self) -> tuple[str, ...]:
@@ -158,6 +166,7 @@ class Setup:
             "edits_only": self.edits_only,
             "confidence": options.confidence,
             "formality": asdict(options.formality),
+            "quotes": options.quotes,
             "neutral_style": options.neutral_style,
             "method": asdict(self.profile.method),
             "search": asdict(self.search) | {"start": options.start},
@@ -211,16 +220,6 @@ def _search_settings(options: DecoderOptions, profile: Profile) -> SearchSetting
     shares = {n: s for n, s in settings.proportions.items() if n not in options.disabled_operations}
     steps = settings.steps if options.steps is None else options.steps
     return replace(settings, steps=steps, proportions=shares)
-
-
-def load_glossary(
-    given: FilePath | tuple[GlossaryEntry, ...], language: str
-) -> tuple[GlossaryEntry, ...]:
-    if isinstance(given, tuple):
-        return given
-    from docdecoder.formats.side.glossary import read_glossary
-
-    return tuple(read_glossary(given, language))
 
 
 def _describe(given: object) -> object:

@@ -7,21 +7,22 @@ from itertools import pairwise
 from docdecoder.analysis.coref.resolvers import RESOLVERS, Discourse
 from docdecoder.analysis.speech.turns import Line
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.features.context import FeatureContext
+from docdecoder.core.document import Replacement
+from docdecoder.features.context import FeatureContext, Wish
 from docdecoder.features.factors import Factor, words_of
+from docdecoder.features.trust import count_right_words
 from docdecoder.languages.forms import Reading
 from docdecoder.pipeline.anneal.annealer import Annealer
 from docdecoder.pipeline.anneal.scoring import Scorer
 from docdecoder.pipeline.passage import Passage
-from docdecoder.pipeline.propose.calibration import SeedKind
 from docdecoder.pipeline.propose.candidates import Candidate
-from docdecoder.pipeline.propose.gate import Gate
-from docdecoder.pipeline.propose.pool import SentencePool
+from docdecoder.pipeline.propose.pool import PoolTranslations, SentencePool
+from docdecoder.pipeline.propose.proposals import Proposal
 from docdecoder.pipeline.setup import Setup
 from docdecoder.pipeline.tasks import Task
+from docdecoder.pipeline.verdicts import Verdicts
 from docdecoder.seeds.base import Seeds
 from docdecoder.seeds.rescoring import fit_together
-from docdecoder.seeds.units import Unit
 
 _READ_AHEAD = 64  # sentences
 
@@ -31,9 +32,15 @@ class DocumentState:
         self.setup = setup
         self.task = task
         self.passage = passage
-        self.annealer = Annealer(setup.options, setup.search, task.document)
+        self.annealer = Annealer(
+            setup.options, setup.search, task.document, setup.profile.method.greedy
+        )
         self.seeds = Seeds(())
         self.pools: list[SentencePool] = []
+        self.made: list[Proposal] = []
+        self.unmade: list[Proposal] = []  # all that the last round left, however unlikely
+        self.verdicts = Verdicts(task, passage)
+        self._wishes: tuple[list[Candidate], list[tuple[str, Wish]]] = [], []
         lines = [Line(at, one.speaker, one.voice) for at, one in enumerate(task.document.segments)]
         lines = [lines[unit.segment] for unit in passage.units]
         means = setup.cache, setup.options.thread_count
@@ -48,6 +55,10 @@ class DocumentState:
             setup.glossary,
             self._read_seed,
             setup.options.formality,
+            passage.document,
+            passage.units,
+            # Their marks must stay as their references have them.
+            "keep" if setup.options.tokenized or setup.seeder.has_phrases else setup.options.quotes,
         )
 
     def take_seeds(self, seeds: Seeds) -> None:
@@ -56,18 +67,19 @@ class DocumentState:
             "context" in setup.weights and fit_together(before.source, unit.source)
             for before, unit in pairwise(units)
         ]
-        self.pools = [
-            SentencePool(
-                unit,
-                own,
-                setup.target,
-                judged=setup.seeder.rescorer is not None,
-                seed_kind=self._seed_kind(unit),
-                in_context=in_context[at],
-                nat=setup.nat,
+        self.pools = []
+        for unit, own, is_in_context in zip(units, seeds.hypotheses, in_context, strict=False):
+            is_draft = bool(unit.draft and unit.draft.strip()) or setup.seeder.writes_drafts
+            self.pools.append(
+                SentencePool(
+                    unit,
+                    own,
+                    setup.target,
+                    is_draft=is_draft,
+                    is_generated=not (is_draft or self.task.nbest),
+                    in_context=is_in_context,
+                )
             )
-            for at, (unit, own) in enumerate(zip(units, seeds.hypotheses, strict=True))
-        ]
         self.context.read_seed = self._read_seed  # a search on phrases had a reader of its own
         for sentence, better in seeds.improved.items():
             self.pools[sentence].adopt(better)
@@ -75,16 +87,26 @@ class DocumentState:
         if not seeds.improved and all(len(own) == 1 for own in seeds.hypotheses):
             self.context.gendered = self._gendered
 
-    def _seed_kind(self, unit: Unit) -> SeedKind:
-        if (unit.draft and unit.draft.strip()) or self.setup.seeder.writes_drafts:
-            return "draft"
-        return "nbest" if self.task.nbest else "generated"
+    def wishes(self) -> list[tuple[str, Wish]]:
+        """What each feature asks of the current translation."""
+        current = [pool.current for pool in self.pools]
+        if current != self._wishes[0]:
+            translations = PoolTranslations(self.pools)
+            asked = (
+                (one.name, one.wishes(self.context, translations)) for one in self.setup.features
+            )
+            self._wishes = current, [(name, wish) for name, own in asked for wish in own]
+        return self._wishes[1]
+
+    def file_takes(self, sentence: int, candidate: Candidate) -> bool:
+        """Whether a translation can be spliced into the draft's file."""
+        whole = Replacement(0, len(self.pools[sentence].seed.text), candidate.text)
+        edit = (whole,) if candidate.replacements is None else candidate.replacements
+        return self.passage.allows(sentence, edit)
 
     @cached_property
-    def gate(self) -> Gate:
-        setup = self.setup
-        steering = setup.options.confidence, self.task.decisions, setup.options.all_signals
-        return Gate(self.pools, setup.judges, setup.calibration, *steering)
+    def right_words(self) -> int:
+        return count_right_words(self.context, self.factors)
 
     @cached_property
     def factors(self) -> dict[str, list[Factor]]:
@@ -97,6 +119,7 @@ class DocumentState:
         for word in (w for own in factors.values() for factor in own for w in words_of(factor)):
             self.pools[word.sentence].watched.add(word.word)
         word_models = {n: m for n, m in setup.word_models.items() if n not in self.seeds.features}
+        factors = {name: [] if name in setup.edits_only else own for name, own in factors.items()}
         return Scorer(setup.weights, factors, word_models, [pool.seed for pool in self.pools])
 
     def to_be_read(self) -> list[Candidate]:
@@ -106,6 +129,12 @@ class DocumentState:
         reads_all = self.task.aligned or options.lists_terms or options.open_genders
         pools = (pool for pool in self.pools if pool.watched or reads_all)
         return [one for pool in pools for one in dict.fromkeys((pool.seed, pool.current))]
+
+    def read_seeds(self) -> None:
+        """Read in a run, a sentence's words share one analysis of its grammar."""
+        for pool in self.pools:
+            for word in pool.watched:
+                pool.seed.reading(word)
 
     def read_ahead(self) -> Iterator[object]:
         """Parse and align the seeds, a few in each step."""

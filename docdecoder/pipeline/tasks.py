@@ -1,7 +1,5 @@
 """A document with all that the user gave for it: the unit of work."""
 
-import logging
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -11,8 +9,6 @@ from docdecoder.analysis.coref.annotations import Annotations
 from docdecoder.core.document import Document, GivenGender
 from docdecoder.core.errors import InputError
 from docdecoder.formats.side.nbest import NbestEntry, read_nbest
-
-_log = logging.getLogger(__name__)
 
 BATCH_SEGMENTS = 256  # enough to fill the NMT model's batches; small enough to stream
 
@@ -25,6 +21,7 @@ class Task:
     annotations: Annotations | None = None  # another tool's parse or coreference
     aligned: bool = False  # the result needs word links, for inline markup
     decisions: Mapping[str, bool] = field(default_factory=dict)  # by finding's id; True accepts
+    name: str = ""  # of the file that the document is in, without its folder
 
 
 def make_tasks(
@@ -41,16 +38,6 @@ def make_tasks(
 
 def attach_decisions(tasks: Iterable[Task], decisions: Mapping[str, bool]) -> Iterator[Task]:
     return (replace(task, decisions=decisions) for task in tasks)
-
-
-def require_drafts(tasks: Iterable[Task], path: str | PathLike[str]) -> None:
-    """Refuse to check a text with no translation, and warn of one with gaps."""
-    drafted = Counter(bool(s.draft) for task in tasks for s in task.document.segments)
-    if drafted[False] and not drafted[True]:
-        raise InputError(path, None, "holds no translation to check; give one as --draft")
-    if drafted[False]:
-        message = "%s: no translation to check in %d of %d segments"
-        _log.warning(message, path, drafted[False], drafted.total())
 
 
 def drafts_only(tasks: Iterable[Task]) -> Iterator[Task]:

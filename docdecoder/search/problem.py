@@ -3,6 +3,7 @@
 Every score is a weighted natural log; higher is better.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -96,3 +97,11 @@ class Problem:
     pairs: tuple[PairTable, ...] = ()
     groups: tuple[Group, ...] = ()
     antecedent_sums: tuple[AntecedentSum, ...] = ()
+
+
+def one_of_each(scores: Sequence[Sequence[float]]) -> Problem:
+    """A problem in which each sentence takes one of some options with these scores."""
+    sentence = np.repeat(np.arange(len(scores), dtype=np.int32), list(map(len, scores)))
+    start, end = np.zeros_like(sentence), np.ones_like(sentence)
+    flat = np.array([score for own in scores for score in own], float)
+    return Problem(np.ones(len(scores), np.int32), Options(sentence, start, end, flat))

@@ -14,7 +14,7 @@ def decode(*segments, given=False, service=None, **options):
     segments = [Segment(one) if isinstance(one, str) else one for one in segments]
     (result,) = run(service, setup.options, [Task(Document("1", tuple(segments)))])
     assert result.error is None
-    assert result.score >= result.seed_score
+    assert result.score >= result.seed_score or "confidence" in options
     assert result.score == pytest.approx(
         sum(setup.weights[n] * v for n, v in result.features.items())
     )

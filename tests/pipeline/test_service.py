@@ -1,17 +1,16 @@
 """What the service promises, with a fake seeder and a fake judge."""
 
+import math
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import docdecoder
-from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.document import Document, Segment
 from docdecoder.core.progress import Stopwatch
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.service import Service
 from docdecoder.pipeline.tasks import Task
-from docdecoder.seeds.source import Source
 from tests.pipeline.decoding import decode
 
 pytestmark = pytest.mark.usefixtures("fake_seeder", "fake_judge")
@@ -19,17 +18,14 @@ pytestmark = pytest.mark.usefixtures("fake_seeder", "fake_judge")
 CAR = "I bought a car. It is very old and green. The weather is fine."
 
 
-def test_only_what_is_at_stake_changes_and_it_has_its_true_score():
-    setup, result = decode(CAR)
-    assert [change.sentence for change in result.changes] == [2]
-    assert any(
-        "agrees with voiture, sentence 1" in reason.text for reason in result.changes[0].reasons
-    )
-    model = setup.seeder.rescorer
-    scores = [
-        model.score(Source(plain_sentence(one.source)), one.result) for one in result.sentences
-    ]
-    assert result.features["seed"] == pytest.approx(sum(scores))
+def test_only_what_is_wrong_changes_and_its_gain_is_its_log_odds():
+    _, result = decode(CAR)
+    ((change,), (finding,)) = result.changes, result.findings
+    assert change.sentence == 2
+    assert change.reasons[0].text == '"It" stands for "voiture", which is feminine, sentence 1.'
+    gain = result.score - result.seed_score
+    assert sum(change.features.values()) == pytest.approx(gain)
+    assert finding.probability == pytest.approx(1 / (1 + math.exp(-gain)), abs=1e-4)
 
 
 @pytest.mark.parametrize("options", [{"steps": 0}, {"profile": "plain"}])

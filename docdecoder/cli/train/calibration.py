@@ -16,19 +16,18 @@ def train_calibration(
         str, typer.Option(metavar="NAME|DIR", help="The NMT model whose output is learnt from.")
     ] = "google-t5/t5-small",
 ) -> None:
-    """Learn the probability that an edit is an improvement, as in models/calibration.json."""
+    """Fit what each signal is worth at the default weights, as in models/calibration.json."""
     from docdecoder.core.files import atomic_output
     from docdecoder.training.calibration.examples import LabelledEdits
     from docdecoder.training.calibration.sets import steps
     from docdecoder.training.calibration.train import fit_calibration
 
     planned = list(steps(data))  # a missing file is reported before any work is done
-    found, right_sentences = [], 0
+    found = []
     with atomic_output(output) as out:
         for number, step in enumerate(planned, 1):
             display.say(f"set {number} of {len(planned)}: {step.name}, into {step.language}")
             examples = LabelledEdits(DecoderOptions(to=step.language, model=model))
             step.add(examples)
             found += examples.found
-            right_sentences += examples.right_sentences
-        out.write(fit_calibration(found, right_sentences).serialize())
+        out.write(fit_calibration(found).serialize())

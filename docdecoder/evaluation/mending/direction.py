@@ -5,7 +5,6 @@ from typing import Literal
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.features.anaphora import agree
 from docdecoder.languages.forms import Reading
-from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.pipeline.propose.proposals import Proposal
 from docdecoder.pipeline.state import DocumentState
 
@@ -29,9 +28,7 @@ class Reference:
         }
 
     def direction(self, proposal: Proposal) -> Direction:
-        seed = self._system.pools[proposal.word.sentence].seed
-        before = Candidate(seed.source, seed.language, proposal.before, 0.0)
-        after = Candidate(seed.source, seed.language, proposal.after, 0.0, parent=before)
+        before, after = proposal.base, proposal.base.edited(proposal.edit)
         old, new = (candidate.reading(proposal.word.word) for candidate in (before, after))
         place = self._place(proposal.word)
         if old is None or new is None or place is None:
@@ -63,16 +60,16 @@ class Reference:
         self, proposal: Proposal, old: Reading, new: Reading, right: Reading | None
     ) -> Direction:
         pronouns = self._system.context.target.pronouns
-        default = pronouns.default_gender
+        default, evidence = pronouns.default_gender, proposal.repair.evidence
         if right is None or right.gender is None:
             # The translator may have seen no noun behind it.
             is_neutral = right is not None and right.form.lower() in pronouns.for_clauses
-            if is_neutral and proposal.evidence is None:
+            if is_neutral and evidence is None:
                 return "towards"
             return "away" if is_neutral and old.gender == default else "unclear"
-        if proposal.evidence is None:
+        if evidence is None:
             return "towards" if right.allows(default) else "away"
-        noun = self._read(proposal.evidence)
+        noun = self._read(evidence)
         if noun is None or noun.gender is None:
             return "unclear"
         # The reference may have a noun of another gender, so what counts is whether it agrees.

@@ -13,7 +13,6 @@ from docdecoder.languages.forms import Edit, Gender, apply_edit
 from docdecoder.pipeline.propose.edits import merge_edits
 from docdecoder.pipeline.state import DocumentState
 
-PLANTED_SHARE = 0.5  # of the sentences that have a place for an error
 _CLASH_SHARE = 0.15  # of a person's errors, in which only the first word changes
 _SAME_NOUN = 0.3  # the probability of a link from which a sentence's pronouns go wrong together
 
@@ -33,8 +32,8 @@ class PlantedDocument:
     errors: dict[int, PlantedError]  # by sentence
 
 
-def plant_errors(job: DocumentState) -> PlantedDocument:
-    """At most one in a sentence. The same document always gets the same ones."""
+def plant_errors(job: DocumentState, share: float = 0.5) -> PlantedDocument:
+    """One in each of a share of the sentences that have a place for one, always the same."""
     chance = random.Random(job.annealer.stream[1])
     possible: dict[int, list[PlantedError]] = {}
     for error in (*_pronoun_errors(job, chance), *_person_errors(job, chance)):
@@ -44,7 +43,7 @@ def plant_errors(job: DocumentState) -> PlantedDocument:
     errors = {
         sentence: chance.choice(own)._replace(places=len(own))
         for sentence, own in possible.items()
-        if chance.random() < PLANTED_SHARE
+        if chance.random() < share
     }
     texts = [
         TranslatedSegment(errors[number].wrong if number in errors else pool.seed.text)

@@ -11,8 +11,8 @@ from docdecoder.evaluation.mending.direction import Direction, Reference
 from docdecoder.evaluation.mending.pairs import Pair
 from docdecoder.evaluation.mending.planting import plant_errors
 from docdecoder.evaluation.scores.measures import per_cent
+from docdecoder.pipeline.findings import reason_of
 from docdecoder.pipeline.options import DecoderOptions
-from docdecoder.pipeline.propose.pool import SentencePool
 from docdecoder.pipeline.service import Service
 from docdecoder.pipeline.state import DocumentState
 from docdecoder.pipeline.tasks import Task, make_tasks
@@ -127,11 +127,13 @@ class Trial:
         self.cases.append(case._replace(error=error, is_repaired=case.after == right))
 
 
-def _steps(pool: SentencePool, reference: Reference | None = None) -> Iterator[Step]:
-    for one in pool.current.proposals:
-        direction = reference.direction(one) if reference else None
-        yield Step(one.feature, one.probability, one.reason, direction)
-    if pool.current.is_reranked:
+def _steps(job: DocumentState, number: int, reference: Reference | None = None) -> Iterator[Step]:
+    pool = job.pools[number]
+    for one in job.made if pool.settled else ():
+        if one.word.sentence == number:
+            direction = reference.direction(one) if reference else None
+            yield Step(one.feature, one.probability, reason_of(job, one), direction)
+    if pool.wording is not pool.seed:
         yield Step(RERANKED, 1.0, "", "unclear" if reference else None)
 
 
@@ -144,7 +146,7 @@ def _sentence_case(
     pool = job.pools[number]
     context = job.pools[number - 1].unit.source.text if number else ""
     texts = pool.unit.source.text, pool.seed.text, pool.current.text
-    return Case(given, job.task.document.id, context, *texts, tuple(_steps(pool, reference)))
+    return Case(given, job.task.document.id, context, *texts, tuple(_steps(job, number, reference)))
 
 
 def _item_case(given: Literal["right", "wrong"], job: DocumentState) -> Case:
@@ -158,5 +160,5 @@ def _item_case(given: Literal["right", "wrong"], job: DocumentState) -> Case:
         last.text,
         last.draft or "",
         job.passage.join(texts, job.context.language)[-1].text,
-        tuple(step for pool in job.pools for step in _steps(pool)),
+        tuple(step for number in range(len(job.pools)) for step in _steps(job, number)),
     )

@@ -90,7 +90,6 @@ def pronoun_wishes(context: FeatureContext, translations: Translations) -> Itera
                     translations,
                     factor.word,
                     links[0][0],
-                    factor.reason,
                     network=1,
                     network_lead=leads[gender],
                     network_link=log_odds(sum(weight for _, weight in links)),

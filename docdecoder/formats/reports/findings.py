@@ -45,7 +45,8 @@ def kind_of(finding: FindingResult) -> str:
         if finding.feature == OPEN_GENDER:
             return "open gender"
         if finding.after is None:
-            return _UNMENDABLE.get(finding.feature, finding.feature)
+            named = _UNMENDABLE.get(finding.feature, finding.feature)
+            return "to mend by hand" if finding.spans else named
         return "suggestion"
     return "change" if finding.status == "made" else "rejected"
 

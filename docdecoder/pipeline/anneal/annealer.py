@@ -9,17 +9,18 @@ from docdecoder.core.results import SearchLog
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.search.annealer import anneal, random_state
 from docdecoder.search.problem import Problem, State
-from docdecoder.search.settings import SearchSettings
+from docdecoder.search.settings import OPERATIONS, SearchSettings
 
-ROUNDS = 4  # of the verify loop; each can add one change on top of another that overlaps it
+ROUNDS = 4  # of a search; each can add one change on top of another that overlaps it
 _SEARCHES = 2 * ROUNDS
 
 
 class Annealer:
     def __init__(
-        self, options: DecoderOptions, settings: SearchSettings, document: Document
+        self, options: DecoderOptions, settings: SearchSettings, document: Document, greedy: bool
     ) -> None:
         self.log = SearchLog()
+        self._greedy = greedy
         self._settings = settings
         self._random_start = options.start == "random"
         self._calls = 0
@@ -37,8 +38,10 @@ class Annealer:
         return state
 
     def run(self, problem: Problem, start: State) -> State:
-        """One search of the verify loop, with its share of the budget."""
+        """One search with its share of the budget. A greedy one climbs, a sentence at a time."""
         settings = self._settings
+        if self._greedy:
+            settings = replace(settings, temperature=0.0, proportions={OPERATIONS[0]: 1.0})
         if settings.steps is not None:
             share = max(1, settings.steps // _SEARCHES)
             settings = replace(settings, steps=min(share, settings.steps - self.log.steps))

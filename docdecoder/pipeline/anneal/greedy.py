@@ -1,4 +1,4 @@
-"""Sentence-by-sentence reranking: the baseline that shows what the document search is worth."""
+"""Reranking a phrase table's sentences in turn: the baseline for the document search."""
 
 import threading
 from collections import defaultdict
@@ -8,27 +8,10 @@ from functools import partial
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.features.factors import SiteFactor, evaluate, words_of
 from docdecoder.languages.forms import Reading
-from docdecoder.pipeline.anneal.scoring import Scorer, acceptance_bonus
-from docdecoder.pipeline.propose.candidates import Candidate
-from docdecoder.pipeline.propose.pool import SentencePool
 from docdecoder.search.problem import State
 from docdecoder.seeds.base import PhraseChoices
 
 _NBEST = 100
-
-
-def rerank(pools: Sequence[SentencePool], scorer: Scorer, *, optimistic: bool) -> list[Candidate]:
-    """Give each sentence in turn its best candidate, with all the others held as they are."""
-    chosen = [pool.current for pool in pools]
-    for sentence, pool in enumerate(pools):
-        allowed = [one for one in pool.candidates.values() if optimistic or one.verified]
-        if len(allowed) > 1:
-            gains = []
-            for chosen[sentence] in allowed:
-                gain = sum(scorer.gains(chosen, sentence).values())
-                gains.append(gain + acceptance_bonus(chosen[sentence]))
-            chosen[sentence] = allowed[gains.index(max(gains))]
-    return chosen
 
 
 def rerank_phrases(
@@ -38,7 +21,7 @@ def rerank_phrases(
     read: Callable[[State, WordRef], Reading | None],
     stop: threading.Event,
 ) -> State:
-    """The same over a phrase table, whose candidates are the beam's n-best list."""
+    """Each takes the best of the beam's n-best list, with all the others held as they are."""
     touching = defaultdict(list)
     for weight, factor in factors:
         for sentence in {word.sentence for word in words_of(factor)}:

@@ -34,7 +34,7 @@ MEASURES: dict[str, Measure] = {
 }
 
 
-def puts_all_at_stake(weights: Mapping[str, float]) -> bool:
+def reranks_every_sentence(weights: Mapping[str, float]) -> bool:
     """Whether a feature is on that can prefer another hypothesis where nothing is wrong."""
     anywhere = any(weights.get(name) for name in ("lm", "word-penalty", "distortion"))
     return anywhere or weights.get("phrase-penalty", 0) > 0  # below 0 it only favours the seed

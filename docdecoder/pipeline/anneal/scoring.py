@@ -1,4 +1,4 @@
-"""A document's score and the reasons for each change, worked out in plain Python."""
+"""The score of a choice of whole sentences, and the reasons for it, in plain Python."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -22,7 +22,6 @@ from docdecoder.pipeline.anneal.measures import MEASURES, WordModel
 from docdecoder.pipeline.propose.candidates import Candidate
 
 _NOTICEABLE = 1e-3  # weighted gains below this are not reported
-_ACCEPTED = 1e4  # more than any feature holds against an edit
 
 
 @dataclass
@@ -52,11 +51,9 @@ class Scorer:
     def weighted_factors(self) -> Iterator[tuple[float, SiteFactor]]:
         return ((self.weights[name], factor) for name, factor in self._site_factors)
 
-    def option_score(self, sentence: int, candidate: Candidate) -> float:
-        """What the kernel takes as one number for an option: all but n-grams and site factors."""
-        values = self._sentence_values(sentence, candidate)
-        weighted = (self.weights[n] * v for n, v in values.items() if n not in self.word_models)
-        return sum(weighted) + acceptance_bonus(candidate)
+    def sentence_score(self, sentence: int, candidate: Candidate) -> float:
+        """What the kernel takes as one number for an option: all but the factors on words."""
+        return self.total(self._sentence_values(sentence, candidate))
 
     def values(self, chosen: Sequence[Candidate]) -> dict[str, float]:
         """Each feature's unweighted value."""
@@ -72,54 +69,41 @@ class Scorer:
     def total(self, values: Mapping[str, float]) -> float:
         return sum(self.weights[name] * value for name, value in values.items())
 
-    def gains(self, chosen: Sequence[Candidate], sentence: int) -> dict[str, float]:
-        """By feature, what the document would lose if one sentence went back to its seed."""
-        both = (chosen[sentence], self.seeds[sentence])
+    def gains(
+        self, chosen: Sequence[Candidate], sentence: int, before: Candidate
+    ) -> dict[str, float]:
+        """By feature, what the document would lose if one sentence went back to what it was."""
+        both = (chosen[sentence], before)
         new, old = (self._sentence_values(sentence, one) for one in both)
         gains = {name: self.weights[name] * (new[name] - old.get(name, 0.0)) for name in new}
-        for name, _, gain in self._site_gains(chosen, sentence):
+        for name, _, gain in self._site_gains(chosen, sentence, before):
             gains[name] = gains.get(name, 0.0) + gain
         return gains
 
     def reasons(self, chosen: Sequence[Candidate], sentence: int) -> list[Reason]:
-        """Why a sentence is not its seed: each repair's own reason, then the search's."""
+        """Why a sentence has another wording than its seed."""
         new, old = chosen[sentence], self.seeds[sentence]
-        own = [
-            Reason(
-                one.feature,
-                one.reason,
-                self.weights[one.feature] * one.probability,
-                one.evidence.sentence + 1 if one.evidence else None,
-            )
-            for one in new.proposals
-        ]
-        if not new.is_reranked:
-            return own
-        found: list[tuple[str, Factor, float]] = [*self._site_gains(chosen, sentence)]
+        found: list[tuple[str, Factor, float]] = [*self._site_gains(chosen, sentence, old)]
         for name, factor in self._whole[sentence]:
             change = factor.score(new.sentence) - factor.score(old.sentence)
             found.append((name, factor, self.weights[name] * change))
         reasons = [
             _reason(name, factor, gain, sentence, _reader(chosen))
             for name, factor, gain in found
-            if gain > _NOTICEABLE
-            and all(one.feature != name for one in own)
-            and _has_opinion(factor, _reader(chosen))
+            if gain > _NOTICEABLE and _has_opinion(factor, _reader(chosen))
         ]
-        if not reasons and not own:
-            name, gain = max(self.gains(chosen, sentence).items(), key=lambda item: item[1])
+        if not reasons:
+            name, gain = max(self.gains(chosen, sentence, old).items(), key=lambda item: item[1])
             return [Reason(name, f"the {name} feature scores it higher", gain)]
-        return own + sorted(reasons, key=lambda reason: -reason.gain)
+        return sorted(reasons, key=lambda reason: -reason.gain)
 
     def _site_gains(
-        self, chosen: Sequence[Candidate], sentence: int
+        self, chosen: Sequence[Candidate], sentence: int, before: Candidate
     ) -> Iterator[tuple[str, SiteFactor, float]]:
         read = _reader(chosen)
 
         def read_undone(word: WordRef) -> Reading | None:
-            return (
-                self.seeds[sentence].reading(word.word) if word.sentence == sentence else read(word)
-            )
+            return before.reading(word.word) if word.sentence == sentence else read(word)
 
         for name, factor in self._touching[sentence]:
             change = evaluate(factor, read) - evaluate(factor, read_undone)
@@ -139,14 +123,7 @@ class Scorer:
         values |= {name: model.score(candidate.text) for name, model in self.word_models.items()}
         for name, factor in self._whole[sentence]:
             values[name] = values.get(name, 0.0) + factor.score(candidate.sentence)
-        for proposal in candidate.proposals:
-            values[proposal.feature] = values.get(proposal.feature, 0.0) + proposal.probability
         return values
-
-
-def acceptance_bonus(candidate: Candidate) -> float:
-    """What makes the search take the edits that the user accepted. It is in no reported score."""
-    return _ACCEPTED * sum(bool(proposal.accepted) for proposal in candidate.proposals)
 
 
 def _reader(chosen: Sequence[Candidate]) -> Callable[[WordRef], Reading | None]:

@@ -14,9 +14,9 @@ from docdecoder.analysis.syntax import Analyzer, Sentence
 from docdecoder.core.document import Span
 from docdecoder.features.context import WordLink
 from docdecoder.languages.anchors import Anchors, Links
-from docdecoder.languages.forms import Morphology, Reading
+from docdecoder.languages.forms import Edit, Morphology, Reading, apply_edit
 from docdecoder.languages.registry import language_of, load_aligner, load_morphology
-from docdecoder.pipeline.propose.proposals import Proposal
+from docdecoder.pipeline.propose.spans import compose
 
 _CONTENT = ("NOUN", "PROPN", "ADJ", "VERB")
 _ATTESTED = 20.0  # the least affinity of two words that the aligner's table has seen together
@@ -65,13 +65,25 @@ class Candidate:
     verified: bool = True  # False while `score` is an estimate
     given_links: tuple[tuple[Span, Span], ...] | None = None
     parent: "Candidate | None" = None  # what it was made from, by changing a few words
-    parts: tuple["Candidate", ...] = ()  # those whose pieces it was put together from
     parsed: Sentence | None = None
     context: float = 0.0  # the `context` feature's value, once it is verified
-    proposals: tuple[Proposal, ...] = ()  # the repairs that it holds
-    is_reranked: bool = False  # it differs from the seed in more than those
+    replacements: Edit | None = None  # that make it of the seed; None if it is another hypothesis
     _readings: dict[int, Reading | None] = field(default_factory=dict)
     _links: dict[int, WordLink] = field(default_factory=dict)
+
+    def edited(self, edit: Edit) -> "Candidate":
+        own = None if self.replacements is None else compose(self.replacements, edit, self.text)
+        text = apply_edit(self.text, edit)
+        return Candidate(
+            self.source, self.language, text, self.score, parent=self, replacements=own
+        )
+
+    def edited_words(self, edit: Edit) -> list[int]:
+        return [
+            index
+            for index, word in enumerate(self.sentence.words)
+            if any(one.start < word.end and word.start < one.end for one in edit)
+        ]
 
     @property
     def sentence(self) -> Sentence:

@@ -1,12 +1,8 @@
-"""Where two translations of a sentence differ."""
+"""Where two hypotheses for a sentence differ."""
 
 import re
 from difflib import SequenceMatcher
 from typing import NamedTuple
-
-import regex
-
-_WORD_OR_SIGN = regex.compile(r"[\p{L}\p{M}\p{N}]+['’]?|\X")
 
 
 class Difference(NamedTuple):
@@ -20,21 +16,6 @@ class Difference(NamedTuple):
 
 def chunks(text: str) -> list[str]:
     return re.findall(r"\s*\S+\s+", text + " ") or [text]
-
-
-def changed_words(before: str, after: str) -> tuple[str, str]:
-    """The words that go and those that come, with "…" between those that are not neighbours."""
-    old, new = _WORD_OR_SIGN.findall(before), _WORD_OR_SIGN.findall(after)
-    runs: list[Difference] = []
-    for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new, False).get_opcodes():
-        if tag != "equal":
-            if runs and not "".join(old[runs[-1].end : start]).strip():
-                start, _, new_start, _ = runs.pop()
-            runs.append(Difference(start, end, new_start, new_end))
-    return (
-        " … ".join("".join(old[run.start : run.end]).strip() for run in runs),
-        " … ".join("".join(new[run.new_start : run.new_end]).strip() for run in runs),
-    )
 
 
 def differences(seed: str, other: str) -> list[Difference]:

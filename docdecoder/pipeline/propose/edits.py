@@ -1,7 +1,7 @@
 """The smallest change of a translation that grants a wish."""
 
 from collections.abc import Iterable, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.analysis.words import stem_of, table_form
@@ -9,6 +9,7 @@ from docdecoder.features.context import Wish
 from docdecoder.languages.forms import Edit, Replacement
 from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.pipeline.propose.differences import chunks, differences
+from docdecoder.pipeline.propose.spans import are_apart
 
 _CONTENT = ("NOUN", "PROPN", "ADJ", "VERB", "ADV", "X")
 _MOST_BORROWED_WORDS = 3
@@ -53,9 +54,8 @@ def merge_edits(edits: Iterable[Edit]) -> Edit:
     """Join edits. One that contradicts an earlier one is left out whole."""
     merged: set[Replacement] = set()
     for edit in edits:
-        joined = sorted(merged | set(edit))
-        if all(a.end <= b.start and a.start < b.start for a, b in pairwise(joined)):
-            merged = set(joined)
+        if are_apart(set(edit) - merged, tuple(merged)):
+            merged.update(edit)
     return tuple(sorted(merged))
 
 

@@ -1,22 +1,138 @@
-"""A repair made concrete: its edit, its reason, and the probability that it is an improvement."""
+"""The one record of an edit, from its proposal to the report."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from docdecoder.analysis.syntax import WordRef
+from docdecoder.core.document import Replacement
+from docdecoder.features.repairs import Repair
+from docdecoder.languages.forms import Edit, apply_edit
+from docdecoder.pipeline.propose.calibration import LEAST_SUGGESTED
+from docdecoder.pipeline.propose.candidates import Candidate
+from docdecoder.pipeline.propose.edits import merge_edits
+from docdecoder.pipeline.propose.pool import SentencePool
+from docdecoder.pipeline.propose.signals import edit_signals, seed_signals
+from docdecoder.pipeline.propose.spans import compose
+
+UNGRAMMATICAL = "No edit that is sure to be grammatical was found, so please mend this by hand"
+FORBIDDEN = "The file cannot take this edit here, so please make it by hand"
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Proposal:
-    id: str
+    """One place of a variable: an edit, its evidence, and what has become of it."""
+
     feature: str
-    kind: str
-    word: WordRef
-    before: str  # the sentence without the edit, and with it
-    after: str
-    offset: int  # of the word's translation in `before`
-    reason: str
-    evidence: WordRef | None
-    signals: Mapping[str, float]
-    probability: float
-    accepted: bool | None  # by the user; None if undecided
+    repair: Repair
+    base: Candidate  # the translation that `edit` is of
+    edit: Edit  # empty if there is none to offer
+    words: list[int]  # all the English words that ask for the edit
+    signals: dict[str, float] = field(default_factory=dict)
+    shared_signals: dict[str, float] = field(default_factory=dict)
+    owners: dict[str, str] = field(default_factory=dict)  # of signals that other features added
+    plugin_gains: dict[str, float] = field(default_factory=dict)  # by their factors, in nats
+    obstacle: str = ""  # why the edit cannot be made
+    blamed: str = ""  # the words for which the check on grammar has refused it
+    id: str = ""
+    accepted: bool | None = None  # by the user; None if undecided
+    probability: float = 0.0
+    gains: dict[str, float] = field(default_factory=dict)  # by feature, in nats, once it is made
+
+    @property
+    def word(self) -> WordRef:
+        return self.repair.word
+
+    @property
+    def kind(self) -> str:
+        return self.repair.kind
+
+    @cached_property
+    def variable(self) -> Hashable:
+        decision = self.repair.decision
+        return self.kind, self.word if decision is None else decision
+
+    @property
+    def before(self) -> str:
+        return self.base.text
+
+    @property
+    def after(self) -> str:
+        return apply_edit(self.base.text, self.edit)
+
+    @property
+    def is_reported(self) -> bool:
+        return self.probability >= LEAST_SUGGESTED or self.accepted is not None
+
+    @property
+    def suspect(self) -> Edit:
+        """The words to look at where there is no edit, each replaced by itself."""
+        return tuple(Replacement(a, b, self.before[a:b]) for a, b in self.repair.suspect)
+
+    @property
+    def is_shown(self) -> bool:
+        """Whether the user is offered its edit."""
+        return bool(self.edit) and self.obstacle != UNGRAMMATICAL
+
+    @property
+    def replacements(self) -> Edit:
+        """Its edit or suspect words, with their spans in the seed. A reworded seed has none."""
+        if (earlier := self.base.replacements) is None:
+            return ()
+        both = compose(earlier, self.edit or self.suspect, self.before)
+        return tuple(one for one in both if one not in earlier)
+
+
+def propose(
+    pools: Sequence[SentencePool], repairs: Iterable[tuple[str, Repair]]
+) -> Iterator[Proposal]:
+    """One for each word and edit. Features that ask for the same pool their signals."""
+    found: dict[tuple[WordRef, str, Hashable], Proposal] = {}
+    for feature, repair in repairs:
+        pool = pools[repair.word.sentence]
+        if pool.unit.locked or (repair.word.word, repair.kind) in pool.settled:
+            continue
+        edit, is_borrowed = pool.edit_for(repair)
+        if edit and not pool.allows(apply_edit(pool.current.text, edit)):
+            edit = ()
+        if not (edit or repair.suspect):
+            continue
+        key = repair.word, repair.kind, edit or repair.suspect
+        is_learnt = bool(edit) and repair.probability is None
+        if key not in found:
+            found[key] = Proposal(feature, repair, pool.current, edit, [repair.word.word])
+            if is_learnt:
+                found[key].signals = edit_signals(pool, repair, edit, is_borrowed=is_borrowed)
+                found[key].shared_signals = seed_signals(pool, repair) | {**repair.shared_signals}
+        if is_learnt:
+            _add_signals(found[key], feature, repair)
+    yield from found.values()
+
+
+def _add_signals(proposal: Proposal, feature: str, repair: Repair) -> None:
+    own = {**repair.signals, **(repair.costly_signals() if repair.costly_signals else {})}
+    if feature != proposal.feature:
+        proposal.owners |= dict.fromkeys(own.keys() - proposal.signals.keys(), feature)
+    proposal.signals |= {name: float(value) for name, value in own.items()}
+
+
+def merge_alike(proposals: Iterable[Proposal]) -> list[Proposal]:
+    """Several words may ask for one change, as a noun and its predicate do. The first one stays."""
+    kept: dict[int, list[Proposal]] = defaultdict(list)
+    for proposal in proposals:
+        own = kept[proposal.word.sentence]
+        if first := next((one for one in own if _are_one_change(one, proposal)), None):
+            first.edit = merge_edits([first.edit, proposal.edit])
+            first.words = sorted({*first.words, *proposal.words})
+        else:
+            own.append(proposal)
+    return [proposal for sentence in sorted(kept) for proposal in kept[sentence]]
+
+
+def _are_one_change(one: Proposal, other: Proposal) -> bool:
+    if one.edit and (one.word, one.variable) == (other.word, other.variable):
+        return True
+    is_related = one.repair.together and one.repair.together == other.repair.together
+    is_same = one.edit and one.edit == other.edit
+    return bool(is_same or (is_related and set(one.edit) & set(other.edit)))

@@ -1,7 +1,7 @@
 """What speaks for or against an edit, whichever feature asked for it."""
 
 import math
-from collections.abc import Iterator, Set
+from collections.abc import Set
 
 import regex
 
@@ -11,12 +11,30 @@ from docdecoder.analysis.syntax import Word
 from docdecoder.analysis.trees import Node
 from docdecoder.features.repairs import Repair, log_odds
 from docdecoder.languages.forms import Edit
+from docdecoder.pipeline.anneal.measures import WordModel
 from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.pipeline.propose.pool import SentencePool
 
 _WORD = regex.compile(r"\p{L}{4,}")
 _NOUNS = ("NOUN", "PROPN")
 _PREDICATES = ("ADJ", "VERB")
+_WIDEST_LEAD = 6.0  # nats, of the n-gram model
+
+
+def seed_signals(pool: SentencePool, repair: Repair) -> dict[str, float]:
+    """Those that count once for a variable."""
+    language = f"language {pool.seed.language.code}"
+    return {"bias": 1.0, "unaware": float(not (pool.is_draft or repair.stated)), language: 1.0}
+
+
+def fluency_signal(
+    repair: Repair, before: str, after: str, model: WordModel | None
+) -> dict[str, float]:
+    """The model has stereotypes, so it is heard only where the judge may see who is meant."""
+    if model is None or repair.judged != "in context" or repair.probability is not None:
+        return {}
+    lead = model.score(after) - model.score(before)
+    return {"fluency": max(-_WIDEST_LEAD, min(lead, _WIDEST_LEAD)) / 2}
 
 
 def edit_signals(
@@ -29,8 +47,7 @@ def edit_signals(
     own = {repair.word.word, *repair.about, *repair.covers}  # the English words for who is meant
     own.update(*[current.source.children(word, "flat", "compound", "nmod:desc") for word in own])
     return {
-        "unaware": float(pool.seed_kind != "draft"),
-        f"language {current.language.code}": 1.0,
+        "place": 1.0,
         "aligned": log_odds(current.link(repair.word.word).probability),
         "borrowed": float(is_borrowed),
         "places": math.log(len(edit)),
@@ -41,15 +58,10 @@ def edit_signals(
     }
 
 
-def _changed_words(current: Candidate, edit: Edit) -> Iterator[tuple[int, Word]]:
-    for index, word in enumerate(current.sentence.words):
-        if any(one.start < word.end and word.start < one.end for one in edit):
-            yield index, word
-
-
 def _touches_bystander(current: Candidate, edit: Edit, own: Set[int]) -> bool:
     """Whether an edit changes a noun, or a noun's article, that translates somebody else's word."""
-    for index, word in _changed_words(current, edit):
+    for index in current.edited_words(edit):
+        word = current.sentence.words[index]
         head = word.head if word.deprel in ("det", "case") else index
         linked = (s for s, t in current.links if t == head)
         nouns = {s for s in linked if current.source.words[s].upos in _NOUNS}
@@ -70,7 +82,8 @@ def _touches_stray(current: Candidate, edit: Edit, own: Set[int]) -> bool:
         is_own = node.index in own or (holder is not None and holder.index in own)
         return is_own and (word.feats.get("VerbForm") == "Part" or not is_active(node))
 
-    for index, word in _changed_words(current, edit):
+    for index in current.edited_words(edit):
+        word = current.sentence.words[index]
         linked = (nodes[s] for s, t in current.links if t == index)
         verdicts = [describes(node, word) for node in linked if node.upos in (*_PREDICATES, "ADV")]
         if word.upos in _PREDICATES and verdicts and not any(verdicts):

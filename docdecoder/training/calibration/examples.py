@@ -2,15 +2,19 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
+from functools import partial
+from itertools import cycle
+from typing import Literal, NamedTuple
 
 from docdecoder.core.document import Document, Segment, glossary_entries
 from docdecoder.core.formality import Formality
 from docdecoder.evaluation.mending.direction import Reference
-from docdecoder.evaluation.mending.planting import PLANTED_SHARE, plant_errors
+from docdecoder.evaluation.mending.planting import PlantedDocument, plant_errors
 from docdecoder.pipeline.options import DecoderOptions
+from docdecoder.pipeline.propose.calibration import Signals
 from docdecoder.pipeline.propose.proposals import Proposal
 from docdecoder.pipeline.service import Service
 from docdecoder.pipeline.state import DocumentState
@@ -19,18 +23,36 @@ from docdecoder.pipeline.tasks import make_tasks
 # The share of a draft's pronouns and people that are taken to have the wrong gender: where that is
 # the one that systems fall back on, the masculine or German "es", and where it is another.
 ERROR_RATES = {"pronoun": (0.3, 0.05), "gender": (0.08, 0.005), "clash": (0.05, 0.05)}
+# Of the sentences with a place for an error. A system often gets all of a person's places wrong.
+_PLANTED_SHARES = (0.5, 0.9)
 _CONTRASTIVE = 0.3  # wrong items for each right one; their errors are real, unlike some planted
 _LEAST_TRUST = 0.3  # in a word that was found by its place in the parse alone
 _PARAPHRASED = 0.15  # places where a term has no word of its own, for each that has another
 _STEADY = 0.75  # the share of a noun's occurrences that a glossary's translation has
 
+Origin = Literal["right", "planted", "system"]
+Label = tuple[bool, float]  # whether an edit is an improvement, and its weight as an example
+_UNKNOWN: Label = False, 0.0
 
-@dataclass(frozen=True)
-class LabelledEdit:
-    proposal: Proposal
+
+class LabelledPlace(NamedTuple):
+    signals: Signals
     improves: bool
-    weight: float
-    origin: str  # "right", "planted", "draft" or "generated"
+    weight: float  # 0 if it only adds its evidence to the other places'
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledVariable:
+    kind: str
+    stated: bool
+    signals: Signals
+    places: Sequence[LabelledPlace]
+
+
+class LabelledDocument(NamedTuple):
+    origin: Origin
+    right_words: int
+    variables: Sequence[LabelledVariable]
 
 
 @dataclass
@@ -38,46 +60,31 @@ class LabelledEdits:
     """It makes no edit, so each is seen with the translation as it was given."""
 
     options: DecoderOptions
-    found: list[LabelledEdit] = field(default_factory=list)
-    right_sentences: int = 0
+    found: list[LabelledDocument] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.options = replace(
-            self.options, confidence=1.0, all_signals=True, formality=Formality("keep")
-        )
+        self.options = replace(self.options, all_signals=True, formality=Formality("keep"))
         self._service = Service()
 
     def add_planted(self, references: Sequence[Document]) -> None:
         """Every edit of a reference does harm; those that undo a planted error do good."""
         planted = []
-        for job in self._inspect(references):
-            self._add_right(job)
-            planted.append(plant_errors(job))
-        for own, job in zip(planted, self._inspect([one.document for one in planted]), strict=True):
-            for proposal in job.gate.unmade:
-                error = own.errors.get(proposal.word.sentence)
-                if error and error.wrong == proposal.before and proposal.kind != "term":
-                    to_default, to_other = ERROR_RATES[error.kind]
-                    weight = to_default if error.to_default else to_other
-                    weight *= error.places / PLANTED_SHARE
-                    if error.kind != "pronoun":
-                        # On a wrongly linked word or a bystander, it is an error that nobody makes.
-                        link = job.pools[error.word.sentence].seed.link(error.word.word)
-                        weight *= max(link.probability, _LEAST_TRUST)
-                        weight *= not (proposal.signals["bystander"] or proposal.signals["stray"])
-                    self._add_wrong(proposal, error.right, weight)
+        for job, share in zip(self._inspect(references), cycle(_PLANTED_SHARES)):
+            self._add(job, "right", lambda _: (False, 1.0))
+            planted.append((plant_errors(job, share), share))
+        jobs = self._inspect([one.document for one, _ in planted])
+        for (own, share), job in zip(planted, jobs, strict=True):
+            self._add(job, "planted", partial(_planted_label, job, own, share))
 
     def add_contrastive(self, pairs: Sequence[tuple[Document, Document]]) -> None:
         """Each pair is right and wrong in its last segment."""
         for job in self._inspect([right for right, _ in pairs]):
-            self._add_right(job)
+            self._add(job, "right", lambda _: (False, 1.0))
         for (right, _), job in zip(pairs, self._inspect([one for _, one in pairs]), strict=True):
-            for proposal in job.gate.unmade:
-                if proposal.before == job.task.document.segments[-1].draft:
-                    self._add_wrong(proposal, right.segments[-1].draft or "", _CONTRASTIVE)
+            self._add(job, "planted", partial(_contrastive_label, job, right))
 
     def add_drafts(self, references: Sequence[Document], drafts: Sequence[Document]) -> None:
-        self._add_compared(list(self._inspect(references)), self._inspect(drafts), "draft")
+        self._add_compared(list(self._inspect(references)), self._inspect(drafts))
 
     def add_generated(self, references: Sequence[Document]) -> None:
         """From the model's own translation, first by itself and then under a glossary."""
@@ -87,20 +94,22 @@ class LabelledEdits:
             for one in references
         ]
         inspect = self._service.inspect
-        self._add_compared(jobs, inspect(self.options, make_tasks(sources)), "generated")
+        self._add_compared(jobs, inspect(self.options, make_tasks(sources)))
         terms = _steady_terms(jobs)
         alone = dict.fromkeys(("gender", "agreement", "pronoun", "terms"), 0.0)
         options = replace(self.options, glossary=glossary_entries(terms), weights=alone)
         known = len(self.found)
-        self._add_compared(jobs, inspect(options, make_tasks(sources)), "generated")
-        self._add_untranslated(options, jobs, list(terms), len(self.found) - known)
+        self._add_compared(jobs, inspect(options, make_tasks(sources)))
+        variables = (variable for one in self.found[known:] for variable in one.variables)
+        others = sum(place.weight for variable in variables for place in variable.places)
+        self._add_untranslated(options, jobs, list(terms), others)
 
     def _add_untranslated(
         self,
         options: DecoderOptions,
         references: Sequence[DocumentState],
         nouns: list[str],
-        others: int,
+        others: float,
     ) -> None:
         """A term that a translation paraphrases is linked to a word that stands for something else.
 
@@ -114,14 +123,16 @@ class LabelledEdits:
                 text = text[: word.start] + chance.choice(nouns) + text[word.end :]
                 documents.append(Document("", (Segment(text, draft=pool.seed.text),)))
                 places.append(word.start)
-        found = [
+        jobs = list(self._inspect(documents, options))
+        found = {
             proposal
-            for start, job in zip(places, self._inspect(documents, options), strict=True)
-            for proposal in job.gate.unmade
+            for start, job in zip(places, jobs, strict=True)
+            for proposal in job.unmade
             if (proposal.word.sentence, job.context.word(proposal.word).start) == (0, start)
-        ]
+        }
         weight = _PARAPHRASED * others / max(len(found), 1)
-        self.found += [LabelledEdit(proposal, False, weight, "planted") for proposal in found]
+        for job in jobs:
+            self._add(job, "planted", lambda proposal: (False, weight * (proposal in found)))
 
     def _inspect(
         self, documents: Sequence[Document], options: DecoderOptions | None = None
@@ -129,30 +140,67 @@ class LabelledEdits:
         for_drafts = replace(options or self.options, model=None, has_hypotheses=True)
         return self._service.inspect(for_drafts, make_tasks(documents))
 
-    def _add_right(self, job: DocumentState) -> None:
-        self.right_sentences += sum(not pool.unit.locked for pool in job.pools)
-        self.found += [LabelledEdit(proposal, False, 1.0, "right") for proposal in job.gate.unmade]
-
-    def _add_wrong(self, proposal: Proposal, right: str, weight: float) -> None:
-        before, after = (_distance(text, right) for text in (proposal.before, proposal.after))
-        self.found.append(LabelledEdit(proposal, after < before, weight, "planted"))
-
     def _add_compared(
-        self, references: Sequence[DocumentState], systems: Iterator[DocumentState], origin: str
+        self, references: Sequence[DocumentState], systems: Iterator[DocumentState]
     ) -> None:
         accepted = _noun_translations(references)
-        for own, system in zip(references, systems, strict=True):
-            reference = Reference(own, system)
-            for proposal in system.gate.unmade:
-                direction = reference.direction(proposal)
-                improves = direction == "towards"
-                if proposal.kind == "term":
-                    # To swap a word that the translators use too is no improvement.
-                    noun = system.context.word(proposal.word).lemma.lower()
-                    old = system.context.read_seed(proposal.word)
-                    improves &= not (old and accepted[noun][old.lemma])
-                if direction != "unclear" or proposal.kind == "term":
-                    self.found.append(LabelledEdit(proposal, improves, 1.0, origin))
+        for own, job in zip(references, systems, strict=True):
+            self._add(job, "system", partial(_compared_label, job, Reference(own, job), accepted))
+
+    def _add(self, job: DocumentState, origin: Origin, label: Callable[[Proposal], Label]) -> None:
+        places: dict[Hashable, list[Proposal]] = defaultdict(list)
+        for proposal in job.unmade:
+            if proposal.edit and proposal.repair.probability is None:
+                places[proposal.variable].append(proposal)
+        variables = [
+            LabelledVariable(
+                own[0].kind,
+                own[0].repair.stated,
+                own[0].shared_signals,
+                [LabelledPlace(one.signals, *label(one)) for one in own],
+            )
+            for own in places.values()
+        ]
+        self.found.append(LabelledDocument(origin, job.right_words, variables))
+
+
+def _planted_label(
+    job: DocumentState, planted: PlantedDocument, share: float, proposal: Proposal
+) -> Label:
+    error = planted.errors.get(proposal.word.sentence)
+    if error is None or error.wrong != proposal.before or proposal.kind == "term":
+        return _UNKNOWN
+    to_default, to_other = ERROR_RATES[error.kind]
+    if error.kind == "gender" and "participant" in proposal.signals:
+        to_default = ERROR_RATES["pronoun"][0]
+    weight = (to_default if error.to_default else to_other) * error.places / share
+    if error.kind != "pronoun":
+        # On a wrongly linked word or a bystander, it is an error that nobody makes.
+        link = job.pools[error.word.sentence].seed.link(error.word.word)
+        weight *= max(link.probability, _LEAST_TRUST)
+        weight *= not (proposal.signals.get("bystander") or proposal.signals.get("stray"))
+    return _nears(proposal, error.right), weight
+
+
+def _contrastive_label(job: DocumentState, right: Document, proposal: Proposal) -> Label:
+    if proposal.before != job.passage.document.segments[-1].draft:
+        return _UNKNOWN
+    return _nears(proposal, right.segments[-1].draft or ""), _CONTRASTIVE
+
+
+def _compared_label(
+    job: DocumentState, reference: Reference, accepted: dict[str, Counter[str]], proposal: Proposal
+) -> Label:
+    direction = reference.direction(proposal)
+    if proposal.kind != "term":
+        return direction == "towards", float(direction != "unclear")
+    # To swap a word that the translators use too is no improvement.
+    noun, old = job.context.word(proposal.word).lemma.lower(), job.context.read_seed(proposal.word)
+    return direction == "towards" and not (old and accepted[noun][old.lemma]), 1.0
+
+
+def _nears(proposal: Proposal, right: str) -> bool:
+    return _distance(proposal.after, right) < _distance(proposal.before, right)
 
 
 def _distance(text: str, other: str) -> int:

@@ -1,135 +1,142 @@
-"""Fitting the probability that an edit is an improvement, and the lines drawn through it."""
+"""Fitting each signal's weight, so that a change's margin in the search is its log-odds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
 from docdecoder.core.errors import UsageError
 from docdecoder.features.repairs import log_odds
 from docdecoder.pipeline.propose.calibration import (
-    CONTEXT,
-    MASKED,
-    NMT,
-    OBJECTION,
+    ERROR_KINDS,
+    STRAY_COST,
     Calibration,
     Signals,
-    table_name,
-    terms,
+    combined,
 )
-from docdecoder.training.calibration.examples import ERROR_RATES, LabelledEdit
+from docdecoder.pipeline.propose.judging import CONTEXT, JUDGED, MASKED, NMT, OBJECTION
+from docdecoder.training.calibration.examples import (
+    ERROR_RATES,
+    LabelledDocument,
+    LabelledVariable,
+)
 
 KINDS = ("pronoun", "gender", "clash", "term", "glossary")
 
 # The examples are few, so what is known of a signal's sign is not left to them.
-_FOR = {MASKED, NMT, CONTEXT, "aligned", "link", "network", "network_lead", "network_link"}
-_FOR |= {"no rival", "noun aligned", "fit", "fit share", "evidence", "same sentence", "agreeing"}
-_FOR |= {"uses", "definite", "use aligned", "use affinity", "person noun", "joins earlier"}
+_FOR = {
+    MASKED, NMT, CONTEXT, "fluency", "place", "aligned", "link", "network", "network_lead",
+    "network_link", "no rival", "noun aligned", "fit", "fit share", "evidence", "same sentence",
+    "agreeing", "uses", "definite", "use aligned", "use affinity", "person noun", "joins earlier",
+}  # fmt: skip
 _AGAINST = {
-    "unknown word",
-    "rival link",
-    "no link",
-    "nearer rival",
-    "far",
-    "nouns",
-    "leaves earlier",
-}
-_AGAINST |= {"crowd", "crowd at evidence", "other gender near"}
-_AGAINST |= {OBJECTION, "bystander", "stray", "guessed"}
-_AGAINST |= {"disagreeing", "own uses", "distance", "translations", "other noun", "other class"}
-_EXPECTED = {"stray": -4.0, "bystander": -2.0}  # rare and damning; other weights start from 0
+    OBJECTION, "unknown word", "rival link", "no link", "nearer rival", "far", "nouns",
+    "leaves earlier", "crowd", "crowd at evidence", "other gender near", "bystander", "stray",
+    "guessed", "own uses", "distance", "translations", "other noun", "other class", "unclear",
+}  # fmt: skip
+# Where a weight starts from if the data say little about it; the others start from 0. A sentence
+# hardly ever shows who "I" or "you" is, so these are expected to be wrong as often as pronouns.
+_PARTICIPANT = log_odds(ERROR_RATES["pronoun"][0]) - log_odds(ERROR_RATES["gender"][0])
+_EXPECTED = {"stray": -4.0, "bystander": -2.0, "participant": _PARTICIPANT}
 _PENALTY = 0.3  # on the square of a weight's distance from that
 _OFFSETS = ("bias", "unaware")
 _SLIGHT_PENALTY = 0.05  # on theirs, only so that they stay finite
-# Whoever states a gender expects it to be wrong as often as not, so the rate of errors drops out.
-_STATED = round(-log_odds(min(ERROR_RATES["gender"])), 3)
-# A sentence hardly ever shows who "I" or "you" is, so these are wrong as often as pronouns are.
-# The data have too little dialogue to learn that from, and the lines leave room for its harm.
-_PARTICIPANT = round(
-    log_odds(max(ERROR_RATES["pronoun"])) - log_odds(max(ERROR_RATES["gender"])), 3
-)
-
-_LEAST_LINE = 0.5  # a change has to be likelier to help than not
-_HARM_PER_1000 = 1.25  # right sentences that may change
-_IMPROVEMENTS = 0.7  # the share of edits that the reference bears out; it misses some right ones
-_FLOOR = 0.25
-_STEP = 0.01
+_UNJUDGED = 0.2  # the weight of each example's copy without the judges, as with --judge none
 
 
-def fit_calibration(examples: Sequence[LabelledEdit], right_sentences: int) -> Calibration:
-    examples = [one for one in examples if "participant" not in one.proposal.signals]
-    tables = {}
-    for kind in KINDS:
-        own = [example for example in examples if example.proposal.kind == kind]
-        if len({example.improves for example in own}) < 2:
-            raise UsageError(f"the data hold too few edits of the kind '{kind}' to learn from")
-        for masked, nmt in product((False, True), repeat=2):
-            unheard = [MASKED] * (not masked) + [NMT, CONTEXT] * (not nmt)
-            judges = dict.fromkeys([MASKED] * masked + [NMT] * nmt, 0.0)
-            # A kind of edit that the judge is never asked about needs no table with it.
-            if heard := [one for one in own if not masked or MASKED in one.proposal.signals]:
-                tables[table_name(kind, judges)] = _fit_table(heard, unheard)
-            if kind in ("gender", "clash") and heard:
-                tables[table_name(kind, judges)]["stated"] = _STATED
-    unlined = Calibration(tables, {}, _FLOOR)
-    draft = _draft_line(unlined, examples, right_sentences)
-    lines = {"draft": draft, "nbest": draft, "generated": _generated_line(unlined, examples)}
-    for name in (name for name in tables if name.startswith("gender")):
-        tables[name]["participant"] = _PARTICIPANT
-    return replace(unlined, lines=lines)
+def fit_calibration(documents: Sequence[LabelledDocument]) -> Calibration:
+    """The weights and the trust in each system's output depend on each other, so in two passes."""
+    planted = (var for one in documents if one.origin == "planted" for var in one.variables)
+    errors = sum(
+        place.weight * place.improves for var in _of_errors(planted) for place in var.places
+    )
+    right = sum(one.right_words for one in documents if one.origin == "right")
+    calibration = Calibration({}, round(errors / max(right, 1), 3) or 1.0)
+    for _ in range(2):
+        costs = [pair for one in documents for pair in _with_seed_costs(calibration, one)]
+        tables = {kind: _fit_table(kind, costs) for kind in KINDS}
+        calibration = replace(calibration, tables=tables)
+    return calibration
 
 
-def _fit_table(examples: Sequence[LabelledEdit], unheard: Sequence[str]) -> dict[str, float]:
-    """Weighted logistic regression, with bounds."""
+def _of_errors(variables: Iterable[LabelledVariable]) -> list[LabelledVariable]:
+    return [one for one in variables if one.kind in ERROR_KINDS and not one.stated]
+
+
+def evidence_for(calibration: Calibration, variable: LabelledVariable) -> float:
+    def total(signals: Signals) -> float:
+        return sum(calibration.nats(variable.kind, signals).values())
+
+    return combined(total(variable.signals), [total(one.signals) for one in variable.places])
+
+
+def _with_seed_costs(
+    calibration: Calibration, document: LabelledDocument
+) -> list[tuple[LabelledVariable, float]]:
+    """References and planted errors are weighted to make up one usual draft, at the usual cost."""
+    errors: dict[LabelledVariable, float] = {}
+    is_trusted = document.origin == "system" and bool(calibration.tables)
+    right = document.right_words * is_trusted
+    if is_trusted:
+        doubted = _of_errors(document.variables)
+        evidence = [evidence_for(calibration, one) for one in doubted]
+        errors = dict(zip(doubted, calibration.expected_errors(evidence, right), strict=True))
+    total = sum(errors.values())
+    return [
+        (one, 0.0 if one.stated else calibration.seed_cost(total - errors.get(one, 0.0), right))
+        for one in document.variables
+    ]
+
+
+def _fit_table(kind: str, costs: Iterable[tuple[LabelledVariable, float]]) -> dict[str, float]:
+    """Weighted logistic regression with bounds, in which a variable's places share one logit."""
     try:
         from scipy.optimize import minimize
     except ImportError:
         raise UsageError("this needs SciPy: install docdecoder with its extra 'train'") from None
-    rows = [terms(_without(example.proposal.signals, unheard)) for example in examples]
+    own = [(variable, cost) for variable, cost in costs if variable.kind == kind]
+    own += [(_unjudged(variable), cost) for variable, cost in own]
+    places = [place for variable, _ in own for place in variable.places]
+    if len({place.improves for place in places if place.weight}) < 2:
+        raise UsageError(f"the data hold too few edits of the kind '{kind}' to learn from")
+    rows = [*(variable.signals for variable, _ in own), *(place.signals for place in places)]
     names = sorted({name for row in rows for name, value in row.items() if value})
-    values = np.array([[row.get(name, 0.0) for name in names] for row in rows])  # [example, name]
-    labels = np.array([example.improves for example in examples], float)
-    counts = np.array([example.weight for example in examples])
+    names += ["participant"] * (kind == "gender" and "participant" not in names)
+    values = np.array([[row.get(name, 0.0) for name in names] for row in rows])
+    shared, local = values[: len(own)], values[len(own) :]  # [variable, name], [place, name]
+    owners = np.repeat(np.arange(len(own)), [len(variable.places) for variable, _ in own])
+    offsets = -np.array([cost for _, cost in own])
+    labels = np.array([place.improves for place in places], float)
+    counts = np.array([place.weight for place in places])
     penalties = np.array([_SLIGHT_PENALTY if name in _OFFSETS else _PENALTY for name in names])
     expected = np.array([_EXPECTED.get(name, 0.0) for name in names])
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        logits, moved = values @ weights, weights - expected
-        errors = 0.5 + 0.5 * np.tanh(logits / 2) - labels
+        scores, moved = local @ weights, weights - expected
+        follows = scores > -STRAY_COST
+        gains = offsets + shared @ weights + np.bincount(owners, np.maximum(scores, -STRAY_COST))
+        logits = gains[owners] + np.minimum(scores + STRAY_COST, 0)
+        errors = counts * (0.5 + 0.5 * np.tanh(logits / 2) - labels)
+        by_variable = np.bincount(owners, errors)
+        slope = shared.T @ by_variable + local.T @ np.where(follows, by_variable[owners], errors)
         total = counts @ (np.logaddexp(0, logits) - labels * logits) + penalties @ moved**2
-        return total, values.T @ (counts * errors) + 2 * penalties * moved
+        return total, slope + 2 * penalties * moved
 
     bounds = [(0 if name in _FOR else None, 0 if name in _AGAINST else None) for name in names]
-    best = minimize(loss, np.zeros(len(names)), jac=True, bounds=bounds, method="L-BFGS-B").x
+    best = minimize(loss, expected, jac=True, bounds=bounds, method="L-BFGS-B").x
     return {name: round(float(w), 3) for name, w in zip(names, best, strict=True) if round(w, 3)}
 
 
-def _without(signals: Signals, names: Sequence[str]) -> Signals:
+def _unjudged(variable: LabelledVariable) -> LabelledVariable:
+    places = [
+        place._replace(
+            signals=_without(place.signals, (MASKED, JUDGED, OBJECTION)),
+            weight=place.weight * _UNJUDGED,
+        )
+        for place in variable.places
+    ]
+    return replace(variable, places=places)
+
+
+def _without(signals: Mapping[str, float], names: Collection[str]) -> Signals:
     return {name: value for name, value in signals.items() if name not in names}
-
-
-def _chances(calibration: Calibration, examples: Sequence[LabelledEdit]) -> np.ndarray:
-    proposals = (example.proposal for example in examples)
-    return np.array([calibration.probability(one.kind, one.signals) for one in proposals])
-
-
-def _lines_from(lowest: float) -> Iterator[float]:
-    return (round(float(line), 2) for line in np.arange(lowest, 1, _STEP))
-
-
-def _draft_line(
-    calibration: Calibration, examples: Sequence[LabelledEdit], sentences: int
-) -> float:
-    """The lowest that leaves references alone often enough."""
-    chances = _chances(calibration, [one for one in examples if one.origin == "right"])
-    allowed = _HARM_PER_1000 * sentences / 1000
-    return next((line for line in _lines_from(_LEAST_LINE) if sum(chances >= line) <= allowed), 1.0)
-
-
-def _generated_line(calibration: Calibration, examples: Sequence[LabelledEdit]) -> float:
-    """The lowest from which enough of the edits of a model's own output are improvements."""
-    own = [one for one in examples if one.origin == "generated" and one.proposal.kind != "glossary"]
-    chances = _chances(calibration, own)
-    surplus = np.array([example.improves - _IMPROVEMENTS for example in own])
-    return next(line for line in (*_lines_from(_FLOOR), 1.0) if surplus[chances >= line].sum() >= 0)

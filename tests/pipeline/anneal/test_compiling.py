@@ -1,4 +1,4 @@
-"""The compiled search space against plain-Python scoring of whole candidates."""
+"""Compiled factors against plain-Python scoring."""
 
 from itertools import product
 
@@ -7,9 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docdecoder.analysis.parsers.unparsed import UnparsedAnalyzer
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.analysis.words import plain_sentence
 from docdecoder.features.factors import (
     AntecedentFactor,
     GroupFactor,
@@ -18,49 +16,9 @@ from docdecoder.features.factors import (
     evaluate,
 )
 from docdecoder.languages.forms import Reading
-from docdecoder.languages.registry import language_of
 from docdecoder.pipeline.anneal.compiling import add_factors
-from docdecoder.pipeline.anneal.pieces import SentencePieces
-from docdecoder.pipeline.propose.candidates import TargetLanguage
-from docdecoder.pipeline.propose.pool import SentencePool
 from docdecoder.search.problem import Options, Problem
 from docdecoder.search.rescoring import rescore
-from docdecoder.seeds.source import Source
-from docdecoder.seeds.units import Hypothesis, Unit
-
-TEXTS = st.lists(
-    st.sampled_from(["le", "la", "chat", "dort", "l'eau,"]), min_size=1, max_size=7
-).map(" ".join)
-
-
-def pool_of(texts, judged):
-    language = TargetLanguage("fr", UnparsedAnalyzer(language_of("fr").parsing))
-    unit = Unit(0, 0, Source(plain_sentence("a cat")))
-    hypotheses = [Hypothesis(text, -rank) for rank, text in enumerate(texts)]
-    pool = SentencePool(unit, hypotheses, language, judged=judged)
-    pool.add_hypotheses(to_all=True)
-    return pool
-
-
-@given(st.lists(TEXTS, min_size=1, max_size=4, unique=True), st.booleans(), st.booleans())
-def test_every_candidate_is_a_cover_with_its_own_score(texts, judged, optimistic):
-    pool = pool_of(texts, judged)
-    sentence = SentencePieces(pool, optimistic=optimistic, recombine=True)
-    for candidate in pool.candidates.values():
-        state = sentence.state_of(candidate)
-        pieces = [sentence.pieces[number] for number in state]
-        assert sentence.spell(state) == candidate.text
-        assert [p for one in pieces for p in range(one.start, one.end)] == [*range(sentence.length)]
-        assert (
-            sum(sentence.gain(piece, lambda one: one.score) for piece in pieces) == candidate.score
-        )
-
-
-def test_hypotheses_are_recombined_only_under_a_model():
-    texts = ["le chat dort ici", "la chat dort là"]
-    for judged, expected in ((True, {"la ", "là "}), (False, set())):
-        pieces = SentencePieces(pool_of(texts, judged), optimistic=True, recombine=True).pieces
-        assert {piece.text for piece in pieces if 0 < piece.share < 1} == expected
 
 
 @given(st.integers(0, 2**32 - 1))

@@ -85,7 +85,7 @@ def test_a_pronoun_that_stands_for_no_noun_falls_back():
     )
     (finding,) = Translator("de").check(text, draft=draft)
     assert (finding.words, finding.proposal) == ("Sie", "Es")
-    assert finding.reason == "Sie seems to stand for no noun of its gender"
+    assert finding.reason == '"Sie" seems to stand for no noun of its gender.'
 
 
 def test_a_pronoun_follows_an_earlier_one_whose_noun_is_out_of_sight(fake_judge):
@@ -94,7 +94,7 @@ def test_a_pronoun_follows_an_earlier_one_whose_noun_is_out_of_sight(fake_judge)
     draft = "Elles ont été vendues la semaine dernière. Ils étaient très vieux."
     finding = Translator("fr", confidence=1).check(text, draft=draft)[-1]
     assert finding.proposal == "Elles … vieilles"
-    assert finding.reason == "Elles agrees with the earlier Elles, sentence 1"
+    assert finding.reason == '"They" means the same as the earlier "Elles", line 1.'
 
 
 def test_a_noun_for_either_gender_is_not_swapped_for_another(cli, write):
@@ -179,22 +179,29 @@ def test_bad_flags(flags, message, cli, write):
     assert message in run.err
 
 
-def test_a_judge_is_spared_only_what_cannot_become_a_finding(fake_judge):
+def test_a_judge_is_not_asked_what_could_not_become_a_finding(fake_judge):
     lines = [
         TABLE,
-        ("The doctor is here. She is kind.", "Le médecin est ici. Elle est gentille."),
-        ("I saw the road. The road is long. A road ends.", "J'ai vu la route. La route est longue. Un chemin finit."),
-        ("The man left the house. He saw it fall.", "L'homme a quitté la maison. Il l'a vue tomber."),
-        ("The firm has a plan. It is hard to say why it failed.", "La firme a un plan. Il est dur de dire pourquoi il a échoué."),
-        ("The desk is by the lamp. It is said that it is old.", "Le bureau est près de la lampe. Il est dit qu'il est vieux."),
+        ("I saw the road. The road is long. The road ends.", "J'ai vu la route. La route est longue. Le chemin finit."),
     ]  # fmt: skip
     segments = [Segment(english, draft=french) for english, french in lines]
-    for margin in (-6.0, 6.0):
-        fake_judge.margin, outcomes = margin, []
-        for asks_all in (False, True):
-            fake_judge.asked.clear()
-            _, result = decode(*segments, given=True, all_signals=asks_all)
-            outcomes.append((result.findings, len(fake_judge.asked)))
-        (spared, fewer), (whole, more) = outcomes
-        assert spared == whole
-        assert fewer < more
+    asked = []
+    for asks_all in (False, True):
+        fake_judge.asked.clear()
+        decode(*segments, given=True, all_signals=asks_all)
+        asked.append({one.new for one in fake_judge.asked})
+    assert asked == [{"Elle est verte."}, {"Elle est verte.", "La route finit."}]
+
+
+def test_it_never_stands_for_a_person():
+    text, draft = "The nurse came. It was late.", "L'infirmière est venue. Il était en retard."
+    assert not Translator("fr", confidence=0).check(text, draft=draft)
+
+
+def test_many_hypotheses_under_a_language_model_do_not_stop_repairs(cli, write):
+    arpa = "\\data\\\nngram 1=3\n\\1-grams:\n-3\t<unk>\n-99\t<s>\n-1\t</s>\n\\end\\\n"
+    rows = ["0 ||| J'ai acheté une table. ||| 0", "1 ||| Il est vert. ||| 0"]
+    rows += [f"1 ||| Il est {'très ' * n}vert. ||| -{n}" for n in range(1, 80)]
+    source, nbest = write("in.en", "I bought a table.\nIt is green.\n"), write("n", "\n".join(rows))
+    run = cli("translate", source, "--to", "fr", "--nbest", nbest, "--lm", write("lm.arpa", arpa))
+    assert run.out.endswith("Elle est verte.\n")

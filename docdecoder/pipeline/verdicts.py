@@ -1,0 +1,127 @@
+"""A finding's id, and the user's verdict on it.
+
+A verdict belongs to a document, an English word and a kind of finding. So an id is four hashes: of
+the file's name; of the document's id, the word and the kind; of the words before; of those after.
+A verdict still applies when the words on one side have changed.
+"""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from functools import cached_property
+
+import regex
+
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.pipeline.passage import Passage
+from docdecoder.pipeline.propose.proposals import UNGRAMMATICAL, Proposal
+from docdecoder.pipeline.tasks import Task
+
+_NEIGHBOURS = 4  # words on each side, within the sentence or beyond it
+_NAME, _WHAT, _BEFORE, _AFTER = slice(0, 3), slice(3, 8), slice(8, 12), slice(12, 16)
+_NAMELESS = "000"  # a text that comes from no file may be any file's
+_WORD_OR_SIGN = regex.compile(r"[\p{L}\p{M}\p{N}]+['’]?|\X")
+
+
+def digest(value: object, digits: int) -> str:
+    return hashlib.blake2b(repr(value).encode(), digest_size=6).hexdigest()[:digits]
+
+
+class Verdicts:
+    def __init__(self, task: Task, passage: Passage) -> None:
+        self._task = task
+        self._passage = passage
+        self._name = digest(task.name, 3) if task.name else _NAMELESS
+
+    def attach(self, proposal: Proposal) -> None:
+        """An ungrammatical edit is another finding, since nobody has been shown the edit."""
+        sentence, released = proposal.word.sentence, []
+        if self._task.decisions and proposal.obstacle != UNGRAMMATICAL:
+            texts = (
+                self._passage.as_written(sentence, one) for one in (proposal.before, proposal.after)
+            )
+            name = (*self.sentence_name(sentence), *_changed_words(*texts))
+            released = [(*name, word) for word in proposal.words]
+        kind = proposal.kind + " unmended" * (proposal.obstacle == UNGRAMMATICAL)
+        words = [WordRef(sentence, word) for word in proposal.words]
+        proposal.id, proposal.accepted = self.find(words, kind, released)
+
+    def find(
+        self, words: Sequence[WordRef], kind: str, released: Iterable[object] = ()
+    ) -> tuple[str, bool | None]:
+        """A finding's id and verdict. One that has a verdict keeps the id that it was given under.
+
+        `released` is what 117be32 hashed for its id, since its decisions files hold nothing else.
+        """
+        ids = [self._id(word, kind) for word in words]
+        near = (one for id in ids for side in (_BEFORE, _AFTER) for one in self._near(id, side))
+        for id in (*ids, *near, *(digest(one, 12) for one in released)):
+            if id in self._task.decisions:
+                return id, self._task.decisions[id]
+        return ids[0], None
+
+    def sentence_name(self, index: int) -> tuple[str, int]:
+        """Its text, and which of the sentences with that text it is."""
+        return self._sentence_names[index]
+
+    def _id(self, place: WordRef, kind: str) -> str:
+        form, before, after = self._contexts.get(place, ("", place, place))
+        what = digest((self._task.document.id, form, kind), 5)
+        return self._name + what + digest(before, 4) + digest(after, 4)
+
+    def _near(self, id: str, side: slice) -> list[str]:
+        return [
+            one
+            for one in self._by_what[id[_WHAT]]
+            if one[side] == id[side] and len({one[_NAME], self._name} - {_NAMELESS}) < 2
+        ]
+
+    @cached_property
+    def _by_what(self) -> dict[str, list[str]]:
+        ids = defaultdict(list)
+        for id in self._task.decisions:
+            ids[id[_WHAT]].append(id)
+        return ids
+
+    @cached_property
+    def _contexts(self) -> dict[WordRef, tuple[str, object, object]]:
+        """Each side is numbered where it recurs, so that either tells the word from all others."""
+        places = [
+            (WordRef(number, index), word.form.lower())
+            for number, sentence in enumerate(self._passage.sentences)
+            for index, word in enumerate(sentence.words)
+        ]
+        forms = [form for _, form in places]
+        seen: Counter[tuple[str, ...]] = Counter()
+        contexts: dict[WordRef, tuple[str, object, object]] = {}
+        for at, (place, form) in enumerate(places):
+            before = ("before", *forms[max(at - _NEIGHBOURS, 0) : at + 1])
+            after = ("after", *forms[at : at + 1 + _NEIGHBOURS])
+            seen.update((before, after))
+            contexts[place] = form, (before, seen[before]), (after, seen[after])
+        return contexts
+
+    @cached_property
+    def _sentence_names(self) -> list[tuple[str, int]]:
+        seen: Counter[str] = Counter()
+        names = []
+        for text in map(self._passage.source_as_written, range(len(self._passage.units))):
+            seen[text] += 1
+            names.append((text, seen[text]))
+        return names
+
+
+def _changed_words(before: str, after: str) -> tuple[str, str]:
+    """As the ids of 117be32 have them. Any change here would lose its users their decisions."""
+    old, new = _WORD_OR_SIGN.findall(before), _WORD_OR_SIGN.findall(after)
+    runs: list[tuple[int, int, int, int]] = []
+    for tag, start, end, new_start, new_end in SequenceMatcher(None, old, new, False).get_opcodes():
+        if tag != "equal":
+            if runs and not "".join(old[runs[-1][1] : start]).strip():
+                start, _, new_start, _ = runs.pop()
+            runs.append((start, end, new_start, new_end))
+    return (
+        " … ".join("".join(old[start:end]).strip() for start, end, _, _ in runs),
+        " … ".join("".join(new[start:end]).strip() for _, _, start, end in runs),
+    )
