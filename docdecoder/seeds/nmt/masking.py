@@ -14,7 +14,9 @@ from docdecoder.seeds.source import EMOJI, Source, merge_spans
 
 _EDGE = rf"(?:{EMOJI}\s*)*"
 _LEADING = regex.compile(_EDGE)
-_TRAILING = regex.compile(rf"\s*{_EDGE}$")
+_NOTES = r"(?<=[.!?][”\"]?)(?:\[\w{1,3}\])+"  # "hurt.[3][4]" would lose its stop
+_LABEL_DOTS = r"(?<=^\w+(?: \w+){0,3})(?:…|\.\.\.)"  # "Loading…" would be copied
+_TRAILING = regex.compile(rf"(?:{_NOTES}|{_LABEL_DOTS})?\s*{_EDGE}$")
 _WORD_OR_SIGN = regex.compile(r"[\p{L}\p{M}\u00ad]+|\X")
 _AMOUNT = regex.compile(r"[$£€¥]\d[\d.,]*(?<=\d)")
 _QUOTATION_MARK = regex.compile(r"""["“”„]|«\s?|\s?»""")
@@ -40,7 +42,7 @@ class Mask:
         self, source: Source, knows: Callable[[str], bool], wording: Wording = Wording.PLAIN
     ) -> None:
         text = source.text
-        # Emoji at either end are no part of the sentence, so the model is spared them.
+        # Emoji and such at either end are no part of the sentence, so the model is spared them.
         start = _LEADING.match(text).end()
         end = max(start, _TRAILING.search(text, start).start())
         self._has_stop = wording is Wording.OPEN and bool(regex.search(r"\w\.$", text[start:end]))
@@ -114,7 +116,7 @@ class Mask:
     def restore(self, output: str) -> str:
         if self._is_quoted:
             output = _QUOTATION_MARK.sub("", output).strip()
-        if self._has_stop:
+        if self._after.startswith((".", "…")):
             output = output.removesuffix(".")
         originals = self._originals
         if self._is_shouted:
