@@ -10,15 +10,7 @@ import typer
 
 from docdecoder.cli import display
 from docdecoder.cli.eval.output import Resample, print_table
-from docdecoder.cli.experiments import (
-    Limit,
-    Reference,
-    Source,
-    SuiteName,
-    Sweep,
-    load_test_set,
-    open_runner,
-)
+from docdecoder.cli.experiments import Limit, Reference, Source, SuiteName, Sweep, open_experiment
 from docdecoder.cli.options import (
     SCORE,
     SEARCH,
@@ -32,7 +24,7 @@ from docdecoder.cli.options import (
     flag,
     with_decoder_options,
 )
-from docdecoder.core.errors import UsageError, describe_unknown
+from docdecoder.core.errors import UsageError, check_number, describe_unknown
 from docdecoder.core.progress import Progress
 from docdecoder.pipeline.options import DecoderOptions
 
@@ -58,8 +50,8 @@ def ablate(
         flag(
             SCORE,
             "NAME",
-            "Run only these rows beside full: seed, greedy, 'no gender', 'no resegment',"
-            " 'gender=4 terms=0'. Can be repeated.",
+            "Run only these rows beside full: seed, greedy, 'no gender', 'only gender',"
+            " 'no resegment', 'gender=4 terms=0'. Can be repeated.",
         ),
     ] = None,
     sweep: Sweep = None,
@@ -89,6 +81,9 @@ def ablate(
             "-o",
         ),
     ] = None,
+    outputs: Annotated[
+        Path | None, flag(_OUTPUT, "DIR", "Write each row's translation into this folder.")
+    ] = None,
     plot: Annotated[
         Path | None, flag(_OUTPUT, "FILE", "Draw the rows and the search as .png, .svg or .pdf.")
     ] = None,
@@ -97,37 +92,47 @@ def ablate(
     ] = False,
 ) -> None:
     """Measure what each feature, weight and operation is worth on a test set."""
-    from docdecoder.core.files import atomic_output
+    from docdecoder.core.files import atomic_output, make_folder
     from docdecoder.evaluation.ablation import tables
-    from docdecoder.evaluation.ablation.experiment import Experiment
+    from docdecoder.evaluation.ablation.outputs import RowOutputs
     from docdecoder.evaluation.ablation.settings import parse_sweeps, plan_settings
     from docdecoder.evaluation.scores.measures import Bootstrap
     from docdecoder.pipeline.jobs.files import refuse_overwriting
     from docdecoder.pipeline.jobs.inputs import SideFiles, given_gender
     from docdecoder.search.settings import OPERATIONS
 
-    if seeds < 1:
-        raise UsageError("--seeds must be at least 1")
+    check_number("--seeds", seeds, 1, whole=True)
     sweeps = parse_sweeps(sweep or ())
     side = SideFiles(
         nbest, draft, [given_gender(one) for one in gender or ()], genders, annotations
     )
-    options = replace(options, has_hypotheses=side.give_hypotheses)
     writers = {path: tables.writer_for(path) for path in output or ()}
-    refuse_overwriting([source, reference, *side.files, *options.files], [*writers, plot])
+    read = [source, reference, *side.files, *options.files]
+    refuse_overwriting(read, [*writers, plot])
     if plot:
         from docdecoder.evaluation.ablation import plots
 
         plots.check_plot_name(plot)
     with ExitStack() as stack:
         files = {path: stack.enter_context(atomic_output(path)) for path in writers}
-        runner = stack.enter_context(open_runner(ray, options))
-        signature = runner.signature(options)
+        opening = open_experiment(
+            options,
+            source,
+            reference,
+            suite,
+            side,
+            format=format,
+            limit=limit,
+            ray=ray,
+            aligned=bool(outputs),
+        )
+        experiment = stack.enter_context(opening)
+        signature, tasks = dict(experiment.signature), experiment.tasks
         operations = [
             one for name in without or () for one in (OPERATIONS if name == "all" else [name])
         ]
         settings = plan_settings(
-            options,
+            experiment.options,
             list(signature["weights"]),
             names=[" ".join(name.split()) for name in row or ()],
             sweeps=sweeps,
@@ -135,15 +140,19 @@ def ablate(
             operations=operations,
             greedy=greedy,
         )
-        test_set, tasks = load_test_set(
-            source, reference, suite, signature["to"], format=format, limit=limit, side=side
-        )
+        texts = RowOutputs(outputs, signature["to"], experiment.source) if outputs else None
+        if texts:
+            refuse_overwriting(read, [*writers, plot, *(texts.path(one.name) for one in settings)])
+            make_folder(texts.folder)
         sizes = [len(task.document.segments) for task in tasks]
         bootstrap = Bootstrap(resample, sizes)
         if column:  # a misspelt one should not come to light after hours
-            _check_columns(column, test_set.measure([["."] * size for size in sizes]))
+            _check_columns(column, experiment.suite.measure([["."] * size for size in sizes]))
         with _progress(sum(sizes), len(settings) * seeds, cached=options.cache) as progress:
-            rows = Experiment(runner, test_set, tasks, progress).compare(settings, seeds, bootstrap)
+            rows = replace(experiment, progress=progress).compare(settings, seeds, bootstrap)
+        if texts:
+            for one in rows:
+                texts.write(one.setting.name, one.outcome.results)
         signature |= {"test_set": suite or source.name, "documents": len(tasks), "seeds": seeds}
         signature["bootstrap"] = bootstrap.signature()
         usual = [name for name, one in rows[0].outcome.measures.items() if one.role == "score"]

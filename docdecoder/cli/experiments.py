@@ -4,6 +4,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, TextIO, cast
 
@@ -15,10 +16,9 @@ from docdecoder.core.errors import UsageError
 from docdecoder.pipeline.options import DecoderOptions
 
 if TYPE_CHECKING:
-    from docdecoder.evaluation.suites.base import Suite
+    from docdecoder.evaluation.ablation.experiment import Experiment
     from docdecoder.pipeline.jobs.inputs import SideFiles
     from docdecoder.pipeline.service import Runner
-    from docdecoder.pipeline.tasks import Task
 
 TEST_SET = "Test set"
 
@@ -71,22 +71,35 @@ class _MainThreadOutput:
         return getattr(self._output if is_main else sys.stderr, name)
 
 
-def load_test_set(
+@contextmanager
+def open_experiment(
+    options: DecoderOptions,
     source: Path,
     reference: Path | None,
     suite: str | None,
-    language: str,
+    side: "SideFiles",
     *,
     format: str | None,
     limit: int | None,
-    side: "SideFiles",
-) -> tuple["Suite", list["Task"]]:
+    ray: str | None = None,
+    aligned: bool = False,
+) -> Iterator["Experiment"]:
+    """`aligned` is for translations that will be written out, with their markup."""
+    from docdecoder.evaluation.ablation.experiment import Experiment
     from docdecoder.evaluation.ablation.test_sets import named_set, reference_set
+    from docdecoder.pipeline.jobs.inputs import Input
 
     if limit is not None and (limit < 1 or suite is None or side.give_hypotheses):
         raise UsageError("--limit takes a number from 1, with a --suite that a model translates")
-    if suite is not None and reference is None:
-        return named_set(suite, source, language, limit, side)
-    if reference is not None and suite is None:
-        return reference_set(source, reference, language, format, side)
-    raise UsageError("give either --ref or --suite")
+    if (suite is None) == (reference is None):
+        raise UsageError("give either --ref or --suite")
+    text = Input.open(source, format, side) if reference else None
+    is_seeded = not text.needs_translating if text else side.give_hypotheses
+    options = replace(options, has_hypotheses=is_seeded)
+    with open_runner(ray, options) as runner:
+        signature = runner.signature(options)
+        if text and reference:
+            test_set = reference_set(text, reference, signature["to"], aligned=aligned)
+        else:
+            test_set = named_set(suite or "", source, signature["to"], limit, side)
+        yield Experiment(runner, options, signature, *test_set, text)

@@ -12,12 +12,13 @@ from platformdirs import user_data_path
 from docdecoder.cli import display
 from docdecoder.cli.options import flag, with_options_for_each_language
 from docdecoder.cli.process import keep_torch_out
-from docdecoder.core.errors import DocdecoderError, UsageError
+from docdecoder.core.errors import DocdecoderError, UsageError, check_number
 from docdecoder.core.files import describe_os_error
 from docdecoder.pipeline.options import DecoderOptions
 
 _PANEL = "Server"
 _KEY = "DOCDECODER_API_KEY"
+_SHORTEST_KEEP = 0.001  # minutes
 
 
 @with_options_for_each_language
@@ -56,8 +57,8 @@ def serve(
     access = Access(os.environ.get(_KEY, "").strip() or None, origins)
     if access.key is None and not is_loopback(host):
         raise UsageError(f"other machines could use {host}, so set {_KEY} to a key first")
-    if keep_minutes <= 0 or not 0 <= port < 1 << 16:
-        raise UsageError("--keep-minutes must be above 0, and --port from 0 to 65535")
+    check_number("--keep-minutes", keep_minutes, _SHORTEST_KEEP)
+    check_number("--port", port, 0, 65535, whole=True)
     with _bound(host, port) as listener:  # a port that is taken is told before the long wait
         display.say("loading the models")
         keep_torch_out()

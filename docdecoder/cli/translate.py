@@ -26,7 +26,7 @@ from docdecoder.cli.options import (
     flag,
     with_decoder_options,
 )
-from docdecoder.core.errors import InputError, UsageError
+from docdecoder.core.errors import UsageError
 from docdecoder.pipeline.options import DecoderOptions
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ def translate(
     ] = False,
 ) -> None:
     """Translate English documents, each as a whole."""
-    from docdecoder.core.files import atomic_output
+    from docdecoder.core.files import atomic_output, make_folder
     from docdecoder.formats.base import FormatOptions
     from docdecoder.formats.side.decisions import load_decisions
     from docdecoder.pipeline.jobs.files import plan_outputs, refuse_overwriting
@@ -127,7 +127,7 @@ def translate(
             display.explain(str(source.source.path), result, findings)
 
     for folder in {target.parent for target in targets if output and target != output}:
-        _make_folder(folder)
+        make_folder(folder)
     with (
         atomic_output(write_nbest) if write_nbest else nullcontext() as nbest_file,
         open_runner(ray, options) as runner,
@@ -141,10 +141,3 @@ def translate(
         display.show_suggestions(response.findings)
     if response.errors:
         raise typer.Exit(1)
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(folder, None, f"cannot be made: {error.strerror}") from error

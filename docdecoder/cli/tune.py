@@ -11,15 +11,7 @@ from typing import Annotated
 import typer
 
 from docdecoder.cli import display
-from docdecoder.cli.experiments import (
-    Limit,
-    Reference,
-    Source,
-    SuiteName,
-    Sweep,
-    load_test_set,
-    open_runner,
-)
+from docdecoder.cli.experiments import Limit, Reference, Source, SuiteName, Sweep, open_experiment
 from docdecoder.cli.options import (
     SCORE,
     Draft,
@@ -31,7 +23,6 @@ from docdecoder.cli.options import (
     with_decoder_options,
 )
 from docdecoder.core.errors import InputError, UsageError
-from docdecoder.core.progress import ignore
 from docdecoder.pipeline.options import DecoderOptions
 
 
@@ -69,7 +60,6 @@ def tune(
     genders: Genders = None,
 ) -> None:
     """Tune weights on a development set and write them as a profile."""
-    from docdecoder.evaluation.ablation.experiment import Experiment
     from docdecoder.evaluation.ablation.settings import check_sweeps, parse_sweeps
     from docdecoder.evaluation.ablation.weight_tuning import default_sweeps, tune_weights
     from docdecoder.pipeline.jobs.files import refuse_overwriting
@@ -84,17 +74,14 @@ def tune(
             raise UsageError("give --for SCORE, or else --system, --ref and at least 2 --rounds")
         _tune_system(options, options.system, source, reference, output, rounds)
         return
-    options = replace(options, has_hypotheses=side.give_hypotheses)
-    with open_runner(None, options) as runner:
-        signature = runner.signature(options)
-        language, scale = signature["to"], signature["scale"] if options.system else None
+    with open_experiment(
+        options, source, reference, suite, side, format=format, limit=limit
+    ) as experiment:
+        options = experiment.options
+        scale = experiment.signature["scale"] if options.system else None
         start = _profile_weights(options)
         sweeps = parse_sweeps(sweep or ()) or default_sweeps(start)
         check_sweeps(sweeps, start)
-        test_set, tasks = load_test_set(
-            source, reference, suite, language, format=format, limit=limit, side=side
-        )
-        experiment = Experiment(runner, test_set, tasks, ignore)
         weights, best, seed = tune_weights(
             experiment.run, options, start, sweeps, objective, max_bleu_loss
         )

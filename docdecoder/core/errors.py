@@ -1,8 +1,11 @@
 """The errors that users can act on. Each message is one line."""
 
+import math
 from collections.abc import Iterable
 from difflib import get_close_matches
+from numbers import Integral, Real
 from os import PathLike
+from typing import cast
 
 
 class DocdecoderError(Exception):
@@ -55,3 +58,14 @@ def first_line(error: BaseException) -> str:
 
 def describe_error(error: BaseException) -> str:
     return f"{type(error).__name__}: {first_line(error)}"
+
+
+def check_number(
+    name: str, value: object, low: float, high: float = math.inf, *, whole: bool = False
+) -> None:
+    """Refuse an option's value unless it is a finite number within these bounds."""
+    is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
+    if not (is_number and low <= cast(float, value) <= high and value != math.inf):
+        kind = "a whole number" if whole else "a number"
+        bounds = f"of at least {low:,}" if high == math.inf else f"from {low:,} to {high:,}"
+        raise UsageError(f"{name} must be {kind} {bounds}, not {value!r}")

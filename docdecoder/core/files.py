@@ -129,6 +129,13 @@ def atomic_output(path: FilePath) -> Iterator[BinaryIO]:
         raise InputError(name, None, f"cannot write: {describe_os_error(error)}") from error
 
 
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(folder, None, f"cannot be made: {describe_os_error(error)}") from error
+
+
 def remove_partial_outputs(path: FilePath) -> None:
     """Clear away what killed processes left of an output."""
     target = Path(os.path.realpath(path))

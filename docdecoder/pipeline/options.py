@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from docdecoder.analysis.parsers.registry import PARSERS
 from docdecoder.core.document import GlossaryEntry
-from docdecoder.core.errors import UsageError, describe_unknown
+from docdecoder.core.errors import UsageError, check_number, describe_unknown
 from docdecoder.core.files import FilePath
 from docdecoder.core.formality import Formality
 from docdecoder.core.threads import usable_threads
@@ -25,6 +25,7 @@ _CHOICES = {
     "resolver": ("own", "stanza", "annotations"),
     "quotes": ("auto", "keep", *QUOTE_STYLES),
 }
+_LARGEST_COUNT = 2**62 - 1  # the kernel's counters have 64 bits
 _PLAIN_URL = re.compile(r"https?://(?:[\w.-]+|\[[\da-fA-F:]+\])(?::\d{1,5})?(?:/[^\s?#]*)?")
 
 
@@ -76,12 +77,11 @@ class DecoderOptions:
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in (None, *choices):
                 raise UsageError(describe_unknown(name, getattr(self, name), choices))
-        if self.confidence is not None and not 0 <= self.confidence <= 1:
-            raise UsageError(f"--confidence is a probability from 0 to 1, not {self.confidence}")
+        if self.confidence is not None:
+            check_number("--confidence", self.confidence, 0, 1)
         for name, least in (("steps", 0), ("seed", 0), ("threads", 1)):
-            value = getattr(self, name)
-            if value is not None and not least <= value < 2**62:
-                raise UsageError(f"--{name} must be at least {least} and below 2^62")
+            if (value := getattr(self, name)) is not None:
+                check_number(f"--{name}", value, least, _LARGEST_COUNT, whole=True)
 
     def _check_engine(self) -> None:
         if self.engine is None and (self.engine_url or self.engine_model):

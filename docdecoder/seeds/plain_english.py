@@ -29,10 +29,10 @@ def is_shouted(source: Source) -> bool:
     return text.isupper() and sum(map(str.isalpha, text)) >= _FEWEST_SHOUTED_LETTERS
 
 
-def calm_capitals(text: str, *, whole: bool) -> str:
+def truecase(text: str, *, whole: bool) -> str:
     """Write words in capitals as usual. If the text is not `whole` so, they may be acronyms."""
 
-    def calm(found: regex.Match[str]) -> str:
+    def recase(found: regex.Match[str]) -> str:
         word: str = found[0]
         is_known = word.lower().partition("'")[0] in word_list("en")
         if not whole and (len(word) < 3 or not is_known):
@@ -41,4 +41,4 @@ def calm_capitals(text: str, *, whole: bool) -> str:
         is_name = word.partition("'")[0] == "I" or (not is_known and len(word) > 3)
         return word.capitalize() if is_first or is_name else word.lower()
 
-    return str(_CAPITALS.sub(calm, text))
+    return str(_CAPITALS.sub(recase, text))

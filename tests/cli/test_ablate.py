@@ -1,10 +1,14 @@
 import csv
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import sacrebleu
 
+from docdecoder.core.document import TranslatedSegment
+from docdecoder.evaluation.ablation.outputs import RowOutputs
+from docdecoder.evaluation.suites.base import read_item_translations
 from docdecoder.pipeline.profiles import load_profile
 from docdecoder.search.settings import OPERATIONS
 
@@ -35,6 +39,40 @@ def test_each_row_equals_a_translate_run(cli, job):
         )
 
 
+def test_a_feature_alone_its_difference_and_its_translation(cli, job):
+    flags = "--row", "seed", "--row", "only gender", "--column", "chrf", "-o", "t.md", "-o", "t.csv"
+    found = rows(cli("ablate", *job(), "--ref", "mended.fr", "--json", *flags, "--outputs", "a/b"))
+    written = {path.name: path.read_text() for path in Path("a/b").iterdir()}
+    draft = Path("draft.fr").read_text()
+    assert written == {
+        "seed.fr": draft,
+        "full.fr": Path("mended.fr").read_text(),
+        "only-gender.fr": draft.replace("Le boulanger est fatigué", "La boulangère est fatiguée"),
+    }
+    alone, table = found["only gender"], Path("t.md").read_text()
+    assert f"| only gender | {alone['chrf']:.2f} {alone['chrf'] - 100:+.2f} [" in table
+    assert f"against seed: chrF {alone['chrf'] - found['seed']['chrf']:+.2f} [" in table
+    *_, last = csv.DictReader(Path("t.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert float(last["chrf_delta"]) == pytest.approx(alone["chrf"] - 100)
+
+
+def test_no_row_is_written_over_an_input(cli, job):
+    arguments = job()
+    Path("mended.fr").rename("full.fr")
+    run = cli("ablate", *arguments, "--ref", "full.fr", "--outputs", ".")
+    assert run.code == 1 and "full.fr: will not be written" in run.err
+
+
+def test_a_suites_rows_are_written_as_eval_reads_them(tmp_path):
+    def result(*texts):
+        return SimpleNamespace(segments=list(map(TranslatedSegment, texts)))
+
+    outputs = RowOutputs(tmp_path, "de", None)
+    for context in ((), ("Davor.",)):
+        outputs.write("no gender", [result(*context, "Eins."), result("Zwei.")])
+        assert read_item_translations(tmp_path / "no-gender.de", 2) == ["Eins.", "Zwei."]
+
+
 @pytest.fixture(params=["draft", "nbest", "nmt", "system"])
 def any_seed(request, job, write, fake_seeder, fake_judge):
     if request.param == "system":
@@ -52,6 +90,10 @@ def test_a_row_differs_from_full_in_its_own_setting_alone(cli, any_seed):
     found = rows(cli("ablate", *any_seed, "--without", "all", "--greedy", "--json"))
     assert found.pop("full")["steps"] > 0
     for name, row in found.items():
+        if name.startswith("only "):
+            off = {key.removeprefix("weights.") for key in row["differs_in"]}
+            assert off == {one[5:] for one in found if one.startswith("only ") and one != name}
+            continue
         part = name.removeprefix("no ")
         is_operation = part in OPERATIONS
         setting = f"search.proportions.{part}" if is_operation else f"weights.{part}"
@@ -107,7 +149,11 @@ def test_tuning_finds_a_weight_that_works(cli, job):
         (["--ref", "mended.fr", "--row", "no gendr"], "did you mean 'no gender'?"),
         (["--ref", "mended.fr", "--column", "blue"], "did you mean 'bleu'?"),
         (["--ref", "mended.fr", "--resample", "documents"], "did you mean 'document'?"),
-        (["--profile", "plain", "--profile", "default"], "give one --profile"),
+        (["--ref", "mended.fr", "--row", "only gendr"], "did you mean 'only gender'?"),
+        (
+            ["--ref", "mended.fr", "--profile", "plain", "--profile", "default"],
+            "give one --profile",
+        ),
         (["--ref", "mended.fr", "-o", "table.xls"], "must end in"),
     ],
 )

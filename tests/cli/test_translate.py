@@ -72,7 +72,7 @@ def test_a_folder_goes_to_a_folder(cli, write, tmp_path):
         (["--gender", "Kim=femal"], "did you mean 'female'?"),
         (["--gender", "Kim"], "NAME=female"),
         (["--to", "it"], "choose from de, es, fr"),
-        (["--steps", "-1"], "--steps must be at least 0"),
+        (["--steps", "-1"], "--steps must be a whole number from 0 to"),
         (["--segmentation"], "need a phrase-based --system"),
         (["--lm", "missing.arpa"], "missing.arpa"),
         (["--model", "./missing"], "there is no model folder"),

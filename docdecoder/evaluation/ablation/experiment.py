@@ -7,14 +7,21 @@ from operator import ne
 from statistics import stdev
 from typing import Any
 
-from docdecoder.core.progress import Progress
-from docdecoder.core.results import SearchLog
-from docdecoder.evaluation.ablation.settings import FULL_ROW, Setting, signature_differences
+from docdecoder.core.progress import Progress, ignore
+from docdecoder.core.results import DocumentResult, SearchLog
+from docdecoder.evaluation.ablation.settings import (
+    FULL_ROW,
+    SEED_ROW,
+    Setting,
+    signature_differences,
+)
 from docdecoder.evaluation.scores.measures import Bootstrap, Measure, ScoreGap
 from docdecoder.evaluation.suites.base import Suite
+from docdecoder.pipeline.jobs.inputs import Input
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.service import Runner, decode
 from docdecoder.pipeline.tasks import Task
+from docdecoder.seeds.remote.requests import count_failures
 
 _CURVE_POINTS = 50
 
@@ -30,6 +37,7 @@ class Outcome:
     steps: Counter[str]  # by operation
     curve: list[tuple[float, float]]  # (mean steps per document, gain over the seed)
     failed: tuple[str, ...]  # documents that were left untranslated
+    results: Sequence[DocumentResult]  # with little but their segments
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,7 @@ class ResultRow:
     outcome: Outcome  # for the first random seed
     spreads: Mapping[str, float]  # each measure's standard deviation over the random seeds
     differences: Mapping[str, ScoreGap]  # against `full`
+    against_seed: Mapping[str, ScoreGap]  # for a feature alone, if there is a `seed` row
     differs_in: Mapping[str, tuple[Any, Any]]  # by setting, its value in `full` and here
     other_seeds: int  # sentences whose seed is not that of `full`
     note: str  # what a reader must know before drawing a conclusion
@@ -46,9 +55,12 @@ class ResultRow:
 @dataclass(frozen=True)
 class Experiment:
     runner: Runner
+    options: DecoderOptions  # those of `full`
+    signature: Mapping[str, Any]  # likewise
     suite: Suite
     tasks: Sequence[Task]
-    progress: Progress  # counts segments
+    source: Input | None  # unless the suite reads its own files
+    progress: Progress = ignore  # counts segments
 
     def run(self, options: DecoderOptions) -> Outcome:
         results = decode(self.runner, options, self.tasks, self.progress)
@@ -60,7 +72,8 @@ class Experiment:
             seeds=[sentence.seed for result in results for sentence in result.sentences],
             steps=sum((Counter(result.search.attempted) for result in results), Counter()),
             curve=_curve([result.search for result in results]),
-            failed=tuple(result.id for result in results if result.error),
+            failed=tuple(result.id for result in results if result.error or count_failures(result)),
+            results=[replace(one, sentences=(), findings=(), people=()) for one in results],
         )
 
     def compare(
@@ -82,7 +95,11 @@ class Experiment:
             other_seeds = sum(map(ne, own.seeds, full.seeds))
             note = _note(setting, bool(differs_in), other_seeds, full) if baseline else ""
             gaps = bootstrap.compare(own.measures, baseline)
-            rows.append(ResultRow(setting, own, spreads, gaps, differs_in, other_seeds, note))
+            seed = next((row.outcome for row in rows if row.setting.name == SEED_ROW), None)
+            gains = bootstrap.compare(own.measures, seed.measures) if seed and setting.alone else {}
+            rows.append(
+                ResultRow(setting, own, spreads, gaps, gains, differs_in, other_seeds, note)
+            )
         return rows
 
     def _repeat(self, setting: Setting, seeds: int) -> list[Outcome]:

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from docdecoder.core.errors import UsageError, describe_unknown
-from docdecoder.features.registry import feature_names
+from docdecoder.features.registry import document_feature_names, feature_names
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.search.settings import OPERATIONS
 
@@ -20,6 +20,7 @@ class Setting:
     name: str
     options: DecoderOptions
     swept: Mapping[str, float] = field(default_factory=dict)
+    alone: str | None = None  # the one document feature that is on
 
 
 def parse_sweeps(texts: Iterable[str]) -> dict[str, list[float]]:
@@ -58,7 +59,10 @@ def plan_settings(
     operations: Sequence[str] = (),
     greedy: bool = False,
 ) -> list[Setting]:
-    """Without `names` or sweeps, there is a row for each feature switched off."""
+    """Without `names` or sweeps, there is a row for each feature switched off.
+
+    A document feature also gets one in which it is alone, as two may cover for each other.
+    """
     check_sweeps(sweeps, in_use)
     for operation in operations:
         if operation not in OPERATIONS:
@@ -67,7 +71,13 @@ def plan_settings(
         points = [dict(zip(sweeps, point, strict=True)) for point in product(*sweeps.values())]
     else:
         points = [{name: value} for name, values in sweeps.items() for value in values]
-    features = [] if sweeps else [f"no {name}" for name in in_use if name != "seed"]
+    documentary = _document_features(in_use)
+    features = [
+        f"{kind} {name}"
+        for name in (() if sweeps else in_use)
+        for kind in ("no", "only")
+        if name != "seed" and (kind == "no" or name in documentary)
+    ]
     first = [SEED_ROW] if SEED_ROW in names or not names else []
     rows = [
         *(*first, FULL_ROW, *(names or features)),
@@ -78,6 +88,10 @@ def plan_settings(
     return [_setting(name, options, in_use) for name in dict.fromkeys(rows)]
 
 
+def _document_features(in_use: Sequence[str]) -> list[str]:
+    return [name for name in document_feature_names() if name in in_use]
+
+
 def _setting(name: str, options: DecoderOptions, in_use: Sequence[str]) -> Setting:
     if "=" in name:
         sweeps = parse_sweeps(name.split())
@@ -86,6 +100,11 @@ def _setting(name: str, options: DecoderOptions, in_use: Sequence[str]) -> Setti
             raise UsageError(f"the row '{name}' has several values of one weight; use --sweep")
         point = {feature: values[0] for feature, values in sweeps.items()}
         return Setting(name, with_weights(options, point), point)
+    documentary = _document_features(in_use)
+    alone = {f"only {one}": one for one in documentary}
+    if name in alone:
+        others = {one: 0.0 for one in documentary if one != alone[name]}
+        return Setting(name, with_weights(options, others), alone=alone[name])
     rows = {
         SEED_ROW: replace(options, steps=0),
         FULL_ROW: options,
@@ -94,7 +113,7 @@ def _setting(name: str, options: DecoderOptions, in_use: Sequence[str]) -> Setti
         **{f"no {one}": replace(options, disabled_operations=(one,)) for one in OPERATIONS},
     }
     if name not in rows:
-        raise UsageError(describe_unknown("row", name, rows))
+        raise UsageError(describe_unknown("row", name, [*rows, *alone]))
     return Setting(name, rows[name])
 
 

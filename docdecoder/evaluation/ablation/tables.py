@@ -10,6 +10,7 @@ from typing import Any
 
 from docdecoder.core.errors import UsageError
 from docdecoder.evaluation.ablation.experiment import ResultRow
+from docdecoder.evaluation.scores.measures import ScoreGap
 from docdecoder.formats.side.tables import write_csv
 
 ABLATION_VERSION = 1
@@ -30,7 +31,7 @@ class Ablation:
     signature: Mapping[str, Any]
 
     def cells(self, separator: str = " ") -> list[list[str]]:
-        """The table, its headings first. `separator` comes before a cell's interval."""
+        """The table, its headings first. `separator` comes before a cell's difference and its p."""
         headings = ["setting", *map(heading, self.columns), "changed", "model score", "steps"]
         body = [
             [
@@ -47,13 +48,22 @@ class Ablation:
     def notes(self) -> list[str]:
         """The legend, then what each row changed."""
         notes = [
-            "In brackets: the 95% interval of the difference from full, and its two-sided p-value,"
-            f" by paired bootstrap over {self.signature['bootstrap']['unit']}s."
+            "After each score: its difference from full, the 95% interval of that and its two-sided"
+            f" p-value, by paired bootstrap over {self.signature['bootstrap']['unit']}s."
         ]
         if late := [n for n in self.signature["edits_only"] if n in self.signature["weights"]]:
             notes.append(f"Not in the search on the phrase table, but after it: {', '.join(late)}.")
         for row in self.rows:
-            if parts := list(filter(None, (_describe_differences(row), row.note))):
+            changed = "the other document features are off" if row.setting.alone else ""
+            gains = (
+                f"{heading(name)} {_describe_gap(gap)}"
+                for name in self.columns
+                if (gap := row.against_seed.get(name))
+            )
+            gained = "against seed: " * bool(row.against_seed) + ", ".join(gains)
+            if parts := list(
+                filter(None, (changed or _describe_differences(row), gained, row.note))
+            ):
                 notes.append(f"{row.setting.name}: {'; '.join(parts)}")
         return notes
 
@@ -80,9 +90,13 @@ def _cell(row: ResultRow, name: str, separator: str) -> str:
     text = str(measure.score) if measure.role == "count" else f"{measure.score:.2f}"
     if name in row.spreads:
         text += f" ±{row.spreads[name]:.2f}"
-    if (gap := row.differences.get(name)) and (gap.low or gap.high):
-        text += f"{separator}[{gap.low:+.2f}, {gap.high:+.2f}]{separator}p={gap.p:.3f}"
+    if (gap := row.differences.get(name)) and (gap.delta or gap.low or gap.high):
+        text += separator + _describe_gap(gap, separator)
     return text
+
+
+def _describe_gap(gap: ScoreGap, separator: str = " ") -> str:
+    return f"{gap.delta:+.2f} [{gap.low:+.2f}, {gap.high:+.2f}]{separator}p={gap.p:.3f}"
 
 
 def _describe_differences(row: ResultRow) -> str:
@@ -116,6 +130,7 @@ def as_json(ablation: Ablation) -> str:
             "operations": row.outcome.steps,
             "spread": row.spreads,
             "against_full": {name: one._asdict() for name, one in row.differences.items()},
+            "against_seed": {name: one._asdict() for name, one in row.against_seed.items()},
         }
         for row in ablation.rows
     ]
@@ -127,11 +142,12 @@ def _as_csv(ablation: Ablation) -> str:
     records = []
     for row in ablation.rows:
         record = _record(row) | {"differs_in": _describe_differences(row)}
+        deltas = {}
         for name in (n for n, one in row.outcome.measures.items() if one.role != "count"):
-            _, low, high, p = row.differences.get(name, ("",) * 4)
+            deltas[f"{name}_delta"], low, high, p = row.differences.get(name, ("",) * 4)
             own = {"spread": row.spreads.get(name, ""), "low": low, "high": high, "p": p}
             record |= {f"{name}_{suffix}": value for suffix, value in own.items()}
-        records.append(record | {"signature": json.dumps(ablation.signature)})
+        records.append(record | {"signature": json.dumps(ablation.signature)} | deltas)
     out = io.BytesIO()
     write_csv(out, [list(records[0]), *(list(record.values()) for record in records)])
     return out.getvalue().decode()

@@ -1,5 +1,6 @@
 """A test set as the decoder's tasks, together with its scorer."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,16 +14,20 @@ from docdecoder.formats.sources import open_source
 from docdecoder.pipeline.jobs.inputs import Input, SideFiles
 from docdecoder.pipeline.tasks import Task, attach_nbest, make_tasks
 
+_log = logging.getLogger(__name__)
+
 
 def reference_set(
-    source: Path, reference: Path, language: str, format: str | None, side: SideFiles
+    source: Input, reference: Path, language: str, *, aligned: bool
 ) -> tuple[Suite, list[Task]]:
-    opened = open_source(source, format)
-    tasks = [replace(task, aligned=False) for task in Input(opened, side).tasks()]
-    if not tasks:
-        raise InputError(source, None, "has no text")
-    documents = list(opened.documents())
-    references = read_counterparts(documents, reference, opened.format, "reference")
+    """Word links take time, and only a translation that is written out has to be `aligned`."""
+    if not source.segments:
+        raise InputError(source.source.path, None, "has no text")
+    for warning in source.pair_drafts(language):
+        _log.warning("%s", warning)
+    tasks = [replace(task, aligned=aligned and task.aligned) for task in source.tasks()]
+    documents = list(source.source.documents())
+    references = read_counterparts(documents, reference, source.source.format, "reference")
     return ParallelSet(documents, references, language), tasks
 
 

@@ -9,7 +9,7 @@ import regex
 
 from docdecoder.analysis.words import without_accents
 from docdecoder.core.document import Span
-from docdecoder.seeds.plain_english import calm_capitals, fold_signs, is_shouted
+from docdecoder.seeds.plain_english import fold_signs, is_shouted, truecase
 from docdecoder.seeds.source import EMOJI, Source, merge_spans
 
 _EDGE = rf"(?:{EMOJI}\s*)*"
@@ -39,7 +39,10 @@ class Mask:
     """A sentence as the model gets to see it."""
 
     def __init__(
-        self, source: Source, knows: Callable[[str], bool], wording: Wording = Wording.PLAIN
+        self,
+        source: Source,
+        knows: Callable[[str], bool],
+        wording: Wording = Wording.PLAIN,
     ) -> None:
         text = source.text
         # Emoji and such at either end are no part of the sentence, so the model is spared them.
@@ -53,7 +56,7 @@ class Mask:
         self._required: list[str] = []  # stand-ins, once for each time that they occur
         shown = self._with_stand_ins(source, Span(start, end - self._has_stop), knows, wording)
         if self._is_shouted or wording is Wording.OPEN:
-            shown = calm_capitals(shown, whole=self._is_shouted)
+            shown = truecase(shown, whole=self._is_shouted)
         self.text = f'"{shown}"' if self._is_quoted else shown
 
     def _with_stand_ins(
@@ -128,7 +131,7 @@ class Mask:
         text = translation.removeprefix(self._before).removesuffix(self._after)
         for stand_in, original in self._originals.items():
             text = text.replace(original, stand_in, 1)
-        return calm_capitals(text, whole=True) if self._is_shouted else text
+        return truecase(text, whole=True) if self._is_shouted else text
 
 
 def _counted_number(source: Source, span: Span) -> str | None:

@@ -35,7 +35,7 @@ class MendRequest(TranslateRequest):
     draft: str = Field(description="The translation, in the text's format.")
 
 
-class Findings(BaseModel):
+class CheckReply(BaseModel):
     version: int = DECISIONS_VERSION
     findings: list[FindingResult]
     people: list[PersonResult]
@@ -43,26 +43,26 @@ class Findings(BaseModel):
     errors: list[str] = Field(description="The warnings of text that could not be processed.")
 
 
-class Translation(Findings):
+class TranslateReply(CheckReply):
     text: str = Field(description="In the request's format; for DOCX, in base64.")
 
 
 @router.post("/translate")
-async def translate(server: Server, request: TranslateRequest) -> Translation:
+async def translate(server: Server, request: TranslateRequest) -> TranslateReply:
     """Translate a document."""
     return _translation(await _process(server, request, None))
 
 
 @router.post("/mend")
-async def mend(server: Server, request: MendRequest) -> Translation:
+async def mend(server: Server, request: MendRequest) -> TranslateReply:
     """Make the sure changes in a draft, and suggest the others."""
     return _translation(await _process(server, request, request.draft))
 
 
 @router.post("/check")
-async def check(server: Server, request: CheckRequest) -> Findings:
+async def check(server: Server, request: CheckRequest) -> CheckReply:
     """List what looks wrong in a draft, and change nothing."""
-    return Findings(**_found(await _process(server, request, request.draft, "check")))
+    return CheckReply(**_found(await _process(server, request, request.draft, "check")))
 
 
 async def _process(
@@ -99,6 +99,6 @@ def _found(response: Response) -> dict[str, Any]:
     }
 
 
-def _translation(response: Response) -> Translation:
+def _translation(response: Response) -> TranslateReply:
     data = base64.b64encode(response.data) if response.is_binary else response.data
-    return Translation(text=data.decode(), **_found(response))
+    return TranslateReply(text=data.decode(), **_found(response))
