@@ -13,12 +13,12 @@ from docdecoder.core.formality import Formality
 from docdecoder.formats.base import FormatOptions, SourceFile
 from docdecoder.formats.side.decisions import load_decisions
 from docdecoder.formats.sources import open_source
+from docdecoder.pipeline.glossaries import load_glossary
 from docdecoder.pipeline.jobs.inputs import Input, SideFiles
 from docdecoder.pipeline.jobs.processing import process
 from docdecoder.pipeline.jobs.request import Request, Response
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.service import Service
-from docdecoder.pipeline.setup import load_glossary
 
 _log = logging.getLogger(__name__)
 
@@ -49,6 +49,8 @@ class Finding:
     proposal: str | None
     probability: float | None  # that the edit is an improvement
     reason: str
+    group: str = ""  # shared by the findings that follow from one fact, such as a person's gender
+    advisory: bool = False  # a matter of taste, and no error
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,8 @@ def check(
 ) -> None:
     """List what looks wrong in a translation, and change nothing.
 
-    The exit status is 3 if there are findings. No NMT model runs unless --model names one.
+    The exit status is 3 if there are findings, other than matters of taste.
+    No NMT model runs unless --model names one.
     """
     from docdecoder.core.files import atomic_output
     from docdecoder.formats.reports.findings import findings_json
@@ -96,4 +97,5 @@ def check(
         display.output(display.finding_lines(open_findings, sentences=explain))
     if findings or not response.errors:
         display.say(display.tally(findings) or "no findings")
-    raise typer.Exit(1 if response.errors else _HAS_FINDINGS if open_findings else 0)
+    has_faults = any(not one.finding.advisory for one in open_findings)
+    raise typer.Exit(1 if response.errors else _HAS_FINDINGS if has_faults else 0)

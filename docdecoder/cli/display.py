@@ -6,9 +6,10 @@ import re
 import sys
 import time
 import traceback
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -105,10 +106,16 @@ def _progress_lines(description: str, total: float) -> Progress:
 
 
 def finding_lines(findings: Iterable["FiledFinding"], *, sentences: bool) -> Iterator[str]:
-    for finding in findings:
-        yield printable(finding.line())
-        if sentences:
-            yield from map(printable, finding.sentence_lines())
+    """A group's first finding has the reason, and its other places follow, indented."""
+    groups = defaultdict(list)
+    for number, one in enumerate(findings):
+        groups[one.file, one.document, one.finding.group or number].append(one)
+    for first, *others in groups.values():
+        alike = (one._replace(finding=replace(one.finding, reason="likewise")) for one in others)
+        for one in (first, *alike):
+            yield printable("  " * (one is not first) + one.line())
+            if sentences:
+                yield from map(printable, one.sentence_lines())
 
 
 def tally(findings: Iterable["FiledFinding"]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from docdecoder.core.errors import UsageError, describe_unknown
+from docdecoder.core.errors import UsageError, check_number, describe_unknown
 
 _DEFAULT_PROPORTIONS = {
     "change-phrase-translation": 0.25,
@@ -39,13 +39,13 @@ class SearchSettings:
 
     def __post_init__(self) -> None:
         if self.steps is not None:
-            _check_number("steps", self.steps, 0, MAX_STEPS, whole=True)
+            check_number("steps", self.steps, 0, MAX_STEPS, whole=True)
         if self.patience is not None:
-            _check_number("patience", self.patience, 1, MAX_STEPS, whole=True)
+            check_number("patience", self.patience, 1, MAX_STEPS, whole=True)
         if self.decay is not None:
-            _check_number("decay", self.decay, 0, 1)
-        _check_number("effort", self.effort, 0, 10**6)
-        _check_number("temperature", self.temperature, 0, 10**6)
+            check_number("decay", self.decay, 0, 1)
+        check_number("effort", self.effort, 0, 10**6)
+        check_number("temperature", self.temperature, 0, 10**6)
         if not isinstance(self.informed, bool):
             raise UsageError(f"informed must be true or false, not {self.informed!r}")
         _check_proportions(self.proportions)
@@ -60,19 +60,12 @@ class SearchSettings:
         return cls(**table)
 
 
-def _check_number(name: str, value: object, low: int, high: float, whole: bool = False) -> None:
-    kinds = (int,) if whole else (int, float)
-    if isinstance(value, bool) or not isinstance(value, kinds) or not low <= value <= high:
-        kind = "a whole number" if whole else "a number"
-        raise UsageError(f"{name} must be {kind} from {low} to {high:,}, not {value!r}")
-
-
 def _check_proportions(proportions: object) -> None:
     if not isinstance(proportions, Mapping):
         raise UsageError("proportions must be a table of operations and their shares")
     for name, share in proportions.items():
         if name not in OPERATIONS:
             raise UsageError(describe_unknown("operation", name, OPERATIONS))
-        _check_number(f"the share of {name}", share, 0, 10**6)
+        check_number(f"the share of {name}", share, 0, 10**6)
     if math.fsum(proportions.values()) == 0:
         raise UsageError("at least one operation needs a share above 0")

@@ -16,8 +16,8 @@ from pydantic import BaseModel, ValidationError
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath, atomic_output
 from docdecoder.formats.side.glossary import read_glossary
+from docdecoder.pipeline.glossaries import load_glossary
 from docdecoder.pipeline.options import DecoderOptions
-from docdecoder.pipeline.setup import load_glossary
 from docdecoder.server import limits
 from docdecoder.server.errors import Refusal
 

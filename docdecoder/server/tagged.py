@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from itertools import repeat
 from typing import NamedTuple
 
-from docdecoder.core.document import TranslatedSegment
+from docdecoder.core.document import Replacement, TranslatedSegment
 from docdecoder.formats.base import PlacedDocument, Slot, SplicedFile
 from docdecoder.formats.drafts import Match
-from docdecoder.formats.editing.edits import Edit
 from docdecoder.formats.html.elements import DIVIDER
 from docdecoder.formats.markup.inline import Kind, Piece
 from docdecoder.formats.markup.xmltree import Element, escape, parse_xml
@@ -43,8 +42,8 @@ class XmlFragment(SplicedFile):
         message = Message(with_labels(pieces, label_placeholders(pieces)), escape)
         self.needs_links = any(run.inline.needs_links for run in message.runs)
 
-        def edits(translations: Iterable[TranslatedSegment]) -> list[Edit]:
-            return [Edit(start, len(self._text), message.render(list(translations)))]
+        def edits(translations: Iterable[TranslatedSegment]) -> list[Replacement]:
+            return [Replacement(start, len(self._text), message.render(list(translations)))]
 
         segments = [run.inline.segment(()) for run in message.runs]
         return [("1", Slot.together(segments, edits, repeat(None)))]

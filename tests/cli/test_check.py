@@ -1,11 +1,14 @@
 """Findings and decisions. --confidence 1 makes every edit a suggestion, and 0 a change."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import docdecoder
+from docdecoder.pipeline import batch
+from docdecoder.pipeline.explain import explain
 from docdecoder.seeds.nmt import seeder
 
 SUGGEST, MAKE = ("--confidence", 1), ("--confidence", 0)
@@ -32,11 +35,33 @@ def test_a_line_for_each_finding_and_no_file_is_touched(confidence, kind, cli, j
     first, second = run.out.splitlines()
     assert run.code == 3
     assert first.startswith(f"{arguments[-1]}: ")
-    for part in (f": {kind}: ", "verte", "%)", "agrees with table"):
+    for part in (f": {kind}: ", "verte", "%)", 'stands for "table"'):
         assert part in first
     assert "boulangère" in second
     assert run.err.endswith(f"2 {kind}s\n")
     assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_group_has_one_reason_in_text_and_a_finding_for_each_place_in_json(cli, write):
+    source = write("in.en", "I am tired.\nWe paid 85 euros.\nI am happy.\n")
+    draft = write("in.fr", "Je suis fatigué.\nNous avons payé.\nJe suis heureux.\n")
+    arguments = ("check", source, "--to", "fr", "--draft", draft, "--gender", "I=female")
+    tired, number, happy = json.loads(cli(*arguments, "--json").out)["findings"]
+    assert tired["group"] == happy["group"] != number["group"]
+    first, second, third = cli(*arguments).out.splitlines()
+    assert tired["reason"] in first and "85" in third
+    assert second.startswith(f"  {draft}: line 3: ") and happy["id"] in second
+    assert happy["reason"] not in second
+
+
+def test_a_matter_of_taste_is_listed_with_status_0(cli, job, monkeypatch):
+    def advisory(document):
+        result = explain(document)
+        return replace(result, findings=[replace(one, advisory=True) for one in result.findings])
+
+    monkeypatch.setattr(batch, "explain", advisory)
+    run = cli("check", *job())
+    assert (run.code, len(run.out.splitlines())) == (0, 2)
 
 
 def test_a_right_translation_has_no_findings(cli, job):

@@ -30,7 +30,7 @@ def test_the_report_in_a_browser(cli, write):
             assert page.locator(f"{table} ins").all_inner_texts() == ["Elle", "verte"]
         assert page.locator(".kind").all_inner_texts() == ["change", "omission"]
         assert SCRIPT in page.inner_text(".findings")
-        assert "Elle agrees with table, sentence 1" in page.inner_text("#d1-2")
+        assert 'stands for "table"' in page.inner_text("#d1-2")
         assert "--gender judge=female" in page.inner_text(".people")
         assert page.locator("svg polyline").count() == 2
         page.check("#only-changes")

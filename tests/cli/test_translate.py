@@ -20,7 +20,7 @@ def test_output_report_and_explanation(cli, job):
     assert (run.code, run.out) == (0, "")
     assert Path("out.fr").read_text() == Path("mended.fr").read_text()
     assert "+ Elle est verte." in run.err
-    assert "Elle agrees with table, sentence 1" in run.err
+    assert '"It" stands for "table", which is feminine, line 1.' in run.err
     report = json.loads(Path("report.json").read_text())
     assert {"versions", "models", "weights", "seed"} <= set(report["signature"])
     assert report["seconds"]["search"] > 0
@@ -200,4 +200,4 @@ def test_a_word_draft_is_mended_with_tracked_changes(cli, save, fake_judge):
     data = Path("out.docx").read_bytes()
     assert word.shown(data) == "J'ai acheté une table. Elle est verte."
     assert word.shown(data, "//w:delText") == "Ilvert"
-    assert "agrees with table" in word.shown(data, name="word/comments.xml")
+    assert 'stands for "table"' in word.shown(data, name="word/comments.xml")

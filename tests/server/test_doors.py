@@ -1,5 +1,6 @@
 """The server gives what the command line and the Python API give, and keeps nobody's text."""
 
+import json
 import logging
 import tempfile
 from contextlib import contextmanager
@@ -51,6 +52,19 @@ def test_every_door_gives_the_same(format, text, draft, warning, cli, write, tmp
     assert run.out == called.text == served["text"] == draft
     for told in (run.err, " ".join(called.warnings), " ".join(served["warnings"])):
         assert warning in told
+
+
+def test_a_files_findings_have_the_same_ids_at_every_door(cli, write, tmp_path):
+    text, draft = "I am tired.", "Je suis fatigué."
+    files = write("deep/a.txt", text), "--draft", write("b.txt", draft)
+    listed = cli("check", *files, "--to", "fr", "--gender", "I=female", "--json").out
+    given = {"draft": draft, "genders": {"I": "female"}}
+    own, other = (Translator("fr").check(text, **given, name=name) for name in ("a.txt", "c.txt"))
+    with client(tmp_path) as http:
+        body = given | {"to": "fr", "text": text, "name": "a.txt"}
+        served = http.post("/api/v1/check", json=body).text
+    ids = [json.loads(one)["findings"][0]["id"] for one in (listed, served)]
+    assert ids == [own[0].id] * 2 and own[0].id != other[0].id
 
 
 def test_an_empty_draft_segment_starts_no_engine(tmp_path, monkeypatch):

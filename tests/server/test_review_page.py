@@ -43,7 +43,7 @@ def test_reviewing_by_mouse_and_keyboard(page, url):
     page.on("request", lambda request: requests.append(request.url))
     start(page, url)
     expect(page.locator("#d1-2 ins")).to_have_text(["Elle", "verte"])
-    expect(page.locator("#d1-2 .finding")).to_contain_text("agrees with table")
+    expect(page.locator("#d1-2 .finding")).to_contain_text('stands for "table"')
     assert page.locator("#review img").count() == 0
     page.keyboard.press("j")
     page.keyboard.press("e")

@@ -16,12 +16,11 @@ from docdecoder.formats.side.genders import EVERY_DOCUMENT, read_genders
 from docdecoder.formats.sources import open_source
 from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.registry import LANGUAGES
-from docdecoder.pipeline.pairing import PairedSource
+from docdecoder.pipeline.pairing import PairedSource, naming_first_gap
 from docdecoder.pipeline.tasks import (
     BATCH_SEGMENTS,
     Task,
     attach_annotations,
-    attach_decisions,
     attach_nbest,
     make_tasks,
 )
@@ -90,12 +89,13 @@ class Input:
         self._common_genders = (*side.genders, *self._genders.pop(EVERY_DOCUMENT, ()))
         self._annotations = read_annotations(side.annotations) if side.annotations else None
         self._piped: list[Task] | None = None
-        if side.nbest and not side.nbest.is_file():  # a pipe can be read only once
-            self._piped = list(self.tasks())
         self.documents = self.segments = self.drafted = self.characters = 0
         self.needs_translating = False  # there are gaps, and neither a draft nor a list is given
         self._sample = self._draft_sample = ""  # of their beginnings
-        self._check(is_seeded=bool(draft or side.nbest))
+        with naming_first_gap(source, draft):
+            if side.nbest and not side.nbest.is_file():  # a pipe can be read only once
+                self._piped = list(self.tasks())
+            self._check(is_seeded=bool(draft or side.nbest))
 
     @classmethod
     def open(
@@ -122,7 +122,7 @@ class Input:
         )
         if self._annotations is not None:
             tasks = attach_annotations(tasks, self._annotations, str(side.annotations))
-        tasks = attach_decisions(tasks, side.decisions.accepts)
+        tasks = (replace(one, decisions=side.decisions.accepts, name=self._name) for one in tasks)
         return attach_nbest(tasks, side.nbest) if side.nbest else tasks
 
     def write(self, results: Iterable[DocumentResult], out: BinaryIO, language: str) -> None:
@@ -140,14 +140,12 @@ class Input:
     def looks_english(self) -> bool:
         return _may_be_in(self._sample, "en")
 
-    def looks_drafted_in(self, language: str) -> bool:
-        """A phrase-based system may have a target language that we have no dictionary of."""
-        return language not in LANGUAGES or _may_be_in(self._draft_sample, language)
-
     def pair_drafts(self, language: str) -> list[str]:
         """Pair a draft that is out of step anew, or refuse it. Gives the warnings."""
-        if not self.drafted:
+        if not self.drafted or language not in LANGUAGES:  # a system may have any target language
             return []
+        if not _may_be_in(self._draft_sample, language):
+            return [f"{self.output.path} does not look like a translation into '{language}'"]
         self._paired = paired = PairedSource(self._base, self.output, language)
         if self._piped is not None:
             pairs = zip(self._piped, paired.documents(), strict=True)

@@ -124,11 +124,8 @@ class _Collector:
         self.response.characters += source.characters
         if options.system is None and not source.looks_english():  # a system may take any language
             self.warn(f"{source.source.path} does not look like English; going on all the same")
-        if source.looks_drafted_in(language):
-            for warning in source.pair_drafts(language):
-                self.warn(warning)
-        else:
-            self.warn(f"{source.output.path} does not look like a translation into '{language}'")
+        for warning in source.pair_drafts(language):
+            self.warn(warning)
         if self._request.command == "check" and source.drafted < source.segments:
             gaps = f"{source.segments - source.drafted} of {source.segments} segments"
             self.warn(f"{source.output.path}: no translation to check in {gaps}")
