@@ -52,8 +52,9 @@ class PluralForm(NamedTuple):
     category: str  # as in ICU: "one", "other", or "=1" for a form that covers that number alone
 
 
-# Whose words a segment is: the text's one voice, anybody's, or another's than the segment before.
-Voice = Literal["narrator", "anybody", "new"]
+# Whose words a segment is: the text's one voice, a product's to its user, anybody's, another's
+# than the segment before, or anybody's after a pause that may end a scene.
+Voice = Literal["narrator", "interface", "anybody", "new", "scene"]
 
 
 @dataclass(frozen=True)

@@ -185,3 +185,9 @@ def test_two_voices_on_a_line_and_signs_that_are_no_tags():
     text = "WEBVTT\n\n00:01.000 --> 00:02.000\n<v Ana>I <3 you -> a lot.</v> <v Ben>Good.</v>\n"
     found = [(one.text, one.speaker) for one in segments(text, "vtt")]
     assert found == [("I <3 you -> a lot.", "Ana"), ("Good.", "Ben")]
+
+
+def test_a_long_pause_may_end_a_scene_and_a_dash_brings_a_new_voice():
+    cue = "00:00:{0:02},000 --> 00:00:{0:02},900\n{1}\n\n"
+    text = "".join(map(cue.format, (1, 2, 20), ("Hi.", "- Hello.", "- Later.")))
+    assert [segment.voice for segment in segments(text, "srt")] == ["anybody", "new", "scene"]

@@ -41,7 +41,9 @@ class StringPair:
     def slots(self, place: Any) -> list[Slot]:
         here = (Location(0, self.label),)
         segments = [
-            replace(run.inline.segment(here), plural=self._plural_form(run, place))
+            replace(
+                run.inline.segment(here), plural=self._plural_form(run, place), voice="interface"
+            )
             for run in self.source.runs
         ]
         if self.draft is None:

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import BinaryIO, ClassVar
 
 from docdecoder.core.document import Location, Replacement, Segment, Span, TranslatedSegment, Voice
@@ -61,7 +61,12 @@ class _SubtitleFile(SplicedFile):
             ]
         speakers = list(_speakers(turns))
         parts = _sentences(turns, speakers)
-        return [("1", [self._slot(turns[p], tuple(places[p]), speakers[p.start]) for p in parts])]
+        voices = list(_voices(turns))
+        slots = (
+            self._slot(turns[p], tuple(places[p]), speakers[p.start], voices[p.start])
+            for p in parts
+        )
+        return [("1", list(slots))]
 
     def _match_places(self, documents: Iterator[PlacedDocument]) -> Iterator[Match]:
         """Match by cue, as a translation may end its sentences in other cues."""
@@ -116,11 +121,12 @@ class _SubtitleFile(SplicedFile):
         index = bisect_right(self._cues, offset, key=lambda cue: cue.timing_end) - 1
         return f"cue {self._cues[index].name}"
 
-    def _slot(self, turns: list[Turn], place: tuple[TurnPlace, ...], speaker: str | None) -> Slot:
+    def _slot(
+        self, turns: list[Turn], place: tuple[TurnPlace, ...], speaker: str | None, voice: Voice
+    ) -> Slot:
         inlines = [Inline(pieces) for pieces in _sentence_pieces(turns)]
         texts = [inline.text for inline in inlines]
         locations = _plain_text(turns).locations(self._cue_label)
-        voice: Voice = "new" if turns[0].opening.has_dash else "anybody"
         segment = Segment(" ".join(texts), speaker=speaker, locations=locations, voice=voice)
         self.needs_links |= len(turns) > 1 or inlines[0].needs_links
 
@@ -164,6 +170,12 @@ def _speakers(turns: Sequence[Turn]) -> Iterator[str | None]:
             speaker = opening.speaker
         previous_end = turn.cue.end
         yield opening.speaker or turn.cue.actor or speaker
+
+
+def _voices(turns: Sequence[Turn]) -> Iterator[Voice]:
+    for before, turn in pairwise([*turns[:1], *turns]):
+        is_new_scene = turn.cue.start - before.cue.end > _MAX_PAUSE
+        yield "scene" if is_new_scene else "new" if turn.opening.has_dash else "anybody"
 
 
 def _sentences(turns: Sequence[Turn], speakers: Sequence[str | None]) -> Iterator[slice]:
