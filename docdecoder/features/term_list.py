@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.results import TermUse
 from docdecoder.features.context import FeatureContext, Translations
+from docdecoder.features.renderings import find_rendering
+from docdecoder.languages.registry import load_morphology
 
 _NOUNS = ("NOUN", "PROPN")
 _INSIDE = ("compound", "flat")
@@ -18,7 +20,7 @@ def term_uses(context: FeatureContext, translations: Translations) -> Iterator[T
         if word.upos in _NOUNS and word.deprel not in _INSIDE and word.form[0].isalpha():
             parts = _parts(sentence, place.word)
             source = " ".join(_spelling(sentence.words[at], at == place.word) for at in parts)
-            yield TermUse(source, _translation(translations, place, parts, word.upos == "PROPN"))
+            yield TermUse(source, _translation(context, translations, place, parts))
 
 
 def _spelling(word: Word, is_head: bool) -> str:
@@ -35,23 +37,20 @@ def _parts(sentence: Sentence, head: int) -> list[int]:
 
 
 def _translation(
-    translations: Translations, head: WordRef, parts: Sequence[int], is_name: bool
+    context: FeatureContext, translations: Translations, head: WordRef, parts: Sequence[int]
 ) -> str:
     """Empty where the links do not show one."""
-    sentence = translations.sentence(head.sentence)
-    links = [translations.link(head._replace(word=part)) for part in parts]
-    own, reading = translations.link(head), translations.current(head)
-    places = [one.target for one in links if one.target is not None]
-    if own.target is None or reading is None or own.probability < _LEAST_LINK:
+    source, target = context.sentences[head.sentence], translations.sentence(head.sentence)
+    found = find_rendering(source, target, translations.link_probabilities(head.sentence), parts)
+    if found is None or found.probability < _LEAST_LINK:
         return ""
-    first, last = min(places), max(places)
-    between = (sentence.words[at] for at in range(first, last) if at not in places)
-    if not own.shared <= set(parts) or any(one.upos not in ("ADP", "DET") for one in between):
-        return ""
-    word = sentence.words[own.target]
+    word, is_name = target.words[found.head], context.word(head).upos == "PROPN"
+    reading = load_morphology(context.language).read(target, found.head)
     if not is_name and reading.upos not in _NOUNS:
         return ""
-    before = sentence.text[sentence.words[first].start : word.start]
-    after = sentence.text[word.end : sentence.words[last].end]
-    is_inflected = not is_name and (first == last or reading.number == "Sing")
+    before, after = (
+        target.text[found.span.start : word.start],
+        target.text[word.end : found.span.end],
+    )
+    is_inflected = not is_name and (found.first == found.last or reading.number == "Sing")
     return before + (reading.lemma if is_inflected else word.form) + after

@@ -1,6 +1,6 @@
 """Styles of quotation marks, and the quotations of a text, paired across its sentences."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -74,6 +74,13 @@ class Quotation(NamedTuple):
         """Each with its side: 0 opens, and 1 closes."""
         return [(side, mark) for side, mark in enumerate((self.opener, self.closer)) if mark]
 
+    def side(self, side: int) -> Mark | None:
+        return self.closer if side else self.opener
+
+    @property
+    def is_whole(self) -> bool:
+        return bool(self.opener and self.closer)
+
     @property
     def first(self) -> Mark:
         return self.marks[0][1]
@@ -102,7 +109,7 @@ def find_quotations(
     The `english` ones of a translation show where a quotation cannot go on, and where a
     straight single mark is only an apostrophe.
     """
-    found = list(_doubles(texts, segments, None if english is None else _open_ends(english)))
+    found = list(_doubles(texts, segments, _last_sentences(english or ())))
     quoted = {segments[one.first.sentence] for one in english or ()}
     for segment, own in groupby(range(len(texts)), segments.__getitem__):
         singles = _singles(texts, list(own))
@@ -118,28 +125,24 @@ def find_quotations(
     return nested
 
 
-def _open_ends(quotations: Sequence[Quotation]) -> set[int]:
-    """The sentences that end inside a quotation. An unclosed one runs on to the next."""
-    starts = [one.first.sentence for one in quotations]
-    return {
-        sentence
-        for one, following in zip(quotations, [*starts[1:], None], strict=False)
-        if one.opener
-        for sentence in range(
-            one.opener.sentence, one.closer.sentence if one.closer else following or 0
-        )
-    }
+def _last_sentences(english: Sequence[Quotation]) -> dict[int, int]:
+    """For a sentence, the last to which a quotation that opens in it can run on."""
+    last: dict[int, int] = {}
+    for one in english:
+        # A translator may close it one sentence later than the English does.
+        end = one.closer.sentence + 1 if one.closer else one.first.sentence + _LONGEST_AROUND
+        last[one.first.sentence] = max(last.get(one.first.sentence, 0), end)
+    return last
 
 
 def _doubles(
-    texts: Sequence[str], segments: Sequence[int], open_ends: set[int] | None
+    texts: Sequence[str], segments: Sequence[int], last_sentences: Mapping[int, int]
 ) -> Iterator[Quotation]:
     unclosed: list[Mark] = []
     for number, text in enumerate(texts):
-        # A translator may close a quotation one sentence later than the English does.
-        if open_ends is not None and not open_ends & {number - 1, number - 2}:
-            yield from (Quotation(one, None) for one in unclosed if one.sentence < number - 1)
-            unclosed = [one for one in unclosed if one.sentence == number - 1]
+        for one in [m for m in unclosed if last_sentences.get(m.sentence, number) < number]:
+            unclosed.remove(one)
+            yield Quotation(one, None)
         for found in _DOUBLE.finditer(text):
             sign, at = found[0], found.start()
             last = unclosed[-1].text.strip() if unclosed else ""
@@ -184,7 +187,7 @@ def _is_inches(text: str, at: int, *, is_in_quotation: bool) -> bool:
     if not is_in_quotation or text[at] not in '"”':
         return not is_in_quotation
     later = regex.compile(r'(?<!\p{N})["“”„«»]').search(text, at + 1)
-    return bool(later and later[0] not in "„" and not _opens(text, later.start(), "„"))
+    return bool(later and later[0] != "„" and not _opens(text, later.start(), "„"))
 
 
 def _singles(texts: Sequence[str], sentences: Sequence[int]) -> Iterator[Quotation]:

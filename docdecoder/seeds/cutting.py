@@ -127,7 +127,7 @@ def _part(source: Source, first: int, stop: int) -> tuple[int, Source]:
     )
     sentence = Sentence(source.text[start:end], moved)
     protected = spans_within(source.protected, start, end)
-    return start, replace(source, sentence=sentence, protected=protected)
+    return start, Source(sentence, protected, source.kept and spans_within(source.kept, start, end))
 
 
 def spans_within(spans: tuple[Span, ...], start: int, end: int) -> tuple[Span, ...]:

@@ -8,6 +8,7 @@ import regex
 
 from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.syntax import Sentence, Word
+from docdecoder.core.document import Span
 from docdecoder.languages.inflection.wordlist import word_list
 
 _NAME = regex.compile(r"\p{Lu}\p{Ll}{2,}|(?:\p{Ll}|\p{Lu}\p{Ll}+)(?:\p{Lu}\p{Ll}+)+")  # Rose, iPad
@@ -64,7 +65,13 @@ class _Use(NamedTuple):
         return word.upos == "PROPN" and (word.entity == "PERSON" or is_given_name)
 
 
-def find_names(sentences: Sequence[Sentence]) -> frozenset[str]:
+def name_spans(sentences: Sequence[Sentence]) -> list[tuple[Span, ...]]:
+    """For each sentence of a document, the words of its names."""
+    names = _find_names(sentences)
+    return [tuple(Span(w.start, w.end) for w in _name_words(one, names)) for one in sentences]
+
+
+def _find_names(sentences: Sequence[Sentence]) -> frozenset[str]:
     """Those of people and products. Places and institutions may have translations."""
     uses = defaultdict(list)
     for sentence in sentences:
@@ -118,10 +125,10 @@ def _listed_names(sentences: Sequence[Sentence]) -> Iterator[str]:
             yield from (one.word.form for one in words)
 
 
-def name_words(sentence: Sentence, names: Set[str]) -> Iterator[int]:
+def _name_words(sentence: Sentence, names: Set[str]) -> Iterator[Word]:
     """The words that are these names, which the "Will" of "Will you come?" is not."""
     for use in (_Use(sentence, at) for at, word in enumerate(sentence.words) if word.form in names):
         is_other_word = use.is_first and use.word.upos in (*_VERBS, "ADJ") and not use.is_subject
         is_other_word &= use.neighbour(1).form not in names
         if not (is_other_word or use.is_common_noun or use.word.entity in _TRANSLATED):
-            yield use.at
+            yield use.word

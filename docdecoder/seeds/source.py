@@ -13,7 +13,7 @@ from num2words import num2words
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.core.document import Span
 from docdecoder.languages.registry import language_of
-from docdecoder.seeds.names import find_names, name_words
+from docdecoder.seeds.names import name_spans
 
 EMOJI = r"(?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\uFE0F?\u20E3)\X)+"
 WEB_ADDRESS = r"""\b(?:[a-z]{2,10}://|www\.)[^\s<>"“”«»]*[^\s<>"'.,;:!?)\]“”‘’«»]"""
@@ -56,7 +56,7 @@ class Source:
 
     sentence: Sentence
     protected: tuple[Span, ...] = ()  # what the file's format says to copy
-    known_names: frozenset[str] | None = None  # its document's; without them it is judged alone
+    kept: tuple[Span, ...] | None = None  # its names by the whole document, and by the glossary
 
     @property
     def text(self) -> str:
@@ -78,9 +78,7 @@ class Source:
 
     @cached_property
     def names(self) -> list[Span]:
-        known = find_names([self.sentence]) if self.known_names is None else self.known_names
-        words = (self.sentence.words[at] for at in name_words(self.sentence, known))
-        spans = (Span(word.start, word.end) for word in words)
+        spans = name_spans([self.sentence])[0] if self.kept is None else self.kept
         return [span for span in spans if not self._is_verbatim(span)]
 
     def typeset(self, translation: str, language: str) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from docdecoder.core.document import Span
-from docdecoder.seeds.names import find_names
+from docdecoder.seeds.names import name_spans
 from docdecoder.seeds.source import Source
 
 UNTRANSLATED = "untranslated"
@@ -32,14 +32,21 @@ class Unit:
         protected = (own[start:end] for own, spans in texts for start, end in spans)
         if self.locked or any(text.count(one) < seed.count(one) for one in protected):
             return False
-        return len(source.losses(text, language)) <= len(source.losses(seed, language))
+
+        def losses(one: str) -> int:  # not of names, which a glossary may translate
+            return len(source.losses(one, language)) - len(source.lost_names(one))
+
+        return losses(text) <= losses(seed)
 
 
 def with_names(units: Iterable[Unit]) -> tuple[Unit, ...]:
     """A document's units, each knowing what the whole document uses as a name."""
     units = tuple(units)
-    names = find_names([unit.source.sentence for unit in units])
-    return tuple(replace(one, source=replace(one.source, known_names=names)) for one in units)
+    names = name_spans([unit.source.sentence for unit in units])
+    return tuple(
+        replace(unit, source=replace(unit.source, kept=own))
+        for unit, own in zip(units, names, strict=True)
+    )
 
 
 class Fault(NamedTuple):

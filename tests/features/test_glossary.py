@@ -23,6 +23,14 @@ de|important|wesentlich|It is an important step.|Es ist ein wichtiger Schritt.|E
 de|collection|Sammlung|I see the art collection.|Ich sehe den Kunstbestand.|Ich sehe die Kunstsammlung.
 de|order|Auftrag|Enter the order number.|Geben Sie die Bestellnummer ein.|Geben Sie die Auftragsnummer ein.
 de|space|Space|I need the space data.|Ich brauche die Raumdaten.|Ich brauche die Space-Daten.
+de|lessee|Mieter|The lessee pays.|Der Vermieter zahlt.|Der Mieter zahlt.
+de|Gull Island|die Möweninsel|Morgan left Gull Island.|Morgan verließ Gull Island.|Morgan verließ die Möweninsel.
+de|Smart Sync|Smart Sync|Turn on Smart Sync to save space.|Aktivieren Sie die intelligente Synchronisierung, um Platz zu sparen.|Aktivieren Sie Smart Sync, um Platz zu sparen.
+es|Hunter|Hunter|I gave the key to Hunter.|Le di la llave al cazador.|Le di la llave a Hunter.
+fr|Gull Island|île aux Mouettes|Morgan left Gull Island.|Morgan a quitté l'île des Goélands.|Morgan a quitté l'île aux Mouettes.
+fr|Gull Island|île aux Mouettes|Gull Island is small.|Gull Island est petite.|L'île aux Mouettes est petite.
+fr|Crow Hill|mont des Corbeaux|She walked to Crow Hill.|Elle est allée à Crow Hill.|Elle est allée au mont des Corbeaux.
+fr|Baggins|Sacquet|Nobody trusted Baggins.|Personne ne faisait confiance à Baggins.|Personne ne faisait confiance à Sacquet.
 """.strip().splitlines()
 
 

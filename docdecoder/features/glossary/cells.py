@@ -20,9 +20,10 @@ def english_term(entry: GlossaryEntry, language: Language) -> str:
 
 
 def fit_entry(entry: GlossaryEntry, head: Word, language: Language) -> GlossaryEntry:
-    """The entry as it reads at a place where its English has this head. A name's stays whole."""
+    """The entry as it reads at a place where its English has this head. "Le Havre" stays whole."""
     if head.upos == "PROPN":
-        return entry
+        bare = entry.target[0].islower() and _without_article(entry.target, language)
+        return entry._replace(target=bare or entry.target)
     target = entry.target
     if head.upos == "NOUN":
         target = _without_article(target, language) or target

@@ -19,6 +19,15 @@ _JOINTS = ("", "s", "n", "en", "es")
 _TAKES_S = ("ung", "heit", "keit", "ion", "schaft", "tät", "ling", "tum")
 # The word list's compounds with these show how a word is joined on.
 _COMMON_HEADS = "art form liste nummer plan system zeit zahl wert stelle daten recht teil raum"
+# These make another word, not a compound: a Vermieter is no kind of Mieter. Without umlauts.
+_PREFIXES = "auf aus bei durch ein ent gegen miss mit nach nicht uber unter ver vor wider zer"
+
+
+def is_part_of(term: str, word: str) -> bool:
+    """Both are in lower case."""
+    before, found, _ = word.partition(term)
+    is_derived = 0 < len(before) < 3 or before in _PREFIXES.split()
+    return bool(found) and len(term) >= _SHORTEST_PART and not is_derived
 
 
 class Part(NamedTuple):

@@ -14,12 +14,16 @@ from docdecoder.features.glossary.occurrences import (
     find_occurrences,
     word_class,
 )
+from docdecoder.features.renderings import Rendering, find_rendering
 from docdecoder.features.repairs import Repair, lexical_signals
+from docdecoder.languages.articles import follows_article, put_description, put_name
 from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Edit, Morphology, Replacement, number_of
 from docdecoder.languages.inflection.rewrite import capitalize
 from docdecoder.languages.registry import can_conjugate, load_morphology
 
+_NAME_IS_RIGHT = 0.95  # that a name's edit is right, if its link is
+_NOUNS = ("NOUN", "PROPN")
 _IN_COMPOUNDS = ("NOUN", "PROPN", "ADJ", "PUNCT")
 
 
@@ -84,6 +88,55 @@ def _is_near(source: Sentence, other: int, head: int) -> bool:
     return is_unbroken or (is_tied and words[other].lemma != words[head].lemma)
 
 
+def _rendering(
+    context: FeatureContext, translations: Translations, own: Occurrence
+) -> Rendering | None:
+    """All that translates a term now, if that can be told."""
+    entry, place, others = own
+    source, target = context.sentences[place.sentence], translations.sentence(place.sentence)
+    # A word that the sentence has twice is easily linked to the wrong one of its translations.
+    forms = [word.form.lower() for word in source.words]
+    term = {place.word, *others}
+    if others and any(forms.count(forms[at]) > 1 and len(forms[at]) > 3 for at in term):
+        return None
+    found = find_rendering(source, target, translations.link_probabilities(place.sentence), term)
+    is_used = found and count_uses(entry.target, Sentence("", tuple(found.words)), context.target)
+    return None if is_used else found
+
+
+def _noun_edit(context: FeatureContext, own: Occurrence, found: Rendering) -> Edit | None:
+    head, term = context.word(own.head), own.entry.target
+    is_noun = head.upos in _NOUNS and found.sentence.words[found.head].upos in _NOUNS
+    if not is_noun or word_class(term, context.language) == "VERB":
+        return None
+    return found.put_noun(term, load_morphology(context.language), number_of(head))
+
+
+def _name_edit(context: FeatureContext, own: Occurrence, found: Rendering) -> Replacement | None:
+    """For a name that is to be kept, or was left in English, or a label that became no noun."""
+    (entry, place, _), language, text = own, context.language, found.sentence.text
+    head, source = context.word(place), context.sentences[place.sentence]
+    is_bare = not source.children(place.word, "det", "nmod:poss")
+    is_name = entry.source[0].isupper() and head.form[0].isupper()
+    if not (is_bare and is_name) or head.deprel in ("compound", "nmod:poss"):
+        return None
+    is_label = found.sentence.words[found.head].upos not in _NOUNS and entry.target[0].isupper()
+    if entry.target == entry.source or (is_label and head.start > 0):
+        return put_name(text, found.span, entry.target, language)
+    if found.text != entry.source or head.upos != "PROPN":
+        return None
+    if follows_article(text, found.span.start, language):
+        return None
+    # It gets an article if the glossary gives one, or if it starts with a common noun.
+    listed = next(one.target for one in context.glossary if one.source == entry.source)
+    if not listed.split()[0][:2].islower():
+        return put_name(text, found.span, entry.target, language)
+    noun = entry.target.split()[-1 if context.target.capitalizes_nouns else 0]
+    reading = load_morphology(language).read_alone(noun)
+    case = found.sentence.words[found.head].feats.get("Case", "")
+    return put_description(text, found.span, entry.target, reading, case, language)
+
+
 def _repair(
     context: FeatureContext,
     translations: Translations,
@@ -96,33 +149,38 @@ def _repair(
         return None  # another of the group is the one that lacks it
     source, term = context.sentences[head.sentence], {head.word, *others}
     english = {word.word, *(at for at in link.shared if _is_near(source, at, head.word))}
-    edit = None  # a word that translates more than the term would take the rest with it
-    if english <= term:
+    repair = partial(Repair, word, kind="glossary", reason=reason_for(entry), judged="not")
+    edit, whole, part = None, None, None
+    if not english <= term and link.target is not None and context.target.joins_compounds:
+        chain = [(source.words[at], at in term) for at in sorted(english | term)]
+        part = find_part(current.words[link.target].form, chain, context.language)
+    if part:
+        edit = partial(part.put, entry.target, number_of(context.word(word)))
+        link = link._replace(affinity=part.affinity, is_unexpected=False)
+    elif found := _rendering(context, translations, own):
+        if name := _name_edit(context, own, found):
+            sure = _NAME_IS_RIGHT * found.probability
+            return repair(ready=[(name,)], probability=sure)
+        whole = _noun_edit(context, own, found)
+    # A word that translates more than the term would take the rest with it.
+    if not part and not whole and english <= term:
         kind = word_class(entry.target, context.language)
         is_verb = "VERB" in (kind, context.word(head).upos)
         if not is_verb or can_conjugate(context.language):
             edit = partial(_put_term, entry.target, kind, context.word(head))
-    elif link.target is not None and context.target.joins_compounds:
-        chain = [(source.words[at], at in term) for at in sorted(english | term)]
-        if part := find_part(current.words[link.target].form, chain, context.language):
-            edit = partial(part.put, entry.target, number_of(context.word(word)))
-            link = link._replace(affinity=part.affinity, is_unexpected=False)
     # No seed has read the glossary, so none is less aware than another.
     signals = {"unaware": 0, "words": len(others), **lexical_signals(link)}
     if not all(map(load_morphology(context.language).knows, entry.target.split())):
         signals["unknown word"] = 0  # the user vouches for it
     if context.word(head).upos in ("VERB", "ADJ"):  # these are of use where a noun changes
         signals |= {"stray": 0, "bystander": 0, "places": 0}
-    return Repair(
-        word,
+    return repair(
         edit,
+        ready=[whole] if whole else (),
         covers=tuple(term) if english <= term else (),
         about=frozenset(english | term),
-        kind="glossary",
-        reason=reason_for(entry),
         is_met=partial(_is_met, group, context.target),
         signals=signals,
-        judged="not",
     )
 
 

@@ -2,18 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
-from docdecoder.core.document import GlossaryEntry
+from docdecoder.core.document import GlossaryEntry, Span
 from docdecoder.features.context import FeatureContext
 from docdecoder.features.glossary.cells import english_term, fit_entry
+from docdecoder.features.glossary.compounds import is_part_of
 from docdecoder.languages.base import Language
 from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.registry import language_of, load_morphology
+from docdecoder.seeds.source import merge_spans
+from docdecoder.seeds.units import Unit
 
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _WITHOUT_UMLAUT = str.maketrans("äöüáéíóú’", "aouaeiou'")
@@ -31,6 +35,13 @@ def _words(text: str) -> list[str]:
     return [word.translate(_WITHOUT_UMLAUT) for word in _WORD.findall(text.lower())]
 
 
+def _english_lemma(word: Word) -> str:
+    """The tagger takes a plural in a heading for a name, which it leaves as it is."""
+    form = word.form.lower()
+    is_plural = word.upos == "PROPN" and word.entity != "PERSON" and form.endswith("s")
+    return word_list("en").lemma(form).lower() if is_plural else word.lemma.lower()
+
+
 def _occurrences(context: FeatureContext) -> Iterator[Occurrence]:
     """Where the entries stand in the source. Of two that overlap, the longer counts."""
     by_first_word = defaultdict(list)
@@ -40,7 +51,7 @@ def _occurrences(context: FeatureContext) -> Iterator[Occurrence]:
             by_first_word[term[0]].append((entry, term))
     for number, sentence in enumerate(context.sentences):
         parts = [(i, part) for i, word in enumerate(sentence.words) for part in _words(word.form)]
-        lemmas = [word.lemma.lower() for word in sentence.words]
+        lemmas = list(map(_english_lemma, sentence.words))
         start = 0
         while start < len(parts):
             index, part = parts[start]
@@ -87,6 +98,8 @@ def word_class(term: str, code: str) -> str:
 def _is_other_word_class(head: Word, entry: GlossaryEntry, code: str) -> bool:
     """An entry for the noun "book" says nothing of "to book", nor the other way round."""
     own = word_class(entry.target, code)
+    if head.start > 0 and head.form.istitle() and entry.target[0].isupper():
+        return False  # a name or a label
     if head.upos in _VERBAL:
         endings = language_of(code).infinitive_endings
         may_be_verb = entry.target.islower() and entry.target.split()[0].endswith(endings)
@@ -101,7 +114,7 @@ def _is_other_word_class(head: Word, entry: GlossaryEntry, code: str) -> bool:
 def _is_form_of(
     term_word: str, word: str, lemma: str, particles: Sequence[str], language: Language
 ) -> bool:
-    if language.joins_compounds and len(term_word) > 3 and term_word in word:
+    if language.joins_compounds and is_part_of(term_word, word):
         return True
     if any(term_word == particle + lemma for particle in particles):  # "zeigt ... an"
         return True
@@ -146,3 +159,17 @@ def find_occurrences(context: FeatureContext) -> list[list[Occurrence]]:
     for occurrence in _occurrences(context):
         groups[occurrence.head.sentence, occurrence.entry.target].append(occurrence)
     return list(groups.values())
+
+
+def with_kept_terms(context: FeatureContext, units: Sequence[Unit]) -> list[Unit]:
+    """An entry that is its own translation counts as a name, which a model must not lose."""
+    kept = [list(unit.source.names) for unit in units]
+    for entry, head, others in (one for group in context.once(find_occurrences) for one in group):
+        words = [context.sentences[head.sentence].words[at] for at in sorted({head.word, *others})]
+        span = Span(words[0].start, words[-1].end)
+        if context.sentences[head.sentence].text[slice(*span)] == entry.target:
+            kept[head.sentence].append(span)
+    return [
+        replace(unit, source=replace(unit.source, kept=tuple(merge_spans(own))))
+        for unit, own in zip(units, kept, strict=True)
+    ]
