@@ -25,8 +25,8 @@ def xliff(attributes):
         ("srt", srt("Talk to", "the director."), srt("Parlez à", "la directrice."), "made"),
         (
             "srt",
-            srt("Talk to", "the", "director."),
-            srt("Parlez à", "la", "directrice."),
+            srt("Talk", "to", "the", "director."),
+            srt("Parlez", "à", "la", "directrice."),
             "suggested",
         ),
         ("xliff", xliff('m:confirmed="0"'), None, "made"),

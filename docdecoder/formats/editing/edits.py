@@ -8,8 +8,6 @@ from typing import BinaryIO, NamedTuple
 
 from docdecoder.core.document import Replacement
 
-Edit = Replacement
-
 
 class EditBatch(NamedTuple):
     edits: list[Replacement]
