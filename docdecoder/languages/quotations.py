@@ -192,7 +192,8 @@ def _is_inches(text: str, at: int, *, is_in_quotation: bool) -> bool:
 
 def _singles(texts: Sequence[str], sentences: Sequence[int]) -> Iterator[Quotation]:
     """Only pairs within a paragraph, as a lone one is mostly an apostrophe."""
-    opener = closer = None
+    opener: Mark | None = None
+    closer: Mark | None = None  # or an apostrophe, unless no surer one follows
     for number in sentences:
         for found in _SINGLE.finditer(texts[number]):
             mark = Mark(number, *found.span(), found[0])

@@ -21,13 +21,7 @@ class Typography:
 
     @property
     def styles(self) -> list[QuoteStyle]:
-        names = self.quotes
-        if names[0] not in QUOTE_STYLES:
-            guillemets = (
-                ("french", "swiss-french") if self.spaces_punctuation else ("spanish", "english")
-            )
-            names = ("german", "german-guillemets", "swiss") if names[0] == "„" else guillemets
-        return [QUOTE_STYLES[name] for name in names]
+        return [QUOTE_STYLES[name] for name in self.quotes]
 
     def apply(self, text: str, language: str, source: str, verbatim: Collection[str]) -> str:
         kept = sorted({*verbatim, _HIDDEN}, key=len, reverse=True)

@@ -1,10 +1,9 @@
 """Findings that no edit mends: what a draft lacks, and what a model failed at."""
 
-import hashlib
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import Span
 from docdecoder.core.results import FindingResult, SentenceResult
 from docdecoder.features.omissions import find_omissions
@@ -16,22 +15,22 @@ from docdecoder.seeds.units import UNTRANSLATED, Fault
 def fault_findings(
     document: DocumentState, sentences: Sequence[SentenceResult]
 ) -> Iterator[FindingResult]:
-    passage = document.passage
-    seen: Counter[str] = Counter()
-    names = []  # of the sentences, by their text and not their place
-    for sentence in sentences:
-        seen[sentence.source] += 1
-        names.append((sentence.source, seen[sentence.source]))
+    passage, verdicts = document.passage, document.verdicts
+    taken = set()
     for index, (kind, span, reason) in _faults(document, sentences):
         unit, sentence = passage.units[index], sentences[index]
         segment = passage.document.segments[unit.segment]
         words = segment.text[unit.offset + span.start : unit.offset + span.end]
-        key = (kind, *names[index], words, span.start)
-        id = hashlib.blake2b(repr(key).encode(), digest_size=6).hexdigest()
+        first = sum(word.end <= span.start for word in unit.source.sentence.words)
+        while (index, first, kind) in taken:  # each needs a word of its own for its verdict
+            first += 1
+        taken.add((index, first, kind))
+        released = (kind, *verdicts.sentence_name(index), words, span.start)
+        id, accepted = verdicts.find([WordRef(index, first)], kind, [released])
         yield FindingResult(
             id=id,
             feature=kind,
-            status="suggested" if document.task.decisions.get(id, True) else "rejected",
+            status="rejected" if accepted is False else "suggested",
             probability=None,
             reason=reason,
             place=segment.locate(unit.draft_offset if unit.draft else unit.offset),
@@ -42,6 +41,7 @@ def fault_findings(
             after=None,
             words=words,
             proposal=None,
+            group=id,
         )
 
 
@@ -67,6 +67,9 @@ def _faults(
         segment, own = document.passage.document.segments[number], list(group)
         if segment.locked or not segment.draft:
             continue
+        if segment.earlier_text:
+            reason = f'this translation was written for an earlier text: "{segment.earlier_text}"'
+            yield own[0], Fault("outdated", units[own[0]].source.span, reason)
         # The whole segment is searched, as a translator may move an item to another sentence.
         translation = " ".join(sentences[index].result for index in own)
         for (start, end), kind in find_omissions(segment, translation, language):

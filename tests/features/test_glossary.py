@@ -56,4 +56,4 @@ def test_a_term_with_no_place_is_a_finding(cli, write):
     write("de.txt", "Finden Sie die Bestellung.")
     run = cli("check", "in.txt", "--to", "de", "--draft", "de.txt", "--glossary", "terms.csv")
     assert run.code == 3
-    assert 'missing term: "order": the glossary has "Auftrag"' in run.out
+    assert 'missing term: "order": The glossary has "Auftrag"' in run.out

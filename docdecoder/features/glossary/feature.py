@@ -42,7 +42,7 @@ def _factors(context: FeatureContext) -> Iterator[SentenceFactor]:
 
 
 def reason_for(entry: GlossaryEntry) -> str:
-    return f'the glossary has "{entry.target}" for "{entry.source}"'
+    return f'The glossary has "{entry.target}" for "{entry.source}"'
 
 
 def _put_term(
@@ -149,7 +149,9 @@ def _repair(
         return None  # another of the group is the one that lacks it
     source, term = context.sentences[head.sentence], {head.word, *others}
     english = {word.word, *(at for at in link.shared if _is_near(source, at, head.word))}
-    repair = partial(Repair, word, kind="glossary", reason=reason_for(entry), judged="not")
+    repair = partial(
+        Repair, word, kind="glossary", reason=reason_for(entry), judged="not", stated=True
+    )
     edit, whole, part = None, None, None
     if not english <= term and link.target is not None and context.target.joins_compounds:
         chain = [(source.words[at], at in term) for at in sorted(english | term)]
@@ -168,8 +170,7 @@ def _repair(
         is_verb = "VERB" in (kind, context.word(head).upos)
         if not is_verb or can_conjugate(context.language):
             edit = partial(_put_term, entry.target, kind, context.word(head))
-    # No seed has read the glossary, so none is less aware than another.
-    signals = {"unaware": 0, "words": len(others), **lexical_signals(link)}
+    signals = {"words": len(others), **lexical_signals(link)}
     if not all(map(load_morphology(context.language).knows, entry.target.split())):
         signals["unknown word"] = 0  # the user vouches for it
     if context.word(head).upos in ("VERB", "ADJ"):  # these are of use where a noun changes
