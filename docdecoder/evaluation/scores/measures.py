@@ -59,18 +59,16 @@ def f_measure(counts: Sequence[Sequence[float]] | NDArray[np.float64]) -> Measur
     return Measure(statistics, lambda totals: f_score(*totals))
 
 
-def paired_bootstrap(
-    system: Measure, baseline: Measure, samples: int = BOOTSTRAP_SAMPLES, seed: int = BOOTSTRAP_SEED
-) -> ScoreGap:
+def paired_bootstrap(system: Measure, baseline: Measure) -> ScoreGap:
     """Resample the items, the same ones for both sides (Koehn 2004)."""
     items = len(system.statistics)
     if items != len(baseline.statistics):
         raise ValueError("a paired bootstrap needs the same items on both sides")
     if np.array_equal(system.statistics, baseline.statistics):
         return ScoreGap(0.0, 0.0, 0.0, 1.0)
-    generator = np.random.default_rng(seed)
+    generator = np.random.default_rng(BOOTSTRAP_SEED)
     deltas = []
-    for _ in range(samples):
+    for _ in range(BOOTSTRAP_SAMPLES):
         drawn = np.bincount(generator.integers(items, size=items), minlength=items)
         deltas.append(
             system.formula(drawn @ system.statistics)
@@ -79,7 +77,7 @@ def paired_bootstrap(
     low, high = np.percentile(deltas, [2.5, 97.5])
     # Read from the same samples as the interval, so that the two agree.
     rarer_side = min(sum(delta <= 0 for delta in deltas), sum(delta >= 0 for delta in deltas))
-    p = min(1.0, 2 * (rarer_side + 1) / (samples + 1))
+    p = min(1.0, 2 * (rarer_side + 1) / (BOOTSTRAP_SAMPLES + 1))
     return ScoreGap(system.score - baseline.score, float(low), float(high), float(p))
 
 

@@ -4,7 +4,6 @@ import io
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 from threading import Event
 
@@ -19,7 +18,7 @@ from docdecoder.pipeline.jobs.files import journalled_output
 from docdecoder.pipeline.jobs.inputs import Input
 from docdecoder.pipeline.jobs.journal import Journal
 from docdecoder.pipeline.jobs.request import Request, Response
-from docdecoder.pipeline.service import Runner
+from docdecoder.pipeline.service import Batch, Runner
 from docdecoder.pipeline.tasks import Task, batches, drafts_only
 from docdecoder.seeds.remote.requests import count_failures
 
@@ -58,7 +57,10 @@ def process(
     options = replace(request.options, has_hypotheses=has_hypotheses or request.command == "check")
     report_class = report_kind(request.report) if request.report else None
     stopwatch = Stopwatch(on_step=check_cancelled)
-    run = partial(runner.run, options, stopwatch=stopwatch)
+
+    def run(waiting: Iterable[Batch], progress: Progress) -> Iterator[list[DocumentResult]]:
+        return runner.run(options, waiting, progress, stopwatch)
+
     with ExitStack() as stack:
         report_file = request.report and stack.enter_context(atomic_output(request.report))
         with stopwatch.step("load"):
