@@ -27,7 +27,8 @@ def train_calibration(
     with atomic_output(output) as out:
         for number, step in enumerate(planned, 1):
             display.say(f"set {number} of {len(planned)}: {step.name}, into {step.language}")
-            examples = LabelledEdits(DecoderOptions(to=step.language, model=model))
+            weights = {"fluency": 0.0} if step.is_in_word_model else {}
+            examples = LabelledEdits(DecoderOptions(to=step.language, model=model, weights=weights))
             step.add(examples)
             found += examples.found
         out.write(fit_calibration(found).serialize())

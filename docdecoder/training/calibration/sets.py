@@ -1,4 +1,8 @@
-"""The sets that the shipped calibration is learnt from. None is a test set."""
+"""The sets that the shipped calibration is learnt from. None is a test set.
+
+They are development sets where possible, since the n-gram models and the pronoun network are surer
+of the text that they were trained on than of any other.
+"""
 
 import re
 import zlib
@@ -16,23 +20,14 @@ from docdecoder.training.calibration.examples import LabelledEdits
 
 # By language, each parallel set with the number of its first lines that are used.
 _PLANTED: dict[str, dict[str, int | None]] = {
-    "fr": {
-        "ntrex128": None,
-        "newstest2014": None,
-        "newsdiscussdev2015": None,
-        "ted-tst2012": None,
-        "ted-tst2013": None,
-        "diabla": 3000,
-    },
-    "de": {"ntrex128": None, "newstest2014": None, "newstest2016": None, "ted-train": 4000},
-    "es": {"ntrex128": None, "newstest2009": None, "newstest2011": None, "ted-train-tok": None},
+    "fr": {"newstest2012": None, "ted-tst2010": None, "ntrex128": None, "diabla": 3000},
+    "de": {"newstest2012": None, "ted-tst2010": None, "ntrex128": None},
+    "es": {"newstest2012": None, "ted-tst2010-tok": None, "ntrex128": None},
 }
-_GENERATED: dict[str, dict[str, int | None]] = {
-    "fr": {"ntrex128": 1200, "ted-tst2012": None, "diabla": 1200},
-    "de": {"ntrex128": 1200, "ted-train": 1200},
-}
+_IN_WORD_MODELS = ("ntrex128", "diabla")  # training sets, needed for their people and dialogue
+_GENERATED = {"newstest2012": 700, "ted-tst2010": 900}
 _DRAFTS = ("ONLINE-B", "NLLB_Greedy")  # of WMT 2023; the other two are left for measuring
-_AT_STAKE = re.compile(
+_HAS_PRONOUN = re.compile(
     r"(?i)\b(?:the|an?|my|your|this)\b.*\b(?:it|they|them|he|she)\b|^s?he (?:is|was) "
 )
 _GENEVAL = "gender/mt-geneval/context/geneval-context-wikiprofessions-2to1-dev.en_{}.en"
@@ -42,6 +37,7 @@ class SetStep(NamedTuple):
     language: str
     name: str
     add: Callable[[LabelledEdits], None]
+    is_in_word_model: bool = False  # then `fluency` must not be heard
 
 
 def steps(data: Path) -> Iterator[SetStep]:
@@ -49,18 +45,21 @@ def steps(data: Path) -> Iterator[SetStep]:
     for language, sets in _PLANTED.items():
         for name, limit in sets.items():
             references = _parallel(data, language, name, limit)
-            yield SetStep(language, name, partial(LabelledEdits.add_planted, references=references))
-        # Short, plain texts, which news and talks lack. Few have anything at stake.
+            add = partial(LabelledEdits.add_planted, references=references)
+            yield SetStep(language, name, add, name in _IN_WORD_MODELS)
+        # Short, plain texts, which news and talks lack. Few have a pronoun or a predicate.
         short = _parallel(data, language, "tatoeba-nodocs", None)
-        short = [one for one in short if _AT_STAKE.search(one.segments[0].text)]
-        yield SetStep(language, "tatoeba", partial(LabelledEdits.add_planted, references=short))
+        short = [one for one in short if _HAS_PRONOUN.search(one.segments[0].text)]
+        yield SetStep(
+            language, "tatoeba", partial(LabelledEdits.add_planted, references=short), True
+        )
         suite = GenEval.read(data / _GENEVAL.format(language))
         half = replace(suite, items=[item for item in suite.items if is_learnt_from(item.sentence)])
         yield SetStep(
             language, "geneval", partial(LabelledEdits.add_contrastive, pairs=draft_pairs(half))
         )
-    for language, sets in _GENERATED.items():
-        for name, limit in sets.items():
+    for language in ("fr", "de"):
+        for name, limit in _GENERATED.items():
             add = partial(
                 LabelledEdits.add_generated, references=_parallel(data, language, name, limit)
             )
