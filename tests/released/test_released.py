@@ -1,4 +1,4 @@
-"""What was written for, or stored by, commit ccb912a. The files here were made by that commit."""
+"""What was written for, or stored by, a release: ccb912a, and 117be32 for `decisions/`."""
 
 import json
 from pathlib import Path
@@ -42,3 +42,25 @@ def test_a_plugin_still_reranks(install, fake_seeder):
     install(HERE, "formal", "docdecoder_formal:FORMAL")
     translator = Translator("fr", profile="plain", weights={"formal": 3})
     assert translator.translate("You are late.").text == "Vous êtes en retard."
+
+
+@pytest.mark.parametrize("decision", ["reject", "accept"])
+def test_decisions_of_117be32_keep_their_effect(decision, cli, write):
+    folder = HERE / "decisions"
+    given = write(
+        "decisions.json",
+        (folder / "rejected.json").read_text().replace('"reject"', f'"{decision}"'),
+    )
+    files = (
+        folder / "note.txt",
+        "--to",
+        "fr",
+        "--draft",
+        folder / "note.fr.txt",
+        "--decisions",
+        given,
+    )
+    run = cli("translate", *files, "--confidence", 0 if decision == "reject" else 1)
+    assert "no finding" not in run.err
+    for mended in ("Elle emploie", "L’ingénieure"):
+        assert (mended in run.out) == (decision == "accept")
