@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from docdecoder.analysis.english.entities import Mention, Person
-from docdecoder.analysis.english.lexicon import animacy
+from docdecoder.analysis.english.lexicon import PRONOUN_GENDERS, animacy
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.document import PersonGender
 from docdecoder.features.anaphora import THING_PRONOUNS
@@ -69,16 +69,25 @@ def _score(
 
 
 def _reason(context: FeatureContext, person: Person, mention: Mention) -> str:
-    word = context.word(mention.word)
-    named = f"The {person.name}" if person.name.islower() else person.name
-    who = _PARTICIPANTS.get(person.name, named)
-    if word.upos == "NOUN" and word.lemma.lower() not in person.name.lower():
-        who += f', here "{word.form}",'
     assert person.gender is not None
+    who, word = _subject(person, mention), context.word(mention.word)
+    if word.upos == "NOUN" and word.lemma.lower() not in who.lower():
+        who += f', here "{word.form}",'
     fact = f"{who} {_FACTS[person.gender][person.is_group]}"
     if evidence := person.label or (person.evidence and context.word(person.evidence).form):
         return f'{fact}: "{evidence}"'
     return f"{fact}, as you have stated"
+
+
+def _subject(person: Person, mention: Mention) -> str:
+    if person.name in _PARTICIPANTS:
+        return _PARTICIPANTS[person.name]
+    if person.is_group:
+        return "These people"
+    if person.name.lower() in PRONOUN_GENDERS:
+        return "The speaker" if mention.is_participant else "This person"
+    noun = person.name.removeprefix("the ").removeprefix("a ")
+    return f"The {noun}" if noun.islower() else noun
 
 
 def _keep_seed(context: FeatureContext, word: WordRef, reading: Reading | None) -> float:

@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from docdecoder.core.progress import Progress, Stopwatch, ignore
 from docdecoder.core.results import DocumentResult
 from docdecoder.core.threads import meanwhile
+from docdecoder.features.glossary.occurrences import with_kept_terms
 from docdecoder.pipeline.anneal.editing import EditSearch
 from docdecoder.pipeline.anneal.phrases import PhraseOptionSearch
 from docdecoder.pipeline.anneal.rewording import WordingSearch
@@ -21,6 +22,7 @@ from docdecoder.pipeline.tasks import Task
 from docdecoder.pipeline.tokenized import detokenize_task, respell, tokenize_result
 from docdecoder.seeds.base import Seeds, SeedTask
 from docdecoder.seeds.cutting import cut_by_text, cut_to_size
+from docdecoder.seeds.units import Unit
 
 _log = logging.getLogger(__name__)
 
@@ -94,12 +96,15 @@ class BatchJob:
     def _seed(self) -> list[Seeds]:
         setup = self._setup
         tasks = [
-            SeedTask(
-                one.passage.units, one.task.nbest, PhraseOptionSearch(one), partial(brief, one)
-            )
+            SeedTask(self._units(one), one.task.nbest, PhraseOptionSearch(one), partial(brief, one))
             for one in self.documents
         ]
         return setup.seeder.seed(tasks, setup.seed_settings, self._report_seeding, self._stopwatch)
+
+    def _units(self, document: DocumentState) -> Sequence[Unit]:
+        if "glossary" not in self._setup.weights:
+            return document.passage.units
+        return with_kept_terms(document.context, document.passage.units)
 
     def _search(self, document: DocumentState, given: Task) -> DocumentResult:
         setup, options = self._setup, self._setup.options

@@ -36,10 +36,6 @@ def make_tasks(
         yield Task(document, (*genders, *own), aligned=aligned)
 
 
-def attach_decisions(tasks: Iterable[Task], decisions: Mapping[str, bool]) -> Iterator[Task]:
-    return (replace(task, decisions=decisions) for task in tasks)
-
-
 def drafts_only(tasks: Iterable[Task]) -> Iterator[Task]:
     """For checking: a segment with no draft is mere context, and no markup has to be placed."""
     for task in tasks:

@@ -71,6 +71,8 @@ def mend(
         raise UsageError("a system's output goes with --ref; a --suite brings its own drafts")
     else:
         work, segments = _on_suite(suite or "", source, options.to, limit)
+    if options.quotes == "auto":  # references have real faults there, which are no harm to mend
+        options = replace(options, quotes="keep")
     service, trials = Service(), []
     with ExitStack() as stack:
         changes_file = stack.enter_context(atomic_output(changes)) if changes else None

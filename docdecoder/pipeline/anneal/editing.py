@@ -1,7 +1,8 @@
-"""The search over edits: propose, judge, anneal, check, and make those that are sure enough."""
+"""The search over edits: propose, judge, check, anneal, and make those that are sure enough."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain
 
 from docdecoder.core.progress import Stopwatch
 from docdecoder.features.repairs import Repair
@@ -10,7 +11,7 @@ from docdecoder.pipeline.anneal.annealer import ROUNDS
 from docdecoder.pipeline.anneal.evidence import Evidence
 from docdecoder.pipeline.anneal.variables import Place, find_margins
 from docdecoder.pipeline.check.grammar import Trial
-from docdecoder.pipeline.propose.calibration import LEAST_SUGGESTED, sigmoid
+from docdecoder.pipeline.propose.calibration import LEAST_SUGGESTED, STRAY_COST, sigmoid
 from docdecoder.pipeline.propose.judging import Panel
 from docdecoder.pipeline.propose.proposals import (
     FORBIDDEN,
@@ -22,6 +23,8 @@ from docdecoder.pipeline.propose.proposals import (
 from docdecoder.pipeline.propose.signals import fluency_signal
 from docdecoder.pipeline.propose.spans import are_apart
 from docdecoder.pipeline.state import DocumentState
+
+Variables = list[list[Proposal]]  # each with its places
 
 
 class EditSearch:
@@ -44,18 +47,20 @@ class EditSearch:
             with self._stopwatch.step("expand"):
                 proposals = self._document.unmade = self._propose()
             edits = [one for one in proposals if one.edit and one.accepted is not False]
+            variables = self._variables(edits)
             with self._stopwatch.step("judge"):
-                self._judge(edits)
-                if number == 0 and self._evidence.infer_trust(self._variables(edits)):
-                    self._judge(edits)  # less trust has brought more edits within reach
-                    self._evidence.infer_trust(self._variables(edits))
-            with self._stopwatch.step("search"):
-                self._anneal(proposals, self._variables(edits))
+                self._judge(variables)
+                if number == 0 and self._evidence.infer_trust(variables):
+                    self._judge(variables)  # less trust has brought more of them within reach
+            with self._stopwatch.step("check"):
+                variables = self._check([one for one in variables if self._is_in_reach(one)])
+            if number == 0:  # what has failed the check was no error of the seed's
+                self._evidence.infer_trust(variables)
             if self._setup.options.all_signals:
                 return
-            with self._stopwatch.step("check"):
-                self._check([one for one in edits if one.is_reported])
-            if number == ROUNDS or not self._make(filter(self._is_sure, edits)):
+            with self._stopwatch.step("search"):
+                self._anneal(variables)
+            if number == ROUNDS or not self._make(filter(self._is_sure, chain(*variables))):
                 return
 
     def _propose(self) -> list[Proposal]:
@@ -68,6 +73,8 @@ class EditSearch:
         proposals = merge_alike(sorted(proposals, key=lambda one: -self._evidence.gain([one])))
         for one in proposals:
             document.verdicts.attach(one)
+            if one.accepted is False or not one.edit:  # the search will not see it
+                one.probability = sigmoid(self._evidence.gain([one]))
         return proposals
 
     def _plugin_gains(self, proposal: Proposal) -> dict[str, float]:
@@ -80,7 +87,7 @@ class EditSearch:
         gains = self._document.scorer.gains(chosen, proposal.word.sentence, proposal.base)
         return {name: gains.get(name, 0.0) / self._setup.nat for name in names}
 
-    def _variables(self, edits: Iterable[Proposal]) -> list[list[Proposal]]:
+    def _variables(self, edits: Iterable[Proposal]) -> Variables:
         """Each with its places. One that brings its own probability has had its evidence added."""
         places: dict[Hashable, list[Proposal]] = defaultdict(list)
         for one in edits:
@@ -88,22 +95,19 @@ class EditSearch:
             places[one if stands_alone else one.variable].append(one)
         return list(places.values())
 
-    def _judge(self, edits: Sequence[Proposal]) -> None:
-        """Only where the answer could lead to a suggestion."""
-        asked = [
-            one
-            for places in self._variables(edits)
-            if self._setup.options.all_signals
-            or sigmoid(self._evidence.gain(places, self._panel.judges_of)) >= LEAST_SUGGESTED
-            for one in places
-        ]
-        self._panel.consult(asked, edits)
+    def _is_in_reach(self, places: Sequence[Proposal], *, unjudged: bool = False) -> bool:
+        """Whether a variable could become a finding. No model's time is spent on any other."""
+        if self._setup.options.all_signals or any(one.accepted for one in places):
+            return True
+        gain = self._evidence.gain(places, self._panel.judges_of if unjudged else lambda _: ())
+        return sigmoid(gain) >= LEAST_SUGGESTED
 
-    def _anneal(self, proposals: Iterable[Proposal], variables: list[list[Proposal]]) -> None:
+    def _judge(self, variables: Variables) -> None:
+        asked = (own for own in variables if self._is_in_reach(own, unjudged=True))
+        self._panel.consult(list(chain(*asked)), chain(*variables))
+
+    def _anneal(self, variables: Variables) -> None:
         evidence = self._evidence
-        for one in proposals:  # for those that the search does not see
-            one.probability = sigmoid(evidence.gain([one]))
-        variables = [own for own in variables if sigmoid(evidence.gain(own)) >= LEAST_SUGGESTED]
         numbered = [(number, one) for number, own in enumerate(variables) for one in own]
         places = [Place(n, (one.word, one.kind), evidence.place_score(one)) for n, one in numbered]
         if places:
@@ -112,7 +116,9 @@ class EditSearch:
             for (_, one), margin in zip(numbered, margins, strict=True):
                 one.probability = 0.0 if margin is None else sigmoid(margin)
 
-    def _check(self, proposals: Sequence[Proposal]) -> None:
+    def _check(self, variables: Variables) -> Variables:
+        """Less the places whose edits are ungrammatical, which keep the probability they had."""
+        proposals = list(chain(*variables))
         trials = [
             Trial(
                 one.base, one.edit, one.word.word, one.kind, one.repair.about | {*one.repair.covers}
@@ -127,6 +133,11 @@ class EditSearch:
                 self._document.verdicts.attach(one)
             if not (one.obstacle or self._can_take(one.word.sentence, one.edit)):
                 one.obstacle = FORBIDDEN
+        for places in variables:
+            for one in (one for one in places if not one.is_shown):
+                is_stray = self._evidence.place_score(one) <= -STRAY_COST
+                one.probability = 0.0 if is_stray else sigmoid(self._evidence.gain(places))
+        return self._variables(one for one in proposals if one.is_shown)
 
     def _can_take(self, sentence: int, edit: Edit) -> bool:
         edited = self._pools[sentence].current.edited(edit)

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from docdecoder.core.errors import UsageError
-from docdecoder.features.repairs import log_odds
 from docdecoder.pipeline.propose.calibration import (
     ERROR_KINDS,
     STRAY_COST,
@@ -16,7 +15,6 @@ from docdecoder.pipeline.propose.calibration import (
 )
 from docdecoder.pipeline.propose.judging import CONTEXT, JUDGED, MASKED, NMT, OBJECTION
 from docdecoder.training.calibration.examples import (
-    ERROR_RATES,
     LabelledDocument,
     LabelledVariable,
 )
@@ -28,16 +26,15 @@ _FOR = {
     MASKED, NMT, CONTEXT, "fluency", "place", "aligned", "link", "network", "network_lead",
     "network_link", "no rival", "noun aligned", "fit", "fit share", "evidence", "same sentence",
     "agreeing", "uses", "definite", "use aligned", "use affinity", "person noun", "joins earlier",
+    "participant",
 }  # fmt: skip
 _AGAINST = {
     OBJECTION, "unknown word", "rival link", "no link", "nearer rival", "far", "nouns",
     "leaves earlier", "crowd", "crowd at evidence", "other gender near", "bystander", "stray",
     "guessed", "own uses", "distance", "translations", "other noun", "other class", "unclear",
+    "far narrator",
 }  # fmt: skip
-# Where a weight starts from if the data say little about it; the others start from 0. A sentence
-# hardly ever shows who "I" or "you" is, so these are expected to be wrong as often as pronouns.
-_PARTICIPANT = log_odds(ERROR_RATES["pronoun"][0]) - log_odds(ERROR_RATES["gender"][0])
-_EXPECTED = {"stray": -4.0, "bystander": -2.0, "participant": _PARTICIPANT}
+_EXPECTED = {"stray": -4.0, "bystander": -2.0}  # rare and damning; other weights start from 0
 _PENALTY = 0.3  # on the square of a weight's distance from that
 _OFFSETS = ("bias", "unaware")
 _SLIGHT_PENALTY = 0.05  # on theirs, only so that they stay finite
@@ -101,7 +98,6 @@ def _fit_table(kind: str, costs: Iterable[tuple[LabelledVariable, float]]) -> di
         raise UsageError(f"the data hold too few edits of the kind '{kind}' to learn from")
     rows = [*(variable.signals for variable, _ in own), *(place.signals for place in places)]
     names = sorted({name for row in rows for name, value in row.items() if value})
-    names += ["participant"] * (kind == "gender" and "participant" not in names)
     values = np.array([[row.get(name, 0.0) for name in names] for row in rows])
     shared, local = values[: len(own)], values[len(own) :]  # [variable, name], [place, name]
     owners = np.repeat(np.arange(len(own)), [len(variable.places) for variable, _ in own])

@@ -62,7 +62,8 @@ def test_errors_elsewhere_cost_trust_and_right_choices_earn_it():
 @pytest.mark.parametrize(("feature", "sign"), [("agreement", 1), ("pronoun", 1), ("seed", -1)])
 def test_a_weight_moves_the_probability(feature, sign):
     usual = load_profile("default").weights[feature]
-    chances = [probability(*TABLE, weights={feature: usual * times}) for times in (0.8, 1, 1.5)]
+    pair = "The machine is heavy because it is old.", "La machine est lourde parce qu'il est vieux."
+    chances = [probability(*pair, weights={feature: usual * times}) for times in (0.8, 1, 1.5)]
     assert chances[::sign] == sorted(set(chances))
 
 
