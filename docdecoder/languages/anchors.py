@@ -266,7 +266,10 @@ class Anchors:
         form, other, own = source.form.lower(), target.form.lower(), self._pronouns
         if form in FIRST_PERSON | SECOND_PERSON:
             is_polite = form == "you" and other in own.polite
-            return other in (*own.impersonal, *own.object_clitics, *own.he_or_she) and not is_polite
+            is_third = other in (*own.impersonal, *own.object_clitics, *own.he_or_she)
+            classes = self.language.pronoun_classes
+            is_third |= bool(classes and classes.gender_of(other, is_object=True))
+            return is_third and not is_polite
         is_object = source.deprel == "nsubj" and other in own.object_clitics
         is_thing = other in own.impersonal or other.endswith(own.relative_endings)
         return form in PRONOUN_GENDERS and (is_object or is_thing)

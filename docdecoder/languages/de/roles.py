@@ -221,7 +221,7 @@ class GermanRoles:
             return "ihr" not in view.forms[clause.start : index]  # "habt ihr ihr geholfen"
         finite = [view.form(at) for at in clause if view.feature(at, "VerbForm") == "Fin"]
         others = [at for at in clause if at != index and view.relation(at) in ("nsubj", "expl")]
-        is_subject = view.relation(index) == "nsubj" and not others
+        is_subject = not others and (view.relation(index) == "nsubj" or "euch" in view.forms)
         return is_subject and all(verb.endswith("t") and verb != "ist" for verb in finite)
 
     def preposition(self, start: int) -> str:

@@ -13,7 +13,7 @@ _NOMINAL = ("NOUN", "PRON")
 class Straggler(NamedTuple):
     """A word that the edit leaves as it was, though it may agree with one that changes gender."""
 
-    index: int
+    word: int
     forms: tuple[Replacement, ...]  # in the other genders
     is_sure: bool  # it stands next to its noun, and both parses and its ending say so
 

@@ -43,11 +43,14 @@ Doubt = tuple[str, float]  # its cause, and its weight
 
 
 def doubts_about(edited: Edited, change: Change) -> dict[str, float]:
-    if edited.trial.kind == "address":
-        return dict(_of_address(edited, change))
     if is_term(edited, change):
         return dict(_of_term(edited, change))
-    return dict(_of_agreement(edited, change))
+    word = edited.words[change.word]
+    is_copied = any(_is_name(node) and node.form == word.form for node in edited.english)
+    if is_copied and word.upos not in ("DET", "PRON", *_JOINING):
+        return {"it is a name": _CERTAIN}
+    find = _of_address if edited.trial.kind == "address" else _of_agreement
+    return dict(find(edited, change))
 
 
 def needs_judge(doubts: dict[str, float]) -> bool:
@@ -63,13 +66,13 @@ def is_term(edited: Edited, change: Change) -> bool:
     old = edited.before.text[start:end].strip()
     anchor = None if edited.anchor is None else edited.words[edited.anchor]
     is_anchor = anchor is not None and start < anchor.end and anchor.start < end
-    is_small = edited.words[change.index].upos in ("DET", *_JOINING)
+    is_small = edited.words[change.word].upos in ("DET", *_JOINING)
     return is_anchor or not (is_small or new.strip() in edited.morphology.other_genders(old))
 
 
 def _of_term(edited: Edited, change: Change) -> Iterator[Doubt]:
-    english, word = edited.english[edited.trial.word], edited.words[change.index]
-    if english.upos == "NOUN" and change.replacement.text and change.index == edited.anchor:
+    english, word = edited.english[edited.trial.word], edited.words[change.word]
+    if english.upos == "NOUN" and change.replacement.text and change.word == edited.anchor:
         is_verb = word.feats.get("VerbForm") == "Fin"
         is_other = is_verb or word.upos in ("PRON", "DET", *_JOINING)
         if is_other and edited.morphology.read_alone(word.form).upos not in _NOUNS:
@@ -77,7 +80,7 @@ def _of_term(edited: Edited, change: Change) -> Iterator[Doubt]:
 
 
 def _of_agreement(edited: Edited, change: Change) -> Iterator[Doubt]:
-    index, morphology = change.index, edited.morphology
+    index, morphology = change.word, edited.morphology
     word, reading = edited.words[index], edited.old_reading(index)
     english = edited.translated_by(index)
     alone = morphology.read_alone(word.form)
@@ -85,8 +88,6 @@ def _of_agreement(edited: Edited, change: Change) -> Iterator[Doubt]:
         yield from _of_pronoun(edited, change)
     elif alone.upos == "DET" or (word.upos in ("DET", *_JOINING) and index + 1 in edited.changed):
         return  # it follows its noun, or the sound of the next word
-    elif any(_is_name(node) and node.form == word.form for node in edited.english):
-        yield "it is a name", _CERTAIN
     elif _has_no_gender(word) or not _names_person(edited, english, reading):
         content = [node for node in english if node.upos in _CONTENT]
         if any(_describes(edited, node, word) for node in content):
@@ -150,7 +151,7 @@ def _is_bare_complement(edited: Edited, index: int) -> bool:
 
 
 def _of_pronoun(edited: Edited, change: Change) -> Iterator[Doubt]:
-    index, english = change.index, edited.english[edited.trial.word]
+    index, english = change.word, edited.english[edited.trial.word]
     word, form = edited.words[index], english.form.lower()
     if index != edited.anchor:
         return
@@ -188,7 +189,7 @@ def _verbs_of(edited: Edited, subject: int) -> list[int]:
 
 
 def _of_address(edited: Edited, change: Change) -> Iterator[Doubt]:
-    index, words = change.index, edited.words
+    index, words = change.word, edited.words
     word = words[index]
     if word.upos in ("PRON", "DET"):
         if _verbs_of(edited, index) and len(edited.changes) == 1:
@@ -200,11 +201,12 @@ def _of_address(edited: Edited, change: Change) -> Iterator[Doubt]:
         yield "the English speaks to the listener", -_STRONG
     elif not ("command" in english.present and _opens_clause(edited, index)):
         yield "the English does not speak to the listener", _STRONG if content else _WEAK
-    if content and all(node.upos not in VERBAL for node in content) and word.upos not in VERBAL:
-        yield "it translates no verb", _STRONG
+    if content and word.upos not in VERBAL and all(node.upos not in VERBAL for node in content):
+        yield "it translates no verb", _WEAK
     if word.upos not in VERBAL and not _opens_clause(edited, index):
-        yield "it is tagged as no verb", _STRONG
-    if index and words[index - 1].upos == "DET" and index - 1 not in edited.changed:
+        is_nominal = edited.morphology.read_alone(word.form).upos in ("NOUN", "ADJ")
+        yield "it is tagged as no verb", _STRONG if is_nominal else _WEAK
+    if index and index - 1 not in edited.changed and _is_article(edited, index - 1):
         yield "it follows an article", _STRONG
     head = word.head if word.deprel.startswith(("aux", "cop")) else index
     subjects = edited.before.sentence.children(head, "nsubj", "nsubj:pass")
@@ -213,13 +215,18 @@ def _of_address(edited: Edited, change: Change) -> Iterator[Doubt]:
     yield from _of_new_form(edited, change)
 
 
+def _is_article(edited: Edited, index: int) -> bool:
+    word = edited.words[index]
+    return word.upos == edited.morphology.read_alone(word.form).upos == "DET"
+
+
 def _opens_clause(edited: Edited, index: int) -> bool:
     """A command does, and taggers take it for a name."""
     return index == 0 or edited.words[index - 1].upos == "PUNCT"
 
 
 def _of_new_form(edited: Edited, change: Change) -> Iterator[Doubt]:
-    old, new = edited.words[change.index], edited.new_word(change.index)
+    old, new = edited.words[change.word], edited.new_word(change.word)
     knows = edited.morphology.knows
     if knows(old.form) and not all(map(knows, _WORD.findall(change.replacement.text))):
         yield "the word list lacks the new form", _STRONG

@@ -16,7 +16,7 @@ class Change(NamedTuple):
     """A replacement that alters letters."""
 
     replacement: Replacement
-    index: int  # the last word that it covers: "la" of "de la"
+    word: int  # the last word that it covers: "la" of "de la"
 
 
 class Edited:

@@ -52,7 +52,7 @@ class GrammarCheck:
         if failing := self._failing(edited):
             rest = Edited(edited.trial, _without(edited, failing))
             if not rest.changes or self._failing(rest):
-                return _refusal(edited, (one.index for one in failing))
+                return _refusal(edited, (one.change.word for one in failing))
             edited = rest
         if clashing := list(clashing_nouns(edited)):
             return _refusal(edited, clashing)
@@ -66,8 +66,8 @@ class GrammarCheck:
                 edit = _joined(edit, [form]) or edit
         return Checked(edit)
 
-    def _failing(self, edited: Edited) -> list[Change]:
-        return [one.change for one in self.objections(edited) if one.weight >= LIMIT]
+    def _failing(self, edited: Edited) -> list[Objection]:
+        return [one for one in self.objections(edited) if one.weight >= LIMIT]
 
     def _agreeing_form(self, edited: Edited, straggler: Straggler) -> Replacement | None:
         """The judge is asked with the edit and without, so that its taste for a form cancels."""
@@ -81,12 +81,12 @@ class GrammarCheck:
         return form if lead - anyway >= _AGREES else None
 
 
-def _without(edited: Edited, failing: Sequence[Change]) -> Edit:
+def _without(edited: Edited, failing: Sequence[Objection]) -> Edit:
     """The edit less some words, and those that change only for their sake.
 
     Nothing is left if one of them cannot be spared.
     """
-    words, gone = edited.words, {one.index for one in failing}
+    words, gone = edited.words, {one.change.word for one in failing}
     if not all(_can_spare(edited, one) for one in failing):
         return ()
     for _, index in reversed(edited.changes):
@@ -94,15 +94,16 @@ def _without(edited: Edited, failing: Sequence[Change]) -> Edit:
         is_modifier = word.deprel in ("det", "amod") and word.head in gone
         if is_modifier or (word.upos in _ATTACHED and index + 1 in gone):
             gone.add(index)
-    dropped = {one.replacement for one in edited.changes if one.index in gone}
+    dropped = {one.replacement for one in edited.changes if one.word in gone}
     return tuple(one for one in edited.edit if one not in dropped)
 
 
-def _can_spare(edited: Edited, change: Change) -> bool:
-    """The rest serves a term or a pronoun, and a verb that stays may leave two registers."""
+def _can_spare(edited: Edited, objection: Objection) -> bool:
+    """The rest serves a term or a pronoun, and a true verb that stayed would leave two registers."""
+    change = objection.change
     if edited.trial.kind == "address":
-        return sum(doubts_about(edited, change).values()) >= LIMIT
-    return not is_term(edited, change) and edited.old_reading(change.index).upos != "PRON"
+        return objection.weight >= 2 * LIMIT
+    return not is_term(edited, change) and edited.old_reading(change.word).upos != "PRON"
 
 
 def _joined(edit: Edit, more: Iterable[Replacement]) -> Edit | None:

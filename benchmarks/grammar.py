@@ -1,0 +1,205 @@
+"""Force each kind of edit on development text, and list those that the check ranks worst.
+
+    python benchmarks/grammar.py DATA [fr] [de] [es] [--half even|odd] [--lines N] [--worst N]
+    python benchmarks/grammar.py DATA --half odd --read 100
+
+With `--read`, the whole program is asked for the other register and for a woman as the speaker and
+listener, and the sentences that it changes are printed for someone to read. Rules were mended on
+the even lines, counted from 0.
+"""
+
+import argparse
+import random
+from collections import Counter
+from collections.abc import Callable, Iterator
+from difflib import SequenceMatcher
+from pathlib import Path
+
+from docdecoder import Translator
+from docdecoder.analysis.english.lexicon import animacy, noun_gender
+from docdecoder.analysis.english.phrases import Text
+from docdecoder.analysis.english.predicates import find_predicates
+from docdecoder.analysis.parsers.cached import CachedAnalyzer
+from docdecoder.core.cache import ResultCache
+from docdecoder.core.files import iter_lines
+from docdecoder.features.address.cues import Source
+from docdecoder.languages.forms import Edit, apply_edit
+from docdecoder.languages.inflection.lexicon import OPPOSITE
+from docdecoder.languages.registry import language_of, load_address
+from docdecoder.pipeline.check.edited import Edited
+from docdecoder.pipeline.check.grammar import GrammarCheck, Trial
+from docdecoder.pipeline.propose.candidates import Candidate, TargetLanguage
+from docdecoder.pipeline.propose.edits import merge_edits
+from docdecoder.seeds.registry import open_judge
+
+CORPORA = {
+    "fr": ("talks", "diabla", "ntrex128"),
+    "de": ("talks", "tatoeba-nodocs", "ntrex128"),
+    "es": ("tatoeba-nodocs", "ntrex128"),
+}
+TERMS = {"fr": ("machine", "outil"), "de": ("Maschine", "Gerät"), "es": ("máquina", "aparato")}
+LONGEST = 220  # characters; a longer sentence takes long to read
+OTHER_FEATURES = dict.fromkeys(("agreement", "pronoun", "terms"), 0.0)
+
+
+def read_pairs(data: Path, language: str, half: str, lines: int) -> list[tuple[str, str]]:
+    """So many from each corpus, in no order."""
+    found = []
+    for name in CORPORA[language]:
+        if name == "talks":
+            folder = data / "drafts" / f"talks-en-{language}"
+            paths = folder / "source.en.gz", folder / f"gpt4omini.{language}.gz"
+        else:
+            folder = data / "parallel" / f"en-{language}"
+            paths = folder / f"{name}.en.gz", folder / f"{name}.{language}.gz"
+        pairs = list(zip(*map(iter_lines, paths), strict=True))[half == "odd" :: 2]
+        pairs = [one for one in pairs if all(map(str.strip, one)) and len(one[0]) < LONGEST]
+        random.Random(1).shuffle(pairs)
+        found += pairs[:lines]
+    random.Random(1).shuffle(found)
+    return found
+
+
+def other_register(draft: Candidate) -> Iterator[Trial]:
+    source = Source(draft.source)
+    english = source.english(draft.link_probabilities)
+    uses = list(load_address(draft.language.code)(draft.sentence, english))
+    for register in ("formal", "informal"):
+        edits = [one.edit for one in uses if one.register == register and one.certainty >= 0.5]
+        if all(edits):
+            yield Trial(draft, merge_edits(edits), min(source.words, default=0), "address")
+
+
+def regendered(draft: Candidate, word: int, about: frozenset[int]) -> Iterator[Trial]:
+    own = draft.reading(word)
+    if own and not own.fixed and own.gender in OPPOSITE and own.number != "Plur":
+        edit = draft.language.morphology.regender_person(
+            draft.sentence, draft.anchor(word), OPPOSITE[own.gender], singular=True
+        )
+        yield Trial(draft, edit or (), word, "gender", about)
+
+
+def other_speaker(draft: Candidate) -> Iterator[Trial]:
+    predicates = list(find_predicates(Text([draft.source])))
+    for pronoun in ("i", "you"):
+        words = {at for at, one in enumerate(draft.source.words) if one.form.lower() == pronoun}
+        words |= {place.word for phrase, place in predicates if phrase.ref.word in words}
+        for word in sorted(words):
+            yield from regendered(draft, word, frozenset(words))
+
+
+def other_person(draft: Candidate) -> Iterator[Trial]:
+    for index, word in enumerate(draft.source.words):
+        lemma = word.lemma.lower()
+        if word.upos == "NOUN" and animacy(lemma) == "person" and not noun_gender(lemma):
+            yield from regendered(draft, index, frozenset())
+
+
+def other_pronoun(draft: Candidate) -> Iterator[Trial]:
+    for index, word in enumerate(draft.source.words):
+        own = draft.reading(index) if word.form.lower() in ("it", "they", "them") else None
+        if own and own.gender in OPPOSITE:
+            edit = draft.language.morphology.regender_pronoun(
+                draft.sentence, draft.anchor(index), OPPOSITE[own.gender]
+            )
+            yield Trial(draft, edit or (), index, "pronoun")
+
+
+def other_term(draft: Candidate) -> Iterator[Trial]:
+    """One of the other gender, in place of a subject. Only its grammar is of interest."""
+    for index, word in enumerate(draft.source.words):
+        is_thing = word.upos == "NOUN" and animacy(word.lemma.lower()) == "thing"
+        own = draft.reading(index) if is_thing and word.deprel.startswith("nsubj") else None
+        if own and own.gender:
+            term = TERMS[draft.language.code][own.gender == "Fem"]
+            edit = draft.language.morphology.replace_noun(draft.sentence, draft.anchor(index), term)
+            yield Trial(draft, edit or (), index, "glossary")
+
+
+KINDS: dict[str, Callable[[Candidate], Iterator[Trial]]] = {
+    "register": other_register,
+    "speaker": other_speaker,
+    "person": other_person,
+    "pronoun": other_pronoun,
+    "term": other_term,
+}
+
+
+def marked(text: str, edit: Edit) -> str:
+    return apply_edit(
+        text, [one._replace(text=f"[{text[slice(*one[:2])]}>{one.text}]") for one in edit]
+    )
+
+
+def rank(pairs: list[tuple[str, str]], language: str, judge: str | None, worst: int) -> None:
+    cache = ResultCache.open()
+    english, own = (
+        CachedAnalyzer(language_of(c).parsing, "spacy", cache) for c in ("en", language)
+    )
+    target, check = TargetLanguage(language, own), GrammarCheck(open_judge(judge, 1, cache))
+    sources = english.parse([source for source, _ in pairs])
+    drafts = [
+        Candidate(one, target, text, 0.0) for one, (_, text) in zip(sources, pairs, strict=True)
+    ]
+    target.analyse(drafts)
+    for name, force in KINDS.items():
+        forced = {(one.text, own.edit): own for one in drafts for own in force(one) if own.edit}
+        trials, outcomes, rows = list(forced.values()), Counter(), []
+        for trial, (edit, _) in zip(trials, check.check(trials), strict=True):
+            outcome = "passed" if edit == trial.edit else "mended" if edit else "refused"
+            outcomes[outcome] += 1
+            objections = check.objections(Edited(trial, trial.edit))
+            weight = max((one.weight for one in objections), default=0.0)
+            rows.append((outcome != "passed", weight, outcome, trial, edit))
+        print(f"{language} {name}: {len(trials)} edits,", dict(outcomes))
+        for _, weight, outcome, trial, edit in sorted(rows, key=lambda row: row[:2])[
+            : -worst - 1 : -1
+        ]:
+            print(f"  {weight:5.1f} {outcome:7} {marked(trial.candidate.text, trial.edit)}")
+            if outcome == "mended":
+                print(f"{'':15} {marked(trial.candidate.text, edit)}")
+
+
+def read(pairs: list[tuple[str, str]], language: str, judge: str | None, count: int) -> None:
+    """Each line is a document, and half of the lines are asked for in each register."""
+    translator = Translator(language, weights=OTHER_FEATURES, judge=judge, threads=1)
+    changes = []
+    for register, own in (("formal", pairs[::2]), ("informal", pairs[1::2])):
+        sources, drafts = map("\n\n".join, zip(*own, strict=True))
+        changes += translator.translate(
+            sources,
+            format="lines",
+            draft=drafts,
+            formality=register,
+            genders={"I": "female", "you": "female"},
+        ).changes
+    print(f"{language}: {len(changes)} sentences changed in {len(pairs)} lines")
+    for number, change in enumerate(random.Random(1).sample(changes, min(count, len(changes))), 1):
+        old, new = change.seed.split(), change.result.split()
+        parts = (
+            " ".join(new[c:d]) if tag == "equal" else f"[{' '.join(old[a:b])}>{' '.join(new[c:d])}]"
+            for tag, a, b, c, d in SequenceMatcher(None, old, new, False).get_opcodes()
+        )
+        print(f"{number:4} {' '.join(parts)} || {change.source}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("languages", nargs="*", default=list(CORPORA))
+    parser.add_argument("--half", choices=("even", "odd"), default="even")
+    parser.add_argument("--lines", type=int, default=450, help="of each corpus")
+    parser.add_argument("--worst", type=int, default=10, help="edits to list of each kind")
+    parser.add_argument("--read", type=int, help="changed sentences to print")
+    parser.add_argument("--judge")
+    given = parser.parse_args()
+    for language in given.languages:
+        pairs = read_pairs(given.data, language, given.half, given.lines)
+        if given.read:
+            read(pairs, language, given.judge, given.read)
+        else:
+            rank(pairs, language, given.judge, given.worst)
+
+
+if __name__ == "__main__":
+    main()
