@@ -9,6 +9,11 @@ from docdecoder.languages.registry import load_morphology
 BOTH_WAYS = {
     "fr": """
 Le *boulanger a ouvert le magasin. | La *boulangère a ouvert le magasin.
+Le *directeur est en retard. | La *directrice est en retard.
+Le *client est en fait content. | La *cliente est en fait contente.
+Le *livreur a été payé cher. | La *livreuse a été payée cher.
+*Il travaille comme choriste, chantant la nuit. | *Elle travaille comme choriste, chantant la nuit.
+Le *client que j'ai réussi à voir est grand. | La *cliente que j'ai réussi à voir est grande.
 Le nouveau *directeur est arrivé hier. | La nouvelle *directrice est arrivée hier.
 J'ai parlé au *chanteur italien. | J'ai parlé à la *chanteuse italienne.
 Cet *enfant est heureux. | Cette *enfant est heureuse.
@@ -54,6 +59,8 @@ Le *maire a de nouveau parlé. | La *maire a de nouveau parlé.
 L'*homme d'affaires est arrivé. | La *femme d'affaires est arrivée.
 """,
     "de": """
+Ein republikanischer *Kandidat kam. | Eine republikanische *Kandidatin kam.
+*Er spricht mit jedem, den ich kenne. | *Sie spricht mit jedem, den ich kenne.
 Der *Pilot faltete die Karte. | Die *Pilotin faltete die Karte.
 Der *Koch dankte dem Lehrer. | Die *Köchin dankte dem Lehrer.
 Der Koch dankte dem *Lehrer. | Der Koch dankte der *Lehrerin.
@@ -107,6 +114,11 @@ El *pintor con el que hablé es famoso. | La *pintora con la que hablé es famos
 El *vendedor llamó al cocinero. | La *vendedora llamó al cocinero.
 El vendedor llamó al *cocinero. | El vendedor llamó a la *cocinera.
 Todos los *profesores están contentos. | Todas las *profesoras están contentas.
+El *alumno fue admitido solo para un año. | La *alumna fue admitida solo para un año.
+El *alumno está solo en casa. | La *alumna está sola en casa.
+Me estoy haciendo *viejo. | Me estoy haciendo *vieja.
+No quiero ser *pesado, quiero ayudar. | No quiero ser *pesada, quiero ayudar.
+*Él se convirtió en un buen abogado. | *Ella se convirtió en una buena abogada.
 El *escritor ha llegado. | La *escritora ha llegado.
 *García trabaja como camarero. | *García trabaja como camarera.
 El Sr. *López está ocupado. | La Sra. *López está ocupada.
@@ -244,3 +256,10 @@ def test_a_noun_that_only_ends_like_a_person_is_a_guess():
 def test_a_bare_adjectival_noun_is_not_taken_for_a_womans_dative(parse_marked):
     sentence, index = parse_marked("de", "Er hätte niemals *Vorsitzender werden dürfen.")
     assert load_morphology("de").read(sentence, index).gender == "Masc"
+
+
+@pytest.mark.parametrize("noun", ["Fremde", "Verdächtige", "Erwachsene", "Kranke"])
+def test_an_adjective_that_stands_for_a_man_takes_no_ending_in(parse_marked, noun):
+    sentence, index = parse_marked("de", f"Dort wartet ein *{noun}r.")
+    edit = load_morphology("de").regender_person(sentence, index, "Fem")
+    assert apply_edit(sentence.text, edit) == f"Dort wartet eine {noun}."

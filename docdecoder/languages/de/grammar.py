@@ -83,6 +83,8 @@ class GermanGrammar(SentenceGrammar):
             return None
         if view.is_capitalized(index) and not view.is_initial(index):
             return None  # formal "Ihr"
+        if self.phrases.is_plural_you(index):
+            return None
         return "Masc" if form.startswith("sein") else "Fem" if form.startswith("ihr") else None
 
     def _is_impersonal(self, index: int) -> bool:

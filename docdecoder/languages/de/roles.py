@@ -204,7 +204,7 @@ class GermanRoles:
             return paradigms.relative
         if form in paradigms.one.values() and self.view.form(index + 1) in self.words["partitives"]:
             return paradigms.one
-        if not form or self._opens_phrase(index) or self._is_plural_you(index):
+        if not form or self._opens_phrase(index) or self.is_plural_you(index):
             return None
         if form in paradigms.personal.values():
             return paradigms.personal
@@ -212,10 +212,10 @@ class GermanRoles:
             return self.determiner(index).paradigm if form in paradigms.determiners else None
         return None
 
-    def _is_plural_you(self, index: int) -> bool:
+    def is_plural_you(self, index: int) -> bool:
         """Whether "ihr" is the subject of its clause, and so no dative of "sie"."""
         view, clause = self.view, self.clause(index)
-        if view.form(index) != "ihr" or self.preposition(index):
+        if view.form(index) != "ihr" or self.preposition(index) or self._opens_phrase(index):
             return False
         if any(view.form(at) in self.words["plural_you"] for at in clause):
             return "ihr" not in view.forms[clause.start : index]  # "habt ihr ihr geholfen"

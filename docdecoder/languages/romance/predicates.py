@@ -140,9 +140,9 @@ class Predicates:
         participle = view.skip(auxiliary + 1, self._is_between_verbs)
         agrees = view.form(participle) not in self.words["bare_participles"]
         # The object may be the infinitive's: "je l'ai fait venir", "que j'ai décidé de vendre".
-        has_de = view.form(participle + 1) in ("de", "d'")
-        if view.feature(participle + 1 + has_de, "VerbForm") == "Inf":
-            agrees &= has_de and self.role(self.group.head) is Role.OBJECT
+        is_linked = view.form(participle + 1) in ("de", "d'", "à")
+        if view.feature(participle + 1 + is_linked, "VerbForm") == "Inf":
+            agrees &= is_linked and self.role(self.group.head) is Role.OBJECT
         if agrees and self.role(participle) in (Role.ADJECTIVE, Role.NOUN):
             self.group.members[participle] = Role.ADJECTIVE
 

@@ -183,6 +183,8 @@ class Roles:
             return False
         if not form.endswith("ant"):
             return view.is_verb(index) and not lexicon.is_verb_form(form)  # not ", espero"
+        if view.form(index - 1) == "," and not self.is_link(index + 1):
+            return False  # a list of occupations would go on
         after_person = self.role(index - 2) is Role.NOUN and lexicon.is_person(view.form(index - 2))
         return after_person and self.role(index - 3) is not Role.DETERMINER
 
@@ -195,6 +197,7 @@ class Roles:
         verbal = lexicon.is_verb_form(form) or lexicon.is_participle(form)
         verbal |= view.form(view.skip(index - 1, self.is_adverb, -1)) in self.words["have"]
         verbal |= view.form(index - 1) in self.words["clitics"]
+        verbal |= form.endswith("ant") and view.relation(index) == "advcl"  # ", chantant la nuit"
         if not verbal and lexicon.knows(form) and lexicon.is_person(form):
             is_agent = form.endswith(lexicon.rules.affixes["agents"]) and not form.endswith("ant")
             if is_agent or word_class == "ADJ":

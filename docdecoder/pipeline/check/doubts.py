@@ -120,7 +120,8 @@ def _translates_adverb(edited: Edited, word: Word) -> bool:
 
 def _is_name(node: Node) -> bool:
     form = node.form.lower()
-    return node.upos == "PROPN" and not is_title(form) and animacy(form) != "person"
+    is_bare = node.upos == "PROPN" and not node.children("det")  # not "the first Israeli"
+    return is_bare and not is_title(form) and animacy(form) != "person"
 
 
 def _names_person(edited: Edited, english: list[Node], reading: Reading) -> bool:

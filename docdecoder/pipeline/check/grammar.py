@@ -99,10 +99,12 @@ def _without(edited: Edited, failing: Sequence[Objection]) -> Edit:
 
 
 def _can_spare(edited: Edited, objection: Objection) -> bool:
-    """The rest serves a term or a pronoun, and a true verb that stayed would leave two registers."""
+    """The rest serves a term or a pronoun, and a verb that stayed would leave two registers."""
     change = objection.change
     if edited.trial.kind == "address":
         return objection.weight >= 2 * LIMIT
+    if edited.before.sentence.children(change.word, "acl:relcl"):
+        return False  # its clause may have changed with it
     return not is_term(edited, change) and edited.old_reading(change.word).upos != "PRON"
 
 

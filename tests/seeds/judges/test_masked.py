@@ -10,7 +10,7 @@ from docdecoder.core.cache import ResultCache
 from docdecoder.core.conversion import original_folder
 from docdecoder.core.errors import ModelError
 from docdecoder.seeds.judges import masked
-from docdecoder.seeds.judges.base import Comparison, Gaps
+from docdecoder.seeds.judges.base import Comparison, Gaps, Slot
 from docdecoder.seeds.judges.masked import DEFAULT_JUDGE, MaskedJudge
 from docdecoder.seeds.source import Source
 
@@ -114,6 +114,21 @@ def test_it_fills_each_gap_by_the_text_around_it(judge):
     gaps = Gaps("Mary says she left, and Paul says he left.", parts, (("il",), ("elle",)))
     (((il, elle), (next_il, next_elle)),) = judge.fillings([gaps])
     assert elle - il > max(next_elle - next_il, 0)
+
+
+@pytest.mark.parametrize(
+    ("before", "wrong", "right", "after"),
+    [
+        ("Elle est ", "prêt", "prête", " à partir."),  # an ending more
+        ("Me estoy ", "hacienda", "haciendo", " vieja."),  # fewer pieces
+        ("très " * 600 + "bien. Vous ", "es", "êtes", " là." + " Oui." * 600),
+    ],
+    ids=["ending", "pieces", "long"],
+)
+def test_it_has_a_preference_for_any_slot(judge, before, wrong, right, after):
+    slots = [Slot(before, wrong, right, after), Slot(before, right, wrong, after)]
+    forwards, backwards = judge.preferences(slots)
+    assert forwards == -backwards > 2
 
 
 def test_our_languages_are_cut_into_the_original_pieces():
