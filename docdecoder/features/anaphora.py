@@ -1,10 +1,8 @@
 """A change of gender for it, its, they or them, with what speaks for and against it."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from docdecoder.analysis.coref.substitution import substitute
 from docdecoder.analysis.coref.thing_cues import ANAPHORS, POSSESSIVE, is_plural_pronoun
 from docdecoder.analysis.english.lexicon import animacy
 from docdecoder.analysis.syntax import ROOT, Sentence, Word, WordRef
@@ -15,7 +13,6 @@ from docdecoder.languages.forms import Gender, Reading
 THING_PRONOUNS = ("it", "its", "itself")  # they never stand for a person
 _GENDER_NAMES = {"Masc": "masculine", "Fem": "feminine", "Neut": "neuter"}
 _SURE_MENTION = 0.5
-_SURE_LINK = 0.8
 _ANYBODY = ("people", "persons")
 
 Link = tuple[WordRef, float]  # to an antecedent, with its probability
@@ -113,9 +110,6 @@ def pronoun_repair(
         is_met=lambda reading, _: bool(followed and agree(context, reading, followed)),
         signals=signals,
         shared_signals=_antecedent_signals(context, translations, antecedent, gender),
-        costly_signals=partial(context.once(_remembered_fit), pronoun, antecedent)
-        if antecedent and context.word(antecedent).upos != "PRON"
-        else None,
         other=antecedent,
         evidence=antecedent,
         decision=antecedent and (antecedent, gender),
@@ -153,7 +147,6 @@ def _signals(
         chance
         for _, chance in clashing_links(context, translations, pronoun, links).get(gender, ())
     )
-    is_just_before = new > 0.5 and pronoun.sentence - links[0][0].sentence == 1
     is_possessive = english.form.lower() == POSSESSIVE
     default = context.target.pronouns.default_gender
     nothing = 1 - sum(chance for _, chance in links)
@@ -170,32 +163,25 @@ def _signals(
         "nearer rival": own.gender in takewhile(lambda other: other != gender, nouns),
         "joins earlier": chosen == gender,
         "leaves earlier": chosen == own.gender != default,
-        "just before": log_odds(new) * is_just_before,
         "nouns": min(len(nouns), 8) / 4,
         "plural": is_plural_pronoun(english.form),
         "possessive": is_possessive,
         "object": not (is_possessive or english.deprel.startswith("nsubj")),
         "predicate": not (is_possessive or own.upos == "PRON"),
-        "link share": new,
-        "sure link": new > _SURE_LINK,
-        "same sentence": new > 0.5 and pronoun.sentence == links[0][0].sentence,
-        "only noun": set(nouns) == {gender},
         **_clause_signals(context.sentences[pronoun.sentence], pronoun.word),
     }
 
 
 def _clause_signals(sentence: Sentence, pronoun: int) -> dict[str, float]:
-    """What is said of the pronoun. With a clause or a noun, a neutral one is often right."""
+    """A neutral pronoun is usual in "it is a table", and much less so in "it is green"."""
     word = sentence.words[pronoun]
-    if not word.deprel.startswith("nsubj") or word.head == ROOT:
+    if word.deprel != "nsubj" or word.head == ROOT or not sentence.children(word.head, "cop"):
         return {}
-    predicate, is_copular = sentence.words[word.head], bool(sentence.children(word.head, "cop"))
-    has_clause = bool(sentence.children(word.head, "ccomp", "csubj", "xcomp", "advcl"))
+    upos = sentence.words[word.head].upos
+    has_clause = sentence.children(word.head, "ccomp", "csubj", "xcomp", "advcl")
     return {
-        "is a noun": is_copular and predicate.upos in ("NOUN", "PROPN", "PRON"),
-        "is adjective": is_copular and predicate.upos == "ADJ" and not has_clause,
-        "is with clause": is_copular and has_clause,
-        "passive": word.deprel == "nsubj:pass",
+        "is a noun": upos in ("NOUN", "PROPN"),
+        "is adjective": upos == "ADJ" and not has_clause,
     }
 
 
@@ -215,15 +201,6 @@ def _antecedent_signals(
         "noun is name": noun.upos != "NOUN",
         "noun is person": animacy(noun.lemma.lower()) != "thing",
     }
-
-
-def _remembered_fit(context: FeatureContext) -> Callable[[WordRef, WordRef], dict[str, float]]:
-    return cache(partial(_fit, context))
-
-
-def _fit(context: FeatureContext, pronoun: WordRef, noun: WordRef) -> dict[str, float]:
-    substitution = substitute(context.sentences, pronoun, noun, context.resolver.discourse.cache)
-    return {"fit": substitution.score / 4, "fit share": log_odds(substitution.share)}
 
 
 def _nouns_before(translations: Translations, pronoun: WordRef, own: Reading) -> Iterator[Word]:

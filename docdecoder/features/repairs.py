@@ -28,8 +28,6 @@ class Repair(Wish):
     decision: Hashable | None = None
     signals: Mapping[str, float] = field(default_factory=dict)  # about this place
     shared_signals: Mapping[str, float] = field(default_factory=dict)  # about the whole variable
-    # Those that take a model's time. They are asked for only once there is an edit.
-    costly_signals: Callable[[], Mapping[str, float]] | None = None
     judged: Judging = "in context"
     # It follows from something that the seed never saw: the user's word, or an edit already made.
     # So trust in the seed is no argument against it.

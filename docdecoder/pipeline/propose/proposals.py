@@ -111,10 +111,9 @@ def propose(
 
 
 def _add_signals(proposal: Proposal, feature: str, repair: Repair) -> None:
-    own = {**repair.signals, **(repair.costly_signals() if repair.costly_signals else {})}
     if feature != proposal.feature:
-        proposal.owners |= dict.fromkeys(own.keys() - proposal.signals.keys(), feature)
-    proposal.signals |= {name: float(value) for name, value in own.items()}
+        proposal.owners |= dict.fromkeys(repair.signals.keys() - proposal.signals.keys(), feature)
+    proposal.signals |= {name: float(value) for name, value in repair.signals.items()}
 
 
 def merge_alike(proposals: Iterable[Proposal]) -> list[Proposal]:

@@ -24,7 +24,7 @@ KINDS = ("pronoun", "gender", "clash", "term", "glossary")
 # The examples are few, so what is known of a signal's sign is not left to them.
 _FOR = {
     MASKED, NMT, CONTEXT, "fluency", "place", "aligned", "link", "network", "network_lead",
-    "network_link", "no rival", "noun aligned", "fit", "fit share", "evidence", "same sentence",
+    "network_link", "no rival", "noun aligned", "evidence", "same sentence",
     "agreeing", "uses", "definite", "use aligned", "use affinity", "person noun", "joins earlier",
     "participant",
 }  # fmt: skip
