@@ -1,12 +1,9 @@
 """Which marked errors the decoder finds and mends, and which of its findings lie on a mark."""
 
-import os
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from docdecoder.core.document import Span
 from docdecoder.core.results import DocumentResult, FindingResult
 from docdecoder.evaluation.marked.sets import Mark, MarkedDocument, errors_in, overlap
 
@@ -47,17 +44,15 @@ class Comparison:
         pairs = zip(marked.document.segments, marked.marks, strict=True)
         for number, (segment, marks) in enumerate(pairs, 1):
             place, draft = (marked.document.id, marked.system, number), segment.draft or ""
-            located = [
-                (f, _spans(f, result, draft)) for f in result.findings if f.segment == number
-            ]
+            findings = [one for one in result.findings if one.segment == number]
             for error in errors_in(marks, self.least_raters):
-                hits = [one.status for one, spans in located if _lies_on(one, spans, error)]
-                words = draft[slice(*error.span)] if error.span else ""
+                hits = [one.status for one in findings if _lies_on(one, error)]
+                words = draft[error.span.start : error.span.end] if error.span else ""
                 self.errors.append(
                     MarkedError(*place, error.kind or "", words, bool(hits), "made" in hits)
                 )
-            for one, spans in located:
-                on_mark = any(_lies_on(one, spans, mark) for mark in marks)
+            for one in findings:
+                on_mark = any(_lies_on(one, mark) for mark in marks)
                 said = one.feature, one.status, one.probability, one.words, one.proposal
                 self.findings.append(JudgedFinding(*place, *said, on_mark))
 
@@ -78,24 +73,8 @@ class Comparison:
         return rows
 
 
-def _lies_on(finding: FindingResult, spans: Sequence[Span], mark: Mark) -> bool:
+def _lies_on(finding: FindingResult, mark: Mark) -> bool:
     """What is left out has no words in the translation, so its segment is its place."""
     if mark.kind == "omission" and finding.feature == "omission":
         return True
-    return any(overlap(span, mark.span) for span in spans)
-
-
-def _spans(finding: FindingResult, result: DocumentResult, draft: str) -> list[Span]:
-    """Where a finding's words are in its segment's draft."""
-    seed = next(
-        (s.seed for s in result.sentences if s.sentence == finding.sentence), finding.before
-    )
-    if (offset := draft.find(seed)) < 0:
-        return []
-    same = os.path.commonprefix([finding.before, finding.after or ""])  # noqa: RUF071
-    spans, at = [], max(same.rfind(" ") + len(seed) - len(finding.before) - 2, 0)
-    for words in filter(None, map(str.strip, finding.words.split("…"))):
-        if (start := seed.find(words, at)) >= 0 or (start := seed.find(words)) >= 0:
-            at = start + len(words)
-            spans.append(Span(offset + start, offset + at))
-    return spans
+    return any(overlap(span, mark.span) for span in finding.spans)
