@@ -19,9 +19,14 @@ class Straggler(NamedTuple):
 
 
 def clashing_nouns(edited: Edited) -> Iterator[int]:
-    """Those whose article fitted them and no longer does."""
+    """Those whose article fitted them and no longer does. An unknown noun's gender is a guess."""
     for index in _controllers(edited):
-        if edited.new_reading(index).clashes and not edited.old_reading(index).clashes:
+        new = edited.new_reading(index)
+        if (
+            new.clashes
+            and edited.morphology.knows(new.form)
+            and not edited.old_reading(index).clashes
+        ):
             yield index
 
 
@@ -30,11 +35,8 @@ def stragglers(edited: Edited) -> Iterator[Straggler]:
         old, new = edited.old_reading(head).gender, edited.new_reading(head).gender
         if old is None or new in (None, old) or _is_neutral(edited, head):
             continue
-        place = edited.moved(head)
-        before, after = (
-            _agreeing(edited.before.sentence, head),
-            _agreeing(edited.after.sentence, place),
-        )
+        before = _agreeing(edited.before.sentence, head)
+        after = _agreeing(edited.after.sentence, edited.moved(head))
         for index, word in enumerate(edited.words):
             is_tied = index in before, edited.moved(index) in after
             if any(is_tied) and index not in edited.changed and _may_show(edited, index, old):
@@ -55,10 +57,8 @@ def _controllers(edited: Edited) -> list[int]:
         return []
     words = edited.words
     heads = {words[at].head for at in edited.changed if words[at].deprel == "det"} - {ROOT}
-    phrases = {
-        at for one in edited.changes if " " in one.replacement.text.strip() for at in one[1:]
-    }
     # The last word of a term of several need not be its noun.
+    phrases = {word for replacement, word in edited.changes if " " in replacement.text.strip()}
     found = sorted((edited.changed | heads) - phrases)
     return [at for at in found if edited.old_reading(at).upos in _NOMINAL]
 

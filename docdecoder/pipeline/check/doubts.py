@@ -28,12 +28,7 @@ _AGREEING_KINDS = ("gender", "clash", "pronoun")
 _JOINING = ("ADP", "SCONJ", "CCONJ")
 _NOUNS = ("NOUN", "PROPN")
 _CONTENT = (*_NOUNS, "ADJ", "ADV", "VERB", "AUX")
-_DEPICTIVES = (
-    "alone",
-    "together",
-    "first",
-    "last",
-)  # English adverbs that are translated by adjectives
+_DEPICTIVES = ("alone", "together", "first", "last")  # adverbs that become adjectives
 _OF_LISTENER: tuple[Cue, ...] = ("subject", "verb", "command", "object", "owner")
 _USUAL = 20.0  # the least affinity of two words that the aligner has seen together
 _LINKED = 0.2  # the probability of a link that counts
