@@ -23,7 +23,7 @@ def test_drift_is_mended_and_explained(french):
     assert result.text.endswith("Appelle-moi quand tu as une minute.")
     (finding,) = result.findings
     assert (finding.feature, finding.status) == ("address", "made")
-    assert "informal elsewhere" in finding.reason
+    assert finding.reason.startswith('The text says "ton" to Sam elsewhere')
 
 
 def test_keep_leaves_drift(french):

@@ -19,6 +19,14 @@ fr|You can turn into a bird.|Vous pouvez vous changer en oiseau.|Tu peux te chan
 fr|I want you to come.|Je veux que vous veniez.|Je veux que tu viennes.
 fr|You were coming.|Vous veniez.|Tu venais.
 fr|YOU WILL SEE.|VOUS VERREZ.|TU VERRAS.
+fr|She doesn't like you going out.|Elle n'aime pas trop que vous sortiez.|Elle n'aime pas trop que tu sortes.
+fr|Whether you stay or not.|Que vous restiez ou non.|Que tu restes ou non.
+fr|I knew that you were leaving.|Je savais que vous partiez.|Je savais que tu partais.
+fr|The man you talk to.|L'homme à qui vous parlez.|L'homme à qui tu parles.
+de|Thank you for coming.|Danke, dass Sie gekommen sind.|Danke, dass du gekommen bist.
+de|Let me help you.|Lassen Sie mich Ihnen helfen.|Lass mich dir helfen.
+de|Won't help you.|Sie wird Ihnen nicht helfen.|Sie wird dir nicht helfen.
+de|Note: you are late.|Hinweis: Sie sind spät dran.|Hinweis: Du bist spät dran.
 de|Do you know your way?|Wissen Sie Ihren Weg?|Weißt du deinen Weg?
 de|Give me your key.|Geben Sie mir Ihren Schlüssel.|Gib mir deinen Schlüssel.
 de|Sit down, please.|Setzen Sie sich bitte.|Setz dich bitte.
@@ -31,6 +39,17 @@ es|Don't worry.|No se preocupe.|No te preocupes.
 es|Tell me the truth.|Dígame la verdad.|Dime la verdad.
 es|Do you like coffee?|¿Le gusta el café?|¿Te gusta el café?
 es|I will go with you.|Iré con usted.|Iré contigo.
+es|Note: Press the button.|Nota: Pulse el botón.|Nota: Pulsa el botón.
+es|Why did you give him the key?|¿Por qué le dio la llave?|¿Por qué le diste la llave?
+es|Don't you dare.|No se atreva.|No te atrevas.
+es|Would you mind sitting down?|¿Le importaría sentarse?|¿Te importaría sentarte?
+es|Let me give you a hand.|Déjeme darle una mano.|Déjame darte una mano.
+es|I know you.|Lo conozco.|Te conozco.
+es|I see you tired.|La veo cansada.|Te veo cansada.
+es|I wrote you a letter.|Le escribí una carta.|Te escribí una carta.
+es|Did you tell him?|¿Se lo dijo?|¿Se lo dijiste?
+es|What part of Peru are you from?|¿De qué parte de Perú es?|¿De qué parte de Perú eres?
+es|How do you spell your name?|¿Cómo se escribe su nombre?|¿Cómo se escribe tu nombre?
 es|Keep calm, please.|Mantenga la calma, por favor.|Mantén la calma, por favor.
 """.strip().splitlines()
 
@@ -39,6 +58,12 @@ fr|She missed her appointment.|Elle a manqué son rendez-vous.
 fr|I like the tone of this letter.|J'aime le ton de cette lettre.
 de|They have sold their house.|Sie haben ihr Haus verkauft.
 de|Her dog is old.|Ihr Hund ist alt.
+de|Sorry.|Tut mir leid.
+de|I left because I felt ill.|Ich ging, weil mir schlecht war.
+es|You have to try hard.|Uno tiene que esforzarse.
+es|Do you like it?|¿Os gusta?
+es|You aren't allowed to smoke.|No está permitido fumar.
+es|The tiles fell.|Las tejas cayeron.
 es|She has sold her house.|Ha vendido su casa.
 es|The apples are red.|Las manzanas son rojas.
 """.strip().splitlines()
@@ -51,6 +76,22 @@ def test_each_register_becomes_the_other(row):
     for draft in (formal, informal):
         assert translate(english, draft=draft, formality="formal").text == formal
         assert translate(english, draft=draft, formality="informal").text == informal
+
+
+def test_a_spanish_direct_object_has_the_listeners_gender():
+    translate = Translator("es", formality="formal").translate
+    assert (
+        translate("I know you, madam.", draft="Te conozco, señora.").text == "La conozco, señora."
+    )
+
+
+def test_a_sentence_with_an_unknown_verb_stays_whole_and_is_reported():
+    draft = "Tu as ton vélo, et tu zorgues."
+    result = Translator("fr", formality="formal").translate(
+        "You have your bike, and you zorg.", draft=draft
+    )
+    assert result.text == draft
+    assert result.warnings or result.findings
 
 
 @pytest.mark.parametrize("row", NOBODY)

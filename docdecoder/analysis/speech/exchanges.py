@@ -14,7 +14,7 @@ _REPORTING_SENTENCES = 2  # so far, words may go on being those that somebody "s
 
 
 class Party(NamedTuple):
-    name: str  # for the report
+    name: str  # for the report; empty for somebody whom the text does not name
     names: frozenset[str]  # in lower case: any word that `--formality` may call them by
 
     def is_called(self, name: str) -> bool:
@@ -31,9 +31,8 @@ class Exchange(NamedTuple):
     confidence: float  # that the words are that pair's
     called: Register | None  # what the turn's title or first name for the listener suggests
     is_reported: bool  # the words may be somebody's that no marks set off
-
-    def __str__(self) -> str:
-        return f"the address of {self.listener.name} by {self.speaker.name}"
+    is_to_woman: bool = False
+    is_narrated: bool = False
 
     def is_between(self, speaker: str, listener: str) -> bool:
         return self.speaker.is_called(speaker) and self.listener.is_called(listener)

@@ -15,8 +15,9 @@ from docdecoder.analysis.english.stated import StatedGenders
 from docdecoder.analysis.speech.conversation import assign_roles
 from docdecoder.analysis.speech.exchanges import Exchange, Party, called_register, may_be_reported
 from docdecoder.analysis.speech.parties import Parties, Role
-from docdecoder.analysis.speech.turns import Line, find_turns
+from docdecoder.analysis.speech.turns import Line, Turn, find_turns
 from docdecoder.analysis.syntax import WordRef
+from docdecoder.core.document import PersonGender
 
 _UNATTRIBUTED_QUOTATION = 0.5  # that its "I" and "you" are the document's
 _ANYBODY = 0.8  # that the "you" of "when you are tired" is the listener
@@ -106,15 +107,28 @@ class Participants:
         parties = (self._party(role and person(role.party)) for role in (speaker, listener))
         is_reported = may_be_reported(self._parties.text, turn, word)
         return Exchange(
-            pair, next(parties), next(parties), confidence, self._called(turn), is_reported
+            pair,
+            next(parties),
+            next(parties),
+            confidence,
+            self._called(turn),
+            is_reported,
+            self._listener_gender(turn, word) == "female",
+            turn.kind == "narration",
         )
+
+    def _listener_gender(self, turn: Turn, word: WordRef) -> PersonGender | None:
+        stated = self._stated.of_name("you", word.sentence) if turn.frame is None else None
+        clue = self.pair(word)[1]
+        return stated or (clue.gender if clue and clue.confidence > 1 / 2 else None)
 
     def _name_party(self, person: Referent | None) -> Party:
         if person is None:
-            return Party("the listener", frozenset(["you"]))
+            return Party("", frozenset(["you"]))
         name = self.name(person)
         names = {*name.lower().split(), *person.name, *self._labels.get(person, "").lower().split()}
-        return Party("the narrator" if name == "I" else name, frozenset(names))
+        is_named = name != "I" and (person.name or person in self._labels)
+        return Party(name if is_named else "", frozenset(names))
 
     def clue(self, referent: Referent, word: WordRef) -> Clue | None:
         """The user's word comes before the text's."""

@@ -77,7 +77,7 @@ def _kind(
         return "labelled"
     if line.voice == "new" or (places and text.node(places[0]).form in _DASHES):
         return "dashed"
-    return "narration" if line.voice == "narrator" else "unmarked"
+    return "narration" if line.voice in ("narrator", "interface") else "unmarked"
 
 
 def _quoted_turns(text: Text, places: list[WordRef], frame: Turn) -> Iterator[tuple[Turn, bool]]:

@@ -9,7 +9,7 @@ from docdecoder.analysis.english.grammar import SUBJECTS, link, marker, subject_
 from docdecoder.analysis.english.lexicon import word_list
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.analysis.trees import Node
-from docdecoder.languages.address.wording import Cue, English
+from docdecoder.languages.address.wording import LINKED, Cue, English
 
 _YOU = ("you", "u", "ya", "y'", "yourself", "yourselves")
 _YOUR = ("your", "yours", "ur")
@@ -41,7 +41,8 @@ class Source:
         present = {cue: sorted(words) for cue, words in self._cues.items() if words}
         totals = {cue: links[words].sum(axis=0).tolist() for cue, words in present.items()}
         cues = [{cue: own[at] for cue, own in totals.items()} for at in range(links.shape[1])]
-        return English(cues, frozenset(present), self.is_plural)
+        lemmas = [self._nodes[own.argmax()].lemma if own.max() > LINKED else "" for own in links.T]
+        return English(cues, frozenset(present), lemmas, self.is_plural)
 
     def is_general(self, word: int) -> bool:
         """Whether a "you" may well be anybody, as in "if you ask" and "you can see"."""
@@ -59,6 +60,10 @@ class Source:
             is_lone = node.deprel in ("root", "conj", "appos")
             verb = head if node.deprel in ("obj", "iobj", "obl") and "sel" not in form else []
             yield ("subject", [node]) if is_subject or is_lone else ("object", [node, *verb])
+            if "sel" in form:
+                yield "reflexive", [node, *head]
+            elif node.deprel == "obj" and not any(one.children("iobj", "ccomp") for one in head):
+                yield "direct object", [node, *head]
         elif form in _YOUR:
             yield "owner", [node, *(head if form != "yours" else [])]
         elif node.deprel == "nmod:poss" or form in ("hers", "theirs"):
@@ -66,13 +71,31 @@ class Source:
                 yield "other owner", [node, *head]
         elif form in _OTHERS:
             yield ("other subject", [node]) if is_subject else ("other object", [node, *head])
+        if self._is_mistagged_command(node):
+            yield "command", [node]
+        elif node.upos in ("NOUN", "PROPN", "ADJ"):
+            yield "noun", [node]
+            yield "noun subject", [node] if is_subject else []
         if (node.upos in ("VERB", "AUX") and node.deprel not in _HELPERS) or node.children("cop"):
             subject = subject_of(node)
             is_listeners = subject is not None and self._forms[subject.index] in _YOU
             cue: Cue = (
                 "command" if self._is_command(node) else "verb" if is_listeners else "other verb"
             )
-            yield cue, [node, *node.children(*_HELPERS)]
+            verbs = [node, *node.children(*_HELPERS)]
+            yield cue, verbs
+            if cue != "other verb" and any(v.lemma == "be" and v.deprel != "aux" for v in verbs):
+                yield "copula", verbs
+            tensed = (one for one in verbs if one.feats.get("VerbForm") == "Fin")
+            if any(one.feats.get("Tense") == "Past" or one.lemma == "would" for one in tensed):
+                yield "past", verbs
+
+    def _is_mistagged_command(self, node: Node) -> bool:
+        """Taggers see a noun in "Press the button", but no noun stands before an article."""
+        before, form, after = ["", *self._forms, ""][node.index : node.index + 3]
+        is_first = before in ("", ":", ".", '"', "“", ")", "-", "please")
+        is_base = node.upos in ("NOUN", "PROPN") and form == node.lemma
+        return is_first and is_base and after in ("the", "a", "an", "your")
 
     def _is_command(self, node: Node) -> bool:
         first = min([node, *node.children(*_HELPERS)], key=lambda word: word.index)

@@ -15,7 +15,6 @@ from docdecoder.languages.address.wording import Use
 from docdecoder.languages.registry import can_conjugate, load_address
 
 _STATED = 0.97  # that an edit which the user asked for is sound
-_LEAST_CERTAINTY = 0.5
 
 
 class _Reader:
@@ -62,9 +61,8 @@ class _Reader:
             for (pair, register), group in groups.items():
                 words, found, (exchange, *_) = zip(*group, strict=True)
                 is_general = all(map(self.sources[number].is_general, words))
-                sites[pair].append(
-                    Site(WordRef(number, words[0]), exchange, register, found, is_general)
-                )
+                place, sentence = WordRef(number, words[0]), translations.sentence(number)
+                sites[pair].append(Site(place, sentence, exchange, register, found, is_general))
         return sites
 
     def crowds(self) -> set[Hashable]:
@@ -89,25 +87,37 @@ def _repair(
     site: Site, probability: float, reason: str, judged: Judging, evidence: WordRef | None = None
 ) -> Iterator[Repair]:
     """None unless the whole sentence can be changed."""
-    edits = [use.edit for use in site.uses if use.certainty >= _LEAST_CERTAINTY]
-    if edits and None not in edits:
+    if edits := site.edits:
         yield Repair(
             site.word,
-            ready=[edit for edit in edits if edit],
+            ready=edits,
             probability=probability,
             reason=reason,
             kind="address",
             evidence=evidence,
             judged=judged,
+            decision=(site.exchange.pair, site.register),
         )
+
+
+def _says(site: Site) -> str:
+    speaker, listener = site.exchange.speaker.name, site.exchange.listener.name
+    nameless = "The text" if site.exchange.is_narrated else "The speaker"
+    return f'{speaker or nameless} says "{site.wording}"{listener and f" to {listener}"} elsewhere'
+
+
+def _asked(context: FeatureContext, exchange: Exchange, register: str) -> str:
+    setting = _setting(context, exchange)
+    pair = f" from {setting.speaker} to {setting.listener}" if setting else ""
+    return f"You asked for {register} address{pair}"
 
 
 def _drift(sites: Sequence[Site], *, has_crowd: bool) -> Iterator[Repair]:
     if len({site.register for site in sites}) > 1:
         register, chance, evidence = usual_register(sites, has_crowd=has_crowd)
         for site in (one for one in sites if one.register != register):
-            reason = f"{site.exchange} is {register} elsewhere"
-            yield from _repair(site, chance * site.certainty, reason, "in context", evidence)
+            probability = chance * site.certainty
+            yield from _repair(site, probability, _says(evidence), "in context", evidence.word)
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Repair]:
@@ -122,9 +132,7 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Rep
             yield from _drift(sites, has_crowd=pair in crowds)
         for site in sites if manner in ("formal", "informal") else ():
             if site.register != manner:
-                yield from _repair(
-                    site, _STATED, f"{site.exchange} is {manner} by your setting", "not"
-                )
+                yield from _repair(site, _STATED, _asked(context, site.exchange, manner), "not")
 
 
 def _warnings(context: FeatureContext, translations: Translations) -> Iterator[str]:

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from docdecoder.analysis.speech.exchanges import Exchange
-from docdecoder.analysis.syntax import WordRef
+from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.core.formality import Register
 from docdecoder.languages.address.wording import Use
+from docdecoder.languages.forms import Edit
+
+_LEAST_CERTAINTY = 0.5  # of a use that is changed
 
 # Chosen on the development talks, news and DiaBLa, to keep within the limit on harm.
 _CALL_VOTES = 1.5  # a first name or a title, against 1 for each sentence
@@ -21,10 +24,28 @@ class Site(NamedTuple):
     """A sentence's uses of one register, from one speaker to one listener."""
 
     word: WordRef
+    sentence: Sentence  # the translation
     exchange: Exchange
     register: Register
     uses: Sequence[Use]
     is_general: bool
+
+    @property
+    def edits(self) -> list[Edit]:
+        """To the other register. There are none unless the whole sentence can be changed."""
+        sure = (use for use in self.uses if use.certainty >= _LEAST_CERTAINTY)
+        edits = [(self.exchange.is_to_woman and use.feminine_edit) or use.edit for use in sure]
+        return [] if None in edits else [edit for edit in edits if edit]
+
+    @property
+    def wording(self) -> str:
+        """Words that show the register, to quote."""
+        use, text = max(self.uses, key=lambda one: one.certainty), self.sentence.text
+        if not use.edit:
+            return self.sentence.words[use.word].form
+        whole = text[use.edit[0].start : use.edit[-1].end].strip()
+        is_short = len(whole.split()) <= len(use.edit) + 1
+        return whole if is_short else text[use.edit[0].start : use.edit[0].end]
 
     @property
     def certainty(self) -> float:
@@ -39,11 +60,11 @@ class Site(NamedTuple):
 class Verdict(NamedTuple):
     register: Register
     probability: float
-    evidence: WordRef
+    evidence: Site
 
 
 def usual_register(sites: Sequence[Site], *, has_crowd: bool) -> Verdict:
-    """The sites are of one pair. On a tie the first decides."""
+    """The sites are of one pair, and of both registers. On a tie the first decides."""
     votes: dict[Register, float] = defaultdict(float)
     for site in sites:
         votes[site.register] += site.certainty
@@ -51,5 +72,5 @@ def usual_register(sites: Sequence[Site], *, has_crowd: bool) -> Verdict:
         votes[called] += _CALL_VOTES
     register = max(votes, key=votes.__getitem__)
     share = min(1.0, votes[register] / (sum(votes.values()) or 1) + _BENEFIT_OF_THE_DOUBT)
-    evidence = next((site for site in sites if site.register == register), sites[0])
-    return Verdict(register, share * (_CROWD if has_crowd else 1.0), evidence.word)
+    evidence = next(site for site in sites if site.register == register)
+    return Verdict(register, share * (_CROWD if has_crowd else 1.0), evidence)

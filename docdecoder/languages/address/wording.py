@@ -16,6 +16,8 @@ from docdecoder.languages.inflection.view import View
 
 # What an English word has to do with the listener: it is the "subject" you, a "verb" of that, a
 # "command", the "object" you or its verb, "your" or what is owned. An "other" is a third person's.
+# The rest narrow these down: the "copula" of you, a verb in the "past", a "direct object" or a
+# "reflexive" with its verb. A "noun" is any noun or adjective, and may be a "noun subject".
 Cue = Literal[
     "subject",
     "verb",
@@ -26,7 +28,14 @@ Cue = Literal[
     "other verb",
     "other object",
     "other owner",
+    "copula",
+    "past",
+    "direct object",
+    "reflexive",
+    "noun",
+    "noun subject",
 ]
+LINKED = 0.25  # the least link that ties a word to an English one
 
 _PIECE = regex.compile(r"(?i)(?<!\w)(?:[cdjlmnst]|\w*qu)['’](?= ?\p{L})|[\p{L}\p{M}\p{N}]+|\S")
 _ENDS = ".!?…"
@@ -38,6 +47,7 @@ class English(NamedTuple):
 
     cues: Sequence[Mapping[Cue, float]]  # by target word: its links to English words with each cue
     present: frozenset[Cue]  # those that the sentence has anywhere
+    lemmas: Sequence[str]  # by target word: that of the word which it translates, or ""
     is_plural: bool  # as in "you all"
 
 
@@ -48,6 +58,7 @@ class Use(NamedTuple):
     register: Register
     edit: Edit | None  # to the other register; None if a verb's form is not known
     certainty: float = 1.0  # that they address anybody
+    feminine_edit: Edit | None = None  # for a woman, if the other register shows a gender
 
 
 FindUses = Callable[[Sentence, English], Iterable[Use]]
@@ -91,6 +102,17 @@ class Wording(View):
             for side in (ours, theirs)
         )
         return (own - other) / (own + other) if own + other else 0.0
+
+    def english_lemma(self, index: int) -> str:
+        return self.english.lemmas[self._origins[index]]
+
+    def is_name(self, index: int) -> bool:
+        """Whether a word has a capital that its place does not explain."""
+        return self.is_capitalized(index) and not (self.is_initial(index) or self.text.isupper())
+
+    def is_label(self, index: int) -> bool:
+        """Whether a word stands as "Note:" does, or as a heading."""
+        return self.is_initial(index) and self.form(index + 1) in (":", "")
 
     def is_mark(self, index: int) -> bool:
         """A mark of punctuation, or the sentence's edge."""

@@ -9,6 +9,7 @@ from docdecoder.languages.de.verbs import GermanVerbs
 
 OTHER_SUBJECTS = ("ich", "wir", "er", "man")
 JOINTS = ("und", "oder", "aber", "sondern")
+_BORDERS = frozenset(",;:.!?…()-–—")
 _NO_VERBS = ("selbst", "erst", "sonst", "fast", "meist", "ist")
 
 
@@ -29,15 +30,16 @@ class VerbFinder:
         has_ending = any(
             one.islower() and one.endswith("st") and one not in _NO_VERBS for one in rest
         )
-        return has_ending or view.is_verb(subject - 1) or view.is_verb(subject + 1)
+        is_opened = view.form(subject - 1) in self._words["clause_openers"] - {"wie"}
+        return has_ending or is_opened or view.is_verb(subject - 1) or view.is_verb(subject + 1)
 
     def clauses(self) -> list[range]:
         view = self._view
 
         def is_border(at: int) -> bool:
-            is_inside = view.is_hyphenated(at + 1) or view.form(at) in "„“\"»«/%'"
-            is_stop = view.form(at) == "." and len(view.form(at - 1)) == 1  # "z. B."
-            return view.form(at) in JOINTS or (view.is_mark(at) and not is_inside and not is_stop)
+            is_inside = view.is_hyphenated(at + 1)
+            is_inside |= view.form(at) == "." and len(view.form(at - 1)) == 1  # "z. B."
+            return view.form(at) in JOINTS or (view.form(at) in _BORDERS and not is_inside)
 
         runs = (list(run) for is_gap, run in groupby(range(len(view)), is_border) if not is_gap)
         return [range(run[0], run[-1] + 1) for run in runs]
@@ -48,8 +50,7 @@ class VerbFinder:
 
         def polite(at: int) -> str | None:
             form = view.form(at)
-            is_noun = view.is_capitalized(at) and not (view.is_initial(at) or view.text.isupper())
-            if is_noun or (
+            if view.is_name(at) or (
                 view.form(at - 1) == "zu" and subject == "sie" and view.upos(at - 1) == "PART"
             ):
                 return None
@@ -132,13 +133,23 @@ class VerbFinder:
             is_plain
             and view.form(later[0][-1]) in auxiliaries - {"sind"}
             and view.is_verb(later[0][-2] if len(later[0]) > 1 else -1)
+            and view.form(later[0][-2])[-1] == view.form(verb)[-1]  # no participle joins it
         )
+
+    def is_infinitive(self, clause: range) -> bool:
+        """Whether a clause ends in one with "zu", and has no finite verb."""
+        view, last = self._view, clause[-1]
+        has_zu = view.form(last - 1) == "zu" or (
+            view.feature(last, "VerbForm") == "Inf" and "zu" in view.form(last)[2:]
+        )
+        return has_zu and all(view.feature(at, "VerbForm") != "Fin" for at in clause[:-1])
 
     def lacks_subject(self, clause: range, *, finite: bool = False) -> bool:
         """Unless it may be `finite`, the clause has no finite verb either."""
         view = self._view
         subjects = (*OTHER_SUBJECTS, "du", "sie")
-        if any(view.form(at) in subjects or view.relation(at) == "nsubj" for at in clause):
+        free = (at for at in clause if view.upos(at - 1) != "ADP")
+        if any(view.form(at) in subjects or view.relation(at) == "nsubj" for at in free):
             return False
         has_zu = any(view.form(at) == "zu" and view.upos(at) == "PART" for at in clause)
         if finite:

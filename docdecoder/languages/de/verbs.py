@@ -9,7 +9,9 @@ from docdecoder.languages.de.lexicon import GermanLexicon
 from docdecoder.languages.inflection.wordlist import CACHED_WORDS
 
 _NEEDS_E = regex.compile(r"(?:[dt]|[^aeiouäöülrhmn][mn]|ch[mn])$")  # "arbeitest", "atmest"
+# With those whose form the word list gives to a rarer verb: "fällen" and "missen".
 _IRREGULAR = {"sind": "bist", "seien": "seist", "wissen": "weißt"}
+_IRREGULAR |= {"fallen": "fällst", "messen": "misst"}
 _HISSING = tuple("sßzx")
 _SHORTEST_VERB = 4  # letters after a prefix
 
@@ -32,7 +34,8 @@ class GermanVerbs:
             return _IRREGULAR[plural]
         for prefix, verb in self._without_prefix(plural):
             lemma = self._words.lemma(verb)
-            for form in self._second_persons(verb, is_present=lemma == verb):
+            is_present = verb in (lemma, self._words.lemma(_stem(verb) + "t"))
+            for form in self._second_persons(verb, is_present=is_present):
                 if form in self._words and self._words.lemma(form) in (lemma, verb):
                     return prefix + form
         known = (
@@ -71,6 +74,7 @@ class GermanVerbs:
         is_ambiguous = (
             stem.endswith((*_HISSING, "d", "t")) or plural in self._lexicon.words["auxiliaries"]
         )
+        is_ambiguous &= "ei" not in stem  # "hießt" is a past
         return [*changed, regular] if is_ambiguous else [regular, *changed]
 
     def _changed(self, stem: str) -> Iterator[str]:
@@ -92,7 +96,11 @@ class GermanVerbs:
             for one in guesses
             if any(verb in self._words for _, verb in self._without_prefix(one))
         )
-        return next((one for one in known if one[-1] == "n" and self.for_du(one) == form), None)
+        plurals = [one for one in known if one[-1] == "n"]
+        usual = (one for one in plurals if self.for_du(one) == form)
+        # "Wärest" and "habest" are second forms, and no "-est" is any other person's.
+        other = (one for one in plurals if form == _stem(one) + "est" and form in self._words)
+        return next(usual, None) or next(other, None)
 
     def for_ihr(self, plural: str) -> str:
         stem = _stem(plural)
@@ -104,9 +112,11 @@ class GermanVerbs:
 
     def from_ihr(self, form: str) -> str | None:
         guesses = ("sind", *(form[:cut] + end for cut in (-2, -1) for end in ("en", "n")))
-        return next(
-            (one for one in guesses if self.is_plural(one) and self.for_ihr(one) == form), None
-        )
+        known = (one for one in guesses if self._is_listed(one) and self.is_plural(one))
+        return next((one for one in known if self.for_ihr(one) == form), None)
+
+    def _is_listed(self, verb: str) -> bool:
+        return any(rest in self._words for _, rest in self._without_prefix(verb))
 
     def command(self, plural: str) -> str | None:
         """The one for du."""
@@ -123,14 +133,16 @@ class GermanVerbs:
             return second[:-1] if stem.endswith(_HISSING) else second[:-2]
         if plural.endswith("eln"):
             return stem[:-2] + "le"
-        needs_e = _NEEDS_E.search(stem) or (stem.endswith(("ig", "er")) and len(stem) > 4)
+        needs_e = _NEEDS_E.search(stem) or (stem.endswith(("ig", "er", "lich")) and len(stem) > 4)
         return second and (stem + "e" if needs_e else stem)
 
     def from_command(self, form: str) -> str | None:
         if form == "sei":
             return "seien"
-        guesses = (self._words.lemma(form), form + "n", form + "en", form[:-2] + "eln")
-        for plural in filter(self.is_plural, guesses):
+        lemma = self._words.lemma(form)
+        is_verb = lemma != form and self.is_plural(lemma)  # "tut" is of "tun", not of "tuten"
+        guesses = (lemma,) if is_verb else (form + "n", form + "en", form[:-2] + "eln")
+        for plural in filter(self.is_plural, filter(self._is_listed, guesses)):
             own = self.command(plural) or ""
             if (
                 form in (own, own + "e", own.removesuffix("e"))

@@ -1,281 +1,296 @@
 """Spanish tú and usted. Usted's words are the third person's, so the English has to tell."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
 
 from docdecoder.core.formality import Register
-from docdecoder.languages.address.wording import FindUses, Use, Wording
+from docdecoder.languages.address.wording import LINKED, Cue, FindUses, Use, Wording
 from docdecoder.languages.base import Language
-from docdecoder.languages.es.stress import attach, cuts, unaccented
-from docdecoder.languages.inflection.conjugation import (
-    IMPERATIVE,
-    SUBJUNCTIVE,
-    VerbForm,
-)
+from docdecoder.languages.es.stress import attach
+from docdecoder.languages.es.verb_groups import ARTICLES, CLITICS, VerbFinder, VerbGroup
+from docdecoder.languages.forms import Gender
+from docdecoder.languages.inflection.conjugation import IMPERATIVE, SUBJUNCTIVE, VerbForm
 from docdecoder.languages.inflection.rewrite import Rewrite
 from docdecoder.languages.inflection.rules import UserForms
+from docdecoder.languages.inflection.view import QUOTES
+from docdecoder.languages.registry import load_aligner
 from docdecoder.languages.romance.lexicon import RomanceLexicon
 
-_TU, _USTED = 1, 2  # cells of a tense; those of the imperative are one less
-_CLITICS = frozenset(["me", "te", "se", "nos", "os", "le", "les", "lo", "los", "la", "las"])
+_TU, _USTED, _VOSOTROS, _USTEDES = 1, 2, 4, 5  # cells of a tense; a command's is one less
 _THIRD = ("le", "lo", "la")
 _YOURS = ("uyo", "uya", "uyos", "uyas")
 _TO_USTED = {"tú": "usted", "ti": "usted", "tí": "usted", "contigo": "con usted", "tu": "su"}
 _TO_USTED |= {"tus": "sus", **{f"t{end}": f"s{end}" for end in _YOURS}}
 _TO_TU = {"su": "tu", "sus": "tus", **{f"s{end}": f"t{end}" for end in _YOURS}}
+_PLURAL_ADDRESS = ("ustedes", "vosotros", "vosotras", "os", "vuestro", "vuestra", "vuestros")
+_TU_ENDINGS = ("s", "ste")
+_VERBS: tuple[Cue, ...] = ("verb", "command", "other verb")
+_DIRECT_OBJECTS = {None: ("lo", "la"), "Masc": ("lo", "lo"), "Fem": ("la", "la")}
 _SAME = ("mismo", "misma")
-_LINKED = 0.25  # the least link that ties a verb to an English one
 _LIKELY = 0.9
+_SLIGHT = 0.2  # a lead that only just makes an edit
 
 
 def load_address(language: Language) -> FindUses:
-    lexicon = RomanceLexicon(language, UserForms())
-    return lambda *both: _Address(Wording(*both), lexicon).uses()
+    lexicon, aligner = RomanceLexicon(language, UserForms()), load_aligner(language.code)
+
+    def find(view: Wording) -> Iterator[Use]:
+        return _Address(view, lexicon, VerbFinder(view, lexicon, aligner)).uses()
+
+    return lambda *both: find(Wording(*both))
 
 
-class _Verb(NamedTuple):
-    """A finite verb with the infinitives, participles and gerunds that follow it."""
-
-    start: int  # of its pronouns
-    finite: int
-    chain: range
+def _in_cell(verb: VerbGroup, person: int) -> VerbForm | None:
+    stated = (one for one in verb.analyses if one.tense != IMPERATIVE)
+    return next((one for one in stated if one.cell == person), None)
 
 
 class _Address:
-    def __init__(self, view: Wording, lexicon: RomanceLexicon) -> None:
-        self._view, self._lexicon, self._verbs = view, lexicon, lexicon.verbs
+    def __init__(self, view: Wording, lexicon: RomanceLexicon, finder: VerbFinder) -> None:
+        self._view, self._lexicon, self._finder = view, lexicon, finder
         self._words = lexicon.words
+        self._groups = finder.groups()
         self._taken: set[int] = set()
-        self._listeners: dict[int, bool] = {}  # by finite verb: whether its subject is the listener
+        self._listeners: set[int] = set()  # finite verbs whose subject is the listener
+        self._may_be_usted = "usted" in view.forms or not self._has_other_address()
 
     def uses(self) -> Iterator[Use]:
-        for find in (self._verb_use, self._pronoun_use):
-            for index in range(len(self._view)):
-                if index not in self._taken and (use := find(index)):
-                    yield use
+        view = self._view
+        if "vos" in view.forms:
+            return
+        for verb in self._groups:
+            if use := self._command(verb) or self._familiar(verb) or self._polite(verb):
+                yield use
+        for index in range(len(view)):
+            if index not in self._taken and (use := self._pronoun_use(index)):
+                yield use
 
-    def _verb_use(self, index: int) -> Use | None:
-        view, form = self._view, self._view.form(index)
-        if form in _CLITICS or not self._may_be_verb(index):
-            return None
-        start = view.skip(index - 1, lambda at: view.form(at) in _CLITICS, -1) + 1
-        verb = _Verb(start, index, range(index, self._chain_end(index)))
-        use = self._command(verb) or self._familiar(verb) or self._polite(verb)
-        if use or (view.is_verb(index) and self._verbs.analyses(form)):
-            self._listeners[index] = use is not None
-        return use
+    def _has_other_address(self) -> bool:
+        """Whether "you" is plainly tú, a plural or "uno", so that third persons are just that."""
+        view = self._view
+        for verb in self._groups:
+            cues = view.cues(verb.finite)
+            is_plural = _in_cell(verb, _USTEDES) and not {*verb.proclitics} & {"le", "se", "te"}
+            if _in_cell(verb, _TU) or _in_cell(verb, _VOSOTROS):
+                return True
+            has_subject = any(view.children(at, "nsubj") for at in self._heads(verb))
+            if is_plural and cues["verb"] > 1 / 2 and not has_subject and verb.infinitive != "ser":
+                return True
+        has_one = any(
+            "uno" in (view.form(self._before(verb)), view.form(verb.finite + 1))
+            and view.relation(verb.finite + 1) != "obj"
+            for verb in self._groups
+            if view.cues(*verb.chain)["verb"] > LINKED or "subject" in view.english.present
+        )
+        return has_one or any(form in ("te", *_TO_USTED, *_PLURAL_ADDRESS) for form in view.forms)
 
-    def _may_be_verb(self, index: int) -> bool:
-        view, before = self._view, self._view.form(index - 1)
-        if view.form(index) in self._words["prepositions"] | self._words["seldom_verbs"]:
-            return False
-        if before in ("tú", "usted", "te", "me", "se", "nos", "le", "les"):
-            return True
-        is_own_word = not self._lexicon.word_list.lemma(view.form(index)).endswith("r")
-        if before in self._words["before_verbs"] or (before == "qué" and not is_own_word):
-            return not view.is_capitalized(index) or view.is_initial(index) or view.text.isupper()
-        is_determined = before in self._lexicon.determiners and before not in _CLITICS
-        if (is_determined and not view.is_verb(index)) or before in self._words["prepositions"]:
-            return False
-        cues = view.cues(index)
-        is_name = view.is_capitalized(index) and not (view.is_initial(index) or view.text.isupper())
-        is_linked = cues["verb"] + cues["command"] > _LINKED
-        return not is_name and (view.is_verb(index) or is_linked or not is_own_word)
+    def _before(self, verb: VerbGroup) -> int:
+        """Where a subject before the verb would end."""
+        view = self._view
+        return view.skip(verb.start - 1, lambda at: view.form(at) in self._words["adverbs"], -1)
 
-    def _chain_end(self, finite: int) -> int:
-        view, last = self._view, finite
-        while True:
-            at = view.skip(last + 1, lambda at: view.form(at) in self._words["adverbs"])
-            at += view.form(at) in ("a", "de", "que", "en")
-            is_perfect = view.form(last) in self._words["have"] and at == last + 1
-            if not (self._non_finite(at) or (is_perfect and not view.is_mark(at))):
-                return last + 1
-            last = at
-
-    def _non_finite(self, index: int) -> tuple[str, list[str]] | None:
-        """An infinitive or a gerund, and the pronouns on it."""
-        form = self._view.form(index)
-        for stem, clitics in ((form, []), *cuts(form)):
-            for verb in dict.fromkeys((stem, unaccented(stem))):
-                is_gerund = verb.endswith("ndo") and verb != self._lexicon.word_list.lemma(verb)
-                if is_gerund or self._verbs.is_infinitive(verb):
-                    return verb, clitics
-        return None
-
-    def _command(self, verb: _Verb) -> Use | None:
+    def _command(self, verb: VerbGroup) -> Use | None:
         """An affirmative one. A negative one is a subjunctive like any other."""
-        view, index, form = self._view, verb.finite, self._view.form(verb.finite)
-        before = view.form(index - 1)
-        if not (view.is_mark(index - 1) or before in self._words["before_commands"]):
+        view, index, before = self._view, verb.finite, self._view.form(verb.finite - 1)
+        command = next(
+            (one for one in verb.analyses if one.tense == IMPERATIVE and one.cell < _USTED), None
+        )
+        if command is None or verb.proclitics or verb.infinitive in self._words["never_commands"]:
             return None
-        if self._non_finite(index):
+        person, cues = command.cell + 1, view.cues(*verb.chain)
+        is_commanded = cues["command"] > max(LINKED, cues["verb"], cues["other verb"])
+        opens = view.is_mark(index - 1) or before in self._words["before_commands"]
+        is_bound = before in ("que", "nunca", "jamás", *self._words["before_verbs"])
+        if (is_bound and not verb.enclitics) or not (opens or is_commanded or view.is_verb(index)):
             return None
-        cues = view.cues(*verb.chain)
-        is_commanded = cues["command"] > max(_LINKED, cues["verb"], cues["other verb"])
+        if not (opens or is_commanded or verb.enclitics):
+            return None
+        # No subjunctive opens a main clause, but tú's command is also the third person.
+        is_plain = bool(verb.enclitics) or (person == _USTED and view.is_mark(index - 1))
+        is_plain &= view.form(index) not in self._words["interjections"]
+        is_plain &= cues["noun"] < 1 / 2 or view.is_verb(index)
+        is_subordinate = "que" in view.forms[:index] and not verb.enclitics
+        is_stated = cues["other verb"] + cues["verb"] * is_subordinate > 1 / 2
+        is_plain &= view.is_initial(index) or not is_stated or view.form(index + 1) in ("su", "sus")
         is_possible = (
-            view.is_verb(index) and view.lead(verb.chain, ["command"], ["verb", "other verb"]) > 0
+            view.is_verb(index)
+            and view.lead(verb.chain, ["command"], ["verb", "other verb"]) > 0
+            and not self._has_subject(verb)
         )
-        for person, (stem, clitics) in (
-            (person, cut) for cut in ((form, []), *cuts(form)) for person in (_USTED, _TU)
-        ):
-            if not (analysis := self._imperative(stem, clitics, person)):
-                continue
-            is_stated = any(
-                one.tense not in (IMPERATIVE, SUBJUNCTIVE) for one in self._verbs.analyses(form)
-            )
-            is_plain = not is_stated and self._is_only_a_verb(index, clitics, person)
-            if is_commanded or is_possible or is_plain:
-                other = _TU + _USTED - person
-                new = self._verbs.conjugate(analysis._replace(cell=other - 1))
-                new = new and attach(new, self._turn(clitics, person, is_reflexive=True))
-                return self._change(verb, person, new, _LIKELY if is_commanded or is_plain else 0.6)
-        return None
-
-    def _imperative(self, stem: str, clitics: list[str], person: int) -> VerbForm | None:
-        view = self._view
-        spellings = (stem, unaccented(stem), stem[:-1] + {"e": "é", "a": "á"}.get(stem[-1], ""))
-        if clitics[:1] == ["te" if person == _USTED else "se"] and len(clitics) == 1:
+        if not (is_commanded or is_plain or is_possible):
             return None
-        for spelling in spellings if clitics else spellings[:1]:
-            found = self._verbs.in_cell(spelling, person - 1, imperative=True)
-            found = [one for one in found if self._lexicon.knows(one.infinitive)]
-            found = [one for one in found if one.infinitive not in self._words["never_commands"]]
-            if found and attach(spelling, clitics) == stem + "".join(clitics):
-                is_going = spelling == "ve" and (
-                    clitics == ["te"] or " ve a" in f" {view.text.lower()}"
-                )
-                return next(
-                    (one for one in found if (one.infinitive == "ir") == is_going), found[0]
-                )
-        return None
+        new = self._lexicon.verbs.conjugate(command._replace(cell=1 - command.cell))
+        new = new and attach(new, self._reflexives(verb.enclitics, verb.infinitive, person))
+        return self._change(verb, person, new, _LIKELY if is_commanded or is_plain else 0.6)
 
-    def _is_only_a_verb(self, index: int, clitics: list[str], person: int) -> bool:
-        view, form = self._view, self._view.form(index)
-        if form in self._words["interjections"] or not view.is_mark(index - 1):
-            return False
-        lemma = self._lexicon.word_list.lemma(form)
-        is_verb = self._verbs.is_infinitive(lemma) or (
-            bool(clitics) and not self._lexicon.knows(form)
+    def _familiar(self, verb: VerbGroup) -> Use | None:
+        if not (analysis := _in_cell(verb, _TU)):
+            return None
+        return self._change(
+            verb, _TU, self._lexicon.verbs.conjugate(analysis._replace(cell=_USTED))
         )
-        return is_verb and (bool(clitics) or person == _USTED)
 
-    def _familiar(self, verb: _Verb) -> Use | None:
-        view, form = self._view, self._view.form(verb.finite)
-        analyses = self._verbs.in_cell(form, _TU)
-        analyses = [one for one in analyses if self._lexicon.knows(one.infinitive)]
-        if not analyses:
+    def _polite(self, verb: VerbGroup) -> Use | None:
+        view, before = self._view, self._before(verb)
+        analysis = _in_cell(verb, _USTED)
+        if not analysis or "te" in verb.proclitics or self._is_experienced(verb):
             return None
-        lemma = self._lexicon.word_list.lemma(form)
-        is_verb = self._verbs.is_infinitive(lemma)
-        others = {one.infinitive for one in self._verbs.analyses(form) if one.cell != _TU}
-        if lemma in others and all(one.infinitive != lemma for one in analyses):
-            return None  # "asiste" is seldom a form of "asir"
-        cues = view.cues(*verb.chain)
-        is_linked = cues["verb"] + cues["command"] > _LINKED
-        follows_pronoun = view.form(verb.finite - 1) in ("tú", "te", "me", "nos", "le", "lo")
-        is_tagged = view.is_verb(verb.finite) and view.feature(verb.finite, "VerbForm") != "Part"
-        opens = verb.start == 0 or view.form(verb.start - 1) in (
-            *self._words["before_verbs"],
-            "qué",
-        )
-        signs = is_verb + is_linked + follows_pronoun + is_tagged + opens
-        if signs + ("subject" in view.english.present) * (1 if opens else 1 / 2) < 2:
-            return None
-        return self._change(verb, _TU, self._verbs.conjugate(analyses[0]._replace(cell=_USTED)))
-
-    def _polite(self, verb: _Verb) -> Use | None:
-        view, index = self._view, verb.finite
-        analyses = self._verbs.in_cell(view.form(index), _USTED)
-        clitics = [view.form(at) for at in range(verb.start, index)]
-        if not analyses or "te" in clitics or self._is_experienced(verb.start, index):
-            return None
-        before = view.skip(verb.start - 1, lambda at: view.form(at) in self._words["adverbs"], -1)
         is_named = view.form(before) == "usted" and not self._is_governed(before)
-        is_named |= "usted" in (view.form(index + 1), view.form(verb.chain.stop))
-        lead = view.lead(verb.chain, ["verb", "command"], ["other verb"])
-        if not is_named:
-            cues = view.cues(verb.start - 1, *range(verb.start, verb.chain.stop))
-            is_linked = cues["verb"] + cues["command"] + cues["subject"] > _LINKED
-            is_general = clitics == ["se"] and analyses[0].infinitive in self._words["general"]
-            has_subject = "verb" in view.english.present
-            is_possible = has_subject or any(one.tense == SUBJUNCTIVE for one in analyses)
-            if lead <= 0 or is_general or not is_possible or not (is_linked or view.is_verb(index)):
-                return None
-            if self._has_other_subject(before, index) and cues["verb"] < 1:
-                return None
-        is_subjunctive = view.form(before + 1) == "no" or view.form(before) == "que"
-        wanted = [
-            one for one in analyses if is_subjunctive and one.infinitive == view.word(index).lemma
-        ]
-        new = self._verbs.conjugate((wanted or analyses)[0]._replace(cell=_TU))
-        return self._change(verb, _USTED, new, 1.0 if is_named else (1 + lead) / 2 * _LIKELY)
+        is_named |= "usted" in (view.form(verb.finite + 1), view.form(verb.chain.stop))
+        certainty = 1.0 if is_named else self._is_unnamed_usted(verb, analysis) * _LIKELY
+        new = self._lexicon.verbs.conjugate(analysis._replace(cell=_TU))
+        return self._change(verb, _USTED, new, certainty) if certainty else None
 
-    def _has_other_subject(self, before: int, verb: int) -> bool:
+    def _is_unnamed_usted(self, verb: VerbGroup, analysis: VerbForm) -> float:
+        """How sure it is that a verb in the third person has the listener for its subject."""
         view = self._view
-        if view.form(verb) in self._words["impersonal_verbs"]:
-            return True
-        subjects = view.children(verb, "nsubj")
-        is_noun = before in subjects and view.upos(before) in ("NOUN", "PROPN")
-        return is_noun or view.form(before) in self._words["subjects"]
+        if not self._may_be_usted or self._has_subject(verb):
+            return 0.0
+        is_negative = view.form(verb.start - 1) == "no" and view.is_mark(verb.start - 2)
+        if is_negative and analysis.tense == SUBJUNCTIVE and "command" in view.english.present:
+            return 1.0
+        if self._is_impersonal(verb):
+            return 0.0
+        # The aligner often links the English verb to a word beside it, as in "se da cuenta".
+        is_bare = not any(view.cues(*verb.chain)[cue] > LINKED for cue in _VERBS)
+        around = range(verb.start - 1, verb.chain.stop + is_bare)
+        cues, is_asked = view.cues(*around), view.is_asked(verb.finite)
+        is_linked = cues["verb"] + cues["command"] + cues["subject"] > LINKED
+        lead = view.lead(around if is_bare else verb.chain, ["verb", "command"], ["other verb"])
+        if is_asked and view.cues(verb.finite)["owner"] > 1 / 2:  # "what are your thoughts?"
+            is_linked, lead = True, max(lead, 1 / 2)
+        elif "verb" not in view.english.present and analysis.tense != SUBJUNCTIVE:
+            lead *= is_linked and (is_asked or bool(verb.proclitics))
+        is_unexplained = view.is_verb(verb.finite) and view.cues(verb.finite)["noun"] < 1 / 2
+        return (1 + lead) / 2 if lead > 0 and (is_linked or is_unexplained) else 0.0
 
-    def _is_experienced(self, start: int, verb: int) -> bool:
-        """As in "le gusta", where the English subject is the Spanish object."""
-        view, lemma = self._view, self._lexicon.word_list.lemma
-        forms = [view.form(at) for at in range(verb, self._chain_end(verb))]
-        verbs = {one.infinitive for form in forms for one in self._verbs.analyses(form)}
-        clitics = [view.form(at) for at in range(start, verb)]
-        is_dative = bool({*verbs, *map(lemma, forms)} & self._words["dative_verbs"])
-        return "le" in clitics and (is_dative or "se" in clitics)
+    def _has_subject(self, verb: VerbGroup) -> bool:
+        """One before the verb. The parser takes too many objects after it for subjects."""
+        view, before = self._view, self._before(verb)
+        pronouns = self._words["subjects"] - {"usted", "tú"} | self._words["other_subjects"]
+        if view.form(before) in pronouns or (view.form(before - 1), view.upos(before)) == (
+            "lo",
+            "ADJ",
+        ):
+            return not self._is_governed(before)
+        subjects = (at for head in self._heads(verb) for at in view.children(head, "nsubj"))
+        return any(
+            at < verb.finite
+            and view.upos(at) in ("NOUN", "PROPN")
+            and not any(view.find((",", "qué", "cuánto", "cuánta"), at - 1, verb.finite))
+            for at in subjects
+        )
+
+    def _heads(self, verb: VerbGroup) -> list[int]:
+        """The words on which the parser may hang the verb's subject."""
+        is_helper = self._view.relation(verb.finite) in ("aux", "cop")
+        return [*verb.chain, *([self._view.head(verb.finite)] if is_helper else [])]
+
+    def _is_impersonal(self, verb: VerbGroup) -> bool:
+        """As in "se escribe así", "es necesario" and "hace falta"."""
+        view, main = self._view, self._main(verb)
+        cues = view.cues(*verb.chain)
+        if "se" in verb.proclitics and verb.proclitics[-1] not in ARTICLES:
+            is_parsed_so = view.word(verb.start).deprel in ("expl:pv", "obj", "iobj")
+            is_parsed_so &= not any(view.children(at, "nsubj", "obj", "ccomp") for at in verb.chain)
+            is_listed = main in self._words["pronominal_verbs"]
+            is_continued = bool(self._listeners) and cues["verb"] > max(1 / 2, cues["other verb"])
+            return not (is_listed or is_parsed_so or is_continued or cues["reflexive"] > LINKED)
+        if verb.infinitive in self._words["impersonal_verbs"] or main == "haber":
+            return True
+        after = view.skip(verb.chain.stop, lambda at: view.form(at) in self._words["adverbs"])
+        if main in ("ser", "estar"):
+            has_clause = view.form(after + 1) == "que" and verb != self._groups[-1]
+            has_clause &= view.form(after - 1) not in ("más", "menos", "tan")
+            has_clause |= bool(self._finder.non_finite(after + 1))
+            if view.form(after) in ("que", "lo") or (has_clause and view.upos(after) != "NOUN"):
+                return True
+        if main == "ser":
+            return "copula" not in view.english.present or view.form(verb.start - 1) == "cuál"
+        is_obliged = verb.infinitive == "haber" and view.form(verb.finite + 1) == "que"
+        is_obliged |= verb.infinitive == "tocar" and len(verb.chain) > 1
+        return is_obliged or (main == "hacer" and view.form(after) == "falta")
+
+    def _main(self, verb: VerbGroup) -> str:
+        main = self._finder.main(verb)
+        return verb.infinitive if main == verb.finite else self._finder.infinitive(main)
+
+    def _is_experienced(self, verb: VerbGroup) -> bool:
+        """As in "le gusta" and "le han visto", where the English subject is the Spanish object."""
+        if not {*verb.proclitics} & {"le", "les", "os", "te"}:
+            return verb.proclitics[:2] in (["se", "me"], ["se", "nos"])
+        cues, main = self._view.cues(*verb.chain), self._main(verb)
+        is_passive = cues["copula"] > LINKED and main not in ("ser", "estar")
+        is_listed = main in self._words["experienced_verbs"] and (
+            cues["other object"] < 1 / 2 or main in ("gustar", "encantar")
+        )
+        return is_listed or is_passive or verb.proclitics[0] == "se"
+
+    def _reflexives(self, clitics: list[str], verb: str, person: int) -> list[str]:
+        """The pronouns of a verb whose subject is the listener, in the other register."""
+        if person == _TU:
+            return ["se" if one == "te" else one for one in clitics]
+        is_others = len(clitics) > 1 and verb not in self._words["pronominal_verbs"] - {"dar"}
+        is_own = clitics[:1] == ["se"] and not is_others  # unlike that of "se lo dice"
+        return ["te", *clitics[1:]] if is_own else clitics
 
     def _is_governed(self, index: int) -> bool:
         before = self._view.form(index - 1)
         return before in self._words["prepositions"] and before not in ("según", "entre")
 
-    def _change(self, verb: _Verb, person: int, new: str | None, certainty: float = 1.0) -> Use:
+    def _change(self, verb: VerbGroup, person: int, new: str | None, certainty: float = 1.0) -> Use:
         view = self._view
         register: Register = "informal" if person == _TU else "formal"
-        self._taken.add(verb.finite)
+        pronouns = range(verb.start, verb.finite)
+        self._taken.update((verb.finite, *pronouns))
+        self._listeners.add(verb.finite)
         if new is None:
             return view.use(verb.finite, register, None, certainty)
-        rewrite = Rewrite(view, {verb.finite: new})
-        before = range(verb.start, verb.finite)
-        clitics = self._turn([view.form(at) for at in before], person, is_reflexive=True)
-        rewrite.forms |= dict(zip(before, clitics, strict=True))
-        self._taken.update(before)
-        return view.use(verb.finite, register, rewrite, certainty)
+        clitics = self._reflexives(verb.proclitics, self._main(verb), person)
+        forms = dict(zip(pronouns, clitics, strict=True))
+        return view.use(verb.finite, register, Rewrite(view, forms | {verb.finite: new}), certainty)
 
-    def _turn(self, clitics: list[str], person: int, *, is_reflexive: bool) -> list[str]:
-        """The pronouns, with the listener's in the other register."""
-        if person == _TU:
-            is_double = len(clitics) > 1 and clitics[-1][0] == "l"
-            return [
-                ("se" if is_reflexive or is_double else "le") if c == "te" else c for c in clitics
-            ]
-        return ["te" if one == "se" and at == 0 else one for at, one in enumerate(clitics)]
+    def _group_before(self, index: int) -> VerbGroup | None:
+        return next((one for one in reversed(self._groups) if one.finite < index), None)
 
     def _is_listeners(self, index: int) -> bool:
         """Whether the listener is the subject of an infinitive or a gerund."""
-        view = self._view
-        finite = max((at for at in self._listeners if at < index), default=None)
-        if finite is not None and index < self._chain_end(finite):
-            return self._listeners[finite]
+        view, verb = self._view, self._group_before(index)
         cues = view.cues(index)
-        if max(cues["verb"], cues["other verb"], cues["object"]) > _LINKED:
-            return cues["verb"] > max(cues["other verb"], cues["object"])
-        return self._listeners.get(finite, False) if finite is not None else False
+        if cues["reflexive"] > LINKED:
+            return True
+        if "reflexive" in view.english.present and cues["verb"] > LINKED:
+            return True
+        if verb and verb.finite < index < verb.chain.stop and not self._is_experienced(verb):
+            is_others = {*verb.proclitics, *verb.enclitics} & {"me", "nos"}  # "déjame ayudarte"
+            if verb.finite in self._listeners:
+                return not (is_others and verb.infinitive in self._words["causative_verbs"])
+            if verb.infinitive != "haber" or view.form(verb.finite + 1) != "que":
+                return False
+        is_pronominal = self._finder.infinitive(index) in self._words["pronominal_verbs"]
+        if cues["object"] > LINKED or cues["verb"] > max(LINKED, cues["other verb"]):
+            return cues["verb"] > cues["object"] and (is_pronominal or bool(self._listeners))
+        if view.upos(index - 1) in ("NOUN", "PROPN"):  # "oír a su pareja quejarse"
+            return False
+        if verb and (verb.finite in self._listeners or self._is_experienced(verb)):
+            return is_pronominal or "object" not in view.english.present
+        # With no subject in sight, "-te" is the listener's own where "-se" is anybody's.
+        return is_pronominal and not view.form(index).endswith("se")
+
+    def _is_own_self(self, index: int) -> bool:
+        """Whether a "ti mismo" or "sí mismo" is the subject of its own clause."""
+        verb = self._group_before(index)
+        return verb is not None and verb.finite in self._listeners
 
     def _pronoun_use(self, index: int) -> Use | None:
         view, form = self._view, self._view.form(index)
-        following = view.form(index + 1)
         if form in _TO_USTED:
-            is_self = following in _SAME and form != "tú" and self._is_listeners(index)
+            is_self = view.form(index + 1) in _SAME and form != "tú" and self._is_own_self(index)
             new = ("consigo" if form == "contigo" else "sí") if is_self else _TO_USTED[form]
+            if form == "tu" and index + 1 in self._listeners:  # it has lost its accent
+                new = "usted"
             return view.use(index, "informal", Rewrite(view, {index: new}))
         if form == "te" and not view.is_mark(index + 1):
-            verb = view.skip(index, lambda at: view.form(at) in _CLITICS)
-            clitics = [view.form(at) for at in range(index, verb)]
-            new = self._turn(clitics, _TU, is_reflexive=False)[0]
-            return view.use(index, "informal", Rewrite(view, {index: new}))
+            return self._object_use(index)
         if form == "usted" and view.form(index - 1) == "con":
             rewrite = Rewrite(view, {})
             rewrite.join(index - 1, index, "contigo")
@@ -283,55 +298,130 @@ class _Address:
         if form == "usted":
             new = view.written(index, "ti" if self._is_governed(index) else "tú")
             return view.use(index, "formal", Rewrite(view, {}).put(index, index, new))
-        if (parts := self._non_finite(index)) and parts[1]:
+        if (parts := self._finder.non_finite(index)) and parts[1]:
             return self._enclitic_use(index, *parts)
-        new_form, lead = self._third_person(index)
-        certainty = (1 + lead) / 2 * _LIKELY
-        return (
-            view.use(index, "formal", Rewrite(view, {index: new_form}), certainty)
-            if lead > 0
-            else None
+        new, lead = self._third_person(index) if self._may_be_usted else (form, 0.0)
+        rewrite = Rewrite(view, {index: new})
+        return view.use(index, "formal", rewrite, (1 + lead) / 2 * _LIKELY) if lead > 0 else None
+
+    def _group_of(self, pronoun: int) -> VerbGroup | None:
+        return next((one for one in self._groups if one.start <= pronoun < one.finite), None)
+
+    def _object_use(self, index: int) -> Use:
+        """A "te" before a verb that has another subject. Before an unknown one it may be either."""
+        view, verb = self._view, self._group_of(index)
+        if verb is not None:
+            both = self._polite_object(verb.proclitics, self._main(verb), verb.chain)
+        elif view.form(view.skip(index, lambda at: view.form(at) in CLITICS)).endswith(_TU_ENDINGS):
+            return view.use(index, "informal", None)
+        else:
+            both = ("se", "se") if view.form(index + 1) in ARTICLES else ("le", "le")
+        return self._gendered_use(index, *both)
+
+    def _gendered_use(self, index: int, usual: str, feminine: str) -> Use:
+        view = self._view
+        use = view.use(index, "informal", Rewrite(view, {index: usual}))
+        return use._replace(feminine_edit=Rewrite(view, {index: feminine}).edit())
+
+    def _polite_object(self, clitics: list[str], verb: str, chain: range) -> tuple[str, str]:
+        """For anybody, and for a woman. In doubt "le", which courtesy allows for any object."""
+        view = self._view
+        if clitics[-1] in ARTICLES:
+            return "se", "se"
+        indirect = self._words["dative_verbs"] | self._words["experienced_verbs"]
+        has_object = any(
+            at >= chain.stop and view.upos(at) != "ADJ" and not view.children(at, "case")
+            for head in chain
+            for at in view.children(head, "obj", "ccomp")
         )
+        is_direct = verb in self._words["direct_verbs"] or (
+            verb not in indirect and view.cues(*chain)["direct object"] > LINKED
+        )
+        if len(clitics) > 1 or has_object or not is_direct:
+            return "le", "le"
+        return _DIRECT_OBJECTS[self._shown_gender(chain)]
+
+    def _shown_gender(self, chain: range) -> Gender | None:
+        """The listener's, as in "te veo cansada" or "eres famosa"."""
+        view = self._view
+        copulas = (one.chain for one in self._groups if self._main(one) in ("ser", "estar"))
+        for verbs in (chain, *(one for one in copulas if one.start in self._listeners)):
+            after = view.skip(verbs.stop, lambda at: view.form(at) in self._words["adverbs"])
+            if view.upos(after) == "ADJ" and (
+                shown := self._lexicon.adjective(view.form(after))[0]
+            ):
+                return shown
+        return None
 
     def _third_person(self, index: int) -> tuple[str, float]:
         """A word's familiar form, and how far the English speaks for that."""
         view, form = self._view, self._view.form(index)
         if form in _TO_TU:
-            lead = view.lead([index, index + 1], ["owner"], ["other owner"])
+            places = [index] if view.cues(index)["owner"] > 1 / 2 else [index, index + 1]
+            lead = view.lead(places, ["owner"], ["other owner"])
             is_unmarked = not view.english.present & {"owner", "other owner"}
-            return _TO_TU[form], 0.2 if is_unmarked and self._is_listeners(index) else lead
+            before = self._group_before(index)
+            is_own = is_unmarked and before is not None and before.finite in self._listeners
+            return _TO_TU[form], _SLIGHT if is_own else lead
         if form in ("sí", "consigo") and view.form(index + 1) in _SAME:
-            return "ti" if form == "sí" else "contigo", float(self._is_listeners(index))
-        verb = view.skip(index, lambda at: view.form(at) in _CLITICS)
-        is_double = form == "se" and view.form(index + 1) in ("lo", "la", "los", "las")
-        is_finite = bool(self._verbs.analyses(view.form(verb))) and view.is_verb(verb)
-        if not (form == "le" or (is_finite and (form in _THIRD or is_double))):
+            return "ti" if form == "sí" else "contigo", float(self._is_own_self(index))
+        verb = self._group_of(index)
+        is_double = form == "se" and view.form(index + 1) in ARTICLES
+        is_object = form == "le" or is_double or (form in _THIRD and index == (verb or [0])[0])
+        if verb is None or not is_object or self._is_doubled(verb.start, verb.chain):
             return form, 0.0
-        chain = [index, *range(verb, self._chain_end(verb))]
-        if self._is_experienced(index - (view.form(index - 1) == "se"), verb):
-            return "te", view.lead(
-                chain, ["verb", "subject", "object"], ["other object", "other subject"]
-            )
-        if view.form(verb) == "que" or (form != "le" and view.cues(*chain)["object"] < _LINKED):
+        chain = [index, *verb.chain]
+        if form == "le" and self._is_experienced(verb):
+            ours: list[Cue] = ["verb", "subject", "object"]
+            lead = view.lead(chain, ours, ["other object", "other subject"])
+            is_open = view.is_asked(index) and not view.english.present & {"other object"}
+            return "te", max(lead, _SLIGHT) if is_open and view.is_mark(index - 1) else lead
+        is_direct = is_double or self._main(verb) in self._words["direct_verbs"]
+        if form != "le" and view.cues(*chain)["object" if is_direct else "direct object"] < LINKED:
             return form, 0.0
-        return "te", view.lead(chain, ["object"], ["other object"])
+        return "te", self._object_lead(chain)
+
+    def _object_lead(self, chain: Sequence[int]) -> float:
+        """Where the English has no object to tell by, "le" is the only other person there is."""
+        view = self._view
+        if lead := view.lead(chain, ["object"], ["other object"]):
+            return lead
+        if view.cues(*chain)["other object"] > LINKED:
+            return 0.0
+        others = {"other subject", "other owner", "noun subject"} & view.english.present
+        is_linked = view.cues(chain[0])["subject"] > LINKED or view.cues(*chain)["verb"] > LINKED
+        is_alone = bool(view.english.present & {"subject", "owner"}) and not others
+        is_alone &= QUOTES.isdisjoint(view.forms[chain[0] :])  # as after "le dije"
+        return _SLIGHT * (is_linked or is_alone)
+
+    def _is_doubled(self, start: int, chain: range) -> bool:
+        """Whether a pronoun repeats a noun, as in "le dijo al jefe" and "a Tom le gusta"."""
+        view = self._view
+        places = [at for at in (start - 3, start - 2, chain.stop) if view.form(at) in ("a", "al")]
+        is_noun = any(
+            view.form(at + 1) != "usted" and view.upos(at + 1) in ("DET", "NOUN", "PROPN")
+            for at in places
+        )
+        return is_noun and view.cues(start, *chain)["object"] < LINKED
 
     def _enclitic_use(self, index: int, verb: str, clitics: list[str]) -> Use | None:
-        view, is_own = self._view, self._is_listeners(index)
+        view, is_own, chain = self._view, self._is_listeners(index), range(index, index + 1)
         if "te" in clitics:
-            new = attach(verb, self._turn(clitics, _TU, is_reflexive=is_own))
-            return view.use(index, "informal", Rewrite(view, {index: new}))
-        lead = view.lead([index], ["object"], ["other object"])
-        is_object = clitics[0] in _THIRD or (clitics[0] == "se" and len(clitics) > 1)
-        is_linked = clitics[0] == "le" or view.cues(index)["object"] > _LINKED
-        is_meant = (
-            is_object
-            and is_linked
-            and (
-                lead > 0 or (lead == 0 and clitics[0] == "le" and "subject" in view.english.present)
-            )
-        )
-        if not (is_own and clitics[0] == "se") and (is_own or not is_meant):
+            main = index + (verb == "haber")
+            infinitive, verbs = self._finder.infinitive(main), range(index, main + 1)
+            both = ("se", "se") if is_own else self._polite_object(clitics, infinitive, verbs)
+            forms = (attach(verb, [new if c == "te" else c for c in clitics]) for new in both)
+            return self._gendered_use(index, *forms)
+        if is_own and not self._listeners and "hay" in view.forms[:index]:  # "hay que esforzarse"
             return None
-        new = attach(verb, ["te", *clitics[1:]])
-        return view.use(index, "formal", Rewrite(view, {index: new}), _LIKELY * _LIKELY)
+        if is_own:
+            turned = self._reflexives(clitics, self._finder.infinitive(index), _USTED)
+        else:
+            is_object = clitics[0] in _THIRD or (clitics[0] == "se" and len(clitics) > 1)
+            is_linked = clitics[0] == "le" or view.cues(index)["object"] > LINKED
+            is_meant = is_object and is_linked and self._object_lead(chain) > 0
+            is_meant &= not self._is_doubled(index, chain)
+            turned = ["te", *clitics[1:]] if is_meant else clitics
+        if turned == clitics or not self._may_be_usted:
+            return None
+        return view.use(index, "formal", Rewrite(view, {index: attach(verb, turned)}), _LIKELY**2)

@@ -1,5 +1,7 @@
 """The Spanish verb tables, less their faults."""
 
+from collections.abc import Iterator
+
 from docdecoder.languages.es.stress import accented
 from docdecoder.languages.inflection.conjugation import IMPERATIVE, Conjugations, VerbForm
 
@@ -14,9 +16,18 @@ class SpanishConjugations(Conjugations):
             return "ha"
         if verb.tense == IMPERATIVE and verb.cell == 0 and form and form.endswith(_ONE_SYLLABLE):
             return form if form in _ONE_SYLLABLE else form[:-2] + accented(form[-2:])
-        if form is not None and stem.startswith(form) and form != "sal":
-            return self._regular(verb)  # the tables leave "pasar" a third person only
+        if form is None or (stem.startswith(form) and form != "sal"):
+            return self._regular(verb)  # the tables lack "atrever", and most of "pasar"
         return form
+
+    def _cuts(self, form: str) -> Iterator[VerbForm]:
+        listed = [one for one in super()._cuts(form) if not one.infinitive.endswith("se")]
+        yield from listed
+        lemma = self._word_list.lemma(form)
+        model = _REGULAR.get(lemma[-2:])
+        if model and not listed and form.startswith(lemma[:-2]):
+            like = self._paradigm(model).get(model[:-2] + form[len(lemma) - 2 :], ())
+            yield from (one._replace(infinitive=lemma) for one in like)
 
     def _regular(self, verb: VerbForm) -> str | None:
         model = _REGULAR.get(verb.infinitive[-2:], "")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from docdecoder.core.formality import Register
-from docdecoder.languages.address.wording import FindUses, Use, Wording
+from docdecoder.languages.address.wording import LINKED, FindUses, Use, Wording
 from docdecoder.languages.base import Language
 from docdecoder.languages.fr.grammar import elides
 from docdecoder.languages.inflection.conjugation import (
@@ -46,6 +46,7 @@ _ARTICLES = ("le", "la", "les", "du", "des", "au", "aux")
 _TO_VOUS = {"te": "vous", "t'": "vous", "toi": "vous", "ton": "votre", "ta": "votre", "tes": "vos"}
 _YOURS = {"tien": "vôtre", "tienne": "vôtre", "tiens": "vôtres", "tiennes": "vôtres"}
 _JOINTS = ("et", "ou", "mais", "puis", "ni", ",")
+_AMONG = ["d'", "entre"]
 _UNSURE = 0.7
 
 
@@ -73,12 +74,13 @@ class _Address:
 
     def _shows_plural(self, index: int) -> bool:
         view = self._view
-        if view.form(index) != "vous":
+        if view.form(index) not in ("vous", "soyez"):
             return False
         following = view.skip(index + 1, lambda at: view.form(at) == "-")
-        if view.form(following) in self._words["several"]:
+        is_among = view.form(index - 1) == "parmi" or view.forms[index - 2 : index] == _AMONG
+        if is_among or view.form(following) in self._words["several"]:
             return True
-        verb = view.skip(index + 1, lambda at: view.form(at) in _CLITICS)
+        verb = view.skip(index, lambda at: view.form(at) in _CLITICS)
         verb = index - 2 if view.is_hyphenated(index) else verb
         after = view.skip(max(verb, index) + 1, lambda at: view.form(at) in self._words["adverbs"])
         if view.form(verb) not in self._words["personal_be"] & self._words["be"]:
@@ -88,7 +90,8 @@ class _Address:
 
     def _verb_use(self, verb: int) -> Use | None:
         view = self._view
-        if view.is_hyphenated(verb) or view.form(verb) in _CLITICS:
+        is_inside = view.is_hyphenated(verb) and view.form(verb - 2) not in ("re", "ré", "pré")
+        if is_inside or view.form(verb) in _CLITICS:
             return None
         start = view.skip(verb - 1, self._is_proclitic, -1) + 1
         if view.form(start - 1) == "tu" and not view.is_hyphenated(start - 1):
@@ -102,8 +105,12 @@ class _Address:
         if self._is_of_vous(verb):
             if inverted == "vous" and not self._is_reflexive_command(start, verb):
                 return self._statement(verb, verb + 2, _VOUS)
-            if view.form(start) == "vous" and start < verb and view.form(start - 1) != "qui":
+            is_relative = view.form(start - 1) == "qui" and view.form(start - 2) in ("vous", ",")
+            if view.form(start) == "vous" and start < verb and not is_relative:
                 return self._statement(verb, start, _VOUS)
+            is_command = self._verbs.in_cell(view.form(verb), 2, imperative=True)
+            if view.form(verb + 1) == "vous" and view.is_asked(verb) and not is_command:
+                return self._statement(verb, verb + 1, _VOUS)  # the hyphen is missing
         return self._without_subject(start, verb)
 
     def _is_proclitic(self, index: int) -> bool:
@@ -151,11 +158,28 @@ class _Address:
             is_plain = person == _VOUS and form.endswith("ez")  # no other word looks like it
             is_commanded = view.lead([verb], ["command"], ["verb"]) > 0
             is_joined = person in self._subjects and before in _JOINTS and not is_commanded
+            is_joined &= before != "," or not self._follows_condition(start)
             if stated and is_joined and (is_plain or self._goes_on(stated, verb)):
                 return self._statement(verb, None, person, self._subjects[person].tense)
+            if is_plain and self._has_joined_subjects(start):
+                return None
             if commands and (is_plain or self._is_command(start, verb)):
                 return self._command(verb, commands[0], person)
-        return None
+        is_stray = form.endswith("ez") and self._verbs.in_cell(form, _VOUS)
+        return view.use(verb, "formal", None) if is_stray else None
+
+    def _follows_condition(self, start: int) -> bool:
+        """Whether the words before a comma open with "si" or "quand"."""
+        view = self._view
+        first = view.skip(start - 2, lambda at: view.form(at) not in ",.;:!?(", -1) + 1
+        return view.form(first + (view.form(first) in _JOINTS)) in ("si", "quand", "lorsque")
+
+    def _has_joined_subjects(self, start: int) -> bool:
+        """As in "toi et ton frère vivez ici", where the verb is plural in either register."""
+        view = self._view
+        first = view.skip(start - 1, lambda at: not (view.is_mark(at) or view.is_verb(at)), -1)
+        words = set(map(view.form, range(first + 1, start - 1)))
+        return bool(words & {"toi", "vous"} and words & {"et", "ou"})
 
     def _goes_on(self, analyses: list[VerbForm], verb: int) -> bool:
         view = self._view
@@ -168,15 +192,19 @@ class _Address:
         return self._view.is_mark(start - 1) or before in self._words["before_commands"]
 
     def _is_command(self, start: int, verb: int) -> bool:
-        view = self._view
+        view, lemma = self._view, self._lexicon.word_list.lemma
         if not self._opens_clause(start) or view.form(verb) in self._words["interjections"]:
+            return False
+        if view.is_label(verb) and not self._verbs.is_infinitive(lemma(view.form(verb))):
             return False
         if view.is_hyphenated(verb + 2):
             return view.form(verb + 2) in _ENCLITICS
         if start < verb and view.form(start) not in ("ne", "n'"):
             return False
         cues = view.cues(verb)
-        if cues["command"] > max(1 / 3, cues["other verb"]):
+        is_wish = view.form(start - 1) == "," and view.upos(verb + 1) in ("DET", "ADP")
+        is_wish &= view.form(start - 2) in ("toi", "vous") or self._follows_condition(start)
+        if cues["command"] + is_wish * cues["verb"] > max(1 / 3, cues["other verb"]):
             return True
         lead = view.lead([verb], ["command"], ["other verb"])
         if start < verb:  # negated
@@ -188,7 +216,8 @@ class _Address:
         view, other = self._view, _TU + _VOUS - person
         spellings = (view.form(verb), view.form(verb).replace("aye", "aie"))  # both are right
         analyses = [one for form in spellings for one in self._verbs.in_cell(form, person)]
-        tense = tense or (SUBJUNCTIVE if subject and self._is_subjunctive(subject) else "")
+        if not tense and subject and self._is_subjunctive(subject, verb, person):
+            tense = SUBJUNCTIVE
         chosen = next((one for one in analyses if one.tense == tense), analyses and analyses[0])
         new = self._verbs.conjugate(chosen._replace(cell=other)) if chosen else None
         if chosen:
@@ -196,20 +225,35 @@ class _Address:
         forms = {} if subject is None else {subject: "vous" if person == _TU else "tu"}
         return self._verb_change(verb, person, new, forms)
 
-    def _is_subjunctive(self, subject: int) -> bool:
-        view, lemma = self._view, self._lexicon.word_list.lemma
-        if view.form(subject - 1) == "quoique":
+    def _is_subjunctive(self, subject: int, verb: int, person: int) -> bool:
+        """The form does not tell: "parles" is a present too, and "parliez" an imperfect."""
+        view, opener = self._view, subject - 1
+        if view.form(opener) != "que":
+            return view.form(opener) == "quoique"
+        if view.form(opener - 1) in _JOINTS and person in self._subjects:
+            return self._subjects[person].tense == SUBJUNCTIVE
+        if view.is_initial(opener) and not view.is_asked(verb):
             return True
-        if view.form(subject - 1) != "que":
-            return False
-        before = view.skip(
-            subject - 2, lambda at: view.form(at) in ("pas", "vraiment", "juste"), -1
+        # What would be an imperfect is none unless the English is in the past.
+        is_present = view.cues(verb)["past"] < LINKED and "past" not in view.english.present
+        is_present |= view.cues(verb)["past"] < LINKED < view.cues(verb)["verb"]
+        is_plain = view.form(opener - 1) in ("ce", "parce") and view.form(opener - 2) != "à"
+        return self._asks_subjunctive(opener) or (person == _VOUS and is_present and not is_plain)
+
+    def _asks_subjunctive(self, que: int) -> bool:
+        view = self._view
+        passed = self._words["adverbs"] - {"bien", "moins"} | {"juste", "il", "tu", "vous", "-"}
+        before = view.skip(que - 1, lambda at: view.form(at) in passed, -1)
+        form, earlier = view.form(before), view.form(before - 1)
+        if (earlier, form) in (("à", "ce"), ("le", "fait"), ("en", "sorte")):
+            return True
+        if form == "bien" and not (view.is_mark(before - 1) or earlier in _JOINTS):
+            form = earlier  # "j'aimerais bien que", but "je sais bien que"
+        verbs = (one.infinitive for one in self._verbs.all_analyses(form))
+        is_noun = view.upos(before) == "NOUN"  # "la demande que tu envoies"
+        return not self._words["before_subjunctives"].isdisjoint(
+            (form, *(() if is_noun else verbs))
         )
-        forms = [view.form(before), view.form(before - 1) if view.form(before) == "bien" else ""]
-        if forms[0] == "bien" and forms[1]:  # "j'aimerais bien que", but "je sais bien que"
-            forms = forms[:1] if view.is_mark(before - 1) or forms[1] in _JOINTS else forms[1:]
-        wanted = self._words["before_subjunctives"]
-        return any(form in wanted or lemma(form) in wanted for form in forms)
 
     def _command(self, verb: int, analysis: VerbForm, person: int) -> Use:
         view = self._view
@@ -262,7 +306,8 @@ class _Address:
         view, form = self._view, self._view.form(index)
         before = view.form(index - 1)
         rewrite = Rewrite(view, {})
-        if form in _TO_VOUS and not (form == "ton" and self._is_tone(index)):
+        is_compound = form in ("ta", "ton") and view.is_hyphenated(index + 2)
+        if form in _TO_VOUS and not (is_compound or (form == "ton" and self._is_tone(index))):
             rewrite.forms[index] = _TO_VOUS[form]
             if before == "ne" or not view.word(index).form.isupper() or view.text.isupper():
                 return view.use(index, "informal", rewrite)
@@ -271,6 +316,8 @@ class _Address:
         elif form == "tu" and view.upos(index) == "PRON":  # cut off, or with a misspelt verb
             return view.use(index, "informal", Rewrite(view, {index: "vous"}))
         elif new := self._familiar(index):
+            if view.is_hyphenated(index) and view.form(index - 2) not in _ENCLITICS:
+                return view.use(index, "formal", None)  # its verb was not recognized
             rewrite.forms[index] = new
             return view.use(index, "formal", rewrite)
         return None
