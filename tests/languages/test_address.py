@@ -1,5 +1,7 @@
 """Model-written sentences in both registers."""
 
+from functools import cache
+
 import pytest
 
 from docdecoder import Translator
@@ -24,6 +26,7 @@ fr|Whether you stay or not.|Que vous restiez ou non.|Que tu restes ou non.
 fr|I knew that you were leaving.|Je savais que vous partiez.|Je savais que tu partais.
 fr|The man you talk to.|L'homme à qui vous parlez.|L'homme à qui tu parles.
 de|Thank you for coming.|Danke, dass Sie gekommen sind.|Danke, dass du gekommen bist.
+de|Treat him well.|Behandeln Sie ihn gut.|Behandle ihn gut.
 de|Let me help you.|Lassen Sie mich Ihnen helfen.|Lass mich dir helfen.
 de|Won't help you.|Sie wird Ihnen nicht helfen.|Sie wird dir nicht helfen.
 de|Note: you are late.|Hinweis: Sie sind spät dran.|Hinweis: Du bist spät dran.
@@ -69,10 +72,13 @@ es|The apples are red.|Las manzanas son rojas.
 """.strip().splitlines()
 
 
+translator = cache(Translator)
+
+
 @pytest.mark.parametrize("row", SENTENCES)
 def test_each_register_becomes_the_other(row):
     language, english, formal, informal = row.split("|")
-    translate = Translator(language).translate
+    translate = translator(language).translate
     for draft in (formal, informal):
         assert translate(english, draft=draft, formality="formal").text == formal
         assert translate(english, draft=draft, formality="informal").text == informal
@@ -91,14 +97,15 @@ def test_a_sentence_with_an_unknown_verb_stays_whole_and_is_reported():
         "You have your bike, and you zorg.", draft=draft
     )
     assert result.text == draft
-    assert result.warnings or result.findings
+    assert "could not be made formal" in result.warnings[0]
+    assert [one.status for one in result.findings] == ["suggested"]
 
 
 @pytest.mark.parametrize("row", NOBODY)
 @pytest.mark.parametrize("register", ["formal", "informal"])
 def test_words_that_only_look_like_address_stay(row, register):
     language, english, draft = row.split("|")
-    assert Translator(language, formality=register).translate(english, draft=draft).text == draft
+    assert translator(language).translate(english, draft=draft, formality=register).text == draft
 
 
 @pytest.mark.parametrize(

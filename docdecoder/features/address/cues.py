@@ -76,7 +76,9 @@ class Source:
         elif node.upos in ("NOUN", "PROPN", "ADJ"):
             yield "noun", [node]
             yield "noun subject", [node] if is_subject else []
-        if (node.upos in ("VERB", "AUX") and node.deprel not in _HELPERS) or node.children("cop"):
+        if (node.upos in ("VERB", "AUX") and node.deprel not in _HELPERS) or node.children(
+            "cop", "aux:pass"
+        ):
             subject = subject_of(node)
             is_listeners = subject is not None and self._forms[subject.index] in _YOU
             cue: Cue = (
@@ -100,11 +102,8 @@ class Source:
     def _is_command(self, node: Node) -> bool:
         first = min([node, *node.children(*_HELPERS)], key=lambda word: word.index)
         is_base = self._forms[first.index] == first.lemma and first.feats.get("Tense") != "Past"
-        if (
-            not is_base
-            or node.children(*SUBJECTS, "mark", "expl", "csubj")
-            or node.deprel not in _LOOSE
-        ):
+        is_loose = node.deprel in _LOOSE or self._forms[first.index - 1] == ":"
+        if not (is_base and is_loose) or node.children(*SUBJECTS, "mark", "expl", "csubj"):
             return False
         is_modal = first.upos == "AUX" and first.lemma not in ("be", "do", "have")
         if first.lemma in word_list("never_commands") or is_modal:

@@ -10,7 +10,7 @@ from docdecoder.core.formality import Manner, PairSetting
 from docdecoder.features.address.cues import Source
 from docdecoder.features.address.registers import Site, usual_register
 from docdecoder.features.context import Feature, FeatureContext, Translations
-from docdecoder.features.repairs import Judging, Repair
+from docdecoder.features.repairs import Repair
 from docdecoder.languages.address.wording import Use
 from docdecoder.languages.registry import can_conjugate, load_address
 
@@ -83,21 +83,20 @@ def _manner(context: FeatureContext, exchange: Exchange) -> Manner:
     return setting.manner if setting else context.formality.manner
 
 
-def _repair(
-    site: Site, probability: float, reason: str, judged: Judging, evidence: WordRef | None = None
-) -> Iterator[Repair]:
-    """None unless the whole sentence can be changed."""
-    if edits := site.edits:
-        yield Repair(
-            site.word,
-            ready=edits,
-            probability=probability,
-            reason=reason,
-            kind="address",
-            evidence=evidence,
-            judged=judged,
-            decision=(site.exchange.pair, site.register),
-        )
+def _repair(site: Site, probability: float, reason: str, evidence: Site | None = None) -> Repair:
+    """Without `evidence`, the user has asked for it. With no edits, it only points at the words."""
+    return Repair(
+        site.word,
+        ready=site.edits,
+        suspect=site.stuck,
+        probability=probability,
+        reason=reason,
+        kind="address",
+        decision=(site.exchange.pair, site.register),
+        evidence=evidence and evidence.word,
+        judged="in context" if evidence else "not",
+        stated=evidence is None,
+    )
 
 
 def _says(site: Site) -> str:
@@ -116,8 +115,7 @@ def _drift(sites: Sequence[Site], *, has_crowd: bool) -> Iterator[Repair]:
     if len({site.register for site in sites}) > 1:
         register, chance, evidence = usual_register(sites, has_crowd=has_crowd)
         for site in (one for one in sites if one.register != register):
-            probability = chance * site.certainty
-            yield from _repair(site, probability, _says(evidence), "in context", evidence.word)
+            yield _repair(site, chance * site.certainty, _says(evidence), evidence)
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Repair]:
@@ -132,7 +130,7 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Rep
             yield from _drift(sites, has_crowd=pair in crowds)
         for site in sites if manner in ("formal", "informal") else ():
             if site.register != manner:
-                yield from _repair(site, _STATED, _asked(context, site.exchange, manner), "not")
+                yield _repair(site, _STATED, _asked(context, site.exchange, manner))
 
 
 def _warnings(context: FeatureContext, translations: Translations) -> Iterator[str]:
@@ -142,7 +140,7 @@ def _warnings(context: FeatureContext, translations: Translations) -> Iterator[s
     for sites in context.once(_Reader).sites(translations).values():
         manner = _manner(context, sites[0].exchange)
         for site in sites if manner in ("formal", "informal") else ():
-            if site.register != manner and any(use.edit is None for use in site.uses):
+            if site.register != manner and site.stuck:
                 cause = "a verb's form is not known"
                 yield f"sentence {site.word.sentence + 1}: could not be made {manner}: {cause}"
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from docdecoder.analysis.speech.exchanges import Exchange
 from docdecoder.analysis.syntax import Sentence, WordRef
+from docdecoder.core.document import Span
 from docdecoder.core.formality import Register
 from docdecoder.languages.address.wording import Use
 from docdecoder.languages.forms import Edit
@@ -35,7 +36,13 @@ class Site(NamedTuple):
         """To the other register. There are none unless the whole sentence can be changed."""
         sure = (use for use in self.uses if use.certainty >= _LEAST_CERTAINTY)
         edits = [(self.exchange.is_to_woman and use.feminine_edit) or use.edit for use in sure]
-        return [] if None in edits else [edit for edit in edits if edit]
+        return [] if self.stuck else [edit for edit in edits if edit]
+
+    @property
+    def stuck(self) -> tuple[Span, ...]:
+        """The words whose other form is not known."""
+        words = (self.sentence.words[use.word] for use in self.uses if use.edit is None)
+        return tuple(Span(word.start, word.end) for word in words)
 
     @property
     def wording(self) -> str:

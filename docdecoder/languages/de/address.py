@@ -100,7 +100,8 @@ class _Address:
             form = view.form(index)
             if form == "du" or self._is_sie(index, clause) or self._is_ihr(index):
                 verb = self._finder.find_verb(index, clause, later, is_verb_last=self._is_verb_last)
-                if verb is not None or self._is_lone_subject(index, clause):
+                is_stranded = form == "sie" and view.upos(index - 1) == "SCONJ"
+                if verb is not None or is_stranded or self._is_lone_subject(index, clause):
                     is_opened = view.upos(index - 1) == "SCONJ" and verb == clause[-1]
                     self._subject = form
                     self._is_verb_last = verb is not None and (verb > index + 1 or is_opened)

@@ -31,6 +31,11 @@ class VerbFinder:
             one.islower() and one.endswith("st") and one not in _NO_VERBS for one in rest
         )
         is_opened = view.form(subject - 1) in self._words["clause_openers"] - {"wie"}
+        is_opened |= view.upos(subject - 1) == "SCONJ" and view.form(subject - 1) not in (
+            "wie",
+            "als",
+        )
+        is_opened |= view.form(subject + 1) in ("und", "oder") and view.is_initial(subject)
         return has_ending or is_opened or view.is_verb(subject - 1) or view.is_verb(subject + 1)
 
     def clauses(self) -> list[range]:

@@ -141,13 +141,14 @@ class GermanVerbs:
             return "seien"
         lemma = self._words.lemma(form)
         is_verb = lemma != form and self.is_plural(lemma)  # "tut" is of "tun", not of "tuten"
-        guesses = (lemma,) if is_verb else (form + "n", form + "en", form[:-2] + "eln")
+        guesses = (
+            (lemma,) if is_verb else (form[:-1] + "n", form + "n", form + "en", form[:-2] + "eln")
+        )
         for plural in filter(self.is_plural, filter(self._is_listed, guesses)):
             own = self.command(plural) or ""
-            if (
-                form in (own, own + "e", own.removesuffix("e"))
-                and self._words.lemma(plural) == plural
-            ):
+            spellings = [own, own + "e", own.removesuffix("e")]
+            spellings += [_stem(plural) + "e"] * plural.endswith("eln")  # "handele"
+            if form in spellings and self._words.lemma(plural) == plural:
                 return plural
         return None
 
