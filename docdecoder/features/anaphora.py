@@ -99,7 +99,8 @@ def pronoun_repair(
     was = antecedent and context.read_seed(antecedent)
     if context.method.reinflect:  # else nothing reads them
         signals |= _signals(context, translations, pronoun, gender)
-        signals["far"] = antecedent is not None and pronoun.sentence - antecedent.sentence > 1
+        distance = pronoun.sentence - antecedent.sentence if antecedent else 0
+        signals |= {"earlier sentence": distance > 0, "far": distance > 1}
     return Repair(
         pronoun,
         lambda morphology, target, index: morphology.regender_pronoun(target, index, gender),

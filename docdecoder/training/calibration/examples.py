@@ -23,6 +23,7 @@ from docdecoder.pipeline.tasks import make_tasks
 # The share of a draft's pronouns and people that are taken to have the wrong gender: where that is
 # the one that systems fall back on, the masculine or German "es", and where it is another.
 ERROR_RATES = {"pronoun": (0.3, 0.05), "gender": (0.3, 0.01), "clash": (0.05, 0.05)}
+_UNSEEN_ANTECEDENT = 0.5  # the first rate, for a pronoun whose noun a system cannot see
 # Of the sentences with a place for an error. A system often gets all of a person's places wrong.
 _PLANTED_SHARES = (0.5, 0.9)
 _CONTRASTIVE = 0.3  # wrong items for each right one; their errors are real, unlike some planted
@@ -171,6 +172,8 @@ def _planted_label(
     if error is None or error.wrong != proposal.before or proposal.kind == "term":
         return _UNKNOWN
     to_default, to_other = ERROR_RATES[error.kind]
+    if proposal.signals.get("earlier sentence"):
+        to_default = _UNSEEN_ANTECEDENT
     weight = (to_default if error.to_default else to_other) * error.places / share
     if error.kind != "pronoun":
         # On a wrongly linked word or a bystander, it is an error that nobody makes.
