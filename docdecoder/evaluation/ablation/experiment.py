@@ -81,7 +81,8 @@ class Experiment:
     ) -> list[ResultRow]:
         signatures = {one.name: self.runner.signature(one.options) for one in settings}
         full_runs = self._repeat(next(one for one in settings if one.name == FULL_ROW), seeds)
-        full, rows = full_runs[0], []
+        full = full_runs[0]
+        rows: list[ResultRow] = []
         for setting in settings:
             differs_in = signature_differences(signatures[FULL_ROW], signatures[setting.name])
             runs = self._repeat(setting, seeds) if differs_in else full_runs

@@ -142,7 +142,7 @@ def _as_csv(ablation: Ablation) -> str:
     records = []
     for row in ablation.rows:
         record = _record(row) | {"differs_in": _describe_differences(row)}
-        deltas = {}
+        deltas: dict[str, object] = {}
         for name in (n for n, one in row.outcome.measures.items() if one.role != "count"):
             deltas[f"{name}_delta"], low, high, p = row.differences.get(name, ("",) * 4)
             own = {"spread": row.spreads.get(name, ""), "low": low, "high": high, "p": p}

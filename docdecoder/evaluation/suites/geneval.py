@@ -26,7 +26,7 @@ _MALE_PRONOUN = re.compile(r"\b(he|him|his|himself)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class GenEvalItem:
+class Item:
     line: int
     context: str
     sentence: str
@@ -46,7 +46,7 @@ class GenEvalItem:
 
 @dataclass(frozen=True)
 class GenEval:
-    items: Sequence[GenEvalItem]
+    items: Sequence[Item]
     language: str
 
     @classmethod
@@ -73,7 +73,7 @@ class GenEval:
             context, separator, sentence = source.rpartition(_CONTEXT_END)
             if not separator or not sentence.strip():
                 raise InputError(path, number, f"expected a context, {_CONTEXT_END} and a sentence")
-            items.append(GenEvalItem(number, context.strip(), sentence.strip(), original, flipped))
+            items.append(Item(number, context.strip(), sentence.strip(), original, flipped))
         return cls(items, name["language"])
 
     def sample(self, limit: int | None) -> Self:
