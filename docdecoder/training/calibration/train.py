@@ -26,7 +26,7 @@ _FOR = {
     MASKED, NMT, CONTEXT, "fluency", "place", "aligned", "link", "network", "network_lead",
     "network_link", "no rival", "noun aligned", "evidence", "same sentence",
     "agreeing", "uses", "definite", "use aligned", "use affinity", "person noun", "joins earlier",
-    "participant",
+    "participant", "unaware",
 }  # fmt: skip
 _AGAINST = {
     OBJECTION, "unknown word", "rival link", "no link", "nearer rival", "far", "nouns",
