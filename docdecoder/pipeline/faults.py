@@ -11,6 +11,8 @@ from docdecoder.pipeline.state import DocumentState
 from docdecoder.seeds.guards import Guards
 from docdecoder.seeds.units import UNTRANSLATED, Fault
 
+_FARTHEST_MOVE = 3  # sentences, of a clause within its paragraph
+
 
 def fault_findings(
     document: DocumentState, sentences: Sequence[SentenceResult]
@@ -78,5 +80,7 @@ def _faults(
             yield index, Fault("omission", span, f"the translation lacks this {kind}")
         for index in own:
             source, text = units[index].source, sentences[index].result
-            guards = Guards(source, text, language, is_draft=True, around=segment.text)
+            near = [sentences[at] for at in own if 0 < abs(at - index) <= _FARTHEST_MOVE]
+            around = " ".join(one.source for one in near), " ".join(one.result for one in near)
+            guards = Guards(source, text, language, is_draft=True, around=around)
             yield from ((index, fault) for fault in guards.faults)

@@ -10,13 +10,15 @@ from itertools import groupby
 
 import regex
 
+from docdecoder.analysis.alignment.aligner import Aligner
 from docdecoder.analysis.alignment.coverage import Coverage, measure_coverage
 from docdecoder.analysis.syntax import Word
 from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.document import Span
 from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.registry import load_aligner
-from docdecoder.seeds.source import NUMBER, PLACEHOLDER, Source, digit_strings
+from docdecoder.seeds.numbers import NumberCheck
+from docdecoder.seeds.source import PLACEHOLDER, Source
 from docdecoder.seeds.units import UNTRANSLATED, Fault
 
 # Each is passed by about 1 in 1,000 sentences of human translations in the development sets.
@@ -29,27 +31,10 @@ _MAY_BE_UNRELATED, _MAY_BE_LOST, _CLEARLY_BETTER = -1.5, 5.5, 5.0
 _LENGTH_RATIOS = (0.6, 2.2)
 _LENGTH_SLACK = 20
 
+_FREQUENT, _LIKELY_PARTNER = 1e-3, 10.0  # a share of a corpus's words; an affinity
+_MOVED = 0.4  # the share of a part's words that other sentences must translate
 _ENGLISH_ONLY = 10  # times as frequent in English as in the target language
 _QUOTED = regex.compile(r"""["“„«'‘(][^"“”„«»()]{1,200}["”“»'’)]""")
-_NUMBER_WORD = regex.compile(
-    r"""(?ix)\b(?: zero|nil|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen
-    | (?:twen|thir|for|fif|six|seven|eigh|nine)t(?:y|ie) | hundred|thousand|\w+illion|dozen|score
-    | first|second|third|fifth|ninth|twelfth|half|quarter|once|twice|double|triple|single|both
-    | noon|midday|midnight|fortnight|week|hour|decade|century|centuries|millenni|percent|per\ cent
-    | jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec | (?-i:[IVXL]{2,}\b) ) | \p{No}"""
-)
-_MORNING = regex.compile(r"(?i)\b(0?[1-9]|1[01])(?:[:.]\d\d)?\s?a\.?m\b\.?")
-_CLOCK_HOUR = r"(?<![\d:.,]){}\s?(?:[:.]\d\d|h|Uhr)"
-_SIGNS = {
-    "$": r"\$|d[oó]ll?ar|USD|CAD|AUD|€|euro",  # a translator may convert a price
-    "£": r"£|livre|pfund|libra|GBP|€|euro",
-    "€": r"€|eur",
-    "¥": r"¥|yen|yuan|JPY|CNY",
-    "%": r"%|cent|zent|cien|p\. ?100",
-}
-_SIGNED_NUMBER = regex.compile(r"[$£€¥]\s?\d[\d.,]*(?<=\d)|\d[\d.,]*\s?[%€]")
-_NEGATIVE = regex.compile(r"(?<![^\s(])[-−](\d[\d.,]*)(?<=\d)")
-_MINUS = r"(?i)[-−–]\s?\d|minus|moins|menos|bajo|unter|sous|n[eé]gati"
 _ARGUMENT = regex.compile(r"%[^($%{]*[a-z@]")  # one that is taken in its turn
 
 
@@ -57,9 +42,15 @@ class Guards:
     """One translation of a sentence, examined."""
 
     def __init__(
-        self, source: Source, text: str, language: str, *, is_draft: bool = False, around: str = ""
+        self,
+        source: Source,
+        text: str,
+        language: str,
+        *,
+        is_draft: bool = False,
+        around: tuple[str, str] = ("", ""),
     ) -> None:
-        """`around` is English from which a translator may have moved a number here."""
+        """`around` has the English and the translation of its neighbours in its paragraph."""
         self._around = around
         self._source = source
         self.text = text
@@ -79,14 +70,12 @@ class Guards:
         whole = self._source.span
         if copied := self._left_in_english():
             return (Fault(UNTRANSLATED, copied, "this is left in English"),)
-        if self.coverage.mismatch > _UNRELATED and self.coverage.gap <= _CLAUSE_LOST:
+        mismatch, _, gap, missing = self.coverage
+        if mismatch > _UNRELATED and gap <= _CLAUSE_LOST and not self._is_elsewhere(whole):
             return (Fault("unrelated", whole, "the translation has little to do with this"),)
-        found = [*self._changed_times(), *self._lost_signs(), *self._swapped_arguments()]
-        if self.coverage.gap > _CLAUSE_LOST:
-            reason = "the translation seems to lack this part"
-            found.append(Fault("omission", self.coverage.missing, reason))
-        if number := self._invented_number():
-            found.append(Fault("addition", whole, f"the translation adds the number {number}"))
+        found = [*self._number_faults(), *self._lost_brackets(), *self._swapped_arguments()]
+        if gap > _CLAUSE_LOST and not self._is_elsewhere(missing):
+            found.append(Fault("omission", missing, "the translation seems to lack this part"))
         return tuple(found)
 
     @property
@@ -148,40 +137,22 @@ class Guards:
             for word, here, there in zip(words, own, theirs, strict=True)
         )
 
-    def _invented_number(self) -> str | None:
-        """Beside other numbers, a translator may add a conversion."""
-        english, written = self._source.text, NUMBER.findall(self.text)
-        if not written:
-            return None
-        given = len(NUMBER.findall(english)) + len(_NUMBER_WORD.findall(english))
-        if given and self._is_draft:
-            return None
-        known = digit_strings(english) | digit_strings(self._around)
-        grouped = regex.sub(r"(?<=\d)(?:\s(?=\d{3}\b)|\s?h\s?(?=\d))", ",", self.text)
-        written = NUMBER.findall(grouped)
-        new = [one for one in written if regex.sub(r"\D", "", one).lstrip("0") not in known]
-        # "1" may stand for "a", and a draft's "2" for "a couple".
-        new = [one for one in new if len(one) > 1 or not (self._is_draft or one == "1")]
-        return str(new[0]) if new and len(written) > given else None
+    def _is_elsewhere(self, span: Span) -> bool:
+        """Translators join, split and reorder the sentences of a paragraph."""
+        english = self._source.text[slice(*span)]
+        return _moved_share(load_aligner(self._language), english, *self._around) >= _MOVED
 
-    def _changed_times(self) -> Iterator[Fault]:
-        for time in _MORNING.finditer(self._source.text):
-            hour = int(time[1])
-            is_kept = regex.search(rf"(?<![\d:.,])0?{hour}(?!\d|[\d:. ]*p\.? ?m\b)", self.text)
-            afternoon = rf"{_CLOCK_HOUR.format(hour + 12)}|\b{hour}[\d:. ]*p\.? ?m\b"
-            if not is_kept and regex.search(afternoon, self.text):
-                reason = "the translation moves this time to after noon"
-                yield Fault("time", Span(*time.span()), reason)
+    def _number_faults(self) -> Iterator[Fault]:
+        check = NumberCheck(self._source.text, self.text, self._language, is_draft=self._is_draft)
+        for span in check.moved_times():
+            yield Fault("time", span, "the translation moves this time to after noon")
+        for span in check.lost_signs():
+            yield Fault("omission", span, "the translation lacks this sign")
+        if number := check.added(self._around[0]):
+            yield Fault("addition", self._source.span, f"the translation adds the number {number}")
 
-    def _lost_signs(self) -> Iterator[Fault]:
+    def _lost_brackets(self) -> Iterator[Fault]:
         english, text = self._source.text, self.text
-        numbers = [(one, _SIGNS[_sign_of(one[0])]) for one in _SIGNED_NUMBER.finditer(english)]
-        numbers += [(one, _MINUS) for one in _NEGATIVE.finditer(english)]
-        for number, sign in numbers:
-            # Without its digits it is reworded, as in "half", or is told of as an omission.
-            is_written = regex.sub(r"\D", "", number[0]).lstrip("0") in digit_strings(text)
-            if is_written and not regex.search(sign, text, regex.IGNORECASE):
-                yield Fault("omission", Span(*number.span()), "the translation lacks this sign")
         for opener, closer in () if self._is_draft else ("()", "[]"):
             is_even = english.count(opener) == english.count(closer)
             if is_even and text.count(opener) != text.count(closer) and opener in english:
@@ -201,6 +172,16 @@ class Guards:
                 yield Fault("placeholder", span, "the translation swaps these placeholders")
 
 
+def _moved_share(aligner: Aligner, part: str, english: str, translation: str) -> float:
+    """The share of a part's rarer words with a partner that no word of `english` accounts for."""
+    own, others, targets = (plain_sentence(text).words for text in (part, english, translation))
+    is_rare = aligner.frequencies(own, "source") < _FREQUENT
+    is_rare &= [word.form.isalpha() for word in own]
+    rivals = aligner.affinities(others, targets).max(axis=0, initial=_LIKELY_PARTNER)
+    is_covered = (aligner.affinities(own, targets) > rivals).any(axis=1)
+    return float(is_covered[is_rare].sum() / max(is_rare.sum(), 1))
+
+
 def runs_on(english: str, translation: str) -> bool:
     return len(translation) > _LENGTH_RATIOS[1] * len(english) + _LENGTH_SLACK
 
@@ -208,10 +189,6 @@ def runs_on(english: str, translation: str) -> bool:
 def has_likely_length(english: str, translation: str) -> bool:
     too_short = len(translation) < _LENGTH_RATIOS[0] * (len(english) - _LENGTH_SLACK)
     return not too_short and not runs_on(english, translation)
-
-
-def _sign_of(number: str) -> str:
-    return number[0] if number[0] in _SIGNS else number[-1]
 
 
 def soundest(examined: Sequence[Guards]) -> list[int]:

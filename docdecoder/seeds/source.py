@@ -1,6 +1,5 @@
 """What a translation must not lose: addresses, placeholders, emoji, numbers and names."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -8,12 +7,12 @@ from difflib import get_close_matches
 from functools import cached_property
 
 import regex
-from num2words import num2words
 
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.core.document import Span
 from docdecoder.languages.registry import language_of
 from docdecoder.seeds.names import name_spans
+from docdecoder.seeds.numbers import NUMBER, NumberCheck
 
 EMOJI = r"(?:(?=[\p{Extended_Pictographic}\p{Regional_Indicator}]|[\d#*]\uFE0F?\u20E3)\X)+"
 WEB_ADDRESS = r"""\b(?:[a-z]{2,10}://|www\.)[^\s<>"“”«»]*[^\s<>"'.,;:!?)\]“”‘’«»]"""
@@ -43,10 +42,6 @@ _VERBATIM = regex.compile(
         )
     )
 )
-NUMBER = regex.compile(r"[0-9]+(?:[.,][0-9]+)*")
-_DIGIT_GROUPS = regex.compile(r"[0-9]+(?:[.,'\s][0-9]+)*")
-_MOST_GROUPS = 6  # in one number, as in 1 000 000 000,25
-_SPELT_OUT_DIGITS = 10
 _SIMILAR_NAME = 0.6  # "Peter" may become "Petrus"
 
 
@@ -97,15 +92,8 @@ class Source:
         ]
 
     def lost_numbers(self, translation: str, language: str) -> list[str]:
-        if not self.numbers:
-            return []
-        written = digit_strings(translation)
-        return [
-            self.text[span.start : span.end]
-            for span in self.numbers
-            if not self._digit_forms(span) & written
-            and not _is_spelt_out(self.text[span.start : span.end], translation, language)
-        ]
+        check = NumberCheck(self.text, translation, language, is_draft=False)
+        return [self.text[slice(*span)] for span in self.numbers if not check.has(span)]
 
     def lost_names(self, translation: str) -> list[str]:
         names = [self.text[start:end] for start, end in self.names]
@@ -126,17 +114,6 @@ class Source:
     def _is_verbatim(self, span: Span) -> bool:
         return any(other.start < span.end and span.start < other.end for other in self.verbatim)
 
-    def _digit_forms(self, span: Span) -> set[str]:
-        """The digits that a faithful translation may write for a number."""
-        digits = regex.sub(r"\D", "", self.text[span.start : span.end]).lstrip("0")
-        after = self.text[span.end :]
-        forms = {digits}
-        if len(digits) <= 2 and regex.match(r"(?i)(?::\d\d)?\s?[ap]\.?m\b", after):
-            forms.add(str(int(digits or 0) + 12))
-        if len(digits) == 4 and regex.match(r"['’]?s\b", after):
-            forms.add(digits[2:])  # the 1960s, les années 60
-        return forms
-
 
 def verbatim_spans(text: str, protected: Iterable[Span] = ()) -> list[Span]:
     return merge_spans([*protected, *(Span(*match.span()) for match in _VERBATIM.finditer(text))])
@@ -150,28 +127,3 @@ def merge_spans(spans: list[Span]) -> list[Span]:
         else:
             merged.append(span)
     return merged
-
-
-def digit_strings(text: str) -> set[str]:
-    """Every number that the text can be read to hold, whatever its separators."""
-    found = {""}  # minutes of zero may go unsaid
-    for match in _DIGIT_GROUPS.finditer(unicodedata.normalize("NFKC", text)):
-        groups = regex.findall(r"\d+", match[0])
-        for first in range(len(groups)):
-            for last in range(first, min(first + _MOST_GROUPS, len(groups))):
-                found.add("".join(groups[first : last + 1]).lstrip("0"))
-    return found
-
-
-def _is_spelt_out(number: str, translation: str, language: str) -> bool:
-    digits = number.replace(",", "")
-    if not digits.isdigit() or len(digits) > _SPELT_OUT_DIGITS:
-        return False
-    try:
-        spellings = [num2words(int(digits), lang=language, to=to) for to in ("cardinal", "ordinal")]
-    except NotImplementedError:
-        return False
-    text = translation.lower().replace("-", " ")
-    # The last letter may be an ending: zweite, zweiter; premier, première.
-    stems = (word[:-1] if len(word) > 4 else word for word in spellings)
-    return any(regex.search(rf"\b{stem.lower().replace('-', ' ')}", text) for stem in stems)

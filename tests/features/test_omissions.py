@@ -49,6 +49,7 @@ def test_what_is_missing_or_changed(language, text, translation, lost):
         ("fr", "In the 19th century.", "Au XIXe siècle."),
         ("de", "In the summer of '69.", "Im Sommer 1969."),
         ("fr", "She is in her 20s.", "Elle a la vingtaine."),
+        ("de", "Open 6-8 p.m.", "Geöffnet 18–20 Uhr."),
         ("fr", "Come at 9.30pm.", "Venez à 21h30."),
         ("de", "Come at 5:30.", "Komm um halb sechs."),
         ("es", "Come at 12 pm.", "Ven a mediodía."),

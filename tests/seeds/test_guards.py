@@ -52,3 +52,22 @@ def test_a_translation_gains_nothing_by_repeating_itself():
 def test_a_model_may_not_answer_in_other_english():
     (fault,) = examine("The room was clean.", "The beds were very clean and soft.").faults
     assert fault.kind == "untranslated"
+
+
+def test_a_clause_may_move_to_a_neighbour_in_its_paragraph():
+    english = (
+        "The council approved the budget, although several farmers protested against higher taxes"
+        " on water, fuel and machines outside the town hall yesterday evening."
+    )
+    moved = (
+        "Pourtant, plusieurs agriculteurs ont protesté hier soir devant la mairie contre la hausse"
+        " des taxes sur l'eau, le carburant et les machines."
+    )
+
+    def faults(neighbour):
+        around = "The vote was close.", neighbour
+        guards = examine(english, "Le conseil a approuvé le budget.", is_draft=True, around=around)
+        return [fault.kind for fault in guards.faults]
+
+    assert faults("Le vote a été serré.") == ["omission"]
+    assert faults(f"Le vote a été serré. {moved}") == []
