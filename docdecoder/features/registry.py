@@ -28,6 +28,10 @@ _BUILT_IN = {
     "gender-rerank": "docdecoder.features.gender:GENDER_RERANK",
     "agreement": "docdecoder.features.agreement:AGREEMENT",
     "pronoun": "docdecoder.features.pronoun.feature:PRONOUN",
+    "names": "docdecoder.features.consistency.names:NAMES",
+    "variants": "docdecoder.features.consistency.variants:VARIANTS",
+    "repeats": "docdecoder.features.consistency.repeats:REPEATS",
+    "quotes": "docdecoder.features.consistency.quotes:QUOTES",
 }
 # They change a word with all that agrees with it, which another phrase option would not do.
 REINFLECTING_FEATURES = ("terms", "gender", "agreement")

@@ -33,6 +33,10 @@ class Rendering(NamedTuple):
     def text(self) -> str:
         return self.sentence.text[slice(*self.span)]
 
+    def with_head(self, form: str) -> str:
+        head, text = self.sentence.words[self.head], self.sentence.text
+        return text[self.span.start : head.start] + form + text[head.end : self.span.end]
+
     def put_noun(self, term: str, morphology: Morphology, number: Number) -> Edit | None:
         """The term in its place, with all that agrees with it."""
         edit = morphology.replace_noun(self.sentence, self.head, term, number=number)

@@ -44,13 +44,9 @@ def _translation(
     found = find_rendering(source, target, translations.link_probabilities(head.sentence), parts)
     if found is None or found.probability < _LEAST_LINK:
         return ""
-    word, is_name = target.words[found.head], context.word(head).upos == "PROPN"
+    is_name = context.word(head).upos == "PROPN"
     reading = load_morphology(context.language).read(target, found.head)
     if not is_name and reading.upos not in _NOUNS:
         return ""
-    before, after = (
-        target.text[found.span.start : word.start],
-        target.text[word.end : found.span.end],
-    )
     is_inflected = not is_name and (found.first == found.last or reading.number == "Sing")
-    return before + (reading.lemma if is_inflected else word.form) + after
+    return found.with_head(reading.lemma) if is_inflected else found.text

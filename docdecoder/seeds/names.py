@@ -89,9 +89,12 @@ def _is_name(form: str, uses: Sequence[_Use], has_lower_case: bool) -> bool:
     if not form.istitle():
         return True
     plain = [one for one in uses if not _is_heading(one.sentence)]
+    is_given_name = form.lower() in lexicon.word_list("given_names")
+    if is_given_name and any(one.word.upos == "PROPN" or not one.is_first for one in plain):
+        return True
     if len(uses) == 1 and uses[0].is_first and uses[0].is_alone:
         return False  # its capital may have misled the parser
-    if 2 * sum(one.is_person or one.word.entity == "PERSON" for one in uses) >= len(uses):
+    if 2 * sum(one.word.entity == "PERSON" for one in uses) >= len(uses):
         return any(one.word.upos == "PROPN" for one in uses)
     # An ordinary word is a name if it keeps its capital, and acts or cannot be a noun.
     word = form.lower()

@@ -1,0 +1,1 @@
+"""Features that hold quotation marks, names, terms and repeated segments to one form."""

@@ -1,0 +1,155 @@
+"""The `names` feature: a name has one spelling, and is translated everywhere or nowhere."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from docdecoder.analysis.syntax import Word, WordRef
+from docdecoder.analysis.words import without_accents
+from docdecoder.core.document import Span
+from docdecoder.features.context import Feature, FeatureContext, Translations
+from docdecoder.features.renderings import find_rendering
+from docdecoder.features.repairs import Repair
+from docdecoder.languages.articles import put_name
+from docdecoder.languages.forms import Replacement
+from docdecoder.languages.inflection.wordlist import word_list
+from docdecoder.languages.registry import load_aligner
+
+_SURE, _DOUBTFUL = 0.9, 0.45
+_SIMILAR = 0.7  # difflib's ratio for two spellings of one name
+_ATTESTED = 20.0  # the least affinity of two words that the aligner's table has seen together
+_CAPITALISED = regex.compile(r"\b\p{Lu}[\p{L}\p{M}]{2,}")
+
+
+class _Use(NamedTuple):
+    place: WordRef
+    span: Span  # of the translation
+    text: str
+    is_translated: bool = False  # as an ordinary word
+
+
+def _is_kept(context: FeatureContext, place: WordRef) -> bool:
+    word = context.word(place)
+    return Span(word.start, word.end) in context.units[place.sentence].source.names
+
+
+def _repeated_names(context: FeatureContext) -> dict[str, list[WordRef]]:
+    """People and products, and other proper nouns where they are no part of a longer name."""
+    listed = {word for entry in context.glossary for word in entry.source.split()}
+    places = defaultdict(list)
+    for place in context.places():
+        word, sentence = context.word(place), context.sentences[place.sentence]
+        if (
+            _CAPITALISED.fullmatch(word.form)
+            and not word.form.isupper()
+            and word.form not in listed
+        ):
+            is_alone = word.deprel != "compound" and not sentence.children(place.word, "compound")
+            is_proper = word.upos == "PROPN" and word.form.lower() not in word_list("en")
+            if _is_kept(context, place) or (is_proper and is_alone):
+                places[word.form].append(place)
+    return {name: own for name, own in places.items() if own[0].sentence != own[-1].sentence}
+
+
+def _english_forms(context: FeatureContext) -> set[str]:
+    return {word.form for sentence in context.sentences for word in sentence.words}
+
+
+def _spelt(context: FeatureContext, place: WordRef, text: str) -> _Use | None:
+    """The name itself, or a word so like it that is no other name of the English."""
+    name = context.word(place).form
+    if (at := text.find(name)) >= 0:
+        return _Use(place, Span(at, at + len(name)), name)
+    english = context.once(_english_forms)
+    words = {
+        without_accents(found[0]): found
+        for found in _CAPITALISED.finditer(text)
+        if found[0] not in english
+        and found[0].istitle()
+        and abs(len(found[0]) - len(name)) <= len(name) / 3
+    }
+    for close in get_close_matches(without_accents(name), words, 1, _SIMILAR):
+        start, word = words[close].start(), words[close][0]
+        word = word if name.endswith("s") else word.removesuffix("s")  # a genitive
+        if not word_list(context.language).knows(word) or _is_exonym(context, place, word):
+            return _Use(place, Span(start, start + len(word)), word)
+    return None
+
+
+def _is_exonym(context: FeatureContext, place: WordRef, form: str) -> bool:
+    """A known word is a form of the name only if it translates no other: Iran, Uran."""
+    words = context.sentences[place.sentence].words
+    affinities = load_aligner(context.language).affinities(words, [Word(form, 0, len(form))])[:, 0]
+    is_name = form.lower() not in word_list(context.language)
+    return is_name and all(np.delete(affinities, place.word) < _ATTESTED)
+
+
+def _translated(context: FeatureContext, translations: Translations, place: WordRef) -> _Use | None:
+    word = context.word(place)
+    if not _is_kept(context, place) or word.form.lower() not in word_list("en"):
+        return None
+    source, target = context.sentences[place.sentence], translations.sentence(place.sentence)
+    links = translations.link_probabilities(place.sentence)
+    found = find_rendering(source, target, links, [place.word])
+    if found is None or found.text.isupper() or found.text in context.once(_english_forms):
+        return None
+    # A translator may also write "the minister" for a name, which is no translation of it.
+    is_literal = load_aligner(context.language).affinity(word, target.words[found.head]) > _ATTESTED
+    return _Use(place, found.span, found.text, is_translated=True) if is_literal else None
+
+
+def _repairs(
+    context: FeatureContext, translations: Translations, name: str, uses: Sequence[_Use]
+) -> Iterator[Repair]:
+    counts = Counter(use.text for use in uses)
+    usual = max(counts, key=lambda text: (counts[text], text == name))
+    model = next(use for use in uses if use.text == usual)
+    rendered = "kept as it is" if usual == name else f'"{usual}"'
+    for use in (use for use in uses if use.text != usual):
+        if _is_derived(context, use, usual) or _is_derived(context, model, use.text):
+            continue
+        text, is_sure = translations.text(use.place.sentence), usual == name
+        edit = Replacement(*use.span, usual)
+        if use.is_translated:
+            edit = put_name(text, use.span, usual, context.language)
+        # A translator who adds accents may know better than the English.
+        is_sure &= without_accents(use.text) != name and counts[name] >= len(uses) - 1
+        is_sure &= (
+            counts[name] > 1 or use.is_translated or not context.units[use.place.sentence].draft
+        )
+        is_sure &= use.is_translated or not word_list(context.language).knows(use.text)
+        yield Repair(
+            use.place,
+            kind="name",
+            decision=name,
+            ready=() if model.is_translated else [(edit,)],
+            suspect=(use.span,),
+            probability=_SURE if is_sure else _DOUBTFUL,
+            reason=f'"{name}" is {rendered} elsewhere',
+            evidence=model.place,
+            judged="not",
+        )
+
+
+def _is_derived(context: FeatureContext, use: _Use, other: str) -> bool:
+    """German makes adjectives and inhabitants of places: Pilsner, Europäer."""
+    is_longer = (
+        len(use.text) > len(other) and use.text.endswith("er") and not _is_kept(context, use.place)
+    )
+    return is_longer and context.target.capitalizes_nouns and not use.is_translated
+
+
+def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Repair]:
+    for name, places in context.once(_repeated_names).items():
+        spelt = {one: _spelt(context, one, translations.text(one.sentence)) for one in places}
+        if any(spelt.values()):
+            uses = (use or _translated(context, translations, one) for one, use in spelt.items())
+            once = {use.place.sentence: use for use in uses if use}
+            yield from _repairs(context, translations, name, list(once.values()))
+
+
+NAMES = Feature("names", "a name has one spelling throughout", lambda _: (), _wishes)
