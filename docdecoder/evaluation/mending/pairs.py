@@ -2,7 +2,7 @@
 
 from docdecoder.core.document import Document, Segment
 from docdecoder.evaluation.suites.contrastive import ContrastiveSet
-from docdecoder.evaluation.suites.geneval import GenEval, GenEvalItem
+from docdecoder.evaluation.suites.geneval import GenEval, Item
 
 Pair = tuple[Document, Document]  # right and wrong in the last segment; the others are locked
 
@@ -24,7 +24,7 @@ def draft_pairs(suite: ContrastiveSet | GenEval) -> list[Pair]:
     ]
 
 
-def _geneval_document(item: GenEvalItem) -> Document:
+def _geneval_document(item: Item) -> Document:
     """The set has no translation of its context, so the English stands there."""
     context = [Segment(item.context, draft=item.context, locked=True)] if item.context else []
     return Document(str(item.line), (*context, Segment(item.sentence)))
