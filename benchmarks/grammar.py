@@ -3,19 +3,18 @@
     python benchmarks/grammar.py DATA [fr] [de] [es] [--half even|odd] [--lines N] [--worst N]
     python benchmarks/grammar.py DATA --half odd --read 100
 
-With `--read`, the whole program is asked for the other register and for a woman as the speaker and
-listener, and the sentences that it changes are printed for someone to read. Rules were mended on
-the even lines, counted from 0.
+With `--read`, only the other register and the speaker's or listener's other gender are forced, and
+the sentences that the check lets change are printed for someone to read. Rules were mended on the
+even lines, counted from 0.
 """
 
 import argparse
 import random
 from collections import Counter
 from collections.abc import Callable, Iterator
-from difflib import SequenceMatcher
+from itertools import islice
 from pathlib import Path
 
-from docdecoder import Translator
 from docdecoder.analysis.english.lexicon import animacy, noun_gender
 from docdecoder.analysis.english.phrases import Text
 from docdecoder.analysis.english.predicates import find_predicates
@@ -39,7 +38,6 @@ CORPORA = {
 }
 TERMS = {"fr": ("machine", "outil"), "de": ("Maschine", "Gerät"), "es": ("máquina", "aparato")}
 LONGEST = 220  # characters; a longer sentence takes long to read
-OTHER_FEATURES = dict.fromkeys(("agreement", "pronoun", "terms"), 0.0)
 
 
 def read_pairs(data: Path, language: str, half: str, lines: int) -> list[tuple[str, str]]:
@@ -66,7 +64,7 @@ def other_register(draft: Candidate) -> Iterator[Trial]:
     uses = list(load_address(draft.language.code)(draft.sentence, english))
     for register in ("formal", "informal"):
         edits = [one.edit for one in uses if one.register == register and one.certainty >= 0.5]
-        if all(edits):
+        if edits and all(edits):
             yield Trial(draft, merge_edits(edits), min(source.words, default=0), "address")
 
 
@@ -131,17 +129,18 @@ def marked(text: str, edit: Edit) -> str:
     )
 
 
-def rank(pairs: list[tuple[str, str]], language: str, judge: str | None, worst: int) -> None:
-    cache = ResultCache.open()
+def drafts_of(
+    pairs: list[tuple[str, str]], language: str, cache: ResultCache
+) -> Iterator[Candidate]:
     english, own = (
         CachedAnalyzer(language_of(c).parsing, "spacy", cache) for c in ("en", language)
     )
-    target, check = TargetLanguage(language, own), GrammarCheck(open_judge(judge, 1, cache))
-    sources = english.parse([source for source, _ in pairs])
-    drafts = [
-        Candidate(one, target, text, 0.0) for one, (_, text) in zip(sources, pairs, strict=True)
-    ]
-    target.analyse(drafts)
+    target = TargetLanguage(language, own)
+    for source, text in pairs:
+        yield Candidate(english.parse([source])[0], target, text, 0.0)
+
+
+def rank(drafts: list[Candidate], check: GrammarCheck, worst: int) -> None:
     for name, force in KINDS.items():
         forced = {(one.text, own.edit): own for one in drafts for own in force(one) if own.edit}
         trials, outcomes, rows = list(forced.values()), Counter(), []
@@ -151,7 +150,7 @@ def rank(pairs: list[tuple[str, str]], language: str, judge: str | None, worst: 
             objections = check.objections(Edited(trial, trial.edit))
             weight = max((one.weight for one in objections), default=0.0)
             rows.append((outcome != "passed", weight, outcome, trial, edit))
-        print(f"{language} {name}: {len(trials)} edits,", dict(outcomes))
+        print(f"{name}: {len(trials)} edits,", dict(outcomes))
         for _, weight, outcome, trial, edit in sorted(rows, key=lambda row: row[:2])[
             : -worst - 1 : -1
         ]:
@@ -160,27 +159,18 @@ def rank(pairs: list[tuple[str, str]], language: str, judge: str | None, worst: 
                 print(f"{'':15} {marked(trial.candidate.text, edit)}")
 
 
-def read(pairs: list[tuple[str, str]], language: str, judge: str | None, count: int) -> None:
-    """Each line is a document, and half of the lines are asked for in each register."""
-    translator = Translator(language, weights=OTHER_FEATURES, judge=judge, threads=1)
-    changes = []
-    for register, own in (("formal", pairs[::2]), ("informal", pairs[1::2])):
-        sources, drafts = map("\n\n".join, zip(*own, strict=True))
-        changes += translator.translate(
-            sources,
-            format="lines",
-            draft=drafts,
-            formality=register,
-            genders={"I": "female", "you": "female"},
-        ).changes
-    print(f"{language}: {len(changes)} sentences changed in {len(pairs)} lines")
-    for number, change in enumerate(random.Random(1).sample(changes, min(count, len(changes))), 1):
-        old, new = change.seed.split(), change.result.split()
-        parts = (
-            " ".join(new[c:d]) if tag == "equal" else f"[{' '.join(old[a:b])}>{' '.join(new[c:d])}]"
-            for tag, a, b, c, d in SequenceMatcher(None, old, new, False).get_opcodes()
-        )
-        print(f"{number:4} {' '.join(parts)} || {change.source}")
+def read(drafts: Iterator[Candidate], check: GrammarCheck, count: int) -> None:
+    refused = 0
+    for draft in drafts:
+        trials = [*islice(other_register(draft), 1), *other_speaker(draft)]
+        edits = [one.edit for one in check.check([one for one in trials if one.edit])]
+        refused += edits.count(())
+        if edit := merge_edits(edits):
+            print(f"{count:4} {marked(draft.text, edit)} || {draft.source.text}", flush=True)
+            count -= 1
+        if not count:
+            break
+    print(f"{refused} edits were refused")
 
 
 def main() -> None:
@@ -193,12 +183,17 @@ def main() -> None:
     parser.add_argument("--read", type=int, help="changed sentences to print")
     parser.add_argument("--judge")
     given = parser.parse_args()
+    cache = ResultCache.open()
+    check = GrammarCheck(open_judge(given.judge, 1, cache))
     for language in given.languages:
-        pairs = read_pairs(given.data, language, given.half, given.lines)
+        print(f"== {language}")
+        drafts = drafts_of(
+            read_pairs(given.data, language, given.half, given.lines), language, cache
+        )
         if given.read:
-            read(pairs, language, given.judge, given.read)
+            read(drafts, check, given.read)
         else:
-            rank(pairs, language, given.judge, given.worst)
+            rank(list(drafts), check, given.worst)
 
 
 if __name__ == "__main__":

@@ -190,6 +190,8 @@ def _of_address(edited: Edited, change: Change) -> Iterator[Doubt]:
     if word.upos in ("PRON", "DET"):
         if _verbs_of(edited, index) and len(edited.changes) == 1:
             yield "its verb stays as it was", _WEAK
+        if {word.upos, edited.new_word(index).upos} == {"PRON", "DET"}:
+            yield "it is parsed with another part of speech", _STRONG
         return
     english = Source(edited.before.source).english(edited.before.link_probabilities)
     content = [node for node in edited.translated_by(index) if node.upos in _CONTENT]
@@ -206,8 +208,11 @@ def _of_address(edited: Edited, change: Change) -> Iterator[Doubt]:
         yield "it follows an article", _STRONG
     head = word.head if word.deprel.startswith(("aux", "cop")) else index
     subjects = edited.before.sentence.children(head, "nsubj", "nsubj:pass")
-    if subjects and all(at < index and at not in edited.changed for at in subjects):
-        yield "it has another subject", _WEAK
+    if subjects and edited.changed.isdisjoint(subjects):
+        if english.present.isdisjoint(_OF_LISTENER):
+            yield "it has another subject, and the English has no listener", _STRONG
+        elif max(subjects) < index:  # parsers take an object for a subject that comes late
+            yield "it has another subject", _WEAK
     yield from _of_new_form(edited, change)
 
 
