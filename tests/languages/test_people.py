@@ -10,6 +10,7 @@ BOTH_WAYS = {
     "fr": """
 Le *boulanger a ouvert le magasin. | La *boulangère a ouvert le magasin.
 Le *directeur est en retard. | La *directrice est en retard.
+*Je suis moi aussi attendu. | *Je suis moi aussi attendue.
 Le *client est en fait content. | La *cliente est en fait contente.
 Le *livreur a été payé cher. | La *livreuse a été payée cher.
 *Il travaille comme choriste, chantant la nuit. | *Elle travaille comme choriste, chantant la nuit.

@@ -230,7 +230,8 @@ def _of_new_form(edited: Edited, change: Change) -> Iterator[Doubt]:
     old, new = edited.words[change.word], edited.new_word(change.word)
     knows = edited.morphology.knows
     if knows(old.form) and not all(map(knows, _WORD.findall(change.replacement.text))):
-        yield "the word list lacks the new form", _STRONG
+        is_verb = edited.trial.kind == "address"  # it lacks many with a pronoun attached
+        yield "the word list lacks the new form", _WEAK if is_verb else _STRONG
     moods = {one.feats.get("Mood") for one in (old, new)}
     if _is_finite(old) != _is_finite(new) or moods == {"Ind", "Sub"}:
         yield "it is parsed with another part of speech or mood", _WEAK
