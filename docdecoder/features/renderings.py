@@ -19,7 +19,7 @@ class Rendering(NamedTuple):
     first: int
     last: int
     head: int
-    probability: float  # of its surest link
+    probability: float  # that its surest link is right, and is the word's only one
 
     @property
     def words(self) -> Sequence[Word]:
@@ -80,7 +80,7 @@ def find_rendering(
         return None
     nouns = [at for at in sorted(run) if target.words[at].upos in _NOUNS] or [best]
     head = next((at for at in nouns if target.words[at].head not in run), nouns[0])
-    return Rendering(target, min(run), max(run), head, float(own[best]))
+    return Rendering(target, min(run), max(run), head, float(own[best] * (1 - taken[best])))
 
 
 def _is_content(word: Word) -> bool:

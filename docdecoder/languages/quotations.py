@@ -196,7 +196,7 @@ def _singles(texts: Sequence[str], sentences: Sequence[int]) -> Iterator[Quotati
     closer: Mark | None = None  # or an apostrophe, unless no surer one follows
     for number in sentences:
         for found in _SINGLE.finditer(texts[number]):
-            mark = Mark(number, *found.span(), found[0])
+            mark = Mark(number, found.start(), found.end(), found[0])
             if found["opener"]:
                 if opener and closer:
                     yield Quotation(opener, closer)

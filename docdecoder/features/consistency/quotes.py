@@ -112,8 +112,8 @@ class _Quotations:
             rest = [one for one in self._all if not self._fits(one, usual) and one not in sure]
             reason = f"The usual quotation marks in {self._context.target.name} are {_shown(usual)}"
             # Marks that are the same throughout may be a house style.
-            for one in self._restyled(rest, usual, "usual quotes", _DOUBTFUL, reason):
-                yield replace(one, advisory=not self._votes[usual])
+            for repair in self._restyled(rest, usual, "usual quotes", _DOUBTFUL, reason):
+                yield replace(repair, advisory=not self._votes[usual])
 
     def _style_of(self, quotation: Quotation) -> QuoteStyle | None:
         """A mixed pair has that of its typographic mark. Such single marks show none."""

@@ -150,9 +150,9 @@ def _one_noun(
         if own and (noun := morphology.read(target, own.head)).upos == "NOUN":
             found.append((place, own, noun.lemma))
     for place, own, lemma in found[:-1]:
-        model, usual, term = found[-1]
-        if stem_of(lemma.lower()) != stem_of(term.lower()) and place.sentence != model.sentence:
-            edit = own.put_noun(usual.with_head(term), morphology, number_of(context.word(place)))
+        model, usual, wanted = found[-1]
+        if stem_of(lemma.lower()) != stem_of(wanted.lower()) and place.sentence != model.sentence:
+            edit = own.put_noun(usual.with_head(wanted), morphology, number_of(context.word(place)))
             yield Repair(
                 place,
                 kind="plural noun",

@@ -22,7 +22,7 @@ from docdecoder.languages.forms import Edit, Morphology, Replacement, number_of
 from docdecoder.languages.inflection.rewrite import capitalize
 from docdecoder.languages.registry import can_conjugate, load_morphology
 
-_NAME_IS_RIGHT = 0.95  # that a name's edit is right, if its link is
+_FIRM_LINK, _SUREST = 0.5, 0.97  # probabilities
 _NOUNS = ("NOUN", "PROPN")
 _IN_COMPOUNDS = ("NOUN", "PROPN", "ADJ", "PUNCT")
 
@@ -160,10 +160,11 @@ def _repair(
         edit = partial(part.put, entry.target, number_of(context.word(word)))
         link = link._replace(affinity=part.affinity, is_unexpected=False)
     elif found := _rendering(context, translations, own):
-        if name := _name_edit(context, own, found):
-            sure = _NAME_IS_RIGHT * found.probability
-            return repair(ready=[(name,)], probability=sure)
-        whole = _noun_edit(context, own, found)
+        name = _name_edit(context, own, found)
+        whole = (name,) if name else _noun_edit(context, own, found)
+        if whole and found.probability > _FIRM_LINK:  # the term is not in doubt, only its place
+            sure = _SUREST * (1 + found.probability) / 2
+            return repair(ready=[whole], about=frozenset(term), probability=sure)
     # A word that translates more than the term would take the rest with it.
     if not part and not whole and english <= term:
         kind = word_class(entry.target, context.language)
