@@ -11,6 +11,7 @@ from docdecoder.features.glossary.compounds import find_part
 from docdecoder.features.glossary.occurrences import (
     Occurrence,
     count_uses,
+    english_number,
     find_occurrences,
     word_class,
 )
@@ -18,7 +19,7 @@ from docdecoder.features.renderings import Rendering, find_rendering
 from docdecoder.features.repairs import Repair, lexical_signals
 from docdecoder.languages.articles import follows_article, put_description, put_name
 from docdecoder.languages.base import Language
-from docdecoder.languages.forms import Edit, Morphology, Replacement, number_of
+from docdecoder.languages.forms import Edit, Morphology, Replacement
 from docdecoder.languages.inflection.rewrite import capitalize
 from docdecoder.languages.registry import can_conjugate, load_morphology
 
@@ -55,7 +56,7 @@ def _put_term(
     if kind == "VERB":  # in a heading or at the start of a command, the taggers see nouns
         return morphology.replace_word(target, index, term, kind)
     if word.upos in ("NOUN", "PROPN") and (
-        edit := morphology.replace_noun(target, index, term, number=number_of(source))
+        edit := morphology.replace_noun(target, index, term, number=english_number(source))
     ):
         return edit
     if word.upos not in ("PROPN", "X"):
@@ -109,7 +110,7 @@ def _noun_edit(context: FeatureContext, own: Occurrence, found: Rendering) -> Ed
     is_noun = head.upos in _NOUNS and found.sentence.words[found.head].upos in _NOUNS
     if not is_noun or word_class(term, context.language) == "VERB":
         return None
-    return found.put_noun(term, load_morphology(context.language), number_of(head))
+    return found.put_noun(term, load_morphology(context.language), english_number(head))
 
 
 def _name_edit(context: FeatureContext, own: Occurrence, found: Rendering) -> Replacement | None:
@@ -157,7 +158,7 @@ def _repair(
         chain = [(source.words[at], at in term) for at in sorted(english | term)]
         part = find_part(current.words[link.target].form, chain, context.language)
     if part:
-        edit = partial(part.put, entry.target, number_of(context.word(word)))
+        edit = partial(part.put, entry.target, english_number(context.word(word)))
         link = link._replace(affinity=part.affinity, is_unexpected=False)
     elif found := _rendering(context, translations, own):
         name = _name_edit(context, own, found)

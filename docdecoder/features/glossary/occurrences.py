@@ -14,6 +14,7 @@ from docdecoder.features.context import FeatureContext
 from docdecoder.features.glossary.cells import english_term, fit_entry
 from docdecoder.features.glossary.compounds import is_part_of
 from docdecoder.languages.base import Language
+from docdecoder.languages.forms import Number, number_of
 from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.registry import language_of, load_morphology
 from docdecoder.seeds.source import merge_spans
@@ -40,6 +41,11 @@ def _english_lemma(word: Word) -> str:
     form = word.form.lower()
     is_plural = word.upos == "PROPN" and word.entity != "PERSON" and form.endswith("s")
     return word_list("en").lemma(form).lower() if is_plural else word.lemma.lower()
+
+
+def english_number(word: Word) -> Number:
+    is_hidden_plural = word.upos == "PROPN" and _english_lemma(word) != word.lemma.lower()
+    return "Plur" if is_hidden_plural else number_of(word)
 
 
 def _occurrences(context: FeatureContext) -> Iterator[Occurrence]:
