@@ -48,8 +48,9 @@ _ATTESTED = 20.0  # the least affinity of two words that the aligner's table has
 _CENTRAL = 0.25  # uses for each sentence, from which a term is what its text is about
 _KINDS_OF_TERM = ("several words", "abbreviation", "capitals", "left in English")
 _ENDING = regex.compile(r"(?<=\p{L}{3})[aemnorsx]*(?:in+e?n?)?$")
-_DEFINITION = (
-    r"""\((?:the |hereinafter )*["“]?{0}s?["”]?\)|["“]{0}["”] (?:shall mean|means|refers)"""
+_DEFINITION = regex.compile(
+    r"""\((?:the |hereinafter )*["“]?([\w -]{2,40})["”]?\)"""
+    r"""|["“]([\w -]{2,40})["”] (?:shall mean|means|refers)"""
 )
 
 
@@ -159,6 +160,11 @@ def find_variations(context: FeatureContext, translations: Translations) -> Iter
         yield from _spellings(usual, len(context.sentences))
 
 
+def _defined_terms(context: FeatureContext) -> set[str]:
+    found = (one for sentence in context.sentences for one in _DEFINITION.finditer(sentence.text))
+    return {(one[1] or one[2]).removesuffix("s") for one in found}
+
+
 def _other_wording(
     context: FeatureContext, strays: list[Use], usual: list[Use], uses: list[Use], rivals: int
 ) -> Variation | None:
@@ -166,8 +172,7 @@ def _other_wording(
     if not strays or all(_is_mislinked(one, strays[0]) for one in usual):
         return None
     model, signals = _nearest(strays[0], usual), _signals(context, strays, usual, len(uses), rivals)
-    definition = regex.compile(_DEFINITION.format(regex.escape(model.english)))
-    is_defined = any(definition.search(one.text) for one in context.sentences)
+    is_defined = model.english.removesuffix("s") in context.once(_defined_terms)
     is_central = signals["several words"] and len(usual) > max(1, _CENTRAL * len(context.sentences))
     if (is_defined or is_central) and not (signals["shortened"] or signals["other word class"]):
         return Variation(strays, model, {})
