@@ -177,6 +177,9 @@ def _repair(
         signals["unknown word"] = 0  # the user vouches for it
     if context.word(head).upos in ("VERB", "ADJ"):  # these are of use where a noun changes
         signals |= {"stray": 0, "bystander": 0, "places": 0}
+    is_last = context.word(head).upos == "VERB" and context.target.puts_verbs_last
+    if is_last and link.probability < _FIRM_LINK:
+        signals |= {"aligned": 0, "unexpected": 0}  # too far for the aligner; the parse found it
     return repair(
         edit,
         ready=[whole] if whole else (),
