@@ -74,6 +74,8 @@ class Segment:
     voice: Voice = "narrator"
     plural: PluralForm | None = None
     earlier_text: str | None = None  # the English that an outdated draft was written for
+    # Strings of the same catalogue that speak to the reader, each with its translation.
+    peers: tuple[tuple[str, str], ...] = field(default=(), repr=False, compare=False)
     # Whether the draft's file can take some edits; None if it takes any.
     draft_allows: Callable[[Sequence[Replacement]], bool] | None = field(
         default=None, repr=False, compare=False

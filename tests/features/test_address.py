@@ -59,6 +59,43 @@ def test_a_pair_overrides_the_rest(french):
     assert result.text == "ANNA: Es-tu prêt ?\nBEN: Oui. Avez-vous la clé ?\nANNA: Tu l'as.\n"
 
 
+def test_a_reason_names_the_pair_and_quotes_their_words(french):
+    text = SCENE + "ANNA: Where is your bag?\nBEN: Here.\nANNA: Are you sure?\n"
+    draft = SCENE_FR + "ANNA: Où est ton sac ?\nBEN: Ici.\nANNA: Vous êtes sûr ?\n"
+    (finding,) = french.check(text, format="lines", draft=draft)
+    assert finding.reason.startswith('ANNA says "Êtes-vous" to BEN elsewhere')
+
+
+def test_the_strings_of_an_interface_share_one_reader(french):
+    strings = [(f"You have {n} notes.", f"Tu as {n} notes.") for n in range(2, 30)]
+    strings += [("Error: you can try again.", "Erreur : tu peux réessayer.")]
+    strings += [("Note: are you sure?", "Remarque : êtes-vous sûr ?")]
+    catalogue = "".join(f'msgid "{one}"\nmsgstr "{other}"\n\n' for one, other in strings)
+    assert "es-tu sûr" in french.translate(catalogue, format="po").text
+
+
+TALK = [
+    ("You are late.", "Tu es en retard."),
+    ("You know why.", "Tu sais pourquoi."),
+    ("You never call.", "Tu n'appelles jamais."),
+    ("You have my number.", "Vous avez mon numéro."),
+    ("You are right.", "Tu as raison."),
+    ("You look tired.", "Tu as mauvaise mine."),
+]
+
+
+@pytest.mark.parametrize(("pause", "fourth"), [(0, "Tu as mon"), (9, "Vous avez mon")])
+def test_a_lone_subtitle_follows_its_scene_unless_pauses_set_it_apart(french, pause, fourth):
+    starts = [2 * at + pause * ((at > 2) + (at > 3)) for at in range(len(TALK))]
+    cue = "{0}\n00:00:{1:02},000 --> 00:00:{1:02},900\n{2}\n\n"
+    text, draft = (
+        "".join(cue.format(at + 1, starts[at], line[side]) for at, line in enumerate(TALK))
+        for side in (0, 1)
+    )
+    result = french.translate(text, format="srt", draft=draft)
+    assert result.text == draft.replace("Vous avez mon", fourth)
+
+
 @pytest.mark.parametrize("setting", ["polite", "Anna=formal", ">Ben=formal", ["formal", "keep"]])
 def test_a_bad_setting_is_refused(setting):
     with pytest.raises(DocdecoderError, match="formality"):

@@ -33,6 +33,8 @@ class Exchange(NamedTuple):
     is_reported: bool  # the words may be somebody's that no marks set off
     is_to_woman: bool = False
     is_narrated: bool = False
+    is_interface: bool = False  # a product's words to its user
+    scene: int | None = None  # of talk that does not say who speaks; long pauses part the scenes
 
     def is_between(self, speaker: str, listener: str) -> bool:
         return self.speaker.is_called(speaker) and self.listener.is_called(listener)

@@ -25,6 +25,7 @@ _SURE_ENOUGH_TO_TELL = 0.8  # from here on, what a pronoun reveals holds for its
 # That a narrator who names no reader has the same one throughout, in a short text and a long one.
 _SAME_READER = 0.9, 0.62
 _SHORT_AND_LONG = 8, 24  # sentences
+_SAME_USER = 0.95  # that a string of an interface speaks to its one user
 _SAME_TURN = 0.9  # that one turn is said to one listener
 _SUPPOSING = ("if", "unless", "when", "whenever", "whether")
 
@@ -95,8 +96,11 @@ class Participants:
         if turn is None:  # a label
             return Exchange(word, self._party(None), self._party(None), 0.0, None, False)
         speaker, listener = self._roles[turn]
-        if listener:
-            pair: Hashable = person(speaker.party), person(listener.party)
+        if turn.is_interface:
+            pair: Hashable = "interface"
+            confidence = _SAME_USER
+        elif listener:
+            pair = person(speaker.party), person(listener.party)
             confidence = min(speaker.confidence, listener.confidence)
         elif turn.kind == "narration":
             length = len(self._parties.text.sentences)
@@ -111,10 +115,12 @@ class Participants:
             next(parties),
             next(parties),
             confidence,
-            self._called(turn),
+            None if turn.is_interface else self._called(turn),
             is_reported,
             self._listener_gender(turn, word) == "female",
             turn.kind == "narration",
+            turn.is_interface,
+            turn.scene if turn.kind in ("dashed", "unmarked") else None,
         )
 
     def _listener_gender(self, turn: Turn, word: WordRef) -> PersonGender | None:

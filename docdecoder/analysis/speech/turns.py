@@ -21,6 +21,7 @@ _DASHES = ("—", "–", "-")
 # One voice asks few questions. With more, lines that carry no mark may be anybody's.
 _QUESTIONS_IN_TALK = 0.15
 _LEAST_QUESTIONS = 2
+_PERSONAL_IN_INTERFACE = 0.1  # of the sentences
 
 
 class Line(NamedTuple):
@@ -41,6 +42,8 @@ class Turn:
     attribution: Attribution | None = None
     goes_on: bool = False  # with the turn before, whose quotation was left open
     frame: "Turn | None" = None  # of a quotation: the turn that it stands in
+    scene: int = 0  # how many long pauses came before
+    is_interface: bool = False
 
 
 def find_turns(text: Text, lines: Sequence[Line]) -> list[Turn]:
@@ -48,13 +51,17 @@ def find_turns(text: Text, lines: Sequence[Line]) -> list[Turn]:
     runs = groupby(range(len(lines)), lambda number: lines[number].segment)
     segments = [list(run) for _, run in runs]
     labels = [_LABEL.match(text.sentences[own[0]].text) for own in segments]
-    has_labels = sum(map(bool, labels)) > 1  # a single one is a heading: "Note: ..."
+    is_interface = _is_interface(text, lines)
+    has_labels = sum(map(bool, labels)) > 1 and not is_interface  # "Note: ..." is a heading
     turns: list[Turn] = []
-    is_left_open = False
+    is_left_open, scene = False, 0
     for own, label in zip(segments, labels, strict=True):
         line = lines[own[0]]
         places = [WordRef(at, index) for at in own for index in range(len(text.trees[at]))]
-        frame = Turn(_kind(text, line, places), line.segment, label=line.speaker or "")
+        scene += line.voice == "scene"
+        kind = "narration" if is_interface else _kind(text, line, places)
+        frame = Turn(kind, line.segment, label=line.speaker or "", scene=scene)
+        frame.is_interface = is_interface
         if label and has_labels and not line.speaker:
             frame.kind, frame.label = "labelled", label[1]
             words = text.sentences[own[0]].words
@@ -66,8 +73,17 @@ def find_turns(text: Text, lines: Sequence[Line]) -> list[Turn]:
         taken = {place for turn, _ in quoted for place in turn.words}
         frame.words = [place for place in places if place not in taken]
         turns += [frame, *(turn for turn, _ in quoted)]
-    _doubt_the_narrator(text, turns)
+    if not is_interface:
+        _doubt_the_narrator(text, turns)
     return turns
+
+
+def _is_interface(text: Text, lines: Sequence[Line]) -> bool:
+    """A file of strings may hold a story or subtitles too, but a product seldom says "I"."""
+    if not any(line.voice == "interface" for line in lines):
+        return False
+    personal = sum(any(word.form == "I" for word in one.words) for one in text.sentences)
+    return personal <= _PERSONAL_IN_INTERFACE * len(lines)
 
 
 def _kind(

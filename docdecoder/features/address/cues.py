@@ -15,6 +15,7 @@ _YOU = ("you", "u", "ya", "y'", "yourself", "yourselves")
 _YOUR = ("your", "yours", "ur")
 _OTHERS = ("he", "she", "they", "it", "him", "her", "them")
 _OTHER_OWNERS = ("his", "her", "its", "their", "hers", "theirs")
+_HE_OR_SHE = ("he", "she", "him", "her", "his", "hers")
 _HELPERS = ("aux", "aux:pass", "cop")
 _LOOSE = ("root", "conj", "parataxis", "ccomp", "advcl", "discourse", "dep")
 
@@ -60,6 +61,8 @@ class Source:
             is_lone = node.deprel in ("root", "conj", "appos")
             verb = head if node.deprel in ("obj", "iobj", "obl") and "sel" not in form else []
             yield ("subject", [node]) if is_subject or is_lone else ("object", [node, *verb])
+            if node.index and self._nodes[node.index - 1].upos == "AUX":
+                yield "asked", [node]
             if "sel" in form:
                 yield "reflexive", [node, *head]
             elif node.deprel == "obj" and not any(one.children("iobj", "ccomp") for one in head):
@@ -71,6 +74,8 @@ class Source:
                 yield "other owner", [node, *head]
         elif form in _OTHERS:
             yield ("other subject", [node]) if is_subject else ("other object", [node, *head])
+        if form in _HE_OR_SHE:
+            yield "he or she", [node]
         if self._is_mistagged_command(node):
             yield "command", [node]
         elif node.upos in ("NOUN", "PROPN", "ADJ"):
@@ -81,6 +86,8 @@ class Source:
         ):
             subject = subject_of(node)
             is_listeners = subject is not None and self._forms[subject.index] in _YOU
+            if subject is None and node.deprel in _LOOSE and node.children("xcomp"):
+                is_listeners = form in ("want", "have", "need", "got")  # "Want to come?"
             cue: Cue = (
                 "command" if self._is_command(node) else "verb" if is_listeners else "other verb"
             )
@@ -102,6 +109,8 @@ class Source:
     def _is_command(self, node: Node) -> bool:
         first = min([node, *node.children(*_HELPERS)], key=lambda word: word.index)
         is_base = self._forms[first.index] == first.lemma and first.feats.get("Tense") != "Past"
+        if self._forms[first.index - 1] == "please" and self._forms[first.index] == first.lemma:
+            return not node.children(*SUBJECTS)
         is_loose = node.deprel in _LOOSE or self._forms[first.index - 1] == ":"
         if not (is_base and is_loose) or node.children(*SUBJECTS, "mark", "expl", "csubj"):
             return False

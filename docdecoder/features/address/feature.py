@@ -1,18 +1,18 @@
 """From the uses of address in a translation to the edits that put them in one register."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 
 from docdecoder.analysis.speech.exchanges import Exchange
-from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.formality import Manner, PairSetting
-from docdecoder.features.address.cues import Source
-from docdecoder.features.address.registers import Site, usual_register
+from docdecoder.features.address.registers import Custom, catalogue_register, usual_register, weight
+from docdecoder.features.address.sites import Site, SiteFinder, Uses
+from docdecoder.features.address.slips import find_suspects
 from docdecoder.features.context import Feature, FeatureContext, Translations
 from docdecoder.features.repairs import Repair
-from docdecoder.languages.address.wording import Use
-from docdecoder.languages.registry import can_conjugate, load_address
+from docdecoder.languages.registry import can_conjugate
 
 _STATED = 0.97  # that an edit which the user asked for is sound
 
@@ -22,55 +22,39 @@ class _Reader:
 
     def __init__(self, context: FeatureContext) -> None:
         self._context = context
-        self.sources = list(map(Source, context.sentences))
-        self._uses: dict[tuple[int, str], list[tuple[int, Use]]] = {}
+        self.finder = SiteFinder(context.resolver, context.language)
+        self._is_stated = bool(context.formality.pairs) or context.formality.manner != "auto"
+        self._uses: dict[tuple[int, str], Uses] = {}
 
-    def uses(self, translations: Translations, number: int) -> list[tuple[int, Use]]:
-        """Each with the English word that it stands for, or else stands near."""
-        formality, source = self._context.formality, self.sources[number]
-        is_stated = formality.pairs or formality.manner != "auto"
-        is_needed = is_stated or (source.words and can_conjugate(self._context.language))
-        if not (is_needed and self._context.sentences[number].words):
+    @cached_property
+    def custom(self) -> Custom | None:
+        """The register of the catalogue that the document is a string of, if it is."""
+        peers = next((one.peers for one in self._context.document.segments), ())
+        return catalogue_register(self._context.language, peers) if peers else None
+
+    def sites(self, translations: Translations) -> list[Site]:
+        """Nobody is looked for in a text that keeps to one register unasked."""
+        numbers = filter(self._is_needed, range(len(self._context.sentences)))
+        uses = {number: self._read(translations, number) for number in numbers}
+        registers = {use.register for own in uses.values() for _, use in own}
+        if registers and not self._is_stated and self.custom:
+            registers.add(self.custom.register)
+        if len(registers) < 2 and not self._is_stated:
             return []
+        found = (self.finder.sites(at, translations.sentence(at), own) for at, own in uses.items())
+        return [site for own in found for site in own]
+
+    def _is_needed(self, number: int) -> bool:
+        if self._is_stated:
+            return bool(self._context.sentences[number].words)
+        return bool(self.finder.sources[number].words) and can_conjugate(self._context.language)
+
+    def _read(self, translations: Translations, number: int) -> Uses:
         sentence = translations.sentence(number)
         if (key := (number, sentence.text)) not in self._uses:
             links = translations.link_probabilities(number)
-            found = load_address(self._context.language)(sentence, source.english(links))
-            words = source.words or list(range(len(links)))
-
-            def nearness(use: Use, word: int) -> tuple[float, float]:
-                distance = abs(word / links.shape[0] - use.word / links.shape[1])
-                return round(links[word, use.word], 1), -distance
-
-            self._uses[key] = [(max(words, key=partial(nearness, use)), use) for use in found]
+            self._uses[key] = self.finder.uses(number, sentence, links)
         return self._uses[key]
-
-    def sites(self, translations: Translations) -> dict[Hashable, list[Site]]:
-        """By pair. Nobody is looked for in a text that keeps to one register unasked."""
-        uses = [self.uses(translations, number) for number in range(len(self.sources))]
-        registers = {use.register for own in uses for _, use in own}
-        formality = self._context.formality
-        if len(registers) < 2 and formality.manner == "auto" and not formality.pairs:
-            return {}
-        sites: dict[Hashable, list[Site]] = defaultdict(list)
-        for number, own in enumerate(uses):
-            groups = defaultdict(list)
-            for word, use in own:
-                exchange = self._context.resolver.exchange(WordRef(number, word))
-                groups[exchange.pair, use.register].append((word, use, exchange))
-            for (pair, register), group in groups.items():
-                words, found, (exchange, *_) = zip(*group, strict=True)
-                is_general = all(map(self.sources[number].is_general, words))
-                place, sentence = WordRef(number, words[0]), translations.sentence(number)
-                sites[pair].append(Site(place, sentence, exchange, register, found, is_general))
-        return sites
-
-    def crowds(self) -> set[Hashable]:
-        """The pairs in which the listener is somewhere several."""
-        plural = ((at, one) for at, one in enumerate(self.sources) if one.is_plural and one.words)
-        return {
-            self._context.resolver.exchange(WordRef(at, one.words[0])).pair for at, one in plural
-        }
 
 
 def _setting(context: FeatureContext, exchange: Exchange) -> PairSetting | None:
@@ -84,7 +68,7 @@ def _manner(context: FeatureContext, exchange: Exchange) -> Manner:
 
 
 def _repair(site: Site, probability: float, reason: str, evidence: Site | None = None) -> Repair:
-    """Without `evidence`, the user has asked for it. With no edits, it only points at the words."""
+    """With no edits, it only points at the words."""
     return Repair(
         site.word,
         ready=site.edits,
@@ -94,8 +78,6 @@ def _repair(site: Site, probability: float, reason: str, evidence: Site | None =
         kind="address",
         decision=(site.exchange.pair, site.register),
         evidence=evidence and evidence.word,
-        judged="in context" if evidence else "not",
-        stated=evidence is None,
     )
 
 
@@ -111,38 +93,61 @@ def _asked(context: FeatureContext, exchange: Exchange, register: str) -> str:
     return f"You asked for {register} address{pair}"
 
 
-def _drift(sites: Sequence[Site], *, has_crowd: bool) -> Iterator[Repair]:
-    if len({site.register for site in sites}) > 1:
-        register, chance, evidence = usual_register(sites, has_crowd=has_crowd)
-        for site in (one for one in sites if one.register != register):
-            yield _repair(site, chance * site.certainty, _says(evidence), evidence)
+def _drift(sites: Sequence[Site], finder: SiteFinder) -> Iterator[Repair]:
+    """By the same pair's other sites, or failing those by the lines around."""
+    pairs = defaultdict(list)
+    for site in sites:
+        pairs[site.exchange.pair].append(site)
+    mixed = {pair: own for pair, own in pairs.items() if len({one.register for one in own}) > 1}
+    crowds = finder.crowds() if mixed else set()
+    for pair, own in mixed.items():
+        register, chance, evidence = usual_register(own, has_crowd=pair in crowds)
+        for site in (one for one in own if one.register != register):
+            yield _repair(site, chance * weight(site), _says(evidence), evidence)
+    for one in find_suspects(sites, finder.plurals()):
+        if one.site.exchange.pair not in mixed:
+            reason = f'The talk around this line has "{one.evidence.wording}"'
+            yield _repair(one.site, one.probability, reason, one.evidence)
+
+
+def _against_custom(sites: Sequence[Site], custom: Custom, finder: SiteFinder) -> Iterator[Repair]:
+    reason = f'Most strings of this file have the register of "{custom.wording}"'
+    for site in sites:
+        if site.register != custom.register and site.word.sentence not in finder.plurals():
+            yield _repair(site, custom.probability * weight(site), reason)
+
+
+def _unmet(context: FeatureContext, sites: Sequence[Site]) -> Iterator[tuple[Site, Manner]]:
+    """Those that are not in the register that the user asked for."""
+    for site in sites:
+        manner = _manner(context, site.exchange)
+        if manner in ("formal", "informal") and site.register != manner:
+            yield site, manner
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Repair]:
     if context.formality.manner == "keep" and not context.formality.pairs:
         return
     reader = context.once(_Reader)
-    pairs = reader.sites(translations)
-    crowds = reader.crowds() if pairs else set()
-    for pair, sites in pairs.items():
-        manner = _manner(context, sites[0].exchange)
-        if manner == "auto":
-            yield from _drift(sites, has_crowd=pair in crowds)
-        for site in sites if manner in ("formal", "informal") else ():
-            if site.register != manner:
-                yield _repair(site, _STATED, _asked(context, site.exchange, manner))
+    sites = reader.sites(translations)
+    for site, manner in _unmet(context, sites):
+        repair = _repair(site, _STATED, _asked(context, site.exchange, manner))
+        yield replace(repair, judged="not", stated=True)
+    free = [site for site in sites if _manner(context, site.exchange) == "auto"]
+    if free and reader.custom and all(site.exchange.is_interface for site in free):
+        yield from _against_custom(free, reader.custom, reader.finder)
+    else:
+        yield from _drift(free, reader.finder)
 
 
 def _warnings(context: FeatureContext, translations: Translations) -> Iterator[str]:
     formality = context.formality
     if formality.manner in ("auto", "keep") and not formality.pairs:
         return
-    for sites in context.once(_Reader).sites(translations).values():
-        manner = _manner(context, sites[0].exchange)
-        for site in sites if manner in ("formal", "informal") else ():
-            if site.register != manner and site.stuck:
-                cause = "a verb's form is not known"
-                yield f"sentence {site.word.sentence + 1}: could not be made {manner}: {cause}"
+    for site, manner in _unmet(context, context.once(_Reader).sites(translations)):
+        if site.stuck:
+            cause = "a verb's form is not known"
+            yield f"sentence {site.word.sentence + 1}: could not be made {manner}: {cause}"
 
 
 def pairs_found(context: FeatureContext) -> dict[str, bool]:

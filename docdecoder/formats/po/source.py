@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import groupby
 from typing import BinaryIO, NamedTuple
 
 from babel.messages import pofile
 
-from docdecoder.core.document import Replacement
+from docdecoder.core.document import Document, Replacement
 from docdecoder.core.errors import InputError
 from docdecoder.formats.base import PlacedDocument, Slot
 from docdecoder.formats.drafts import Draft, Match
@@ -21,6 +22,8 @@ from docdecoder.formats.strings.bilingual import BilingualFile, StringPair, as_d
 from docdecoder.formats.strings.message import Message
 from docdecoder.formats.strings.recutting import FlatText
 
+_YOU = re.compile(r"(?i)\b(?:your?|please)\b")
+_PEERS = 200  # about so many strings show a catalogue's register
 _CHARSET = re.compile(r"Content-Type:[^\n]*?charset=([\w-]+)")
 # A blank line, an indent and a gap between columns part a string. A mere line break does not.
 _LAYOUT = re.compile(r"(?P<divider>\s*\n\s+|\s*\t\s*|(?<![.!?])  +)|\s*\n")
@@ -52,6 +55,14 @@ class PoFile(BilingualFile):
             with suppress(LookupError, UnicodeError):
                 return data.decode(declared[1])
         return source.text()
+
+    def documents(self) -> Iterator[Document]:
+        documents = list(super().documents())
+        current = (one for own in documents for one in own.segments if not one.earlier_text)
+        found = [(one.text, one.draft) for one in current if one.draft and _YOU.search(one.text)]
+        peers = tuple(found[:: len(found) // _PEERS + 1])
+        for own in documents:
+            yield replace(own, segments=tuple(replace(one, peers=peers) for one in own.segments))
 
     def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
         catalogue = self._catalogue = Catalogue(self._text, self._line_end)

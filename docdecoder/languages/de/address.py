@@ -304,7 +304,7 @@ class _Address:
         """Its form is mostly that of the third person too."""
         view = self._view
         is_first = view.is_initial(clause.start) or self._latest == "ihr" or "ihr" in view.forms
-        is_meant = is_linked or ("euch" in view.forms and not view.is_asked(verb))
+        is_meant = is_linked or (any(map(_EUCH.fullmatch, view.forms)) and not view.is_asked(verb))
         has_subject = "es" in view.forms[verb + 1 : verb + 2] and not is_linked
         has_subject |= not self._finder.lacks_subject(range(verb + 1, clause.stop), finite=True)
         return is_first and is_meant and not has_subject
@@ -324,6 +324,8 @@ class _Address:
             new = "dir" if self._is_dative(index, clause) else "dich"
         elif not (stem or form in ("sie", "ihnen")) or not self._is_polite(index):
             return None
+        elif form == "ihr" and view.upos(index + 1) in ("DET", "PRON", "ADP", "AUX"):
+            return None  # the plural you, with a capital as in letters
         elif stem:
             new = ("eur" if ending else "euer") + ending if self._is_plural else "dein" + ending
         else:
@@ -343,7 +345,9 @@ class _Address:
         view, prepositions = self._view, self._lexicon.rules.maps["prepositions"]
         if cases := prepositions.get(view.form(pronoun - 1)):
             return cases[0] == "D" or view.form(pronoun - 1) in ("vor", "hinter", "neben")
-        lemmas = {self._lexicon.word_list.lemma(view.form(at)) for at in clause}
+        lemmas = {
+            self._lexicon.word_list.lemma(view.form(at)) for at in clause if not view.is_name(at)
+        }
         lemmas |= {view.form(clause[-1]) + lemma for lemma in lemmas}  # "stellen ... vor"
         own = "dative_reflexives" if self._subject else "dative_verbs"
         if lemmas & self._words[own] or (

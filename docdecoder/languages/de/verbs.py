@@ -146,8 +146,7 @@ class GermanVerbs:
         )
         for plural in filter(self.is_plural, filter(self._is_listed, guesses)):
             own = self.command(plural) or ""
-            spellings = [own, own + "e", own.removesuffix("e")]
-            spellings += [_stem(plural) + "e"] * plural.endswith("eln")  # "handele"
+            spellings = (own, own + "e", own.removesuffix("e"), _stem(plural) + "e")
             if form in spellings and self._words.lemma(plural) == plural:
                 return plural
         return None

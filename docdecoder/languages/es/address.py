@@ -44,6 +44,10 @@ def _in_cell(verb: VerbGroup, person: int) -> VerbForm | None:
     return next((one for one in stated if one.cell == person), None)
 
 
+def _is_subjunctive(verb: VerbGroup) -> bool:
+    return any(one.tense == SUBJUNCTIVE and one.cell == _USTED for one in verb.analyses)
+
+
 class _Address:
     def __init__(self, view: Wording, lexicon: RomanceLexicon, finder: VerbFinder) -> None:
         self._view, self._lexicon, self._finder = view, lexicon, finder
@@ -60,6 +64,8 @@ class _Address:
         for verb in self._groups:
             if use := self._command(verb) or self._familiar(verb) or self._polite(verb):
                 yield use
+        if not self._listeners and any(map(self._is_ustedes, self._groups)):
+            self._may_be_usted = "usted" in view.forms
         for index in range(len(view)):
             if index not in self._taken and (use := self._pronoun_use(index)):
                 yield use
@@ -67,21 +73,24 @@ class _Address:
     def _has_other_address(self) -> bool:
         """Whether "you" is plainly tú, a plural or "uno", so that third persons are just that."""
         view = self._view
+        if any(form in ("te", *_TO_USTED, *_PLURAL_ADDRESS) for form in view.forms):
+            return True
         for verb in self._groups:
-            cues = view.cues(verb.finite)
-            is_plural = _in_cell(verb, _USTEDES) and not {*verb.proclitics} & {"le", "se", "te"}
-            if _in_cell(verb, _TU) or _in_cell(verb, _VOSOTROS):
+            is_one = view.form(self._before(verb)) == "uno" or (
+                view.form(verb.finite + 1) == "uno" and view.relation(verb.finite + 1) == "nsubj"
+            )
+            is_second = _in_cell(verb, _TU) or _in_cell(verb, _VOSOTROS)
+            if is_one or (is_second and view.is_verb(verb.finite)):
                 return True
-            has_subject = any(view.children(at, "nsubj") for at in self._heads(verb))
-            if is_plural and cues["verb"] > 1 / 2 and not has_subject and verb.infinitive != "ser":
-                return True
-        has_one = any(
-            "uno" in (view.form(self._before(verb)), view.form(verb.finite + 1))
-            and view.relation(verb.finite + 1) != "obj"
-            for verb in self._groups
-            if view.cues(*verb.chain)["verb"] > LINKED or "subject" in view.english.present
-        )
-        return has_one or any(form in ("te", *_TO_USTED, *_PLURAL_ADDRESS) for form in view.forms)
+        return False
+
+    def _is_ustedes(self, verb: VerbGroup) -> bool:
+        view = self._view
+        if not _in_cell(verb, _USTEDES) or {*verb.proclitics} & {"le", "se"}:
+            return False
+        has_subject = any(view.children(at, "nsubj") for at in self._heads(verb))
+        is_linked = view.cues(verb.finite)["verb"] > 1 / 2
+        return is_linked and not has_subject and verb.infinitive not in ("ser", "estar")
 
     def _before(self, verb: VerbGroup) -> int:
         """Where a subject before the verb would end."""
@@ -143,7 +152,7 @@ class _Address:
     def _is_unnamed_usted(self, verb: VerbGroup, analysis: VerbForm) -> float:
         """How sure it is that a verb in the third person has the listener for its subject."""
         view = self._view
-        if not self._may_be_usted or self._has_subject(verb):
+        if not self._may_be_usted or self._has_subject(verb) or self._shares_subject(verb):
             return 0.0
         is_negative = view.form(verb.start - 1) == "no" and view.is_mark(verb.start - 2)
         if is_negative and analysis.tense == SUBJUNCTIVE and "command" in view.english.present:
@@ -156,12 +165,35 @@ class _Address:
         cues, is_asked = view.cues(*around), view.is_asked(verb.finite)
         is_linked = cues["verb"] + cues["command"] + cues["subject"] > LINKED
         lead = view.lead(around if is_bare else verb.chain, ["verb", "command"], ["other verb"])
-        if is_asked and view.cues(verb.finite)["owner"] > 1 / 2:  # "what are your thoughts?"
+        is_opinion = is_asked and view.cues(verb.finite)["owner"] > 1 / 2  # "your thoughts?"
+        if is_opinion or self._is_only_answerer(verb) or cues["reflexive"] > LINKED:
             is_linked, lead = True, max(lead, 1 / 2)
         elif "verb" not in view.english.present and analysis.tense != SUBJUNCTIVE:
             lead *= is_linked and (is_asked or bool(verb.proclitics))
         is_unexplained = view.is_verb(verb.finite) and view.cues(verb.finite)["noun"] < 1 / 2
         return (1 + lead) / 2 if lead > 0 and (is_linked or is_unexplained) else 0.0
+
+    def _shares_subject(self, verb: VerbGroup) -> bool:
+        """As "pague" does in "alguien que decida y que pague", whatever the English has."""
+        view, earlier = self._view, self._group_before(verb.finite)
+        joint = verb.start - 1 - (view.form(verb.start - 1) == "que")
+        return (
+            earlier is not None
+            and earlier.finite not in self._listeners
+            and view.form(earlier.start - 1) == "que"
+            and view.form(joint) in ("y", "o")
+            and all(_is_subjunctive(one) for one in (earlier, verb))
+        )
+
+    def _is_only_answerer(self, verb: VerbGroup) -> bool:
+        """Whether the English asks "did you", and this is the question's one verb for that."""
+        view = self._view
+        rest = (one for one in self._groups if one != verb)
+        return (
+            "asked" in view.english.present
+            and view.form(verb.start - 1) == "¿"
+            and not any(view.cues(*one.chain)["verb"] > LINKED for one in rest)
+        )
 
     def _has_subject(self, verb: VerbGroup) -> bool:
         """One before the verb. The parser takes too many objects after it for subjects."""
@@ -176,6 +208,7 @@ class _Address:
         return any(
             at < verb.finite
             and view.upos(at) in ("NOUN", "PROPN")
+            and view.cues(at)["noun"] < view.cues(at)["noun subject"] + 1 / 2
             and not any(view.find((",", "qué", "cuánto", "cuánta"), at - 1, verb.finite))
             for at in subjects
         )
@@ -194,13 +227,15 @@ class _Address:
             is_parsed_so &= not any(view.children(at, "nsubj", "obj", "ccomp") for at in verb.chain)
             is_listed = main in self._words["pronominal_verbs"]
             is_continued = bool(self._listeners) and cues["verb"] > max(1 / 2, cues["other verb"])
+            is_event = verb.infinitive == "haber" or verb.analyses[0].tense in ("past", "future")
+            is_continued |= is_event and cues["verb"] > 1 / 2  # a general truth is in the present
             return not (is_listed or is_parsed_so or is_continued or cues["reflexive"] > LINKED)
         if verb.infinitive in self._words["impersonal_verbs"] or main == "haber":
             return True
         after = view.skip(verb.chain.stop, lambda at: view.form(at) in self._words["adverbs"])
         if main in ("ser", "estar"):
             has_clause = view.form(after + 1) == "que" and verb != self._groups[-1]
-            has_clause &= view.form(after - 1) not in ("más", "menos", "tan")
+            has_clause &= view.cues(*verb.chain, after)["copula"] < LINKED
             has_clause |= bool(self._finder.non_finite(after + 1))
             if view.form(after) in ("que", "lo") or (has_clause and view.upos(after) != "NOUN"):
                 return True
@@ -217,7 +252,9 @@ class _Address:
     def _is_experienced(self, verb: VerbGroup) -> bool:
         """As in "le gusta" and "le han visto", where the English subject is the Spanish object."""
         if not {*verb.proclitics} & {"le", "les", "os", "te"}:
-            return verb.proclitics[:2] in (["se", "me"], ["se", "nos"])
+            is_felt = self._main(verb) in ("gustar", "encantar", "parecer", "interesar")
+            is_felt &= bool({*verb.proclitics} & {"me", "nos"}) and "usted" not in self._view.forms
+            return is_felt or verb.proclitics[:2] in (["se", "me"], ["se", "nos"])
         cues, main = self._view.cues(*verb.chain), self._main(verb)
         is_passive = cues["copula"] > LINKED and main not in ("ser", "estar")
         is_listed = main in self._words["experienced_verbs"] and (
@@ -361,7 +398,8 @@ class _Address:
             lead = view.lead(places, ["owner"], ["other owner"])
             is_unmarked = not view.english.present & {"owner", "other owner"}
             before = self._group_before(index)
-            is_own = is_unmarked and before is not None and before.finite in self._listeners
+            is_own = before is not None and before.finite in self._listeners
+            is_own = is_unmarked and (is_own or (bool(self._listeners) and self._is_alone()))
             return _TO_TU[form], _SLIGHT if is_own else lead
         if form in ("sí", "consigo") and view.form(index + 1) in _SAME:
             return "ti" if form == "sí" else "contigo", float(self._is_own_self(index))
@@ -384,15 +422,17 @@ class _Address:
     def _object_lead(self, chain: Sequence[int]) -> float:
         """Where the English has no object to tell by, "le" is the only other person there is."""
         view = self._view
-        if lead := view.lead(chain, ["object"], ["other object"]):
+        lead, cues = view.lead(chain, ["object"], ["other object"]), view.cues(*chain)
+        if lead > 0 or cues["other object"] > LINKED or "he or she" in view.english.present:
             return lead
-        if view.cues(*chain)["other object"] > LINKED:
-            return 0.0
-        others = {"other subject", "other owner", "noun subject"} & view.english.present
-        is_linked = view.cues(chain[0])["subject"] > LINKED or view.cues(*chain)["verb"] > LINKED
-        is_alone = bool(view.english.present & {"subject", "owner"}) and not others
-        is_alone &= QUOTES.isdisjoint(view.forms[chain[0] :])  # as after "le dije"
-        return _SLIGHT * (is_linked or is_alone)
+        is_linked = view.cues(chain[0])["subject"] > LINKED or cues["verb"] > LINKED
+        is_quoting = not QUOTES.isdisjoint(view.forms[chain[0] :])  # as "le dije" is
+        return _SLIGHT * (is_linked or (self._is_alone() and not is_quoting))
+
+    def _is_alone(self) -> bool:
+        """Whether the English has the listener, and nobody else whom "le" or "su" could mean."""
+        present = self._view.english.present
+        return bool(present & {"subject", "owner"}) and not present & {"he or she", "noun subject"}
 
     def _is_doubled(self, start: int, chain: range) -> bool:
         """Whether a pronoun repeats a noun, as in "le dijo al jefe" and "a Tom le gusta"."""
@@ -412,7 +452,8 @@ class _Address:
             both = ("se", "se") if is_own else self._polite_object(clitics, infinitive, verbs)
             forms = (attach(verb, [new if c == "te" else c for c in clitics]) for new in both)
             return self._gendered_use(index, *forms)
-        if is_own and not self._listeners and "hay" in view.forms[:index]:  # "hay que esforzarse"
+        is_anybodys = not self._listeners and "hay" in view.forms[:index]  # "hay que esforzarse"
+        if is_anybodys and view.cues(index)["object"] < LINKED:
             return None
         if is_own:
             turned = self._reflexives(clitics, self._finder.infinitive(index), _USTED)

@@ -95,7 +95,7 @@ class VerbFinder:
         form = self._view.form(index)
         if form in CLITICS or self.non_finite(index):
             return
-        found = [(one, []) for one in self._verbs.analyses(form)]
+        found: list[tuple[VerbForm, list[str]]] = [(one, []) for one in self._verbs.analyses(form)]
         for stem, clitics in cuts(form):
             stressed = stem[:-2] + accented(stem[-2:])  # "dé" and "mantén"
             for verb in dict.fromkeys((stem, unaccented(stem), stressed)):

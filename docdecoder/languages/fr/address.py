@@ -143,7 +143,8 @@ class _Address:
         before = view.form(start - 1)
         if form == "rendez" and not self._is_of_vous(verb):
             return None
-        if form == "allez" and view.is_mark(verb + 1) and not view.is_hyphenated(verb + 2):
+        is_alone = view.is_mark(verb + 1) or view.form(verb + 1) in ("on", "je", "j'", "c'")
+        if form == "allez" and is_alone and not view.is_hyphenated(verb + 2):
             return None  # "come on", said to anybody
         for person in (_VOUS, _TU):
             stated = self._verbs.in_cell(form, person)
