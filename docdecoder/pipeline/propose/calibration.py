@@ -9,13 +9,13 @@ from functools import cache
 from docdecoder.core.locations import shipped
 
 CALIBRATION_VERSION = 2
-DEFAULT_CONFIDENCE = 0.6  # the least probability of a change that is made
+DEFAULT_CONFIDENCE = 0.65  # the least probability of a change that is made
 LEAST_SUGGESTED = 0.25
 # What a variable pays for a place that does not move with it, in nats. A place with more than this
 # against it is taken to belong to something else.
 STRAY_COST = 2.0
 ERROR_KINDS = ("pronoun", "gender", "clash")  # their number tells how far a seed can be trusted
-_PRIOR_ERRORS = 1.0  # the weight of the usual error rate, as a number of errors seen
+_PRIOR_ERRORS = 0.5  # the weight of the usual error rate, as a number of errors seen
 
 Signals = Mapping[str, float]  # one that is not named is 0
 
