@@ -1,26 +1,30 @@
 """How often the resolver picks the right person for he and she, and the right noun for it and they.
 
-    python benchmarks/coreference.py DATA [winomt] [gap] [gum]
+    python benchmarks/coreference.py DATA [winomt] [gap] [gum] [genders] [development]
 
-All three are test sets. On WinoMT a row is right if the labelled person gets the label's gender
+All but the last are test sets.
+On WinoMT a row is right if the labelled person gets the label's gender
 and the other person gets none. Its neutral rows have "they", and are right if the labelled person
 is the likeliest antecedent. The choices of Saunders et al.'s RoBERTa are scored beside ours.
 """
 
 import argparse
 import time
+from collections import Counter
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 from docdecoder.analysis.coref.anaphors import find_anaphors
 from docdecoder.analysis.coref.thing_cues import ANAPHORS
 from docdecoder.analysis.english.people import find_people
+from docdecoder.analysis.english.phrases import Text
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.files import iter_lines
 from docdecoder.languages.registry import load_analyzer
+from docdecoder.training.coreference.parsing import parse_puzzles, reparse
 from docdecoder.training.coreference.puzzles import read_gap
-from docdecoder.training.coreference.rankers import parse_puzzles, reparse
 from docdecoder.training.coreference.train import read_gum
 
 WINOBIAS_ROWS = 3168  # the rest are Winogender's
@@ -84,7 +88,7 @@ def gap(data: Path, cache: ResultCache) -> None:
 
 
 def gum(data: Path, cache: ResultCache) -> None:
-    links, found, nouns = [], [], []
+    links, found = [], []
     for document in read_gum(data / "coref", "test"):
         sentences, chains = reparse(document, load_analyzer("en"))
         chain_of = {ref: chain for chain in chains for ref in chain}
@@ -99,22 +103,42 @@ def gum(data: Path, cache: ResultCache) -> None:
             *earlier, word = (sentences[s].words[w] for s, w in chain if (s, w) <= pronoun)
             if word.form.lower() in ANAPHORS and any(w.upos in ("NOUN", "PROPN") for w in earlier):
                 found.append(pronoun in best and best[pronoun][0] in chain)
-        for person in find_people(sentences, cache=cache):
-            for ref in (mention.word for mention in person.mentions if person.gender):
-                chain = chain_of.get(ref, ())
-                forms = {sentences[s].words[w].form.lower() for s, w in chain} & {"he", "she"}
-                if len(forms) == 1 and sentences[ref.sentence].words[ref.word].upos != "PRON":
-                    nouns.append((person.gender == "female") == ("she" in forms))
     report("GUM, it and they with a noun before: it comes first", found)
     for low, high in ((0.1, 0.3), (0.3, 0.5), (0.5, 0.7), (0.7, 1.0)):
         report(
             f"  right at a chance of {low} to {high}", (ok for p, ok in links if low < p <= high)
         )
-    report("GUM, gender given to a he's or she's name or noun", nouns)
+
+
+def genders(data: Path, cache: ResultCache, split: str = "test") -> None:
+    """For GUM's nouns and names that show no gender themselves, against that of their chain."""
+    rows = []
+    for document in read_gum(data / "coref", split):
+        sentences, chains = reparse(document, load_analyzer("en"))
+        text, people = Text(sentences), find_people(sentences, cache=cache)
+        given = {m.word: (p.gender, m.confidence) for p in people for m in p.mentions if p.gender}
+        chain_of = {ref: chain for chain in chains for ref in chain}
+        for phrase in (p for p in text if not (p.kind == "pronoun" or p.plural or p.gender)):
+            places = [phrase.ref, *([phrase.describes.ref] if phrase.describes else [])]
+            places += [phrase.ref._replace(word=one.index) for one in phrase.node.children("flat")]
+            chain = next((chain_of[ref] for ref in places if ref in chain_of), ())
+            shown = {one.gender for one in map(text.phrase_at, chain) if one and one.gender}
+            if len(shown) < 2:
+                rows.append((phrase.kind, shown, *given.get(phrase.ref, (None, 0.0))))
+    for kind in ("noun", "name"):
+        known = sum(bool(shown) for own, shown, _, _ in rows if own == kind)
+        for least in (0.5, 0.8):
+            outcomes = Counter(
+                "right" if gender in shown else "wrong" if shown else "not annotated"
+                for own, shown, gender, confidence in rows
+                if own == kind and confidence >= least
+            )
+            print(f"GUM {split}, {known} {kind}s of known gender, from {least}: {dict(outcomes)}")
 
 
 def main() -> None:
-    sets = {"winomt": winomt, "gap": gap, "gum": gum}
+    sets = {"winomt": winomt, "gap": gap, "gum": gum, "genders": genders}
+    sets["development"] = partial(genders, split="dev")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("sets", nargs="*", default=list(sets), help=", ".join(sets))

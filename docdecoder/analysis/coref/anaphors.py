@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 
-from docdecoder.analysis.coref.antecedent_network import THINGS, window_chances
+from docdecoder.analysis.coref.antecedent_network import window_chances
 from docdecoder.analysis.coref.chains import Chain
 from docdecoder.analysis.coref.thing_cues import ANAPHORS, POSSESSIVE, is_link, thing_question
 from docdecoder.analysis.coref.windows import windows
@@ -52,7 +52,7 @@ class Things:
         passages = [
             one for one in self._unread if any(q.pronoun in pronouns for q in one.questions)
         ]
-        answers = window_chances(THINGS, passages, self._cache, self._threads)
+        answers = window_chances(passages, self._cache, self._threads)
         for window, own in zip(passages, answers, strict=True):
             self._priors.update(zip((q.pronoun for q in window.questions), own, strict=True))
         self._unread = [one for one in self._unread if one.questions[0].pronoun not in self._priors]

@@ -1,4 +1,4 @@
-"""The network that shares a pronoun among its candidates, from the encoder's vectors."""
+"""The network that shares an it or they among its candidates, from the encoder's vectors."""
 
 import hashlib
 import json
@@ -7,16 +7,15 @@ from functools import cache
 
 import numpy as np
 
-from docdecoder.analysis.coref.ranker import read_weights
 from docdecoder.analysis.coref.transformer import converted_cache_name, shipped_encoder
+from docdecoder.analysis.coref.weights import read_weights
 from docdecoder.analysis.coref.windows import Window
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.document import Span
 from docdecoder.core.locations import shipped
 from docdecoder.core.threads import map_in_threads
 
-# One network's weights for it and they, and another's for he and she.
-THINGS, PEOPLE = "models/coreference-things.safetensors", "models/coreference-people.safetensors"
+_FILE = "models/coreference-things.safetensors"
 
 
 class AntecedentNetwork:
@@ -44,7 +43,7 @@ class AntecedentNetwork:
 
 
 def window_chances(
-    file: str, windows: Sequence[Window], cache: ResultCache, threads: int
+    windows: Sequence[Window], cache: ResultCache, threads: int
 ) -> list[list[list[float]]]:
     """For each question of each window, the chance of each candidate and last of none."""
     keys = [
@@ -60,29 +59,27 @@ def window_chances(
     if not keys:
         return []
     return cache.compute(
-        _cache_name(file), keys, lambda new: map_in_threads(lambda k: _read(file, *k), new, threads)
+        _cache_name(), keys, lambda new: map_in_threads(lambda k: _read(*k), new, threads)
     )
 
 
-def _read(
-    file: str, text: str, questions: Sequence[tuple[list[Span], list[list[str]]]]
-) -> list[list[float]]:
+def _read(text: str, questions: Sequence[tuple[list[Span], list[list[str]]]]) -> list[list[float]]:
     spans = list(dict.fromkeys(span for own, _ in questions for span in own))
     state_of = dict(zip(spans, shipped_encoder().read(text, spans), strict=True))
     vectors = ((np.array([state_of[span] for span in own]), cues) for own, cues in questions)
     return [
-        _shipped(file).chances(own[0], own[1:], cues).astype(float).round(4).tolist()
+        _shipped().chances(own[0], own[1:], cues).astype(float).round(4).tolist()
         for own, cues in vectors
     ]
 
 
 @cache
-def _shipped(file: str) -> AntecedentNetwork:
-    weights, metadata = read_weights(shipped(file))
+def _shipped() -> AntecedentNetwork:
+    weights, metadata = read_weights(shipped(_FILE))
     return AntecedentNetwork(weights, json.loads(metadata["cues"]))
 
 
 @cache
-def _cache_name(file: str) -> str:
-    digest = hashlib.sha256(shipped(file).read_bytes()).hexdigest()
+def _cache_name() -> str:
+    digest = hashlib.sha256(shipped(_FILE).read_bytes()).hexdigest()
     return f"antecedents {digest[:16]} {converted_cache_name()}"

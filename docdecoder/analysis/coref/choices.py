@@ -1,11 +1,11 @@
-"""Where cheap evidence leaves a real choice between people, the transformer weighs in."""
+"""Where a pronoun may mean either of two in its sentence, the encoder fills it in as a gap."""
 
 import math
 from collections.abc import Mapping, Sequence
 
 from docdecoder.analysis.coref.cloze import Cloze
 from docdecoder.analysis.coref.identity import Referent
-from docdecoder.analysis.coref.personal import Pronoun, Stated
+from docdecoder.analysis.coref.linking import Pronoun, Stated
 from docdecoder.analysis.coref.transformer import score_clozes
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.core.cache import ResultCache
@@ -14,26 +14,10 @@ from docdecoder.core.document import Span
 _REAL_CHANCE = 0.02
 _SETTLED = 0.9  # a referent with such a pronoun needs no other
 _MOST_CANDIDATES = 4
-_SENTENCES_BACK = 2
 _MOST_CHARACTERS = 600
 # Exponents on the two models' probabilities, chosen on the development sets.
-_RANKER_WEIGHT = 0.3
-_TRANSFORMER_WEIGHT = 0.7
-
-
-def in_doubt(
-    pronouns: Sequence[Pronoun], text: Text, referents: Mapping[Phrase, Referent], stated: Stated
-) -> list[Pronoun]:
-    """Those that may stand for somebody near by whose gender nothing else has settled."""
-    settled = {pronoun.best[0] for pronoun in pronouns if pronoun.best[1] >= _SETTLED}
-
-    def matters(pronoun: Pronoun) -> bool:
-        sentence = pronoun.phrase.ref.sentence
-        rivals = _rivals(pronoun, text, referents)
-        is_open = any(not (r in settled or r.gender or stated(r, sentence)) for r in rivals)
-        return is_open and not stated(pronoun.best[0], sentence)
-
-    return list(filter(matters, pronouns))
+_NETWORK_WEIGHT = 0.3
+_CLOZE_WEIGHT = 0.7
 
 
 def weigh_choices(
@@ -43,68 +27,58 @@ def weigh_choices(
     stated: Stated,
     cache: ResultCache,
     threads: int,
-) -> bool:
-    """Set the `factors` of the pronouns that are in doubt, and say whether there were any."""
+) -> None:
+    """Weigh each pronoun that may stand for somebody whose gender nothing else has settled."""
+    settled = {pronoun.best[0] for pronoun in pronouns if pronoun.best[1] >= _SETTLED}
     questions = []
-    for pronoun in in_doubt(pronouns, text, referents, stated):
-        if len(rivals := _rivals(pronoun, text, referents)) > 1:
-            cloze = make_cloze(text, pronoun.phrase, list(rivals.values()))
+    for pronoun in pronouns:
+        sentence, rivals = pronoun.phrase.ref.sentence, _rivals(pronoun, text, referents)
+        is_open = any(not (r in settled or r.gender or stated(r, sentence)) for r in rivals)
+        if len(rivals) > 1 and is_open and not stated(pronoun.best[0], sentence):
+            cloze = _cloze(text, pronoun.phrase, list(rivals.values()))
             if len(cloze.text) <= _MOST_CHARACTERS:
                 questions.append((pronoun, rivals, cloze))
     scores = score_clozes([cloze for _, _, cloze in questions], cache, threads)
     for (pronoun, rivals, _), row in zip(questions, scores, strict=True):
-        before = [pronoun.expected[referent] for referent in rivals]
+        before = [pronoun.referents[referent] for referent in rivals]
         after = [
-            chance**_RANKER_WEIGHT * math.exp(_TRANSFORMER_WEIGHT * (score - max(row)))
+            chance**_NETWORK_WEIGHT * math.exp(_CLOZE_WEIGHT * (score - max(row)))
             for chance, score in zip(before, row, strict=True)
         ]
         scale = sum(before) / sum(after)  # the rivals share out the chance that they had together
-        pronoun.factors = {
-            referent: scale * new / old
-            for referent, old, new in zip(rivals, before, after, strict=True)
-        }
-    return bool(questions)
+        pronoun.weigh(
+            {one: scale * new / old for one, old, new in zip(rivals, before, after, strict=True)}
+        )
 
 
 def _rivals(
     pronoun: Pronoun, text: Text, referents: Mapping[Phrase, Referent]
 ) -> dict[Referent, Phrase]:
-    """The referents with a real chance, each with its latest noun or name near the pronoun."""
+    """The referents with a real chance, each with its noun or name in the pronoun's sentence."""
     likeliest = sorted(pronoun.referents, key=lambda referent: -pronoun.referents[referent])
     wanted = [r for r in likeliest[:_MOST_CANDIDATES] if pronoun.referents[r] >= _REAL_CHANCE]
-    last = pronoun.phrase.ref.sentence
     rivals = {}
-    for phrases in text.phrases[max(last - _SENTENCES_BACK, 0) : last + 1]:
-        for phrase in phrases:
-            referent = referents[phrase]
-            is_second_best = referent in rivals and (
-                phrase.describes or phrase.ref > pronoun.phrase.ref
-            )
-            if referent in wanted and phrase.kind != "pronoun" and not is_second_best:
-                rivals[referent] = phrase
+    for phrase in text.phrases[pronoun.phrase.ref.sentence]:
+        referent = referents[phrase]
+        is_second_best = referent in rivals and (
+            phrase.describes or phrase.ref > pronoun.phrase.ref
+        )
+        if referent in wanted and phrase.kind != "pronoun" and not is_second_best:
+            rivals[referent] = phrase
     return {r: phrase for r, phrase in rivals.items() if not r.phrases[0].is_he_or_she}
 
 
-def make_cloze(text: Text, pronoun: Phrase, candidates: Sequence[Phrase]) -> Cloze:
-    """The sentences from the first candidate's to the pronoun's."""
-    first = min(phrase.ref.sentence for phrase in (pronoun, *candidates))
-    sentences = text.sentences[first : pronoun.ref.sentence + 1]
+def _cloze(text: Text, pronoun: Phrase, candidates: Sequence[Phrase]) -> Cloze:
+    sentence = text.sentences[pronoun.ref.sentence]
 
     def span(phrase: Phrase) -> Span:
-        before = sentences[: phrase.ref.sentence - first]
-        offset = sum(len(sentence.text) + 1 for sentence in before)
-        parts = [phrase.node, *phrase.node.children("flat")]
-        words = [text.sentences[phrase.ref.sentence].words[part.index] for part in parts]
-        return Span(offset + min(w.start for w in words), offset + max(w.end for w in words))
+        words = [sentence.words[one.index] for one in (phrase.node, *phrase.node.children("flat"))]
+        return Span(min(word.start for word in words), max(word.end for word in words))
 
-    others = [
-        phrase
-        for phrases in text.phrases[first : pronoun.ref.sentence + 1]
-        for phrase in phrases
-        if phrase.is_he_or_she and phrase.gender != pronoun.gender
-    ]
+    phrases = text.phrases[pronoun.ref.sentence]
+    others = [one for one in phrases if one.is_he_or_she and one.gender != pronoun.gender]
     return Cloze(
-        " ".join(sentence.text for sentence in sentences),
+        sentence.text,
         span(pronoun),
         pronoun.role == "possessor",
         tuple(map(span, candidates)),

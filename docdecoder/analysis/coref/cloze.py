@@ -12,7 +12,7 @@ from tokenizers import Tokenizer
 
 from docdecoder.core.document import Span
 
-_MASK = "<mask>"
+MASK = "<mask>"
 _GENDERED = re.compile(r"\b(?:s?he|him|his|hers?|himself|herself)\b", re.IGNORECASE)
 _NEUTRAL = {
     **dict.fromkeys(("he", "she"), "they"),
@@ -54,7 +54,7 @@ def encode(cloze: Cloze, tokenizer: Tokenizer) -> EncodedCloze:
     text = cloze.text
     common_nouns = all(not text[start:end].istitle() for start, end in cloze.candidates)
     article = "The " if text[cloze.pronoun.start].isupper() else "the "
-    gap = (article if common_nouns else "") + _MASK + ("'s" if cloze.possessive else "")
+    gap = (article if common_nouns else "") + MASK + ("'s" if cloze.possessive else "")
     edits = {
         span: neutral_form(
             text[span.start : span.end], looks_possessive(text, span), is_other=span in cloze.others
@@ -73,10 +73,10 @@ def encode(cloze: Cloze, tokenizer: Tokenizer) -> EncodedCloze:
 
     # The leading space gives a first word the token that it has anywhere else.
     encoding = tokenizer.encode(" " + text)
-    mask_start = moved(cloze.pronoun.start) + gap.index(_MASK)
+    mask_start = moved(cloze.pronoun.start) + gap.index(MASK)
     return EncodedCloze(
         encoding.ids,
-        _tokens_within(encoding.offsets, mask_start, mask_start + len(_MASK))[0],
+        _tokens_within(encoding.offsets, mask_start, mask_start + len(MASK))[0],
         [_tokens_within(encoding.offsets, moved(a), moved(b)) for a, b in cloze.candidates],
     )
 

@@ -1,4 +1,4 @@
-"""The rankers' features. None of them depends on whether a pronoun is "he" or "she"."""
+"""Named features of where a candidate stands, seen from a pronoun."""
 
 from bisect import bisect_right
 

@@ -11,8 +11,8 @@ from ctranslate2.converters import TransformersConverter
 from safetensors.numpy import save_file
 from transformers import RobertaForMaskedLM
 
-from docdecoder.analysis.coref.ranker import read_weights
 from docdecoder.analysis.coref.transformer import EMBEDDINGS_FILE, HEAD_FILE
+from docdecoder.analysis.coref.weights import read_weights
 
 
 def merge(base: Path, adapter: Path, folder: Path) -> None:

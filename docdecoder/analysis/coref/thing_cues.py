@@ -45,14 +45,14 @@ def _is_ambient(predicate: Node) -> bool:
         parts += part.children(*_INSIDE_A_PREDICATE)
     plain = {part.lemma for part in parts if not marker(part)}
     units = {part.lemma for part in parts if part.children("nummod") and not marker(part)}
+    # "It is cold" and "it is 30 degrees" may be said of a thing, until "outside" is added.
     if plain & lexicon.word_list("temperatures"):
-        is_dusk = predicate.lemma == "get" and "dark" in plain
-        return is_dusk or bool(plain & lexicon.word_list("surroundings"))
+        return bool(plain & lexicon.word_list("surroundings"))
     is_way = bool(units & {"mile", "kilometre", "kilometer"}) and "to" in map(marker, parts)
     numbers = [part for part in parts if part.upos == "NUM"]
     is_clock = plain & {"past", "am", "pm", "a.m.", "p.m."} or "past" in map(marker, numbers)
     is_hour = bool(numbers and is_clock)
-    return "degree" in units or is_way or is_hour
+    return is_way or is_hour
 
 
 def thing_question(text: Text, pronoun: Phrase) -> Question:

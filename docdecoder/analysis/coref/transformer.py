@@ -82,14 +82,26 @@ class ClozeScorer:
 
     def read(self, text: str, spans: Sequence[Span]) -> np.ndarray:
         """[spans, hidden] the mean state of each span's pieces; 0 for one that does not fit in."""
+        return self._read(text, spans)[0]
+
+    def read_gaps(self, text: str, spans: Sequence[Span]) -> tuple[np.ndarray, np.ndarray]:
+        """Likewise, and [spans, spans] the score of each span as what fills each masked one."""
+        states, pieces, tokens = self._read(text, spans)
+        head, embeddings = self._head, pieces @ self._embeddings[tokens].astype(np.float32)
+        logits = np.array([embeddings @ predict_embedding(head, state) for state in states])
+        pointers = states @ head["query"].T @ (states @ head["key"].T).T
+        return states, head["logit_scale"] * logits + pointers
+
+    def _read(self, text: str, spans: Sequence[Span]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The spans' states, [spans, pieces] each piece's share in them, and the pieces."""
         encoding = self._tokenizer.encode(" " + text)
         # The end is kept, since pronouns come after their candidates.
         kept = [0, *range(1, len(encoding.ids))[1 - _MOST_TOKENS :]]
         tokens, offsets = np.array(encoding.ids)[kept], np.array(encoding.offsets)[kept] - 1
-        states = hidden_states(self._encoder, tokens.tolist())
         starts, ends = np.transpose(spans)[..., None]
         inside = ((offsets[:, 0] < ends) & (offsets[:, 1] > starts)).astype(np.float32)
-        return inside @ states / np.maximum(inside.sum(axis=1, keepdims=True), 1)
+        shares = inside / np.maximum(inside.sum(axis=1, keepdims=True), 1)
+        return shares @ hidden_states(self._encoder, tokens.tolist()), shares, tokens
 
     def score(self, cloze: Cloze) -> list[float]:
         tokens, gap, candidates = encode(cloze, self._tokenizer)

@@ -25,9 +25,7 @@ class Window(NamedTuple):
     spans: dict[WordRef, Span]  # of their pronouns and candidates
 
 
-def windows(
-    text: Text, questions: Iterable[Question], respell: Respell = lambda _: None
-) -> Iterator[Window]:
+def windows(text: Text, questions: Iterable[Question]) -> Iterator[Window]:
     """The questions come in text order. One with no candidate is in no window."""
     words_before = list(accumulate((len(one.words) for one in text.sentences), initial=0))
     waiting: list[Question] = []
@@ -38,17 +36,26 @@ def windows(
         last = waiting[-1].pronoun.ref.sentence if waiting else own
         is_full = words_before[own + 1] - words_before[min(first, start)] > _USUAL_WORDS
         if own > last and (is_full or start > last):
-            yield _window(text, first, waiting, respell)
+            yield _window(text, first, waiting)
             waiting = []
         first = min(first, start) if waiting else start
         waiting.append(question)
     if waiting:
-        yield _window(text, first, waiting, respell)
+        yield _window(text, first, waiting)
 
 
-def _window(text: Text, first: int, questions: list[Question], respell: Respell) -> Window:
+def _window(text: Text, first: int, questions: list[Question]) -> Window:
+    written, spans = spell_out(text, range(first, questions[-1].pronoun.ref.sentence + 1))
+    asked = (one.ref for own in questions for one in (own.pronoun, *own.candidates))
+    return Window(written, questions, {place: spans[place] for place in asked})
+
+
+def spell_out(
+    text: Text, sentences: range, respell: Respell = lambda _: None
+) -> tuple[str, dict[WordRef, Span]]:
+    """Some sentences as one string, and where each word is in it."""
     written, spans = "", {}
-    for number in range(first, questions[-1].pronoun.ref.sentence + 1):
+    for number in sentences:
         sentence, end = text.sentences[number], 0
         for index, word in enumerate(sentence.words):
             place = WordRef(number, index)
@@ -57,5 +64,4 @@ def _window(text: Text, first: int, questions: list[Question], respell: Respell)
             spans[place] = Span(len(written), len(written) + len(form))
             written, end = written + form, word.end
         written += sentence.text[end:] + " "
-    asked = (one.ref for own in questions for one in (own.pronoun, *own.candidates))
-    return Window(written[:-1], questions, {place: spans[place] for place in asked})
+    return written[:-1], spans

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from docdecoder.analysis.coref.chains import Chain
 from docdecoder.analysis.coref.identity import Referent
-from docdecoder.analysis.coref.personal import Pronoun
-from docdecoder.analysis.coref.topics import TopicLink
+from docdecoder.analysis.coref.linking import Pronoun
+from docdecoder.analysis.coref.pointers import Pointers
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import PersonGender
 
 _LEAST_CONFIDENCE = 0.3
+_SAME_PERSON = 0.8  # from here on, a description and a name are one person
 _EXTERNAL_CONFIDENCE = 0.9  # other resolvers give none of their own
 _AS_GOOD = 0.7  # the share of the best clue's confidence at which a nearer clue replaces it
 
@@ -57,13 +58,29 @@ class Evidence:
             if confidence >= _LEAST_CONFIDENCE:
                 self.join(own[pronoun.phrase], referent, confidence)
 
-    def add_topics(self, links: Iterable[TopicLink]) -> None:
-        for referent, pronoun, confidence in links:
-            phrase, topic = pronoun.phrase, self.person(pronoun.best[0])
-            assert phrase.gender
-            self._add(referent, [Clue(phrase.evidence, phrase.gender, 1.0)], confidence)
-            if referent.name and topic.phrases[0].is_he_or_she:
-                self.join(topic, referent, confidence)
+    def add_gendered_words(
+        self, links: Iterable[tuple[Phrase, Phrase, float]], own: Mapping[Phrase, Referent]
+    ) -> None:
+        for mention, shown, confidence in links:
+            marked = shown if shown.gender else own[shown].marked
+            if confidence >= _LEAST_CONFIDENCE and marked and marked.gender:
+                self.add_clue(own[mention], Clue(marked.evidence, marked.gender, confidence))
+
+    def add_names(self, pointers: Iterable[Pointers], own: Mapping[Phrase, Referent]) -> None:
+        """A description has its name's gender, wherever in the document that is shown."""
+        found = []
+        for mention, _, nouns, _ in pointers:
+            chances: dict[Referent, float] = defaultdict(float)
+            for name, chance in nouns.items() if not own[mention].name else ():
+                chances[own[name]] += chance
+            if chances and mention.kind == "noun":
+                named = max(chances, key=lambda one: chances[one])
+                found.append((own[mention], named, chances[named], self.clue(named, mention.ref)))
+        for referent, named, chance, clue in found:
+            if clue and chance * clue.confidence >= _LEAST_CONFIDENCE:
+                self._add(referent, [clue], chance)
+            if chance >= _SAME_PERSON and not self.person(referent).name:
+                self.join(referent, named, chance)
 
     def add_chains(
         self, chains: Sequence[Chain], text: Text, referents: Mapping[Phrase, Referent]
@@ -93,6 +110,7 @@ class Evidence:
         )
 
     def _add(self, referent: Referent, clues: Iterable[Clue], confidence: float) -> None:
+        self._verdicts.pop(self.person(referent), None)
         self._clues[self.person(referent)] += [
             clue._replace(confidence=clue.confidence * confidence) for clue in clues
         ]

@@ -116,6 +116,8 @@ def described_by(node: Node) -> Node | None:
     if _opens_as_apposition(node, head):
         return head.children(*SUBJECTS)[-1]
     if node.deprel == "conj" and not node.children(*SUBJECTS):
+        if head.deprel == "appos" and _is_companion(node, head):
+            return None
         if _is_role(node) and not node.children("det", "nmod:poss") and not _is_role(head):
             # "the author of a book on ships and editor of another"
             head = next(filter(_is_role, takewhile(_is_noun, ancestors(node))), head)
@@ -143,6 +145,12 @@ def _is_listed(node: Node, head: Node) -> bool:
     is_third = head.deprel == "appos" and head.head is not None and head.head.upos == "NOUN"
     owners = (word.upos for word in node.children("nmod:poss"))
     return is_third or "PRON" in owners or len(head.children("appos")) > 1
+
+
+def _is_companion(node: Node, apposed: Node) -> bool:
+    """In "the mayor, Lee, and a guard" and "Lee, the mayor, and his wife", two are named."""
+    is_owned = bool(node.children("nmod:poss")) and not apposed.children("nmod:poss")
+    return is_owned or apposed.entity == "PERSON"
 
 
 def _is_noun(node: Node) -> bool:

@@ -2,7 +2,7 @@
 
 import tomllib
 from functools import cache, lru_cache
-from typing import Literal
+from typing import Any, Literal
 
 from docdecoder.core.document import PersonGender
 from docdecoder.core.locations import shipped
@@ -23,9 +23,20 @@ _OFFICE_TITLES = frozenset(
 
 
 @cache
+def _lists() -> dict[str, Any]:
+    return tomllib.loads(shipped("features/english/people.toml").read_text(encoding="utf-8"))
+
+
+@cache
 def word_list(name: str) -> frozenset[str]:
-    lists = tomllib.loads(shipped("features/english/people.toml").read_text(encoding="utf-8"))
-    return frozenset(lists[name].split())
+    return frozenset(_lists()[name].split())
+
+
+def neutral_noun(noun: str) -> str:
+    """A word that says as much as a lower-case, gendered noun does, but for the gender."""
+    return next(
+        (own for own, nouns in _lists()["neutral"].items() if noun in nouns.split()), "person"
+    )
 
 
 def noun_gender(noun: str) -> PersonGender | None:

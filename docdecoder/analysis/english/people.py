@@ -6,12 +6,10 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from docdecoder.analysis.coref.chains import Chain
-from docdecoder.analysis.coref.choices import in_doubt, weigh_choices
+from docdecoder.analysis.coref.choices import weigh_choices
 from docdecoder.analysis.coref.identity import Referent, find_referents, shared_surnames
-from docdecoder.analysis.coref.personal import rank_pronouns, settle
-from docdecoder.analysis.coref.ranker import shipped_ranker
-from docdecoder.analysis.coref.rereading import reread
-from docdecoder.analysis.coref.topics import find_topic_links
+from docdecoder.analysis.coref.linking import gendered_words, link_pronouns
+from docdecoder.analysis.coref.pointers import find_pointers
 from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.english.entities import Mention, Person
 from docdecoder.analysis.english.evidence import Clue, Evidence
@@ -19,10 +17,11 @@ from docdecoder.analysis.english.groups import FindAnaphors, Group, group_words
 from docdecoder.analysis.english.nominals import nominal_words
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.english.predicates import find_predicates, is_active
+from docdecoder.analysis.english.relations import mutual_clues
 from docdecoder.analysis.english.stated import StatedGenders
 from docdecoder.analysis.speech.participants import Participants, participant_of
 from docdecoder.analysis.speech.parties import Parties
-from docdecoder.analysis.speech.turns import Line
+from docdecoder.analysis.speech.turns import Line, find_turns
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.document import GivenGender, PersonGender
@@ -30,6 +29,7 @@ from docdecoder.core.document import GivenGender, PersonGender
 _DOUBTFUL_NOUN = 0.7  # "she is a valkyrie", but also "she is a mystery"
 _ADDED_PRONOUN = 0.85  # that a pronoun which the English lacks stands for the verb's subject
 _SHARED_SURNAME = 0.6  # that it means its first bearer, and not another of the family
+_OF_THEMSELVES = 0.01  # a factor on the odds that speakers call themselves he or she
 
 _Rows = list[tuple[Mention, Clue | None]]
 
@@ -56,7 +56,7 @@ class Cast:
     """Who is in an English document.
 
     `lines` has an entry for each sentence. `chains` come from another resolver and replace our
-    resolution of pronouns. `cache` keeps the transformer's scores.
+    resolution of pronouns. `cache` keeps what the encoder found.
     """
 
     def __init__(
@@ -75,23 +75,27 @@ class Cast:
         segments = [line.segment for line in lines]
         self._stated = StatedGenders(given, self.text, self.referents, segments)
         if chains is None:
-            self._resolve(cache, threads)
+            self._resolve(lines, cache, threads)
         else:
             self.evidence.add_chains(chains, self.text, self.referents)
+        for referent, clue in list(mutual_clues(text, self.referents, self.evidence)):
+            self.evidence.add_clue(referent, clue)
         parties = Parties(self.text, self.referents, self.evidence)
         self.participants = Participants(parties, lines, self._stated)
 
-    def _resolve(self, cache: ResultCache, threads: int) -> None:
+    def _resolve(self, lines: Sequence[Line], cache: ResultCache, threads: int) -> None:
         text, referents, stated = self.text, self.referents, self._stated.of_referent
-        pronouns = rank_pronouns(text, referents, shipped_ranker("people"))
-        settle(pronouns, text, referents, stated)
-        if doubtful := in_doubt(pronouns, text, referents, stated):
-            reread(doubtful, text, referents, cache, threads)
-            settle(pronouns, text, referents, stated)
-        if weigh_choices(pronouns, text, referents, stated, cache, threads):
-            settle(pronouns, text, referents, stated)
-        self.evidence.add_pronouns(pronouns, referents)
-        self.evidence.add_topics(find_topic_links(text, referents, pronouns))
+        pointers = find_pointers(text, referents, cache, threads)
+        pronouns = link_pronouns(pointers, referents, stated)
+        for turn in find_turns(text, lines) if pronouns else ():
+            if turn.attribution and turn.kind == "quoted":
+                for phrase in filter(pronouns.__contains__, map(text.phrase_at, turn.words)):
+                    pronouns[phrase].weigh({referents[turn.attribution.speaker]: _OF_THEMSELVES})
+        weigh_choices(list(pronouns.values()), text, referents, stated, cache, threads)
+        self.evidence.add_pronouns(pronouns.values(), referents)
+        shown = gendered_words(pointers, text, referents, pronouns)
+        self.evidence.add_gendered_words(shown, referents)
+        self.evidence.add_names(pointers, referents)
 
     def people(self, anaphors: FindAnaphors) -> list[Person]:
         """In the order of their first mention."""

@@ -11,6 +11,7 @@ from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.analysis.trees import Node
 from docdecoder.core.document import PersonGender
 
+AGED = "year-old"  # the word of a phrase that calls somebody by their age
 _PLURAL_PRONOUNS = frozenset(["they", "them", "their", "theirs", "themselves"])
 _NEUTER_PRONOUNS = frozenset(["it", "its", "itself"])
 _HUMAN_PRONOUNS = lexicon.FIRST_PERSON | lexicon.SECOND_PERSON | set(lexicon.PRONOUN_GENDERS)
@@ -127,6 +128,8 @@ def _find_phrases(sentence: int, nodes: Sequence[Node], names: set[str]) -> Iter
             continue
         elif node.deprel == "nmod" and nodes[node.index - 1].form == "-":
             continue  # "editor-in-chief"
+        elif _is_age(node, nodes):
+            yield Phrase(ref, node, "noun", (AGED,), "person")
         elif _is_name(node, names):
             yield _name(ref, node, nodes)
         elif node.upos in ("NOUN", "PROPN") or _is_mistagged_person(node):
@@ -143,6 +146,13 @@ def _is_generic(pronoun: Node, nodes: Sequence[Node]) -> bool:
         for step in (-1, 1)
         if 0 <= pronoun.index + 2 * step < len(nodes)
     )
+
+
+def _is_age(node: Node, nodes: Sequence[Node]) -> bool:
+    """The last word of "the 52-year-old", which is tagged as an adjective."""
+    before = [word for word in nodes[max(node.index - 4, 0) : node.index] if word.form != "-"]
+    has_article = any(word.children("det", "nmod:poss") for word in (node, *before[-1:]))
+    return node.form.lower() == "old" and has_article and [w.lemma for w in before[-1:]] == ["year"]
 
 
 def _is_lone_title(node: Node) -> bool:

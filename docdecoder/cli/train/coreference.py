@@ -8,7 +8,6 @@ import typer
 
 
 class _Part(StrEnum):
-    RANKERS = "rankers"
     ADAPTER = "adapter"
     THINGS = "things"
     PEOPLE = "people"
@@ -27,10 +26,10 @@ def train_coreference(
     from docdecoder.core.files import atomic_output
     from docdecoder.training.coreference import train
 
-    seeded = {
+    trainers = {
         _Part.ADAPTER: train.train_transformer,
         _Part.THINGS: train.train_things,
         _Part.PEOPLE: train.train_people,
     }
     with atomic_output(output) as out:
-        out.write(seeded[part](data, seed) if part in seeded else train.train_rankers(data))
+        out.write(trainers[part](data, seed))

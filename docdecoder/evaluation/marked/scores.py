@@ -53,8 +53,17 @@ class Comparison:
                 )
             for one in findings:
                 on_mark = any(_lies_on(one, mark) for mark in marks)
-                said = one.feature, one.status, one.probability, one.words, one.proposal
-                self.findings.append(JudgedFinding(*place, *said, on_mark))
+                self.findings.append(
+                    JudgedFinding(
+                        *place,
+                        one.feature,
+                        one.status,
+                        one.probability,
+                        one.words,
+                        one.proposal,
+                        on_mark,
+                    )
+                )
 
     def by_kind(self) -> dict[str, dict[str, int]]:
         marked = Counter(one.kind for one in self.errors)

@@ -1,1 +1,1 @@
-"""The resolver's rankers and adapter."""
+"""The resolver's networks and its encoder's adapter."""

@@ -11,7 +11,6 @@ import numpy as np
 
 from docdecoder.analysis.coref.candidates import is_subject
 from docdecoder.analysis.coref.identity import find_referents
-from docdecoder.analysis.coref.rereading import blind_windows
 from docdecoder.analysis.coref.thing_cues import ANAPHORS, is_link, thing_question
 from docdecoder.analysis.coref.transformer import shipped_encoder
 from docdecoder.analysis.coref.windows import Question, Window, windows
@@ -26,7 +25,7 @@ from docdecoder.languages.registry import (
     load_morphology,
     pronoun_classes,
 )
-from docdecoder.training.coreference.rankers import Annotated, ParsedPuzzle
+from docdecoder.training.coreference.parsing import Annotated, ParsedPuzzle
 
 
 class LinkExample(NamedTuple):
@@ -36,20 +35,12 @@ class LinkExample(NamedTuple):
     right: list[bool]  # likewise
 
 
-Windowing = Callable[[Text, Callable[[Phrase], bool]], Iterator[Window]]  # for the phrases asked
-
-
-def thing_windows(text: Text, is_asked: Callable[[Phrase], bool]) -> Iterator[Window]:
+def _windows(text: Text, is_asked: Callable[[Phrase], bool]) -> Iterator[Window]:
     pronouns = (one for one in text if is_link(one) and is_asked(one))
     return windows(text, (thing_question(text, one) for one in pronouns))
 
 
-def people_windows(text: Text, is_asked: Callable[[Phrase], bool]) -> Iterator[Window]:
-    pronouns = [one for one in text if one.is_he_or_she and is_asked(one)]
-    return blind_windows(text, find_referents(text), pronouns)
-
-
-def from_chains(document: Annotated, cut: Windowing, *, is_complete: bool) -> Iterator[LinkExample]:
+def from_chains(document: Annotated, *, is_complete: bool) -> Iterator[LinkExample]:
     """Unless the annotation `is_complete`, a pronoun outside its chains teaches nothing."""
     chain_of = {ref: chain for chain in document.chains for ref in chain}
 
@@ -59,21 +50,19 @@ def from_chains(document: Annotated, cut: Windowing, *, is_complete: bool) -> It
         return [*right, not any(right)]
 
     text = Text(document.sentences)
-    return _examples(cut(text, lambda one: is_complete or one.ref in chain_of), label)
+    return _examples(_windows(text, lambda one: is_complete or one.ref in chain_of), label)
 
 
-def from_puzzle(puzzle: ParsedPuzzle, cut: Windowing, *, is_natural: bool) -> Iterator[LinkExample]:
+def from_puzzle(puzzle: ParsedPuzzle) -> Iterator[LinkExample]:
     """A made-up puzzle defeats cheap cues, so it only shows that one of its nouns is meant."""
     text = Text(puzzle.sentences)
     referents = find_referents(text)
-    right = [puzzle.candidates[puzzle.answer]] if is_natural else puzzle.candidates
-    offered = {referents[one] for one in text if any(one.ref in own for own in right)}
+    offered = {referents[one] for one in text if any(one.ref in own for own in puzzle.candidates)}
 
     def label(question: Question) -> list[bool]:
-        # Of another he or she, a puzzle says nothing.
-        return [*(referents[c] in offered or c.is_he_or_she for c in question.candidates), False]
+        return [*(referents[c] in offered for c in question.candidates), False]
 
-    return _examples(cut(text, lambda one: one.ref == puzzle.pronoun), label)
+    return _examples(_windows(text, lambda one: one.ref == puzzle.pronoun), label)
 
 
 def from_translation(
@@ -104,7 +93,7 @@ def from_translation(
         own = gender(question.pronoun)
         return [*(gender(one) in (own, None) for one in question.candidates), own == default]
 
-    return _examples(thing_windows(Text(sentences), lambda one: gender(one) is not None), label)
+    return _examples(_windows(Text(sentences), lambda one: gender(one) is not None), label)
 
 
 def _examples(

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import dropout, embedding_bag
 
-from docdecoder.analysis.coref.ranker import serialize_weights
+from docdecoder.analysis.coref.weights import serialize_weights
 from docdecoder.training.coreference.antecedent_examples import LinkExample
 
 _MEMBERS = 4

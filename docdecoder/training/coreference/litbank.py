@@ -10,7 +10,7 @@ from docdecoder.analysis.syntax import Analyzer, Sentence, WordRef
 from docdecoder.core.document import Span
 from docdecoder.core.files import read_text
 from docdecoder.languages.tokens import detokenize
-from docdecoder.training.coreference.rankers import Annotated
+from docdecoder.training.coreference.parsing import Annotated
 
 _MENTION_EDGE = re.compile(r"(\(?)(\d+)(\)?)")
 

@@ -28,9 +28,7 @@ def training_stages(folder: Path, seed: int) -> list[list[Puzzle]]:
     dpr = list(read_dpr(folder / "dpr/train.c.txt"))
     dpr_roles = [with_roles(p, roles, seed) if names_two_people(p) else p for p in dpr]
     gap = [p for p in read_gap(folder / "gap/gap-development.tsv.gz") if len(p.cloze.text) < 300]
-    winogrande = list(read_winogrande(folder / "winogrande/train_debiased.jsonl.gz"))
-    # In order of length, so that the short ones are taken: they cost less and teach as much.
-    winogrande.sort(key=lambda puzzle: (len(puzzle.cloze.text) // 20, puzzle.cloze.text))
+    winogrande = _short_first(folder)
     things = [p for p in winogrande if not names_two_people(p)]
     people = [
         with_roles(p, roles, seed) if sum(p.cloze.text[:20].encode()) % 2 else p
@@ -42,6 +40,28 @@ def training_stages(folder: Path, seed: int) -> list[list[Puzzle]]:
         [*dpr_roles, *gap[400:700], *people[:1000]],
         [*dpr, *gap[700:900]],
     ]
+
+
+def role_puzzles(folder: Path, seed: int) -> list[Puzzle]:
+    """What the person network sees: DPR, and WinoGrande's people that the adapter has not seen."""
+    roles = sorted(word_list("people"))
+    puzzles = [
+        with_roles(p, roles, seed) if names_two_people(p) and len(p.cloze.text) % 2 else p
+        for p in read_dpr(folder / "dpr/train.c.txt")
+    ]
+    for puzzle in list(filter(names_two_people, _short_first(folder)))[2400:3600]:
+        cloze, answer = with_roles(puzzle, roles, seed)
+        text, (start, end) = cloze.text, cloze.pronoun
+        if text[end:].startswith(" "):
+            pronoun = "He" if text[start].isupper() else "he"  # as long as the "it" in its place
+            puzzles.append(Puzzle(cloze._replace(text=text[:start] + pronoun + text[end:]), answer))
+    return puzzles
+
+
+def _short_first(folder: Path) -> list[Puzzle]:
+    """WinoGrande's puzzles. The short ones cost less and teach as much."""
+    puzzles = read_winogrande(folder / "winogrande/train_debiased.jsonl.gz")
+    return sorted(puzzles, key=lambda puzzle: (len(puzzle.cloze.text) // 20, puzzle.cloze.text))
 
 
 def read_dpr(path: Path) -> Iterator[Puzzle]:

@@ -1,11 +1,12 @@
 """Training the coreference models from the corpora under DATA/coref."""
 
 import logging
+import random
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
-from docdecoder.analysis.coref.ranker import serialize_rankers, serialize_weights
+from docdecoder.analysis.coref.transformer import BASE_MODEL, shipped_encoder
+from docdecoder.analysis.coref.weights import serialize_weights
 from docdecoder.analysis.parsers.conllu import ParsedDocument, read_conllu
 from docdecoder.core.downloads import fetch_hub_model
 from docdecoder.core.errors import InputError
@@ -14,34 +15,35 @@ from docdecoder.evaluation.mending.corpus import first_documents, read_documents
 from docdecoder.languages.registry import load_analyzer
 from docdecoder.training.coreference.antecedent_examples import (
     LinkExample,
-    Windowing,
     from_chains,
     from_puzzle,
     from_translation,
-    people_windows,
-    thing_windows,
 )
 from docdecoder.training.coreference.antecedent_module import fit_network
 from docdecoder.training.coreference.litbank import read_litbank
+from docdecoder.training.coreference.parsing import (
+    parse_puzzles,
+    reparse,
+)
+from docdecoder.training.coreference.person_examples import (
+    PersonExample,
+    described,
+    from_document,
+    from_excerpts,
+    from_person_puzzle,
+)
+from docdecoder.training.coreference.person_module import fit_people
 from docdecoder.training.coreference.puzzles import (
     read_dpr,
     read_gap,
     read_winogrande,
+    role_puzzles,
     sequels,
     training_stages,
-)
-from docdecoder.training.coreference.rankers import (
-    annotated_choices,
-    excerpts,
-    fit_ranker,
-    parse_puzzles,
-    puzzle_choices,
-    reparse,
 )
 
 _log = logging.getLogger(__name__)
 
-_GAP_PASSAGES = 1000
 # Each with the number of its first lines that are left to the calibration.
 _PARALLEL = (
     *(("fr", name, 0) for name in ("ted-dev2010", "ted-tst2011", "ted-tst2014")),
@@ -60,50 +62,37 @@ def read_gum(folder: Path, split: str) -> list[ParsedDocument]:
     return [doc for doc in read_conllu(folder / "gum/gum.conllu.gz") if doc.id in names]
 
 
-def train_rankers(folder: Path) -> bytes:
-    """The file of the ranker for he and she."""
-    puzzles = [
-        *read_dpr(folder / "dpr/train.c.txt"),
-        *list(read_gap(folder / "gap/gap-development.tsv.gz"))[-_GAP_PASSAGES:],
-    ]
-    puzzles += sequels(read_winogrande(folder / "winogrande/train_debiased.jsonl.gz"))
-    gum = read_gum(folder, "train")
-    _log.info("parsing %d documents and %d puzzles", len(gum), len(puzzles))
-    analyzer = load_analyzer("en")
-    documents = [reparse(document, analyzer) for document in gum]
-    pieces = [piece for document in documents for piece in excerpts(document)]
-    parsed = list(parse_puzzles(puzzles, analyzer))
-    choices = [choice for text in documents + pieces for choice in annotated_choices(text)]
-    choices += [choice for puzzle in parsed for choice in puzzle_choices(puzzle)]
-    return serialize_rankers({"people": fit_ranker(choices)})
-
-
-def _annotated_examples(folder: Path, cut: Windowing) -> Iterator[LinkExample]:
-    analyzer = load_analyzer("en")
-    for document in read_gum(folder, "train"):
-        yield from from_chains(reparse(document, analyzer), cut, is_complete=True)
-    for novel in read_litbank(folder / "litbank/litbank.conll.gz", analyzer):
-        yield from from_chains(novel, cut, is_complete=False)
-
-
 def train_people(folder: Path, seed: int) -> bytes:
-    """The file of the antecedent network for he and she."""
-    examples = list(_annotated_examples(folder, people_windows))
-    passages = list(read_gap(folder / "gap/gap-development.tsv.gz"))
-    passages += read_dpr(folder / "dpr/train.c.txt")  # these teach it when to be in doubt
-    for puzzle in parse_puzzles(passages, load_analyzer("en")):
-        examples += from_puzzle(puzzle, people_windows, is_natural=True)
+    """The file of the person network."""
+    analyzer, chance = load_analyzer("en"), random.Random(seed)
+    examples: list[PersonExample] = []
+    for document in (reparse(one, analyzer) for one in read_gum(folder, "train")):
+        examples += [*from_document(document, chance), *from_excerpts(document, analyzer, chance)]
+    for number, novel in enumerate(read_litbank(folder / "litbank/litbank.conll.gz", analyzer)):
+        examples += (
+            from_document(novel, chance) if number % 3 else from_excerpts(novel, analyzer, chance)
+        )
+    for passage in parse_puzzles(list(read_gap(folder / "gap/gap-development.tsv.gz")), analyzer):
+        examples += from_person_puzzle(described(passage, analyzer, chance))
+    for puzzle in parse_puzzles(role_puzzles(folder, seed), analyzer):
+        examples += from_person_puzzle(puzzle)
     _log.info("%d examples", len(examples))
-    return fit_network(examples, seed)
+    encoder = shipped_encoder()
+    return fit_people(examples, lambda scene: encoder.read_gaps(scene.text, scene.spans), seed)
 
 
 def train_things(folder: Path, seed: int) -> bytes:
-    """The file of that for it and they. The parallel sets are looked for beside `folder`."""
-    analyzer, examples = load_analyzer("en"), list(_annotated_examples(folder, thing_windows))
+    """The file of the antecedent network for it and they. Parallel sets lie beside `folder`."""
+    analyzer = load_analyzer("en")
+    examples: list[LinkExample] = []
+    for document in read_gum(folder, "train"):
+        examples += from_chains(reparse(document, analyzer), is_complete=True)
+    for novel in read_litbank(folder / "litbank/litbank.conll.gz", analyzer):
+        examples += from_chains(novel, is_complete=False)
     puzzles = list(read_dpr(folder / "dpr/train.c.txt"))
     puzzles += sequels(read_winogrande(folder / "winogrande/train_debiased.jsonl.gz"))
     for puzzle in parse_puzzles(puzzles, analyzer):
-        examples += from_puzzle(puzzle, thing_windows, is_natural=False)
+        examples += from_puzzle(puzzle)
     for language, name, skipped in _PARALLEL:
         stem = folder.resolve().parent / "parallel" / f"en-{language}" / name
         documents = read_documents(Path(f"{stem}.en.gz"))
@@ -122,7 +111,6 @@ def train_transformer(folder: Path, seed: int) -> bytes:
 
     import torch
 
-    from docdecoder.analysis.coref.transformer import BASE_MODEL
     from docdecoder.training.coreference.adapter import AdaptedEncoder, accuracy, train_adapter
 
     torch.manual_seed(seed)

@@ -30,6 +30,7 @@ def likeliest(sentences):
         ("I parked the car. It was late.", []),
         ("It is cold.", []),
         ("I closed the window. It is 30 degrees outside.", []),
+        ("I measured the angle. It is 30 degrees.", ["angle"]),
         ("I closed the window. It is cold outside.", []),
         ("I bought a soup. It is cold.", ["soup"]),
         ("I took the coat. It was getting dark.", []),

@@ -38,11 +38,14 @@ from tests.analysis.marks import check
         "Her father was a nurse/m and her mother was a bus driver/f.",
         "As a young chemist, she moved to Bern. Moreau was a good teacher/f.",
         "She studied in Bern. Professor/f Moreau teaches law.",
-        "She left the firm in 1990. This led to a job as a consultant/f.",
         "Although a good cook/m, Mr Lee never opened a restaurant.",
         "Ms Lee worked as a cook/f and later as a driver/f.",
         "Mayor/f opens bridge\nMayor Ana Roy opened the bridge on Monday. She was proud/f.",
         "Ms Roy was elected mayor in May. The town is in debt. The new mayor/f is worried/f.",
+        "Tom Ash won again on Sunday, his coach said. The 24-year-old/m now leads the league.",
+        "A hiker/m was rescued on Monday after a fall. The 60-year-old man was flown to hospital.",
+        "Mr Ash lost the match. His opponent, Ms Roy, said that her opponent/m was unlucky.",
+        "They greeted the mayor/m, Lee, and his daughter/f.",
     ],
 )
 def test_evidence_reaches_every_mention(parse, marked):
@@ -67,6 +70,8 @@ def test_evidence_reaches_every_mention(parse, marked):
         "The owner/m of the shop, his wife/f and his mother all left.",
         "They met the singer/- Ana Roy, whose former husband, the actor Tom Lee had died.",
         "Democrats/- praised her.",
+        '"I am glad/- that I met her," said Morgan/-.',
+        "She sued the firm. The judge/- threw the case out.",
         "Dear Sir or Madam, you are invited/-.",
         "The ship was old/-, but she was fast.",
         "The tenant/- must bring his or her own key.",
@@ -133,11 +138,30 @@ def test_a_person_has_a_name_and_evidence(parse):
     assert (clerk.name, clerk.gender, clerk.evidence) == ("clerk", None, None)
 
 
-@pytest.mark.parametrize("people", [("nurse", "engineer"), ("engineer", "nurse")])
-def test_he_and_she_are_resolved_alike(parse, people):
-    text = "The {} phoned the {} because {} needed help."
-    male, female = (find_people(parse(text.format(*people, p))) for p in ("he", "she"))
-    assert [person.mentions for person in male] == [person.mentions for person in female]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The nurse phoned the engineer because {she} needed help.",
+        "The engineer phoned the nurse because {she} needed help.",
+        "A nurse met a plumber on Monday. The {woman} was tired, and {she} left.",
+        "Mary met a teacher and {her} {brother}. The nurse said that {he} was ill.",
+    ],
+)
+def test_swapping_all_genders_swaps_the_result(parse, text):
+    pairs = [("she", "he"), ("her", "his"), ("woman", "man"), ("sister", "brother")]
+    swapped = {one: other for pair in pairs for one, other in (pair, pair[::-1])}
+    plain, mirrored = (
+        find_people(parse(text.format_map(words))) for words in ({w: w for w in swapped}, swapped)
+    )
+    opposite = {"female": "male", "male": "female", None: None}
+    assert [(opposite[one.gender], one.mentions) for one in plain] == [
+        (one.gender, one.mentions) for one in mirrored
+    ]
+
+
+def test_people_are_followed_from_passage_to_passage(parse):
+    filler = "The harvest was good that year, and the rain came late. " * 30
+    check(parse, f"Kim Roy lost her key. {filler}Roy was tired/f. {filler}The cook/m cut himself.")
 
 
 WORDS = ["she", "he", "her", "I", "you", "the cook", "Kim", "my aunt", "is", "as", "and", ",", '"']

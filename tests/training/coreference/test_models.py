@@ -1,5 +1,4 @@
 import itertools
-import math
 
 import pytest
 import torch
@@ -10,13 +9,12 @@ from transformers import RobertaConfig, RobertaForMaskedLM, RobertaTokenizerFast
 
 from docdecoder.analysis.coref.cloze import Cloze, encode
 from docdecoder.analysis.coref.merging import merge
-from docdecoder.analysis.coref.ranker import probabilities, read_weights, serialize_weights
 from docdecoder.analysis.coref.transformer import ClozeScorer
+from docdecoder.analysis.coref.weights import read_weights, serialize_weights
 from docdecoder.core.document import Span
 from docdecoder.core.errors import ModelError
 from docdecoder.training.coreference.adapter import AdaptedEncoder, accuracy, train_adapter
 from docdecoder.training.coreference.puzzles import Puzzle, read_dpr, with_roles
-from docdecoder.training.coreference.rankers import Choice, fit_ranker
 
 
 def cloze(text, pronoun, *candidates, possessive=False):
@@ -84,14 +82,6 @@ def test_roles_take_the_place_of_names(tmp_path):
     payer, payee = (text[start:end] for start, end in candidates)
     assert text == f"The {payer} paid the {payee} since he owed the {payee} money."
     assert (text[pronoun.start : pronoun.end], answer) == ("he", 0)
-
-
-def test_the_ranker_recovers_the_odds_of_its_data():
-    rows = [["near"], ["far"]]
-    choices = [Choice(rows, [True, False])] * 30 + [Choice(rows, [False, True])] * 10
-    ranker = fit_ranker(choices, l2=0)
-    assert ranker["near"] - ranker["far"] == pytest.approx(math.log(3), abs=1e-3)
-    assert probabilities(ranker, rows, [1, 1]) == pytest.approx([0.75, 0.25], abs=1e-3)
 
 
 def test_newer_weights_are_refused(tmp_path):

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from docdecoder.analysis.coref.antecedent_network import AntecedentNetwork
-from docdecoder.analysis.coref.ranker import read_weights
+from docdecoder.analysis.coref.weights import read_weights
 from docdecoder.training.coreference.antecedent_examples import LinkExample, from_translation
 from docdecoder.training.coreference.antecedent_module import fit_network
 
