@@ -6,8 +6,11 @@ from collections.abc import Mapping, Sequence
 from docdecoder.analysis.coref.cloze import Cloze
 from docdecoder.analysis.coref.identity import Referent
 from docdecoder.analysis.coref.linking import Pronoun, Stated
+from docdecoder.analysis.coref.scenes import neutral_word
 from docdecoder.analysis.coref.transformer import score_clozes
+from docdecoder.analysis.coref.windows import spell_out
 from docdecoder.analysis.english.phrases import Phrase, Text
+from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.document import Span
 
@@ -69,16 +72,20 @@ def _rivals(
 
 
 def _cloze(text: Text, pronoun: Phrase, candidates: Sequence[Phrase]) -> Cloze:
-    sentence = text.sentences[pronoun.ref.sentence]
+    number = pronoun.ref.sentence
+    phrases = text.phrases[number]
+    marked = (one for one in phrases if one.evidence and not one.is_he_or_she)
+    neutral = {one.evidence: neutral_word(one, text) for one in marked}
+    written, spans = spell_out(text, range(number, number + 1), neutral.get)
 
     def span(phrase: Phrase) -> Span:
-        words = [sentence.words[one.index] for one in (phrase.node, *phrase.node.children("flat"))]
-        return Span(min(word.start for word in words), max(word.end for word in words))
+        parts = (phrase.node, *phrase.node.children("flat"))
+        ends = [end for part in parts for end in spans[WordRef(number, part.index)]]
+        return Span(min(ends), max(ends))
 
-    phrases = text.phrases[pronoun.ref.sentence]
     others = [one for one in phrases if one.is_he_or_she and one.gender != pronoun.gender]
     return Cloze(
-        sentence.text,
+        written,
         span(pronoun),
         pronoun.role == "possessor",
         tuple(map(span, candidates)),
