@@ -54,6 +54,12 @@ def test_where_several_rate_each_text_two_must_agree(write, printed):
     assert "pronoun" not in table
 
 
+def test_a_mark_outside_its_target_counts_but_is_never_found(write, scores):
+    marks = [{"start": 2000, "end": 30, "kind": "gender"}]
+    found = scores("marked", write("odd.jsonl", document({**baker(), "marks": marks})))
+    assert found["sets"]["odd"]["kinds"] == {"gender": {"marked": 1, "found": 0, "mended": 0}}
+
+
 def test_a_limit_draws_from_all_through_the_file(write):
     path = write("many.jsonl", *(document(baker(), name=str(number)) for number in range(9)))
     assert [one.document.id for one in read_set(path, 3).documents] == ["0", "3", "6"]
@@ -74,7 +80,7 @@ def test_neighbours_do_not_overlap_unless_one_is_a_gap(one, other, expected):
         ("[1]", "not a marked document"),
         ('{"id": "a", "to": "fr"}', "'segments' is missing"),
         (document(baker()).replace('"fr"', '"xx"'), "target language"),
-        (document({**baker(), "marks": [{"start": 5, "end": 500}]}), "not within its target"),
+        (document({**baker(), "marks": [{"start": "x", "end": 5}]}), "not a marked document"),
     ],
 )
 def test_a_bad_line_is_named(cli, write, line, cause):

@@ -13,7 +13,7 @@ from docdecoder.languages.registry import LANGUAGES
 
 
 class Mark(NamedTuple):
-    span: Span | None  # in the translation; None for an omission that has no place there
+    span: Span | None  # in the translation; None if it has no place there
     kind: str | None  # None for the many errors that are no matter of the document, such as style
     raters: frozenset[str]
 
@@ -70,9 +70,9 @@ def _document(row: Any) -> MarkedDocument:
 
 
 def _mark(row: Any, length: int) -> Mark:
-    span = None if row["start"] is None else Span(row["start"], row["end"])
+    span = None if row["start"] is None else Span(int(row["start"]), int(row["end"]))
     if span and not 0 <= span.start <= span.end <= length:
-        raise ValueError(f"the mark from {span.start} to {span.end} is not within its target")
+        span = None  # published sets have a few such marks; they count, but cannot be found
     kind = row["kind"] and str(row["kind"])
     return Mark(span, kind, frozenset([str(row.get("rater", ""))]))
 
