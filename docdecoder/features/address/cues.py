@@ -74,6 +74,8 @@ class Source:
                 yield "other owner", [node, *head]
         elif form in _OTHERS:
             yield ("other subject", [node]) if is_subject else ("other object", [node, *head])
+        if node.deprel in (*SUBJECTS, "expl", "csubj") and form not in ("i", "we", *_YOU):
+            yield "third subject", [node]
         if form in _HE_OR_SHE:
             yield "he or she", [node]
         if self._is_mistagged_command(node):

@@ -18,6 +18,7 @@ from docdecoder.languages.inflection.view import View
 # "command", the "object" you or its verb, "your" or what is owned. An "other" is a third person's.
 # The rest narrow these down: the "copula" of you, a verb in the "past", a "direct object" or a
 # "reflexive" with its verb. A "noun" is any noun or adjective, and may be a "noun subject".
+# A "third subject" is any but I, we and you.
 # "He or she" covers their other forms, and "asked" is the you of "did you".
 Cue = Literal[
     "subject",
@@ -35,6 +36,7 @@ Cue = Literal[
     "reflexive",
     "noun",
     "noun subject",
+    "third subject",
     "he or she",
     "asked",
 ]

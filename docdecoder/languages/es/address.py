@@ -166,7 +166,8 @@ class _Address:
         is_linked = cues["verb"] + cues["command"] + cues["subject"] > LINKED
         lead = view.lead(around if is_bare else verb.chain, ["verb", "command"], ["other verb"])
         is_opinion = is_asked and view.cues(verb.finite)["owner"] > 1 / 2  # "your thoughts?"
-        if is_opinion or self._is_only_answerer(verb) or cues["reflexive"] > LINKED:
+        is_implied = self._is_only_answerer(verb) or self._has_no_rival(verb)
+        if is_opinion or is_implied or cues["reflexive"] > LINKED:
             is_linked, lead = True, max(lead, 1 / 2)
         elif "verb" not in view.english.present and analysis.tense != SUBJUNCTIVE:
             lead *= is_linked and (is_asked or bool(verb.proclitics))
@@ -184,6 +185,23 @@ class _Address:
             and view.form(joint) in ("y", "o")
             and all(_is_subjunctive(one) for one in (earlier, verb))
         )
+
+    def _has_no_rival(self, verb: VerbGroup) -> bool:
+        """Whether it goes on from the listener's verb, or the English has no third subject."""
+        view, earlier = self._view, self._group_before(verb.finite)
+        if _in_cell(verb, 0) or "se" in verb.proclitics or not view.is_verb(verb.finite):
+            return False  # it may be the speaker's, or nobody's
+        if (
+            earlier
+            and earlier.finite in self._listeners
+            and view.form(verb.start - 1) in ("y", "o")
+        ):
+            return view.cues(*verb.chain)["other verb"] < LINKED
+        has_subject = any(view.children(at, "nsubj", "csubj") for at in self._heads(verb))
+        is_alone = "third subject" not in view.english.present and not has_subject
+        rest = range(verb.finite, view.skip(verb.finite, lambda at: not view.is_mark(at)))
+        is_owner = any(view.cues(at)["owner"] > 1 / 2 for at in rest)
+        return is_alone and is_owner and verb.infinitive not in ("ser", "estar", "hacer")
 
     def _is_only_answerer(self, verb: VerbGroup) -> bool:
         """Whether the English asks "did you", and this is the question's one verb for that."""

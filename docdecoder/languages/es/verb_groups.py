@@ -123,7 +123,7 @@ class VerbFinder:
     def _is_verb(self, index: int, *, follows_verb: bool) -> bool:
         view, form, before = self._view, self._view.form(index), self._view.form(index - 1)
         if form in self._words["prepositions"] | self._words["seldom_verbs"]:
-            return False
+            return form == "fuera" and before in ("que", "si", "usted") and view.is_verb(index)
         if before in CLITICS and before not in ARTICLES:
             return True
         if view.is_name(index) or before in self._words["prepositions"] - {"según"}:
