@@ -71,8 +71,8 @@ def lay_out(scene: Scene, cue_columns: Mapping[str, int]) -> Layout:
     kinds, referents, genders = map(np.array, (scene.kinds, scene.referents, scene.genders))
     order = np.arange(len(kinds))
     cues = np.zeros((len(kinds), len(cue_columns)), np.float32)
-    for row, own in zip(cues, scene.cues, strict=True):
-        row[[cue_columns[name] for name in own if name in cue_columns]] = 1
+    for row, own in enumerate(scene.cues):
+        cues[row, [cue_columns[name] for name in own if name in cue_columns]] = 1
     are_known = np.outer(genders, genders) > 0
     differ = are_known & (genders[:, None] != genders)
     is_pronoun = (kinds == _PRONOUN)[:, None]

@@ -89,7 +89,7 @@ class Cast:
         pronouns = link_pronouns(pointers, referents, stated)
         for turn in find_turns(text, lines) if pronouns else ():
             if turn.attribution and turn.kind == "quoted":
-                for phrase in filter(pronouns.__contains__, map(text.phrase_at, turn.words)):
+                for phrase in (p for p in map(text.phrase_at, turn.words) if p and p in pronouns):
                     pronouns[phrase].weigh({referents[turn.attribution.speaker]: _OF_THEMSELVES})
         weigh_choices(list(pronouns.values()), text, referents, stated, cache, threads)
         self.evidence.add_pronouns(pronouns.values(), referents)
