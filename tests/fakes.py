@@ -2,7 +2,7 @@
 
 from docdecoder.seeds.base import Seeder, Seeds
 from docdecoder.seeds.judges.base import Judge
-from docdecoder.seeds.rescoring import Verdict
+from docdecoder.seeds.rescoring import Rescored
 from docdecoder.seeds.units import Hypothesis
 
 # What a sentence-level system would write, best first.
@@ -47,7 +47,7 @@ class FakeSeeder(Seeder):
         def lead(one):
             return self.score(one.source, one.text) - self.score(one.source, one.seed.text)
 
-        return [Verdict(one.seed.score + lead(one), 0.0) for one in questions]
+        return [Rescored(one.seed.score + lead(one), 0.0) for one in questions]
 
 
 class FakeJudge(Judge):

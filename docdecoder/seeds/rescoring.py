@@ -9,7 +9,7 @@ from docdecoder.seeds.units import Hypothesis
 _LONGEST_PAIR = 40  # words; a model trained on sentences can read two only if they are short
 
 
-class Question(NamedTuple):
+class RescoringQuery(NamedTuple):
     """How does a text compare with its sentence's seed?"""
 
     source: Source
@@ -18,7 +18,7 @@ class Question(NamedTuple):
     before: tuple[Source, str] | None = None  # the previous sentence and its translation
 
 
-class Verdict(NamedTuple):
+class Rescored(NamedTuple):
     score: float  # on the seed's scale
     context: float  # nats that the text gains on the seed once the model sees the sentence before
 
@@ -34,5 +34,5 @@ class Rescorer(Protocol):
     def score(self, source: Source, text: str) -> float:
         return self.scores([(source, text)])[0]
 
-    def rescore(self, questions: Sequence[Question]) -> list[Verdict | None]:
+    def rescore(self, questions: Sequence[RescoringQuery]) -> list[Rescored | None]:
         """A verdict on each text, or None if it is too long for the model."""

@@ -15,7 +15,7 @@ from docdecoder.pipeline.setup import Setup
 from docdecoder.pipeline.state import DocumentState
 from docdecoder.pipeline.tasks import Task
 from docdecoder.seeds.base import SeedTask
-from docdecoder.seeds.rescoring import Question
+from docdecoder.seeds.rescoring import RescoringQuery
 from docdecoder.seeds.units import Hypothesis
 
 
@@ -39,7 +39,9 @@ def score_variants(setup: Setup, document: Document, variants: Sequence[str]) ->
     candidates = list(map(partial(Candidate, source.sentence, setup.target), variants, scores))
     if state.pools[-1].in_context:
         before = (units[-2].source, context[-1].text)
-        questions = [Question(source, Hypothesis(favourite), text, before) for text in variants]
+        questions = [
+            RescoringQuery(source, Hypothesis(favourite), text, before) for text in variants
+        ]
         for candidate, verdict in zip(candidates, model.rescore(questions), strict=True):
             candidate.context = verdict.context if verdict else 0.0
     return [state.scorer.total(state.scorer.values([*context, one])) for one in candidates]

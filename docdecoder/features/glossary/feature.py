@@ -163,7 +163,9 @@ def _repair(
     elif found := _rendering(context, translations, own):
         name = _name_edit(context, own, found)
         whole = (name,) if name else _noun_edit(context, own, found)
-        if whole and found.probability > _FIRM_LINK:  # the term is not in doubt, only its place
+        # A word that is never seen to translate the English may belong to a paraphrase.
+        is_usual = bool(name) or not link.is_unexpected
+        if whole and is_usual and found.probability > _FIRM_LINK:  # only the place is in doubt
             sure = _SUREST * (1 + found.probability) / 2
             return repair(ready=[whole], about=frozenset(term), probability=sure)
     # A word that translates more than the term would take the rest with it.

@@ -20,7 +20,7 @@ from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.pipeline.propose.edits import edit_by_rule, merge_edits
 from docdecoder.pipeline.state import DocumentState
 from docdecoder.search.problem import one_of_each
-from docdecoder.seeds.rescoring import Question
+from docdecoder.seeds.rescoring import RescoringQuery
 from docdecoder.seeds.units import Hypothesis
 
 _UNSCORABLE = -1e6
@@ -135,11 +135,15 @@ class WordingSearch:
             candidate.verified = True
         return True
 
-    def _question(self, chosen: Sequence[Candidate], index: int, candidate: Candidate) -> Question:
+    def _question(
+        self, chosen: Sequence[Candidate], index: int, candidate: Candidate
+    ) -> RescoringQuery:
         pool = self._pools[index]
         before = (self._pools[index - 1].unit.source, chosen[index - 1].text)
         seed = Hypothesis(pool.seed.text, pool.seed.score)
-        return Question(pool.unit.source, seed, candidate.text, before if pool.in_context else None)
+        return RescoringQuery(
+            pool.unit.source, seed, candidate.text, before if pool.in_context else None
+        )
 
     def _keep_the_better(self) -> None:
         """A search from a random start may end below the seed."""

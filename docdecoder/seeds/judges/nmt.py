@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from docdecoder.seeds.judges.base import Comparison, Judge
-from docdecoder.seeds.rescoring import Question, Rescorer, fit_together
+from docdecoder.seeds.rescoring import Rescorer, RescoringQuery, fit_together
 from docdecoder.seeds.units import Hypothesis
 
 
@@ -18,7 +18,7 @@ class NmtJudge(Judge):
         verdicts = self._model.rescore([self._question(one) for one in comparisons])
         return [one and (one.context if self._in_context else one.score) for one in verdicts]
 
-    def _question(self, comparison: Comparison) -> Question:
+    def _question(self, comparison: Comparison) -> RescoringQuery:
         source, old, new, _, context = comparison
         reads_on = self._in_context and context and fit_together(context[-1][0], source)
-        return Question(source, Hypothesis(old), new, context[-1] if reads_on else None)
+        return RescoringQuery(source, Hypothesis(old), new, context[-1] if reads_on else None)

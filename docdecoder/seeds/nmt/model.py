@@ -12,7 +12,7 @@ from docdecoder.seeds.nmt.families import UNKNOWN
 from docdecoder.seeds.nmt.masking import Mask, Wording
 from docdecoder.seeds.nmt.spelling import Speller
 from docdecoder.seeds.plain_english import SIGN_FOLDS
-from docdecoder.seeds.rescoring import Question, Rescorer, Verdict
+from docdecoder.seeds.rescoring import Rescored, Rescorer, RescoringQuery
 from docdecoder.seeds.source import Source
 from docdecoder.seeds.units import Fault, Hypothesis, copied
 
@@ -83,7 +83,7 @@ class NmtModel(Rescorer):
         outputs = self.engine.score([self._as_seen(*pair) for pair in pairs])
         return [output.log_probability if output else 0.0 for output in outputs]
 
-    def rescore(self, questions: Sequence[Question]) -> list[Verdict | None]:
+    def rescore(self, questions: Sequence[RescoringQuery]) -> list[Rescored | None]:
         groups = [self._pairs(question) for question in questions]
         scored = iter(self.engine.score([pair for group in groups for pair in group]))
         return [
@@ -95,7 +95,7 @@ class NmtModel(Rescorer):
         mask = self.mask(source)
         return mask.text, mask.hide(translation).translate(self._unwritten_signs)
 
-    def _pairs(self, question: Question) -> list[tuple[str, str]]:
+    def _pairs(self, question: RescoringQuery) -> list[tuple[str, str]]:
         """The seed and the text, alone and then after the sentence before."""
         # The seed is scored again because the beam's int8 arithmetic differs a little.
         alone = [self._as_seen(question.source, one) for one in (question.seed.text, question.text)]
@@ -196,16 +196,16 @@ class NmtModel(Rescorer):
         return copied(source)
 
 
-def _verdict(seed: Hypothesis, outputs: Sequence[Output | None]) -> Verdict | None:
+def _verdict(seed: Hypothesis, outputs: Sequence[Output | None]) -> Rescored | None:
     old, new, *together = outputs
     if old is None or new is None:
         return None
     score = seed.score + _on_scale(new, old.pieces) - old.log_probability
     old_together, new_together = together or (None, None)
     if old_together is None or new_together is None:
-        return Verdict(score, 0.0)
+        return Rescored(score, 0.0)
     lead = new.log_probability - old.log_probability
-    return Verdict(score, new_together.log_probability - old_together.log_probability - lead)
+    return Rescored(score, new_together.log_probability - old_together.log_probability - lead)
 
 
 def _on_scale(output: Output, pieces: int) -> float:

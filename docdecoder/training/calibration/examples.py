@@ -27,6 +27,7 @@ _UNSEEN_ANTECEDENT = 0.5  # the first rate, for a pronoun whose noun a system ca
 # Of the sentences with a place for an error. A system often gets all of a person's places wrong.
 _PLANTED_SHARES = (0.5, 0.9)
 _CONTRASTIVE = 0.3  # wrong items for each right one; their errors are real, unlike some planted
+_DRAFTED = 0.3  # a strong system's pronoun is often as right as the reference's other one
 _LEAST_TRUST = 0.3  # in a word that was found by its place in the parse alone
 _PARAPHRASED = 0.15  # places where a term has no word of its own, for each that has another
 _STEADY = 0.75  # the share of a noun's occurrences that a glossary's translation has
@@ -85,7 +86,7 @@ class LabelledEdits:
             self._add(job, "planted", partial(_contrastive_label, job, right))
 
     def add_drafts(self, references: Sequence[Document], drafts: Sequence[Document]) -> None:
-        self._add_compared(list(self._inspect(references)), self._inspect(drafts))
+        self._add_compared(list(self._inspect(references)), self._inspect(drafts), _DRAFTED)
 
     def add_generated(self, references: Sequence[Document]) -> None:
         """From the model's own translation, first by itself and then under a glossary."""
@@ -142,11 +143,15 @@ class LabelledEdits:
         return self._service.inspect(for_drafts, make_tasks(documents))
 
     def _add_compared(
-        self, references: Sequence[DocumentState], systems: Iterator[DocumentState]
+        self,
+        references: Sequence[DocumentState],
+        systems: Iterator[DocumentState],
+        weight: float = 1.0,
     ) -> None:
         accepted = _noun_translations(references)
         for own, job in zip(references, systems, strict=True):
-            self._add(job, "system", partial(_compared_label, job, Reference(own, job), accepted))
+            label = partial(_compared_label, job, Reference(own, job), accepted, weight)
+            self._add(job, "system", label)
 
     def _add(self, job: DocumentState, origin: Origin, label: Callable[[Proposal], Label]) -> None:
         places: dict[Hashable, list[Proposal]] = defaultdict(list)
@@ -190,14 +195,18 @@ def _contrastive_label(job: DocumentState, right: Document, proposal: Proposal) 
 
 
 def _compared_label(
-    job: DocumentState, reference: Reference, accepted: dict[str, Counter[str]], proposal: Proposal
+    job: DocumentState,
+    reference: Reference,
+    accepted: dict[str, Counter[str]],
+    weight: float,
+    proposal: Proposal,
 ) -> Label:
     direction = reference.direction(proposal)
     if proposal.kind != "term":
-        return direction == "towards", float(direction != "unclear")
+        return direction == "towards", weight * (direction != "unclear")
     # To swap a word that the translators use too is no improvement.
     noun, old = job.context.word(proposal.word).lemma.lower(), job.context.read_seed(proposal.word)
-    return direction == "towards" and not (old and accepted[noun][old.lemma]), 1.0
+    return direction == "towards" and not (old and accepted[noun][old.lemma]), weight
 
 
 def _nears(proposal: Proposal, right: str) -> bool:
