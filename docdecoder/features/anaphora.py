@@ -97,7 +97,9 @@ def pronoun_repair(
     followed = antecedent and translations.current(antecedent)
     gender = (followed and followed.gender) or context.target.pronouns.default_gender
     was = antecedent and context.read_seed(antecedent)
+    shared = {}
     if context.method.reinflect:  # else nothing reads them
+        shared = _antecedent_signals(context, translations, antecedent, gender)
         signals |= _signals(context, translations, pronoun, gender)
         distance = pronoun.sentence - antecedent.sentence if antecedent else 0
         signals |= {"earlier sentence": distance > 0, "far": distance > 1}
@@ -110,7 +112,7 @@ def pronoun_repair(
         stated=bool(was and was.gender != gender),  # whoever chose the pronoun never saw this noun
         is_met=lambda reading, _: bool(followed and agree(context, reading, followed)),
         signals=signals,
-        shared_signals=_antecedent_signals(context, translations, antecedent, gender),
+        shared_signals=shared,
         other=antecedent,
         evidence=antecedent,
         decision=antecedent and (antecedent, gender),

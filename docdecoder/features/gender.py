@@ -33,10 +33,10 @@ def _mentions(context: FeatureContext) -> Iterator[tuple[Person, Mention, Gender
 
 def open_mentions(context: FeatureContext) -> Iterator[WordRef]:
     """The mentions of people of unknown gender, in sentences that have someone of known gender."""
-    at_stake = {mention.word.sentence for _, mention, _ in _mentions(context)}
+    sentences = {mention.word.sentence for _, mention, _ in _mentions(context)}
     for person in context.people:
         for word in (mention.word for mention in person.mentions):
-            if person.gender is None and word.sentence in at_stake:
+            if person.gender is None and word.sentence in sentences:
                 yield word
 
 

@@ -10,10 +10,10 @@ from docdecoder.features.plugins import Plugin
 ENTRY_POINT_GROUP = "docdecoder.features"
 
 SENTENCE_FEATURES = {
-    "seed": "the score that the seed's model, system or n-best list gives a sentence",
+    "seed": "the seed's own score, and the cost of doubting it",
     "context": "what a change gains once the NMT model also reads the sentence before",
-    "lm": "the n-gram model that --lm names; it puts every sentence at stake",
-    "fluency": "the shipped n-gram model; it only helps to choose where something is at stake",
+    "lm": "the n-gram model that --lm names; it reranks every sentence's hypotheses",
+    "fluency": "the shipped n-gram model; it helps to weigh edits and to rerank hypotheses",
     "word-penalty": "minus the number of target words",
     "phrase-penalty": "the number of places where a sentence differs from the seed",
     "distortion": "minus the jumps between source words, taken in the translation's order",

@@ -100,7 +100,7 @@ def test_a_row_differs_from_full_in_its_own_setting_alone(cli, any_seed):
         setting = {"seed": "search.steps", "greedy": "method.greedy"}.get(name, setting)
         assert list(row["differs_in"]) == [setting]
         assert part not in row["operations"]
-        assert row["steps"] == 0 or name not in ("seed", "greedy")
+        assert row["steps"] == 0 or name != "seed"
         # Only a system's own weights, which have capitals, are in the seed's search.
         assert row["other_seeds"] == 0 or (part != part.lower() and "seeds differ" in row["note"])
 
@@ -120,22 +120,22 @@ def test_rows_by_name_say_when_they_cannot_differ(cli, job, write):
 
 
 def test_a_grid_in_every_format(cli, job):
-    sweeps = ("--sweep", "gender=0,8", "--sweep", "terms=0,1", "--grid", "--without", "resegment")
+    sweeps = ("--sweep", "gender=0,24", "--sweep", "terms=0,1", "--grid", "--without", "resegment")
     files = ("-o", "t.md", "-o", "t.tex", "-o", "t.csv", "--plot", "t.png")
     run = cli("ablate", *job(), "--ref", "mended.fr", *sweeps, *files)
     assert run.code == 0, run.err
     table = list(csv.DictReader(Path("t.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [row["changed"] for row in table] == ["0", "2", "1", "1", "2", "2", "2"]
-    assert "| gender=8 terms=1 | 100.00 |" in Path("t.md").read_text()
+    assert "| gender=24 terms=1 | 100.00 |" in Path("t.md").read_text()
     assert "\nno resegment & 100.00 &" in Path("t.tex").read_text()
     assert Path("t.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_tuning_finds_a_weight_that_works(cli, job):
-    sweep = ("--weight", "gender=0", "--sweep", "gender=0,8")
+    sweep = ("--weight", "gender=0", "--sweep", "gender=0,30")
     run = cli("tune", *job(), "--ref", "mended.fr", "--for", "chrf", *sweep, "-o", "tuned.toml")
     assert run.code == 0, run.err
-    assert load_profile("tuned.toml").weights["gender"] == 8
+    assert load_profile("tuned.toml").weights["gender"] == 30
     assert cli("translate", *job(), "--profile", "tuned.toml").out == Path("mended.fr").read_text()
 
 

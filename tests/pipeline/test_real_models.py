@@ -73,12 +73,6 @@ def test_a_title_is_translated_and_its_name_is_kept():
             "Frau Lee ging im Mai. Nachdem sie die Schule verlassen hatte, schrieb Lee ein Buch.",
         ),
         (
-            "de",
-            "The painter thanked my aunt.",
-            "Die Maler dankte meiner Tante.",
-            "Der Maler dankte meiner Tante.",
-        ),
-        (
             "es",
             "The painter thanked my aunt.",
             "La pintor agradeció a mi tía.",
@@ -101,6 +95,12 @@ def test_a_title_is_translated_and_its_name_is_kept():
 )
 def test_a_draft_is_mended_without_a_model(to, text, draft, mended):
     assert docdecoder.Translator(to).translate(text, draft=draft).text == mended
+
+
+def test_a_clash_that_could_be_a_plural_is_found():
+    text, draft = "The painter thanked my aunt.", "Die Maler dankte meiner Tante."
+    (finding,) = docdecoder.Translator("de").check(text, draft=draft)
+    assert (finding.words, finding.proposal) == ("Die", "Der")
 
 
 def test_an_object_is_told_from_the_polite_sie_of_an_imperative():

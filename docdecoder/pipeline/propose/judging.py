@@ -55,6 +55,8 @@ class Panel:
                 self._margins.update(zip(new, judge.margins(list(new.values())), strict=True))
             for one, (key, _) in posed.items():
                 if (margin := self._margins[key]) is not None:
+                    if (one.kind, signal) == ("gender", MASKED):  # the rest would be a stereotype
+                        margin = max(margin, -_MERE_PREFERENCE)
                     one.signals |= margin_signals(signal, margin)
 
     def _in_context(self, repair: Repair, edit: Edit) -> Comparison:

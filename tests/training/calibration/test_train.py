@@ -94,5 +94,5 @@ def test_undoing_a_planted_error_is_an_improvement():
 def test_missing_data_are_reported_before_any_work(cli, tmp_path):
     run = cli("train", "calibration", tmp_path, "-o", "out.json")
     assert run.code == 1
-    assert "ntrex128.en.gz" in run.err
+    assert "newstest2012.en.gz" in run.err
     assert not (tmp_path / "out.json").exists()
