@@ -40,8 +40,8 @@ TERMS = {"fr": ("machine", "outil"), "de": ("Maschine", "Gerät"), "es": ("máqu
 LONGEST = 220  # characters; a longer sentence takes long to read
 
 
-def read_pairs(data: Path, language: str, half: str, lines: int) -> list[tuple[str, str]]:
-    """So many from each corpus, in no order."""
+def read_pairs(data: Path, language: str, half: str, lines: slice) -> list[tuple[str, str]]:
+    """Some from each corpus, in no order."""
     found = []
     for name in CORPORA[language]:
         if name == "talks":
@@ -53,7 +53,7 @@ def read_pairs(data: Path, language: str, half: str, lines: int) -> list[tuple[s
         pairs = list(zip(*map(iter_lines, paths), strict=True))[half == "odd" :: 2]
         pairs = [one for one in pairs if all(map(str.strip, one)) and len(one[0]) < LONGEST]
         random.Random(1).shuffle(pairs)
-        found += pairs[:lines]
+        found += pairs[lines]
     random.Random(1).shuffle(found)
     return found
 
@@ -179,17 +179,16 @@ def main() -> None:
     parser.add_argument("languages", nargs="*", default=list(CORPORA))
     parser.add_argument("--half", choices=("even", "odd"), default="even")
     parser.add_argument("--lines", type=int, default=450, help="of each corpus")
+    parser.add_argument("--skip", type=int, default=0, help="lines that were read before")
     parser.add_argument("--worst", type=int, default=10, help="edits to list of each kind")
     parser.add_argument("--read", type=int, help="changed sentences to print")
     parser.add_argument("--judge")
     given = parser.parse_args()
-    cache = ResultCache.open()
+    cache, lines = ResultCache.open(), slice(given.skip, given.skip + given.lines)
     check = GrammarCheck(open_judge(given.judge, 1, cache))
     for language in given.languages:
         print(f"== {language}")
-        drafts = drafts_of(
-            read_pairs(given.data, language, given.half, given.lines), language, cache
-        )
+        drafts = drafts_of(read_pairs(given.data, language, given.half, lines), language, cache)
         if given.read:
             read(drafts, check, given.read)
         else:

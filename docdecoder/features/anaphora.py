@@ -96,7 +96,7 @@ def pronoun_repair(
     """Give a pronoun the gender that its antecedent's translation has now, or else the default."""
     followed = antecedent and translations.current(antecedent)
     gender = (followed and followed.gender) or context.target.pronouns.default_gender
-    was = antecedent and context.read_seed(antecedent)
+    own, was = translations.current(pronoun), antecedent and context.read_seed(antecedent)
     shared = {}
     if context.method.reinflect:  # else nothing reads them
         shared = _antecedent_signals(context, translations, antecedent, gender)
@@ -113,6 +113,7 @@ def pronoun_repair(
         is_met=lambda reading, _: bool(followed and agree(context, reading, followed)),
         signals=signals,
         shared_signals=shared,
+        is_slip=bool(own and not own.allows(context.target.pronouns.default_gender)),
         other=antecedent,
         evidence=antecedent,
         decision=antecedent and (antecedent, gender),

@@ -195,6 +195,7 @@ def _person_repairs(
                 is_met=partial(_is_right, context, source, gender) if is_faulty else None,
                 signals=word_signals(source, reading) | signals.of(mention),
                 shared_signals=signals.shared(mention),
+                is_slip=is_wrong and gender == "Masc",
                 stated=person.evidence is None and not person.label,
                 about=signals.words_in(word.sentence),
                 evidence=person.evidence,

@@ -32,6 +32,8 @@ class Repair(Wish):
     # It follows from something that the seed never saw: the user's word, or an edit already made.
     # So trust in the seed is no argument against it.
     stated: bool = False
+    # The gender that it replaces is not the one that systems fall back on, so somebody chose it.
+    is_slip: bool = False
     advisory: bool = False  # a matter of taste, made only if the user accepts it
     # By another of the seed's hypotheses, from which the edit may be borrowed.
     is_met: Callable[[Reading | None, Sentence], bool] | None = None

@@ -17,6 +17,7 @@ from docdecoder.pipeline.propose.proposals import (
     FORBIDDEN,
     UNGRAMMATICAL,
     Proposal,
+    mark_repeated_slips,
     merge_alike,
     propose,
 )
@@ -71,6 +72,8 @@ class EditSearch:
             one.plugin_gains = self._plugin_gains(one)
             one.signals |= fluency_signal(one.repair, one.before, one.after, fluency)
         proposals = merge_alike(sorted(proposals, key=lambda one: -self._evidence.gain([one])))
+        if not self._setup.profile.method.greedy:  # or else every place pays for itself already
+            mark_repeated_slips(proposals)
         for one in proposals:
             document.verdicts.attach(one)
             if one.accepted is False or not one.edit:  # the search will not see it

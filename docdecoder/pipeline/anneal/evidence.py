@@ -81,7 +81,10 @@ class Evidence:
         return gains
 
     def _own(self, proposal: Proposal) -> Gains:
-        return self._weigh(proposal, proposal.signals) | proposal.plugin_gains
+        gains = self._weigh(proposal, proposal.signals) | proposal.plugin_gains
+        if proposal.repeats_slip:
+            gains["seed"] = gains.get("seed", 0.0) - max(self._seed_cost(proposal), 0.0)
+        return gains
 
     def _best_answers(self, proposal: Proposal, judges: Iterable[str]) -> float:
         answers = (margin_signals(one, math.inf) for one in judges if one not in proposal.signals)

@@ -33,6 +33,7 @@ class Proposal:
     shared_signals: dict[str, float] = field(default_factory=dict)
     owners: dict[str, str] = field(default_factory=dict)  # of signals that other features added
     plugin_gains: dict[str, float] = field(default_factory=dict)  # by their factors, in nats
+    repeats_slip: bool = False  # an earlier place of its variable is a slip too
     obstacle: str = ""  # why the edit cannot be made
     blamed: str = ""  # the words for which the check on grammar has refused it
     id: str = ""
@@ -127,6 +128,14 @@ def merge_alike(proposals: Iterable[Proposal]) -> list[Proposal]:
         else:
             own.append(proposal)
     return [proposal for sentence in sorted(kept) for proposal in kept[sentence]]
+
+
+def mark_repeated_slips(proposals: Iterable[Proposal]) -> None:
+    """One fallback explains a whole chain of wrong words, but each slip is an error of its own."""
+    seen = set()
+    for one in (one for one in proposals if one.repair.is_slip):
+        one.repeats_slip = one.variable in seen
+        seen.add(one.variable)
 
 
 def _are_one_change(one: Proposal, other: Proposal) -> bool:

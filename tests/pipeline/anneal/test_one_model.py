@@ -42,6 +42,22 @@ def test_evidence_adds_up_across_the_places_of_a_variable():
     assert first.probability > probability(*TABLE)
 
 
+def test_a_gender_that_a_translator_keeps_choosing_is_not_outvoted():
+    adjectives = {
+        "green": "vert",
+        "heavy": "lourd",
+        "small": "petit",
+        "round": "rond",
+        "new": "neuf",
+    }
+    text = " ".join(["I bought a desk.", *(f"It is {one}." for one in adjectives)])
+    feminine = (f"Elle est {one}e.".replace("neufe", "neuve") for one in adjectives.values())
+    chosen = Translator("fr").check(text, draft=" ".join(["J'ai acheté un bureau.", *feminine]))
+    masculine = (f"Il est {one}." for one in adjectives.values())
+    fallback = Translator("fr").check(text, draft=" ".join(["J'ai acheté une table.", *masculine]))
+    assert max((one.probability for one in chosen), default=0) < 0.9 < fallback[0].probability
+
+
 def test_errors_elsewhere_cost_trust_and_right_choices_earn_it():
     people = [("Lee", "élu"), ("Kim", "nommé"), ("Roy", "invité"), ("Day", "choisi")]
     verbs = "elected", "appointed", "invited", "chosen"
