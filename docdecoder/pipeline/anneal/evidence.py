@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
-from docdecoder.pipeline.propose.calibration import ERROR_KINDS, Calibration, combined
+from docdecoder.pipeline.propose.calibration import ERROR_KINDS, Calibration, Doubt, combined
 from docdecoder.pipeline.propose.judging import CONTEXT, MASKED, NMT, margin_signals
 from docdecoder.pipeline.propose.proposals import Proposal
 
@@ -28,8 +28,8 @@ class Evidence:
         self._calibration = calibration
         self._strengths = strengths
         self._right = right
-        self._errors: dict[Hashable, float] = {}  # by variable, the chance that the seed has one
-        self._all_errors = 0.0
+        self._costs: dict[Hashable, float] = {}  # of doubting the seed, by variable
+        self._other_cost = calibration.seed_cost(0, right)
         self._made: dict[
             Hashable, float
         ] = {}  # by variable, the scores of the places edited so far
@@ -37,11 +37,19 @@ class Evidence:
     def infer_trust(self, variables: Iterable[Sequence[Proposal]]) -> bool:
         """From the places of each variable. Returns whether the seed seems to have any errors."""
         doubted = [own for own in variables if own[0].kind in ERROR_KINDS and _is_doubt(own[0])]
-        evidence = [self.gain(own) + self._seed_cost(own[0]) for own in doubted]
-        chances = self._calibration.expected_errors(evidence, self._right)
-        self._errors = {own[0].variable: one for own, one in zip(doubted, chances, strict=True)}
-        self._all_errors = sum(self._errors.values())
-        return self._all_errors > 0
+        doubts = [
+            Doubt(
+                combined(
+                    self.shared_score(own[0]) + self._seed_cost(own[0]),
+                    [self.place_score(one) + self._slip_cost(one) for one in own],
+                ),
+                sum(one.repair.is_slip for one in own),
+            )
+            for own in doubted
+        ]
+        *costs, self._other_cost = self._calibration.seed_costs(doubts, self._right)
+        self._costs = {own[0].variable: cost for own, cost in zip(doubted, costs, strict=True)}
+        return self._other_cost < self._calibration.seed_cost(0, self._right)
 
     def gain(
         self, places: Sequence[Proposal], judges: Callable[[Proposal], Iterable[str]] = lambda _: ()
@@ -82,9 +90,12 @@ class Evidence:
 
     def _own(self, proposal: Proposal) -> Gains:
         gains = self._weigh(proposal, proposal.signals) | proposal.plugin_gains
-        if proposal.repeats_slip:
-            gains["seed"] = gains.get("seed", 0.0) - max(self._seed_cost(proposal), 0.0)
-        return gains
+        return gains | {"seed": gains.get("seed", 0.0) - self._slip_cost(proposal)}
+
+    def _slip_cost(self, proposal: Proposal) -> float:
+        """The trust that the seed has earned counts again for each slip."""
+        usual = self._strengths["seed"] * self._calibration.seed_cost()
+        return max(self._seed_cost(proposal) - usual, 0.0) * proposal.repeats_slip
 
     def _best_answers(self, proposal: Proposal, judges: Iterable[str]) -> float:
         answers = (margin_signals(one, math.inf) for one in judges if one not in proposal.signals)
@@ -92,8 +103,7 @@ class Evidence:
 
     def _seed_cost(self, proposal: Proposal) -> float:
         if _is_doubt(proposal):
-            elsewhere = self._all_errors - self._errors.get(proposal.variable, 0.0)
-            return self._strengths["seed"] * self._calibration.seed_cost(elsewhere, self._right)
+            return self._strengths["seed"] * self._costs.get(proposal.variable, self._other_cost)
         return (
             self._strengths["seed"] * self._calibration.seed_cost() * (not proposal.repair.stated)
         )

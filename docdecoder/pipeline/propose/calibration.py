@@ -5,6 +5,9 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import cache
+from typing import NamedTuple
+
+import numpy as np
 
 from docdecoder.core.locations import shipped
 
@@ -15,9 +18,17 @@ LEAST_SUGGESTED = 0.25
 # against it is taken to belong to something else.
 STRAY_COST = 2.0
 ERROR_KINDS = ("pronoun", "gender", "clash")  # their number tells how far a seed can be trusted
+_TRUST_ROUNDS = 4
 _PRIOR_ERRORS = 0.5  # the weight of the usual error rate, as a number of errors seen
 
 Signals = Mapping[str, float]  # one that is not named is 0
+
+
+class Doubt(NamedTuple):
+    """A variable that the seed may have got wrong."""
+
+    evidence: float  # in nats, without the seed's cost
+    slips: int  # its places that have been counted as right words
 
 
 @dataclass(frozen=True)
@@ -31,26 +42,28 @@ class Calibration:
         table = self.tables[kind]
         return {name: table.get(name, 0.0) * value for name, value in signals.items()}
 
-    def seed_cost(self, errors: float = 0.0, right: int = 0) -> float:
+    def seed_cost(self, errors: float = 0.0, right: float = 0.0) -> float:
         """The log-odds against an error, in a seed with so many errors and right words elsewhere.
 
         The odds are the mean of a gamma posterior, so a short text keeps the usual ones.
         """
         return math.log((_PRIOR_ERRORS / self.error_odds + right) / (_PRIOR_ERRORS + errors))
 
-    def expected_errors(self, evidence: Sequence[float], right: int) -> list[float]:
-        """The chance that each of a document's variables is wrong, given its evidence in nats.
+    def seed_costs(self, doubts: Sequence[Doubt], right: int) -> list[float]:
+        """For each of a document's doubts, and last for any other, given all the rest.
 
-        Each chance bears on the cost of all the others, so they are found by iteration.
+        Each one's chance of being an error bears on the others' costs, so they are iterated.
         """
-        chances = [0.0] * len(evidence)
-        for _ in range(4):
-            total = sum(chances)
-            costs = (self.seed_cost(total - own, right) for own in chances)
-            chances = [sigmoid(one - cost) for one, cost in zip(evidence, costs, strict=True)]
+        doubts = [*doubts, Doubt(-math.inf, 0)]
+        evidence, slips = np.array(doubts, float).T
+        costs = [self.seed_cost(0, right)] * len(doubts)
+        for _ in range(_TRUST_ROUNDS):
+            errors = np.array(list(map(sigmoid, evidence - costs)))
             # Any long text has many faint doubts, which must not add up to distrust.
-            chances = [chance * (chance >= LEAST_SUGGESTED) for chance in chances]
-        return chances
+            errors *= errors >= LEAST_SUGGESTED
+            still_right = np.maximum(right - errors @ slips + errors * slips, 0)
+            costs = list(map(self.seed_cost, errors.sum() - errors, still_right))
+        return costs
 
     def serialize(self) -> bytes:
         stored = {"version": CALIBRATION_VERSION, **asdict(self)}

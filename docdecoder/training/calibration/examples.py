@@ -49,6 +49,7 @@ class LabelledVariable:
     stated: bool
     signals: Signals
     places: Sequence[LabelledPlace]
+    slips: int = 0
 
 
 class LabelledDocument(NamedTuple):
@@ -164,6 +165,7 @@ class LabelledEdits:
                 own[0].repair.stated,
                 own[0].shared_signals,
                 [LabelledPlace(one.signals, *label(one)) for one in own],
+                sum(one.repair.is_slip for one in own),
             )
             for own in places.values()
         ]

@@ -10,6 +10,7 @@ from docdecoder.pipeline.propose.calibration import (
     ERROR_KINDS,
     STRAY_COST,
     Calibration,
+    Doubt,
     Signals,
     combined,
 )
@@ -71,18 +72,13 @@ def _with_seed_costs(
     calibration: Calibration, document: LabelledDocument
 ) -> list[tuple[LabelledVariable, float]]:
     """References and planted errors are weighted to make up one usual draft, at the usual cost."""
-    errors: dict[LabelledVariable, float] = {}
-    is_trusted = document.origin == "system" and bool(calibration.tables)
-    right = document.right_words * is_trusted
-    if is_trusted:
+    costs, other = {}, calibration.seed_cost()
+    if document.origin == "system" and calibration.tables:
         doubted = _of_errors(document.variables)
-        evidence = [evidence_for(calibration, one) for one in doubted]
-        errors = dict(zip(doubted, calibration.expected_errors(evidence, right), strict=True))
-    total = sum(errors.values())
-    return [
-        (one, 0.0 if one.stated else calibration.seed_cost(total - errors.get(one, 0.0), right))
-        for one in document.variables
-    ]
+        doubts = [Doubt(evidence_for(calibration, one), one.slips) for one in doubted]
+        *own, other = calibration.seed_costs(doubts, document.right_words)
+        costs = dict(zip(doubted, own, strict=True))
+    return [(one, 0.0 if one.stated else costs.get(one, other)) for one in document.variables]
 
 
 def _fit_table(kind: str, costs: Iterable[tuple[LabelledVariable, float]]) -> dict[str, float]:

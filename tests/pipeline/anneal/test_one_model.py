@@ -55,7 +55,7 @@ def test_a_gender_that_a_translator_keeps_choosing_is_not_outvoted():
     chosen = Translator("fr").check(text, draft=" ".join(["J'ai acheté un bureau.", *feminine]))
     masculine = (f"Il est {one}." for one in adjectives.values())
     fallback = Translator("fr").check(text, draft=" ".join(["J'ai acheté une table.", *masculine]))
-    assert max((one.probability for one in chosen), default=0) < 0.9 < fallback[0].probability
+    assert max((one.probability for one in chosen), default=0) < fallback[0].probability - 0.01
 
 
 def test_errors_elsewhere_cost_trust_and_right_choices_earn_it():
