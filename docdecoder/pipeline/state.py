@@ -104,6 +104,10 @@ class DocumentState:
         edit = (whole,) if candidate.replacements is None else candidate.replacements
         return self.passage.allows(sentence, edit)
 
+    @property
+    def is_draft(self) -> bool:
+        return any(pool.is_draft and not pool.unit.locked for pool in self.pools)
+
     @cached_property
     def right_words(self) -> int:
         return count_right_words(self.context, self.factors)

@@ -40,7 +40,7 @@ class EditSearch:
         self._stopwatch = stopwatch
         self._panel = Panel(self._pools, self._setup.judges)
         self._evidence = Evidence(
-            self._setup.calibration, self._setup.strengths, document.right_words
+            self._setup.calibration, self._setup.strengths, document.right_words, document.is_draft
         )
 
     def run(self) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
 
 from docdecoder.pipeline.propose.calibration import ERROR_KINDS, Calibration, Doubt, combined
 from docdecoder.pipeline.propose.judging import CONTEXT, MASKED, NMT, margin_signals
@@ -23,13 +24,13 @@ class Evidence:
     """
 
     def __init__(
-        self, calibration: Calibration, strengths: Mapping[str, float], right: int
+        self, calibration: Calibration, strengths: Mapping[str, float], right: int, is_draft: bool
     ) -> None:
         self._calibration = calibration
         self._strengths = strengths
-        self._right = right
+        self._infer_costs = partial(calibration.seed_costs, right=right, is_draft=is_draft)
         self._costs: dict[Hashable, float] = {}  # of doubting the seed, by variable
-        self._other_cost = calibration.seed_cost(0, right)
+        (self._other_cost,) = self._infer_costs([])
         self._made: dict[
             Hashable, float
         ] = {}  # by variable, the scores of the places edited so far
@@ -47,9 +48,9 @@ class Evidence:
             )
             for own in doubted
         ]
-        *costs, self._other_cost = self._calibration.seed_costs(doubts, self._right)
+        *costs, self._other_cost = self._infer_costs(doubts)
         self._costs = {own[0].variable: cost for own, cost in zip(doubted, costs, strict=True)}
-        return self._other_cost < self._calibration.seed_cost(0, self._right)
+        return self._other_cost < self._infer_costs([])[0]
 
     def gain(
         self, places: Sequence[Proposal], judges: Callable[[Proposal], Iterable[str]] = lambda _: ()

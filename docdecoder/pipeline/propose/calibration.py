@@ -49,20 +49,24 @@ class Calibration:
         """
         return math.log((_PRIOR_ERRORS / self.error_odds + right) / (_PRIOR_ERRORS + errors))
 
-    def seed_costs(self, doubts: Sequence[Doubt], right: int) -> list[float]:
+    def seed_costs(self, doubts: Sequence[Doubt], right: int, *, is_draft: bool) -> list[float]:
         """For each of a document's doubts, and last for any other, given all the rest.
 
         Each one's chance of being an error bears on the others' costs, so they are iterated.
+        Any seed can lose trust. Only a draft can earn it, as no other has seen the document.
         """
         doubts = [*doubts, Doubt(-math.inf, 0)]
         evidence, slips = np.array(doubts, float).T
-        costs = [self.seed_cost(0, right)] * len(doubts)
+        most = math.inf if is_draft else self.seed_cost()
+        costs = [min(self.seed_cost(0, right), most)] * len(doubts)
         for _ in range(_TRUST_ROUNDS):
             errors = np.array(list(map(sigmoid, evidence - costs)))
             # Any long text has many faint doubts, which must not add up to distrust.
             errors *= errors >= LEAST_SUGGESTED
             still_right = np.maximum(right - errors @ slips + errors * slips, 0)
-            costs = list(map(self.seed_cost, errors.sum() - errors, still_right))
+            costs = [
+                min(one, most) for one in map(self.seed_cost, errors.sum() - errors, still_right)
+            ]
         return costs
 
     def serialize(self) -> bytes:

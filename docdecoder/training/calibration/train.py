@@ -76,7 +76,8 @@ def _with_seed_costs(
     if document.origin == "system" and calibration.tables:
         doubted = _of_errors(document.variables)
         doubts = [Doubt(evidence_for(calibration, one), one.slips) for one in doubted]
-        *own, other = calibration.seed_costs(doubts, document.right_words)
+        is_draft = not any(one.signals.get("unaware") for one in document.variables)
+        *own, other = calibration.seed_costs(doubts, document.right_words, is_draft=is_draft)
         costs = dict(zip(doubted, own, strict=True))
     return [(one, 0.0 if one.stated else costs.get(one, other)) for one in document.variables]
 
