@@ -83,6 +83,8 @@ def _of_agreement(edited: Edited, change: Change) -> Iterator[Doubt]:
         yield from _of_pronoun(edited, change)
     elif alone.upos == "DET" or (word.upos in ("DET", *_JOINING) and index + 1 in edited.changed):
         return  # it follows its noun, or the sound of the next word
+    elif edited.trial.kind == "gender" and _is_in_complement(edited, index):
+        yield "it belongs to what a person's noun is of", _CERTAIN
     elif _has_no_gender(word) or not _names_person(edited, english, reading):
         content = [node for node in english if node.upos in _CONTENT]
         if any(_describes(edited, node, word) for node in content):
@@ -144,6 +146,20 @@ def _is_bare_complement(edited: Edited, index: int) -> bool:
     before, language = edited.words[max(index - 1, 0)], language_of(edited.before.language.code)
     is_article = edited.morphology.read_alone(before.form).upos == "DET"
     return before.upos == "ADP" and not (is_article or before.form.lower() in language.role_markers)
+
+
+def _is_in_complement(edited: Edited, index: int) -> bool:
+    """In "un professeur de droit public", neither of the last two words is said of the person."""
+    words, noun = edited.words, index
+    while noun > 0 and words[noun].upos in ("ADJ", "CCONJ"):
+        noun -= 1
+    if noun < 2 or words[noun].upos not in _NOUNS or not _is_bare_complement(edited, noun):
+        return False
+    head = edited.old_reading(noun - 2)
+    if head.upos != "NOUN" or head.fixed or head.guessed:
+        return False  # "un poste de directeur" may well be the person's
+    own, other = (edited.morphology.read_alone(words[at].form.lower()) for at in (index, noun))
+    return own.gender == other.gender
 
 
 def _of_pronoun(edited: Edited, change: Change) -> Iterator[Doubt]:

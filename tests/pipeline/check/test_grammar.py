@@ -62,6 +62,7 @@ fr | gender | The *engineer is ready. | [Le>La] [chef>cheffe] est [prêt>prête]
 fr | gender | The *plumber left. | [Le>La] [plombier>plombière] est [parti>partie].
 de | gender | The *engineer came. | [Der>Die] [Ingenieur>Ingenieur*in] kam.
 es | gender | The *mechanic came. | Vino [el>le] [mecánico>mecánique].
+fr | gender | She has a job as *director. | Elle a un poste de [directeur>directrice].
 de | glossary | The *device is new. | [Das>Der] [Gerät>Fluxkompensator] ist neu.
 es | address | Do *you have time? | ¿[Tienes>Tiene] tiempo?
 fr | address | *You are right. | [Vous>Tu] [avez>as] raison.
@@ -94,6 +95,8 @@ es | address | Where is the *wife? | ¿Dónde está la [esposa>esposas]? | see e
 es | address | *Sane passed the ball. | [Sane>Sana] pasó el balón. | see Sane
 es | gender | *I should not say it. | No debería [decirlo>decirla]. | see decirlo
 de | gender | The *teacher came. | [Der>Das] Lehrer kam. | see Lehrer
+es | gender | He is a primary school *teacher. | Es maestro de [primaria>primario]. | see primaria
+fr | gender | She is a professor of *public law. | Elle est professeure de droit [public>publique]. | see public
 de | pronoun | *They are waiting. | [Sie>Er] warten. | see Sie
 """
 
