@@ -6,8 +6,9 @@ from itertools import takewhile
 from docdecoder.analysis.coref.thing_cues import ANAPHORS, POSSESSIVE, is_plural_pronoun
 from docdecoder.analysis.english.lexicon import animacy
 from docdecoder.analysis.syntax import ROOT, Sentence, Word, WordRef
+from docdecoder.core.logistic import log_odds
 from docdecoder.features.context import FeatureContext, Translations
-from docdecoder.features.repairs import Repair, log_odds
+from docdecoder.features.repairs import Repair
 from docdecoder.languages.forms import Gender, Reading
 
 THING_PRONOUNS = ("it", "its", "itself")  # they never stand for a person

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from docdecoder.analysis.syntax import Sentence, WordRef
+from docdecoder.core.logistic import sigmoid
 from docdecoder.languages.forms import Reading
 from docdecoder.search.problem import Floats
 
@@ -109,6 +110,6 @@ def evaluate(factor: SiteFactor, read: Callable[[WordRef], Reading | None]) -> f
             if chosen < 0:
                 return factor.other_score
             shares = (link * factor.embed(read(word)) for word, link in factor.candidates)
-            hidden = 0.5 + 0.5 * np.tanh(sum(shares, factor.bias) / 2)  # the sigmoid
+            hidden = sigmoid(sum(shares, factor.bias))
             logits = factor.output_weights @ hidden + factor.output_bias
             return float(logits[chosen] - np.logaddexp.reduce(logits))

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from docdecoder.analysis.english.entities import Mention, Person
 from docdecoder.analysis.english.lexicon import PRONOUN_GENDERS, animacy
 from docdecoder.analysis.syntax import Word
+from docdecoder.core.logistic import log_odds
 from docdecoder.features.context import FeatureContext
-from docdecoder.features.repairs import log_odds
 from docdecoder.languages.forms import Gender, Reading
 
 _CLEAR = 0.85  # the confidence from which evidence is beyond any judge

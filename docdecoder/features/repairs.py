@@ -10,8 +10,6 @@ from docdecoder.core.document import Span
 from docdecoder.features.context import Wish, WordLink
 from docdecoder.languages.forms import Edit, Reading
 
-_SUREST = 0.99
-
 # Where a model's prejudice must have no say, it sees only the "grammar": not who is meant.
 Judging = Literal["in context", "grammar", "not"]
 
@@ -42,12 +40,6 @@ class Repair(Wish):
     other: WordRef | None = None  # a word whose translation it follows: {other} in the reason
     about: frozenset[int] = frozenset()  # other words of the sentence for the same referent
     evidence: WordRef | None = None
-
-
-def log_odds(probability: float) -> float:
-    """Bounded, so that no one signal can decide alone."""
-    bounded = min(max(probability, 1 - _SUREST), _SUREST)
-    return math.log(bounded / (1 - bounded))
 
 
 def lexical_signals(link: WordLink) -> dict[str, float]:

@@ -8,9 +8,10 @@ from functools import partial
 
 from docdecoder.analysis.english.lexicon import animacy
 from docdecoder.analysis.syntax import WordRef
+from docdecoder.core.logistic import log_odds
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import Factor, GroupFactor, WordFactor
-from docdecoder.features.repairs import Repair, lexical_signals, log_odds
+from docdecoder.features.repairs import Repair, lexical_signals
 from docdecoder.languages.forms import Reading, number_of
 
 Term = tuple[str, ...]  # the lemmas of a noun's modifying nouns, then its own

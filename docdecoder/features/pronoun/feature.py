@@ -12,6 +12,7 @@ import numpy as np
 
 from docdecoder.analysis.coref.candidates import find_pronouns, is_subject
 from docdecoder.analysis.syntax import WordRef
+from docdecoder.core.logistic import log_odds, sigmoid
 from docdecoder.features.anaphora import clashing_links, passes_on_gender, pronoun_repair
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import AntecedentFactor
@@ -21,9 +22,8 @@ from docdecoder.features.pronoun.inputs import (
     antecedent_inputs,
     describe,
 )
-from docdecoder.features.pronoun.network import Floats, PronounNetwork, log_softmax, sigmoid
+from docdecoder.features.pronoun.network import Floats, PronounNetwork, log_softmax
 from docdecoder.features.pronoun.storage import find_network
-from docdecoder.features.repairs import log_odds
 from docdecoder.languages.forms import Reading
 from docdecoder.languages.registry import pronoun_classes
 

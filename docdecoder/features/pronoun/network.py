@@ -14,6 +14,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from docdecoder.core.logistic import sigmoid
 from docdecoder.features.pronoun.inputs import Form, Occurrence
 from docdecoder.features.pronoun.links import Features
 from docdecoder.languages.registry import pronoun_classes
@@ -104,10 +105,6 @@ class PronounNetwork:
 
 def number_names(names: Iterable[str]) -> dict[str, int]:
     return {name: row for row, name in enumerate(names, start=1)}
-
-
-def sigmoid(values: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(values / 2)  # cannot overflow
 
 
 def log_softmax(values: Floats) -> Floats:

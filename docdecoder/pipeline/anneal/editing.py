@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import chain
 
+from docdecoder.core.logistic import sigmoid
 from docdecoder.core.progress import Stopwatch
 from docdecoder.features.repairs import Repair
 from docdecoder.languages.forms import Edit
@@ -11,7 +12,7 @@ from docdecoder.pipeline.anneal.annealer import ROUNDS
 from docdecoder.pipeline.anneal.evidence import Evidence
 from docdecoder.pipeline.anneal.variables import Place, find_margins
 from docdecoder.pipeline.check.grammar import Trial
-from docdecoder.pipeline.propose.calibration import LEAST_SUGGESTED, STRAY_COST, sigmoid
+from docdecoder.pipeline.propose.calibration import LEAST_SUGGESTED, STRAY_COST
 from docdecoder.pipeline.propose.judging import Panel
 from docdecoder.pipeline.propose.proposals import (
     FORBIDDEN,

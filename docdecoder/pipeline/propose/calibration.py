@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from docdecoder.core.locations import shipped
+from docdecoder.core.logistic import sigmoid
 
 CALIBRATION_VERSION = 2
 DEFAULT_CONFIDENCE = 0.65  # the least probability of a change that is made
@@ -60,7 +61,7 @@ class Calibration:
         most = math.inf if is_draft else self.seed_cost()
         costs = [min(self.seed_cost(0, right), most)] * len(doubts)
         for _ in range(_TRUST_ROUNDS):
-            errors = np.array(list(map(sigmoid, evidence - costs)))
+            errors = sigmoid(evidence - costs)
             # Any long text has many faint doubts, which must not add up to distrust.
             errors *= errors >= LEAST_SUGGESTED
             still_right = np.maximum(right - errors @ slips + errors * slips, 0)
@@ -72,10 +73,6 @@ class Calibration:
     def serialize(self) -> bytes:
         stored = {"version": CALIBRATION_VERSION, **asdict(self)}
         return f"{json.dumps(stored, indent=1)}\n".encode()
-
-
-def sigmoid(log_odds: float) -> float:
-    return 0.5 + 0.5 * math.tanh(log_odds / 2)
 
 
 def combined(shared: float, places: Sequence[float]) -> float:

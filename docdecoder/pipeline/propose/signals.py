@@ -9,7 +9,8 @@ from docdecoder.analysis.english.grammar import link, subject_of
 from docdecoder.analysis.english.predicates import is_active
 from docdecoder.analysis.syntax import Word
 from docdecoder.analysis.trees import Node
-from docdecoder.features.repairs import Repair, log_odds
+from docdecoder.core.logistic import log_odds
+from docdecoder.features.repairs import Repair
 from docdecoder.languages.forms import Edit
 from docdecoder.pipeline.anneal.measures import WordModel
 from docdecoder.pipeline.propose.candidates import Candidate

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from docdecoder.core.errors import UsageError
+from docdecoder.core.logistic import sigmoid
 from docdecoder.pipeline.propose.calibration import (
     ERROR_KINDS,
     STRAY_COST,
@@ -109,7 +110,7 @@ def _fit_table(kind: str, costs: Iterable[tuple[LabelledVariable, float]]) -> di
         follows = scores > -STRAY_COST
         gains = offsets + shared @ weights + np.bincount(owners, np.maximum(scores, -STRAY_COST))
         logits = gains[owners] + np.minimum(scores + STRAY_COST, 0)
-        errors = counts * (0.5 + 0.5 * np.tanh(logits / 2) - labels)
+        errors = counts * (sigmoid(logits) - labels)
         by_variable = np.bincount(owners, errors)
         slope = shared.T @ by_variable + local.T @ np.where(follows, by_variable[owners], errors)
         total = counts @ (np.logaddexp(0, logits) - labels * logits) + penalties @ moved**2
