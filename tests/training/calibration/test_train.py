@@ -7,8 +7,9 @@ import pytest
 
 from docdecoder.core.document import Document, Segment
 from docdecoder.core.errors import UsageError
+from docdecoder.core.logistic import sigmoid
 from docdecoder.pipeline.options import DecoderOptions
-from docdecoder.pipeline.propose.calibration import Calibration, sigmoid
+from docdecoder.pipeline.propose.calibration import Calibration
 from docdecoder.training.calibration.examples import (
     LabelledDocument,
     LabelledEdits,
