@@ -87,7 +87,9 @@ class SeederChoice(NamedTuple):
     language: str | None
     device: str
     threads: int
-    url: str | None = None
+    url: str | None = None  # of a remote engine
+    concurrency: int | None = None  # the most requests that it is sent at once
+    timeout: float | None = None  # seconds for one of its replies
 
 
 class Seeder(Protocol):
