@@ -19,7 +19,7 @@ from docdecoder.cli.options import (
     flag,
     with_decoder_options,
 )
-from docdecoder.cli.translate import EXPLAIN, DecisionsFile, ReportFile
+from docdecoder.cli.translate import EXPLAIN, DecisionsFile, Inputs, ReportFile
 from docdecoder.core.errors import UsageError
 from docdecoder.pipeline.options import DecoderOptions
 
@@ -29,9 +29,7 @@ _HAS_FINDINGS = 3
 @with_decoder_options
 def check(
     options: DecoderOptions,
-    source: Annotated[
-        Path, typer.Argument(metavar="SOURCE", help="The English file; '-' is standard input.")
-    ],
+    inputs: Inputs,
     format: Format = None,
     draft: Draft = None,
     gender: Gender = None,
@@ -64,7 +62,8 @@ def check(
     from docdecoder.formats.reports.findings import findings_json
     from docdecoder.formats.side.decisions import load_decisions
     from docdecoder.pipeline.jobs.files import refuse_overwriting
-    from docdecoder.pipeline.jobs.inputs import Input, SideFiles, given_gender
+    from docdecoder.pipeline.jobs.folders import find_files
+    from docdecoder.pipeline.jobs.inputs import SideFiles, given_gender, open_inputs
     from docdecoder.pipeline.jobs.processing import process
     from docdecoder.pipeline.jobs.request import Request
 
@@ -72,17 +71,19 @@ def check(
         raise UsageError("check takes no --system; give its output as --draft")
     people = [given_gender(setting) for setting in gender or ()]
     side = SideFiles(None, draft, people, genders, annotations, load_decisions(decisions))
-    refuse_overwriting([source, *side.files, *options.files], [report, terms])
-    text = Input.open(source, format, side)
+    files = find_files(inputs, draft, options.to)
+    paths = [path for one in files for path in (one.source, one.draft)]
+    refuse_overwriting([*paths, *side.files, *options.files], [report, terms])
+    sources = open_inputs(files, format, side)
     options = replace(options, open_genders=open_genders, lists_terms=terms is not None)
     with (
         atomic_output(terms) if terms else nullcontext() as terms_file,
         open_runner(ray, options) as runner,
-        display.progress_bar("checking", text.segments) as progress,
+        display.progress_bar("checking", sum(one.segments for one in sources)) as progress,
     ):
         response = process(
             runner,
-            Request("check", options, [text], report=report),
+            Request("check", options, sources, report=report),
             progress=progress,
             on_warning=display.warn,
             on_document=lambda *_: None,  # only the findings are kept

@@ -32,10 +32,15 @@ from docdecoder.pipeline.options import DecoderOptions
 if TYPE_CHECKING:
     from docdecoder.core.results import DocumentResult
     from docdecoder.formats.reports.findings import FiledFinding
+    from docdecoder.pipeline.jobs.inputs import Input
 
 EXPLAIN = "Explain"
 _NBEST_SIZE = 100
 
+Inputs = Annotated[
+    list[Path],
+    typer.Argument(metavar="INPUT...", help="English files or folders; '-' is standard input."),
+]
 DecisionsFile = Annotated[
     Path | None,
     flag(STEER, "FILE", "Findings that you accepted or rejected, as 'check --json' lists them."),
@@ -49,10 +54,7 @@ ReportFile = Annotated[
 @with_decoder_options
 def translate(
     options: DecoderOptions,
-    inputs: Annotated[
-        list[Path],
-        typer.Argument(metavar="INPUT...", help="English files or folders; '-' is standard input."),
-    ],
+    inputs: Inputs,
     output: Annotated[
         Path | None,
         typer.Option(
@@ -97,28 +99,28 @@ def translate(
     from docdecoder.formats.base import FormatOptions
     from docdecoder.formats.side.decisions import load_decisions
     from docdecoder.pipeline.jobs.files import plan_outputs, refuse_overwriting
-    from docdecoder.pipeline.jobs.inputs import Input, SideFiles, given_gender
+    from docdecoder.pipeline.jobs.folders import find_files
+    from docdecoder.pipeline.jobs.inputs import SideFiles, given_gender, open_inputs
     from docdecoder.pipeline.jobs.processing import process
     from docdecoder.pipeline.jobs.request import Request
 
     people = [given_gender(setting) for setting in gender or ()]
     side = SideFiles(nbest, draft, people, genders, annotations, load_decisions(decisions))
-    plan = plan_outputs(inputs, output)
-    if len(plan) > 1 and (side.give_hypotheses or genders or annotations):
-        raise UsageError("--nbest, --draft, --genders and --annotations belong to one input file")
+    files = find_files(inputs, draft, options.to, output=output)
+    targets = plan_outputs(inputs, files, output)
     if resume and output is None:
         raise UsageError("--resume needs the -o of the job that was stopped")
-    paths, targets = [path for path, _ in plan], [target for _, target in plan]
+    paths = [path for one in files for path in (one.source, one.draft)]
     refuse_overwriting([*paths, *side.files, *options.files], [*targets, report, write_nbest])
     layout = FormatOptions(write_nbest is None, line_length, track_changes)
-    sources = [Input.open(path, format, side, layout) for path in paths]
+    sources = open_inputs(files, format, side, layout)
     if output is None and sources[0].source.is_binary and sys.stdout.isatty():
-        raise UsageError("a Word document cannot be shown here; name a file with -o")
+        raise UsageError(f"{inputs[0]} is no text that can be shown here; name a file with -o")
     options = replace(options, nbest_size=_NBEST_SIZE if write_nbest else 0)
     numbers = count()
 
     def on_document(
-        source: Input, result: "DocumentResult", findings: list["FiledFinding"]
+        source: "Input", result: "DocumentResult", findings: list["FiledFinding"]
     ) -> None:
         if nbest_file:
             for lines, number in zip(result.nbest, numbers, strict=False):

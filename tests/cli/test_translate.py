@@ -201,3 +201,22 @@ def test_a_word_draft_is_mended_with_tracked_changes(cli, save, fake_judge):
     assert word.shown(data) == "J'ai acheté une table. Elle est verte."
     assert word.shown(data, "//w:delText") == "Ilvert"
     assert 'stands for "table"' in word.shown(data, name="word/comments.xml")
+
+
+def test_a_folder_of_drafts_is_mended_and_checked_as_one(cli, write):
+    for name in ("one", "deep/two"):
+        write(f"en/{name}.en.txt", "I am tired.\n")
+        write(f"fr/{name}.fr.txt", "Je suis fatigué.\n")
+    arguments = "en", "--to", "fr", "--draft", "fr", "--genders", write("g.csv", "I,female\n")
+    assert cli("translate", *arguments, "-o", "out").code == 0
+    written = {str(path): path.read_text() for path in Path("out").rglob("*.*")}
+    assert written == dict.fromkeys(
+        ["out/one.fr.txt", "out/deep/two.fr.txt"], "Je suis fatiguée.\n"
+    )
+    findings = json.loads(cli("check", *arguments, "--json").out)["findings"]
+    assert [one["file"] for one in findings] == ["fr/deep/two.fr.txt", "fr/one.fr.txt"]
+    assert "will not be written" in cli("translate", *arguments, "-o", "fr").err
+    write("en/three.txt", "Hello.\n")
+    run = cli("translate", *arguments, "-o", "new")
+    assert (run.code, run.err) == (1, "docdecoder: fr: has no draft of en/three.txt\n")
+    assert not Path("new").exists()

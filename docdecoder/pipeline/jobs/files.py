@@ -1,6 +1,5 @@
 """Translating files: where each output goes, and writing it whole or not at all."""
 
-import logging
 import os
 import stat
 from collections.abc import Iterator, Sequence
@@ -10,49 +9,29 @@ from typing import BinaryIO
 
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.errors import InputError, UsageError
-from docdecoder.core.files import atomic_output, format_suffix, remove_partial_outputs
-from docdecoder.formats.sources import format_of
+from docdecoder.core.files import atomic_output, remove_partial_outputs
+from docdecoder.pipeline.jobs.folders import JobFile
 from docdecoder.pipeline.jobs.journal import journal_path, remove_journal
-
-_log = logging.getLogger(__name__)
 
 STANDARD_STREAM = Path("-")
 _STDIN, _STDOUT = 0, 1
 
 
-def plan_outputs(inputs: Sequence[Path], output: Path | None) -> list[tuple[Path, Path]]:
-    """Pair each input file with its output. Several inputs, or a folder, go into a folder."""
+def plan_outputs(
+    inputs: Sequence[Path], files: Sequence[JobFile], output: Path | None
+) -> list[Path]:
+    """The output of each of the inputs' files. Several inputs, or a folder, go into a folder."""
     if len(inputs) == 1 and not inputs[0].is_dir() and not (output and output.is_dir()):
-        return [(inputs[0], output or STANDARD_STREAM)]
+        return [output or STANDARD_STREAM]
     if output is None or output == STANDARD_STREAM or output.is_file() or STANDARD_STREAM in inputs:
         raise UsageError("several files, or a folder, go to a folder: name one with -o")
     plan: dict[Path, Path] = {}  # input by output
-    for given in inputs:
-        for path in _files_in(given, skip=output) if given.is_dir() else [given]:
-            target = output / (path.relative_to(given) if given.is_dir() else path.name)
-            target = target.with_suffix("") if target.suffix == ".gz" else target
-            if plan.setdefault(target, path) != path:
-                raise UsageError(f"{plan[target]} and {path} would both be written to {target}")
-    return [(path, target) for target, path in plan.items()]
-
-
-def _files_in(folder: Path, skip: Path) -> list[Path]:
-    nested = folder.resolve() in skip.resolve().parents  # an earlier run's output is no input
-    found = [
-        path
-        for path in sorted(folder.rglob("*"))
-        if path.is_file()
-        and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        and not (nested and skip.resolve() in path.resolve().parents)
-    ]
-    files = list(filter(format_of, found))
-    if not files:
-        raise InputError(folder, None, "holds no file in a format that can be translated")
-    if others := sorted(
-        {format_suffix(path) or path.name for path in found if not format_of(path)}
-    ):
-        _log.warning("%s: files of other formats are left out: %s", folder, ", ".join(others[:20]))
-    return files
+    for source, _, name in files:
+        target = output / (name.with_suffix("") if name.suffix == ".gz" else name)
+        if target in plan:
+            raise UsageError(f"{plan[target]} and {source} would both be written to {target}")
+        plan[target] = source
+    return list(plan)
 
 
 def refuse_overwriting(inputs: Sequence[Path | None], outputs: Sequence[Path | None]) -> None:

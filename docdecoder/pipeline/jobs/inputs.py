@@ -16,6 +16,7 @@ from docdecoder.formats.side.genders import EVERY_DOCUMENT, read_genders
 from docdecoder.formats.sources import open_source
 from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.registry import LANGUAGES
+from docdecoder.pipeline.jobs.folders import JobFile
 from docdecoder.pipeline.pairing import PairedSource, naming_first_gap
 from docdecoder.pipeline.tasks import (
     BATCH_SEGMENTS,
@@ -132,11 +133,6 @@ class Input:
             (() if one.error and has_draft else one.segments for one in results), out, language
         )
 
-    def require_drafts(self) -> None:
-        if self.segments and not self.drafted:
-            cause = "holds no translation to check; give one as --draft"
-            raise InputError(self.output.path, None, cause)
-
     def looks_english(self) -> bool:
         return _may_be_in(self._sample, "en")
 
@@ -168,6 +164,24 @@ class Input:
         if unmatched and self.side.genders_table:
             cause = f"{self.source.path} has no document '{min(unmatched)}'"
             raise InputError(self.side.genders_table, None, cause)
+
+
+def open_inputs(
+    files: Sequence[JobFile],
+    format: str | None,
+    side: SideFiles,
+    options: FormatOptions = SourceFile.options,
+) -> list[Input]:
+    """Each file has its own draft, and they share the other side files."""
+    if len(files) > 1:
+        if side.nbest or side.annotations:
+            raise UsageError("--nbest and --annotations belong to one input file")
+        table = read_genders(side.genders_table) if side.genders_table else {}
+        if any(key or one.segment is not None for key, rows in table.items() for one in rows):
+            raise UsageError("a --genders table with documents or segments belongs to one file")
+    return [
+        Input.open(one.source, format, replace(side, draft=one.draft), options) for one in files
+    ]
 
 
 def _extend_sample(sample: str, text: str | None) -> str:

@@ -8,7 +8,7 @@ from itertools import chain
 from threading import Event
 
 from docdecoder.core.cache import ResultCache
-from docdecoder.core.errors import CancelledError
+from docdecoder.core.errors import CancelledError, InputError
 from docdecoder.core.files import atomic_output
 from docdecoder.core.progress import Progress, Stopwatch, ignore
 from docdecoder.core.results import DocumentResult
@@ -50,9 +50,10 @@ def process(
         check_cancelled()
         progress(segments)
 
-    if request.command == "check":
-        for source in request.inputs:
-            source.require_drafts()
+    worded = [source for source in request.inputs if source.segments]
+    if request.command == "check" and worded and not any(source.drafted for source in worded):
+        cause = "holds no translation to check; give one as --draft"
+        raise InputError(worded[0].output.path, None, cause)
     has_hypotheses = not any(source.needs_translating for source in request.inputs)
     options = replace(request.options, has_hypotheses=has_hypotheses or request.command == "check")
     report_class = report_kind(request.report) if request.report else None
