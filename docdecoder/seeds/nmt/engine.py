@@ -1,11 +1,14 @@
 """CTranslate2 behind a cache, with results that do not depend on the number of threads."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any, NamedTuple
 
 from docdecoder.core.cache import ResultCache
+from docdecoder.core.cancellation import cancellable_result, check_cancelled
 from docdecoder.core.errors import ModelError, first_line
 from docdecoder.core.progress import Progress
 from docdecoder.core.threads import loaded_once, map_in_threads
@@ -41,6 +44,10 @@ class Engine:
         self._device = device
         self._threads = threads
         self._cache = cache
+        # A beam search cannot be interrupted. That of a cancelled request gives up its turn and
+        # ends in one of the spare threads, so that the next request need not wait for it.
+        self._turns = threading.Semaphore(threads)
+        self._searches = ThreadPoolExecutor(2 * threads)
         # A pair is asked for by each judge and again to verify it, with or without the disk cache.
         self._remembered: dict[_Pair, _Score] = {}
         if device == "cuda":
@@ -57,7 +64,7 @@ class Engine:
                 str(self._folder),
                 device=self._device,
                 compute_type="int8",
-                inter_threads=self._threads + 1,  # scoring does not queue behind translating
+                inter_threads=2 * self._threads + 1,  # scoring does not queue behind the searches
                 intra_threads=1,
             )
         except (RuntimeError, ValueError) as error:
@@ -85,7 +92,7 @@ class Engine:
 
         def work(missing: list[Any]) -> Iterator[list[list[Output]]]:
             waiting = [batch for _, batch in missing]
-            searched = self._in_parallel(partial(self._search, beam=beam), waiting)
+            searched = self._in_parallel(partial(self._search_in_turn, beam=beam), waiting)
             for batch, outputs in zip(waiting, searched, strict=True):
                 if progress:
                     progress(sum(map(len, batch)) / pieces)
@@ -129,6 +136,11 @@ class Engine:
     def _in_parallel(self, job: Callable[[Any], Any], batches: Sequence[Any]) -> Iterator[Any]:
         _ = self._translator  # loaded once, before the threads ask for it
         return map_in_threads(job, batches, self._threads)
+
+    def _search_in_turn(self, sources: list[list[str]], beam: int) -> list[list[Output]]:
+        with self._turns:
+            check_cancelled()
+            return cancellable_result(self._searches.submit(self._search, sources, beam))
 
     def _search(self, sources: list[list[str]], beam: int) -> list[list[Output]]:
         prefix = list(self.family.target_prefix)
