@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from docdecoder.core.cancellation import check_cancelled
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import describe_os_error
 from docdecoder.core.locations import (
@@ -95,6 +96,7 @@ class ResultCache:
             for digest, value in zip(missing, work(list(missing.values())), strict=True):
                 values[digest] = json.dumps(value).encode()
                 self._store(digest, kind, values[digest])
+                check_cancelled()
         # Fresh values also go through JSON, so that a hit and a miss cannot differ.
         return [json.loads(values[digest]) for digest in digests]
 

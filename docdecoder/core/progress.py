@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from docdecoder.core.cancellation import check_cancelled
+
 Progress = Callable[[float], None]  # called with each amount of work as it is done
 
 
@@ -15,16 +17,13 @@ def ignore(amount: float) -> None:
 class Stopwatch:
     """Seconds by step, in one thread. Time spent in a nested step counts for that step alone."""
 
-    def __init__(self, on_step: Callable[[], None] | None = None) -> None:
-        """`on_step` is called before each step, and may raise to stop the work."""
-        self._on_step = on_step
+    def __init__(self) -> None:
         self.seconds: dict[str, float] = defaultdict(float)
         self._running: list[str] = []
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
-        if self._on_step:
-            self._on_step()
+        check_cancelled()
         began = time.perf_counter()
         self._running.append(name)
         try:

@@ -3,11 +3,15 @@
 import logging
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Coroutine, Hashable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import copy_context
 from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from docdecoder.core.cancellation import cancellable_result, cancelled_by, check_cancelled
 
 _log = logging.getLogger(__name__)
 _Item = TypeVar("_Item")
@@ -24,11 +28,20 @@ def usable_threads() -> int:
 def map_in_threads(
     job: Callable[[_Item], _Result], items: Iterable[_Item], threads: int
 ) -> Iterator[_Result]:
-    """The results in the items' order. An interruption drops the jobs that have not begun."""
-    pool = ThreadPoolExecutor(threads)
+    """The results in the items' order. A failure or an interruption cancels the other jobs."""
+    pool, is_over = ThreadPoolExecutor(threads), threading.Event()
+
+    def run(item: _Item) -> _Result:
+        with cancelled_by(is_over):
+            check_cancelled()
+            return job(item)
+
     try:
-        yield from pool.map(job, items)
+        futures = deque(pool.submit(copy_context().run, run, item) for item in items)
+        while futures:
+            yield cancellable_result(futures.popleft())
     finally:
+        is_over.set()
         pool.shutdown(wait=False, cancel_futures=True)
 
 
@@ -48,7 +61,7 @@ def meanwhile(steps: Iterable[object]) -> Iterator[None]:
         except Exception:
             _log.debug("work that was done ahead of time failed", exc_info=True)
 
-    helper = threading.Thread(target=run, daemon=True)
+    helper = threading.Thread(target=copy_context().run, args=(run,), daemon=True)
     helper.start()
     try:
         yield

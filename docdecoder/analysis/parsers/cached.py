@@ -1,6 +1,6 @@
 """An analyzer whose results are kept in the result cache."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import starmap
 from typing import Any
@@ -11,6 +11,7 @@ from docdecoder.analysis.syntax import Sentence, Word, read_features
 from docdecoder.core.cache import ResultCache
 
 _REVISION = 4  # goes up when tokens or the conversions to Universal Dependencies change
+_TEXTS_AT_ONCE = 64  # between them the parser is free for others, and a request can be cancelled
 
 
 class CachedAnalyzer:
@@ -22,20 +23,26 @@ class CachedAnalyzer:
         self._cache = cache
 
     def split(self, texts: Sequence[str]) -> list[list[Sentence]]:
-        def work(missing: list[str]) -> list[Any]:
-            split = self._parser().split(missing)
-            return [[_pack(sentence) for sentence in sentences] for sentences in split]
+        def work(missing: list[str]) -> Iterator[Any]:
+            for chunk in _chunks(missing):
+                yield from (
+                    list(map(_pack, sentences)) for sentences in self._parser().split(chunk)
+                )
 
         packed = self._cache.compute(f"split {self._kind}", texts, work)
         return [[_unpack(sentence) for sentence in sentences] for sentences in packed]
 
     def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
-        def work(missing: list[str]) -> list[Any]:
-            parsed = self._parser().parse(missing, tokenized=tokenized)
-            return [_pack(sentence) for sentence in parsed]
+        def work(missing: list[str]) -> Iterator[Any]:
+            for chunk in _chunks(missing):
+                yield from map(_pack, self._parser().parse(chunk, tokenized=tokenized))
 
         kind = f"parse {self._kind} {tokenized=}"
         return [_unpack(sentence) for sentence in self._cache.compute(kind, texts, work)]
+
+
+def _chunks(texts: list[str]) -> Iterator[list[str]]:
+    return (texts[at : at + _TEXTS_AT_ONCE] for at in range(0, len(texts), _TEXTS_AT_ONCE))
 
 
 def _pack(sentence: Sentence) -> list[Any]:

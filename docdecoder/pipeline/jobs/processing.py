@@ -8,7 +8,8 @@ from itertools import chain
 from threading import Event
 
 from docdecoder.core.cache import ResultCache
-from docdecoder.core.errors import CancelledError, InputError
+from docdecoder.core.cancellation import cancelled_by, check_cancelled
+from docdecoder.core.errors import InputError
 from docdecoder.core.files import atomic_output
 from docdecoder.core.progress import Progress, Stopwatch, ignore
 from docdecoder.core.results import DocumentResult
@@ -42,10 +43,6 @@ def process(
     corpus need not fit in memory. Once `cancel` is set, the next step raises `CancelledError`.
     """
 
-    def check_cancelled() -> None:
-        if cancel and cancel.is_set():
-            raise CancelledError("the request was cancelled")
-
     def advance(segments: float) -> None:
         check_cancelled()
         progress(segments)
@@ -57,12 +54,12 @@ def process(
     has_hypotheses = not any(source.needs_translating for source in request.inputs)
     options = replace(request.options, has_hypotheses=has_hypotheses or request.command == "check")
     report_class = report_kind(request.report) if request.report else None
-    stopwatch = Stopwatch(on_step=check_cancelled)
+    stopwatch = Stopwatch()
 
     def run(waiting: Iterable[Batch], progress: Progress) -> Iterator[list[DocumentResult]]:
         return runner.run(options, waiting, progress, stopwatch)
 
-    with ExitStack() as stack:
+    with cancelled_by(cancel), ExitStack() as stack:
         report_file = request.report and stack.enter_context(atomic_output(request.report))
         with stopwatch.step("load"):
             signature = {"command": request.command, **runner.signature(options)}
