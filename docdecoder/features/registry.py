@@ -35,6 +35,8 @@ _BUILT_IN = {
 }
 # They change a word with all that agrees with it, which another phrase option would not do.
 REINFLECTING_FEATURES = ("terms", "gender", "agreement")
+# They read all the strings of a catalogue as one document.
+CONSISTENCY_FEATURES = ("names", "variants", "repeats", "quotes")
 
 
 def document_feature_names() -> list[str]:

@@ -51,6 +51,8 @@ _CODE = regex.compile(
     """,
     regex.VERBOSE,
 )
+# What is quoted may start with a sign: ».bashrc«, "/".
+_TIGHT_PAIR = regex.compile(r"""["“»](?=\S)[^"“”„«»]*[^\s"“”„«»'’]["”«](?!\w)""")
 _PARTNERS = {"«": "»", "»": "«"}
 _LONGEST_AROUND = 12  # sentences; a longer quotation around another is likelier two lone marks
 
@@ -175,6 +177,8 @@ def _opens(text: str, at: int, last: str) -> bool:
     before, after = bool(_FREE_BEFORE.match(text, at)), bool(_FREE_AFTER.match(text, at + 1))
     if before != after:
         return before
+    if before and not last and _TIGHT_PAIR.match(text, at):
+        return True
     if sign in '"“':
         return at == 0 or (not last and any(map(str.isalnum, text[at:])))
     return sign in "„«"

@@ -25,6 +25,11 @@ class Unit:
     draft_offset: int = 0  # of its draft's first character in the segment's
     draft_protected: tuple[Span, ...] = ()
 
+    @property
+    def is_drafted(self) -> bool:
+        """A draft that merely repeats the English is no translation, and no evidence of one."""
+        return bool(self.draft) and self.draft != self.source.text
+
     def allows(self, seed: str, text: str, language: str) -> bool:
         """Whether a text keeps all that the seed has kept of the source, and all protected text."""
         source = self.source

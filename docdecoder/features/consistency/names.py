@@ -38,21 +38,21 @@ def _is_kept(context: FeatureContext, place: WordRef) -> bool:
 
 
 def _repeated_names(context: FeatureContext) -> dict[str, list[WordRef]]:
-    """People and products, and other proper nouns where they are no part of a longer name."""
+    """People and products, and other proper nouns that are no ordinary words."""
     listed = {word for entry in context.glossary for word in entry.source.split()}
-    places = defaultdict(list)
+    places, english = defaultdict(list), context.once(_english_forms)
     for place in context.places():
-        word, sentence = context.word(place), context.sentences[place.sentence]
-        if (
-            _CAPITALISED.fullmatch(word.form)
-            and not word.form.isupper()
-            and word.form not in listed
-        ):
-            is_alone = word.deprel != "compound" and not sentence.children(place.word, "compound")
-            is_proper = word.upos == "PROPN" and word.form.lower() not in word_list("en")
-            if _is_kept(context, place) or (is_proper and is_alone):
-                places[word.form].append(place)
-    return {name: own for name, own in places.items() if own[0].sentence != own[-1].sentence}
+        form = context.word(place).form
+        if _CAPITALISED.fullmatch(form) and not form.isupper() and form not in listed:
+            is_ordinary = form.lower() in word_list("en") or form.lower() in english
+            if _is_kept(context, place) or not is_ordinary:
+                places[form].append(place)
+    return {
+        name: own
+        for name, own in places.items()
+        if own[0].sentence != own[-1].sentence
+        if any(context.word(one).upos == "PROPN" or _is_kept(context, one) for one in own)
+    }
 
 
 def _english_forms(context: FeatureContext) -> set[str]:
@@ -145,7 +145,12 @@ def _is_derived(context: FeatureContext, use: _Use, other: str) -> bool:
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Repair]:
     for name, places in context.once(_repeated_names).items():
-        spelt = {one: _spelt(context, one, translations.text(one.sentence)) for one in places}
+        texts = {one: translations.text(one.sentence) for one in places}
+        spelt = {
+            one: _spelt(context, one, text)
+            for one, text in texts.items()
+            if text != context.sentences[one.sentence].text  # else it is not translated
+        }
         if any(spelt.values()):
             uses = (use or _translated(context, translations, one) for one, use in spelt.items())
             once = {use.place.sentence: use for use in uses if use}

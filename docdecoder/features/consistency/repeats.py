@@ -31,15 +31,18 @@ def _repeated(keyed: Iterable[tuple[Hashable, int]]) -> list[list[int]]:
     return [group for group in groups.values() if len(group) > 1]
 
 
-def _drafted_segments(context: FeatureContext) -> list[int]:
-    """The sentences that are whole segments with a draft, less the forms of a plural."""
-    sizes = Counter(unit.segment for unit in context.units)
+def _drafted_sentences(context: FeatureContext) -> list[int]:
+    """Less the forms of a plural."""
     return [
         at
         for at, unit in enumerate(context.units)
-        if sizes[unit.segment] == 1 and unit.draft and unit.draft != unit.source.text
-        if not context.document.segments[unit.segment].plural
+        if unit.is_drafted and not context.document.segments[unit.segment].plural
     ]
+
+
+def _wording(text: str) -> str:
+    """Without the signs that a label has in one place and not in another."""
+    return text.rstrip(" \xa0\u202f:.…")
 
 
 def _stems(text: str) -> frozenset[str]:
@@ -48,23 +51,27 @@ def _stems(text: str) -> frozenset[str]:
 
 
 def _same_source(context: FeatureContext, translations: Translations) -> Iterator[Repair]:
-    drafted = context.once(_drafted_segments)
-    for group in _repeated((context.sentences[at].text, at) for at in drafted):
+    def key(at: int) -> Hashable:
+        unit = context.units[at]
+        texts = context.document.segments[unit.segment].text, unit.source.text
+        return tuple(_wording(text).lower() for text in texts)
+
+    for group in _repeated((key(at), at) for at in context.once(_drafted_sentences)):
         english = context.sentences[group[0]].text
-        is_label = english[-1].isalnum() and "PRON" not in (
-            word.upos for word in context.sentences[group[0]].words
-        )
+        is_label = english[-1] not in ".?!" or english.endswith("...")
+        is_label &= all(word.upos != "PRON" for word in context.sentences[group[0]].words)
         if len(english.split()) < (_SHORTEST_LABEL if is_label else _SHORTEST_SENTENCE):
             continue
         stems = {at: _stems(translations.text(at)) for at in group}
         counts = Counter(stems.values())
         model = max(group, key=lambda at: (context.units[at].locked, counts[stems[at]]))
         for at in (at for at in group if stems[at] != stems[model]):
+            own, usual = (_wording(translations.text(one)) for one in (at, model))
             yield Repair(
                 WordRef(at, 0),
                 kind="same source",
                 decision=english,
-                ready=[(_difference(translations.text(at), translations.text(model)),)],
+                ready=[(_difference(own, usual),)],
                 probability=_DOUBTFUL,
                 reason="The same English has another translation",
                 evidence=WordRef(model, 0),
@@ -87,8 +94,9 @@ def _shared_words(one: str, other: str) -> int:
 
 def _same_translation(context: FeatureContext, translations: Translations) -> Iterator[Repair]:
     """Synonyms may share one, so a word that differs must also lack a translation."""
-    drafted = context.once(_drafted_segments)
-    for group in _repeated((translations.text(at), at) for at in drafted):
+    sizes = Counter(unit.segment for unit in context.units)
+    whole = (at for at in context.once(_drafted_sentences) if sizes[context.units[at].segment] == 1)
+    for group in _repeated((translations.text(at), at) for at in whole):
         text = translations.text(group[0])
         distinct = {context.sentences[at].text: at for at in reversed(group)}.values()
         lacking = {at: _untranslated(context, at, text) for at in distinct}
@@ -100,7 +108,7 @@ def _same_translation(context: FeatureContext, translations: Translations) -> It
                     kind="same translation",
                     suspect=(Span(0, len(text)),),
                     probability=_DOUBTFUL,
-                    reason=f'This also translates a text without "{own[0].form}"',
+                    reason=f'This is also the translation of "{context.sentences[model].text}"',
                     evidence=WordRef(model, 0),
                 )
 

@@ -88,7 +88,7 @@ def _terms(context: FeatureContext) -> dict[tuple[str, ...], list[tuple[WordRef,
     listed = {entry.source.lower() for entry in context.glossary}
     for place in context.places():
         sentence, word = context.sentences[place.sentence], context.word(place)
-        is_drafted = context.units[place.sentence].draft and not sentence.text.isupper()
+        is_drafted = context.units[place.sentence].is_drafted and not sentence.text.isupper()
         is_noun = word.upos in ("NOUN", "PROPN") and word.form[0].isalpha()
         is_noun &= not word.form.istitle() or word.form.lower() in word_list("en")  # else a name
         if is_drafted and is_noun and word.entity not in ("PERSON", "DATE", "TIME"):
