@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby, islice
 
 from docdecoder.analysis.alignment.sentences import align_sentences
 from docdecoder.analysis.syntax import Analyzer, Sentence
@@ -31,6 +31,19 @@ class Passage:
     units: tuple[Unit, ...]
     spellings: tuple[SpeltSegment, ...]
     language: str | None = None  # by which the sentences of a draft are checked against theirs
+
+    @classmethod
+    def joined(cls, passages: Sequence["Passage"]) -> "Passage":
+        """Several as one."""
+        segments: list[Segment] = []
+        units: list[Unit] = []
+        for number, passage in enumerate(passages):
+            units += (replace(one, segment=one.segment + len(segments)) for one in passage.units)
+            for one in passage.document.segments:
+                form = one.plural and one.plural._replace(message=f"{number} {one.plural.message}")
+                segments.append(replace(one, plural=form))
+        spellings = tuple(one for passage in passages for one in passage.spellings)
+        return cls(Document("", tuple(segments)), tuple(units), spellings, passages[0].language)
 
     @property
     def sentences(self) -> list[Sentence]:
@@ -103,6 +116,12 @@ class Passage:
         return unpaired
 
 
+def are_strings(documents: Sequence[Document]) -> bool:
+    """Whether the documents of one input are parts of a catalogue."""
+    voices = {segment.voice for document in documents for segment in document.segments}
+    return len(documents) > 1 and voices == {"interface"}
+
+
 def _concatenated(source: Spelling, parts: Sequence[_Part], language: str) -> TranslatedSegment:
     joined = ""
     links: list[tuple[Span, Span]] = []
@@ -171,10 +190,13 @@ def split_segments(
             else:
                 yield from _draft_units(index, segment, sentences, english, target)
 
-    pairs = zip(documents, spellings, strict=True)
-    return [
-        Passage(document, with_names(units(document)), own, language) for document, own in pairs
-    ]
+    cuts = [tuple(units(document)) for document in documents]
+    if are_strings(documents):  # all of them tell what is a name
+        named = iter(with_names(chain.from_iterable(cuts)))
+        cuts = [tuple(islice(named, len(own))) for own in cuts]
+    else:
+        cuts = list(map(with_names, cuts))
+    return [Passage(*parts, language) for parts in zip(documents, cuts, spellings, strict=True)]
 
 
 def _texts(documents: Sequence[Document]) -> list[str]:
