@@ -1,6 +1,6 @@
 """What decoding a document yields."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -40,6 +40,7 @@ class FindingResult:
     group: str = ""  # shared by the findings that follow from one variable
     spans: tuple[Span, ...] = ()  # of the segment's draft
     advisory: bool = False  # a matter of taste, which does not count for the exit status
+    evidence_span: Span | None = None  # the word itself, in the English of that sentence
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,12 @@ class SentenceResult:
     result: str
     reasons: tuple[Reason, ...] = ()
     features: Mapping[str, float] = field(default_factory=dict)  # weighted gains over the seed
+    id: str = ""  # under which a decisions file keeps the user's own translation
+    place: str = ""  # as a finding's
+    context: str = ""  # what else the file says of that place: a cue's time, a string's context
+    locked: bool = False
+    typed: bool = False  # the result is the user's own
+    refusal: str = ""  # why what the user typed is not used
 
 
 @dataclass(frozen=True)
@@ -93,6 +100,8 @@ class DocumentResult:
     error: str | None = None  # why the document was left as it came
     settings: Mapping[str, bool] = field(default_factory=dict)  # whether each of the user's matches
     terms: tuple[TermUse, ...] = ()  # only if they are asked for
+    # Likewise. It gives the result under other verdicts and typed sentences, each by id.
+    revise: Callable[[Mapping[str, bool], Mapping[str, str]], "DocumentResult"] | None = None
 
     @property
     def changes(self) -> list[SentenceResult]:

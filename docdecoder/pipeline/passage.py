@@ -92,6 +92,13 @@ class Passage:
                 edits += self.restored(unit, translation.replacements or whole)
         return TranslatedSegment(apply_replacements(draft.written, edits), replacements=(*edits,))
 
+    def retyped(self, unit: Unit, text: str) -> Replacement:
+        """The edit of a segment's draft that puts a text, as it is, in the place of a unit's."""
+        draft = self.spellings[unit.segment].draft
+        assert draft is not None
+        span = _moved(Span(0, len(unit.draft or "")), unit.draft_offset)
+        return Replacement(*draft.written_span(span), text)
+
     def restored(self, unit: Unit, replacements: Sequence[Replacement]) -> list[Replacement]:
         """Edits of a unit's draft, as edits of its segment's as that is written."""
         draft, offset = self.spellings[unit.segment].draft, unit.draft_offset

@@ -7,9 +7,9 @@ A verdict still applies when the words on one side have changed.
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cache, cached_property
 
 import regex
 
@@ -21,6 +21,7 @@ from docdecoder.pipeline.tasks import Task
 _NEIGHBOURS = 4  # words on each side, within the sentence or beyond it
 _NAME, _WHAT, _BEFORE, _AFTER = slice(0, 3), slice(3, 8), slice(8, 12), slice(12, 16)
 _NAMELESS = "000"  # a text that comes from no file may be any file's
+_RELEASED_DIGITS = 12  # of the ids of 117be32
 _WORD_OR_SIGN = regex.compile(r"[\p{L}\p{M}\p{N}]+['’]?|\X")
 
 
@@ -33,11 +34,18 @@ class Verdicts:
         self._task = task
         self._passage = passage
         self._name = digest(task.name, 3) if task.name else _NAMELESS
+        self._ids = cache(self._id)
+        self.take(task.decisions)
+
+    def take(self, accepts: Mapping[str, bool]) -> None:
+        """The verdicts that hold from now on, by id."""
+        self._accepts = accepts
+        self._index: _Index | None = None
 
     def attach(self, proposal: Proposal) -> None:
         """An ungrammatical edit is another finding, since nobody has been shown the edit."""
         sentence, released = proposal.word.sentence, []
-        if self._task.decisions and proposal.obstacle != UNGRAMMATICAL:
+        if self._known.has_released and proposal.obstacle != UNGRAMMATICAL:
             texts = (
                 self._passage.as_written(sentence, one) for one in (proposal.before, proposal.after)
             )
@@ -54,16 +62,34 @@ class Verdicts:
 
         `released` is what 117be32 hashed for its id, since its decisions files hold nothing else.
         """
-        ids = [self._id(word, kind) for word in words]
+        ids = [self._ids(word, kind) for word in words]
         near = (one for id in ids for side in (_BEFORE, _AFTER) for one in self._near(id, side))
-        for id in (*ids, *near, *(digest(one, 12) for one in released)):
-            if id in self._task.decisions:
-                return id, self._task.decisions[id]
+        for id in (*ids, *near, *(digest(one, _RELEASED_DIGITS) for one in released)):
+            if id in self._accepts:
+                return id, self._accepts[id]
         return ids[0], None
 
     def sentence_name(self, index: int) -> tuple[str, int]:
         """Its text, and which of the sentences with that text it is."""
         return self._sentence_names[index]
+
+    @cached_property
+    def sentence_ids(self) -> list[str]:
+        """Under these the user's own translations are kept."""
+        document = self._task.document.id
+        return [self._name + digest((document, *one), 12) for one in self._sentence_names]
+
+    def typed_ids(self, given: Iterable[str]) -> dict[int, str]:
+        """Those of some ids that are this document's sentences', by the sentence's index."""
+        own = ((self._sentence_at.get(id[_NAME.stop :]), id) for id in filter(self._is_own, given))
+        return {index: id for index, id in own if index is not None}
+
+    @cached_property
+    def _sentence_at(self) -> dict[str, int]:
+        return {id[_NAME.stop :]: index for index, id in enumerate(self.sentence_ids)}
+
+    def _is_own(self, id: str) -> bool:
+        return id[_NAME] in (self._name, _NAMELESS) or self._name == _NAMELESS
 
     def _id(self, place: WordRef, kind: str) -> str:
         form, before, after = self._contexts.get(place, ("", place, place))
@@ -71,18 +97,14 @@ class Verdicts:
         return self._name + what + digest(before, 4) + digest(after, 4)
 
     def _near(self, id: str, side: slice) -> list[str]:
-        return [
-            one
-            for one in self._by_what[id[_WHAT]]
-            if one[side] == id[side] and len({one[_NAME], self._name} - {_NAMELESS}) < 2
-        ]
+        alike = self._known.by_what.get(id[_WHAT], ())
+        return [one for one in alike if one[side] == id[side] and self._is_own(one)]
 
-    @cached_property
-    def _by_what(self) -> dict[str, list[str]]:
-        ids = defaultdict(list)
-        for id in self._task.decisions:
-            ids[id[_WHAT]].append(id)
-        return ids
+    @property
+    def _known(self) -> "_Index":
+        """Most strings of a catalogue have no finding, and never need it."""
+        self._index = self._index or _Index(self._accepts)
+        return self._index
 
     @cached_property
     def _contexts(self) -> dict[WordRef, tuple[str, object, object]]:
@@ -110,6 +132,14 @@ class Verdicts:
             seen[text] += 1
             names.append((text, seen[text]))
         return names
+
+
+class _Index:
+    def __init__(self, ids: Collection[str]) -> None:
+        self.has_released = any(len(id) == _RELEASED_DIGITS for id in ids)
+        self.by_what: dict[str, list[str]] = defaultdict(list)
+        for id in ids:
+            self.by_what[id[_WHAT]].append(id)
 
 
 def _changed_words(before: str, after: str) -> tuple[str, str]:
