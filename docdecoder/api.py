@@ -10,6 +10,7 @@ from typing import Literal
 from docdecoder.core.document import GivenGender, PersonGender, glossary_entries
 from docdecoder.core.errors import UsageError
 from docdecoder.core.formality import Formality
+from docdecoder.core.project import Project
 from docdecoder.formats.base import FormatOptions, SourceFile
 from docdecoder.formats.side.decisions import load_decisions
 from docdecoder.formats.sources import open_source
@@ -18,10 +19,12 @@ from docdecoder.pipeline.jobs.inputs import Input, SideFiles
 from docdecoder.pipeline.jobs.processing import process
 from docdecoder.pipeline.jobs.request import Request, Response
 from docdecoder.pipeline.options import DecoderOptions
+from docdecoder.pipeline.project.reading import read_project
 from docdecoder.pipeline.service import Service
 
 _log = logging.getLogger(__name__)
 
+_GivenProject = str | PathLike[str] | None
 _GivenGlossary = str | PathLike[str] | Mapping[str, str] | None
 _GivenFormality = str | Sequence[str]
 _GivenDecisions = str | PathLike[str] | Mapping[str, str | bool | None] | None
@@ -94,9 +97,12 @@ class Translator:
         engine: str | None = None,
         engine_url: str | None = None,
         engine_model: str | None = None,
+        engine_concurrency: int | None = None,
+        engine_timeout: float | None = None,
         device: str = "cpu",
         analyzer: str = "spacy",
         resolver: str | None = None,
+        project: _GivenProject = None,
         glossary: _GivenGlossary = None,
         lm: str | PathLike[str] | None = None,
         profile: str | PathLike[str] | Sequence[str | PathLike[str]] = "default",
@@ -115,10 +121,12 @@ class Translator:
         del flags["self"], flags["glossary"], flags["weights"]
         flags["profile"] = profile if isinstance(profile, str | PathLike) else tuple(profile)
         flags["formality"] = Formality.parse(formality)
+        flags["project"] = read_project(project) if project else Project()
+        flags["to"] = to or flags["project"].language
         self._service = Service()
         self._options = DecoderOptions(**flags, weights=dict(weights or {}))
         self._language = self._service.setup(self._options).language
-        self._options = self._with_glossary(glossary)
+        self._options = self._with_files(None, glossary)
 
     def translate(
         self,
@@ -128,6 +136,7 @@ class Translator:
         draft: str | bytes | None = None,
         genders: Mapping[str, PersonGender] | None = None,
         decisions: _GivenDecisions = None,
+        project: _GivenProject = None,
         glossary: _GivenGlossary = None,
         weights: Mapping[str, float] | None = None,
         confidence: float | None = None,
@@ -141,11 +150,11 @@ class Translator:
         """Translate a file's content, or mend a `draft` translation of it.
 
         `decisions` is a decisions file, or "accept" or "reject" by a finding's id. Verdicts belong
-        to the file with this `name`. For this call, `glossary`, `confidence`, `formality` and
-        `quotes` replace the translator's, and `weights` override its weights. Another thread may
-        set `cancel`, which raises `CancelledError` here.
+        to the file with this `name`. For this call, `project`, `glossary`, `confidence`,
+        `formality` and `quotes` replace the translator's, and `weights` override its weights.
+        Another thread may set `cancel`, which raises `CancelledError` here.
         """
-        options = self._with_glossary(glossary).overridden(
+        options = self._with_files(project, glossary).overridden(
             weights=weights, confidence=confidence, formality=formality, quotes=quotes
         )
         layout = FormatOptions(True, line_length, track_changes)
@@ -173,6 +182,7 @@ class Translator:
         draft: str | bytes | None = None,
         genders: Mapping[str, PersonGender] | None = None,
         decisions: _GivenDecisions = None,
+        project: _GivenProject = None,
         glossary: _GivenGlossary = None,
         weights: Mapping[str, float] | None = None,
         confidence: float | None = None,
@@ -186,7 +196,7 @@ class Translator:
 
         XLIFF with targets needs no `draft`. No NMT model runs unless `model` named one.
         """
-        options = self._with_glossary(glossary).overridden(
+        options = self._with_files(project, glossary).overridden(
             weights=weights,
             confidence=confidence,
             formality=formality,
@@ -216,12 +226,13 @@ class Translator:
             _log.warning("%s", warning)
         return response
 
-    def _with_glossary(self, glossary: _GivenGlossary) -> DecoderOptions:
-        """It is read now, as its file may change before the next call."""
-        if glossary is None:
-            return self._options
+    def _with_files(self, project: _GivenProject, glossary: _GivenGlossary) -> DecoderOptions:
+        """They are read now, as they may change before the next call."""
         given = glossary_entries(glossary) if isinstance(glossary, Mapping) else glossary
-        return self._options.overridden(glossary=load_glossary(given or (), self._language))
+        return self._options.overridden(
+            project=read_project(project) if project else None,
+            glossary=None if given is None else load_glossary(given or (), self._language),
+        )
 
 
 def _open(

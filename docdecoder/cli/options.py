@@ -3,6 +3,7 @@
 import functools
 import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ import typer
 
 from docdecoder.core.errors import UsageError
 from docdecoder.core.formality import Formality
+from docdecoder.core.project import Project
 from docdecoder.languages.quotations import QUOTE_STYLES
 from docdecoder.languages.registry import LANGUAGES
 from docdecoder.pipeline.options import DecoderOptions
@@ -28,7 +30,7 @@ Format = Annotated[
     flag(
         TEXT,
         "NAME",
-        "text, lines, jsonl, docx, srt, vtt, ass, markdown, html, xliff, po, nist, sgml or wmt."
+        "text, lines, jsonl, docx, epub, srt, vtt, ass, markdown, html, xliff, po, nist, sgml or wmt."
         " By default the extension decides.",
         "--format",
     ),
@@ -37,7 +39,12 @@ Nbest = Annotated[
     Path | None, flag(SEED, "FILE", "A Moses, Marian, fairseq or three-column n-best list.")
 ]
 Draft = Annotated[
-    Path | None, flag(SEED, "FILE", "An existing translation, in the input's format.")
+    Path | None,
+    flag(
+        SEED,
+        "FILE|DIR",
+        "An existing translation in the input's format, or a folder of them, paired by name.",
+    ),
 ]
 Gender = Annotated[
     list[str] | None,
@@ -85,6 +92,12 @@ def _decoder_options(
     engine_model: Annotated[
         str | None, flag(SEED, "NAME", "Its model, unless it has only one.")
     ] = None,
+    engine_concurrency: Annotated[
+        int | None, flag(SEED, "N", "The most requests that it gets at once. The default is 4.")
+    ] = None,
+    engine_timeout: Annotated[
+        float | None, flag(SEED, "SECONDS", "The first wait for a reply. The default is 120.")
+    ] = None,
     device: Annotated[
         str, flag(SEED, "cpu|cuda", "Where the NMT model runs. The default is cpu.")
     ] = "cpu",
@@ -105,6 +118,10 @@ def _decoder_options(
     segmentation: Annotated[
         bool, flag(TEXT, None, "Write Moses's |i-j| after each phrase.", "--segmentation")
     ] = False,
+    project: Annotated[
+        Path | None,
+        flag(STEER, "FILE", "The people, address and terms of a whole work. Flags override it."),
+    ] = None,
     glossary: Annotated[Path | None, flag(STEER, "FILE", "Terms to obey: CSV, TSV or TBX.")] = None,
     formality: Annotated[
         list[str] | None,
@@ -174,7 +191,15 @@ def _decoder_options(
     del flags["weight"], flags["no_cache"]
     flags["profile"] = tuple(profile or ["default"])
     flags["formality"] = Formality.parse(formality or ())
+    flags["project"] = _read_project(project)
+    flags["to"] = to or flags["project"].language
     return DecoderOptions(**flags, weights=dict(map(_weight, weight or ())), cache=not no_cache)
+
+
+def _read_project(path: Path | None) -> Project:
+    from docdecoder.pipeline.project.reading import read_project
+
+    return read_project(path) if path else Project()
 
 
 def _weight(setting: str) -> tuple[str, float]:
@@ -195,7 +220,14 @@ def with_options_for_each_language(command: Callable[..., None]) -> Callable[...
 
     def each(to: str | None, **flags: Any) -> list[DecoderOptions]:
         languages = to.split(",") if to else [None] if flags["system"] else list(LANGUAGES)
-        return [_decoder_options(to=one and one.strip(), **flags) for one in languages]
+        options = [_decoder_options(to=one and one.strip(), **flags) for one in languages]
+        if not any(one.project.language == one.to for one in options):
+            return options
+        # A project serves its own language alone.
+        return [
+            one if one.project.language == one.to else replace(one, project=Project())
+            for one in options
+        ]
 
     return _with_flags(command, each)
 

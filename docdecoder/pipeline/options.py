@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -13,6 +13,7 @@ from docdecoder.core.document import GlossaryEntry
 from docdecoder.core.errors import UsageError, check_number, describe_unknown
 from docdecoder.core.files import FilePath
 from docdecoder.core.formality import Formality
+from docdecoder.core.project import Project
 from docdecoder.core.threads import usable_threads
 from docdecoder.languages.quotations import QUOTE_STYLES
 from docdecoder.languages.registry import LANGUAGES
@@ -37,6 +38,8 @@ class DecoderOptions:
     engine: str | None = None  # a remote one
     engine_url: str | None = None
     engine_model: str | None = None
+    engine_concurrency: int | None = None
+    engine_timeout: float | None = None  # seconds
     has_hypotheses: bool = False  # the tasks bring them, so no model runs unless one is named
     device: str = "cpu"
     analyzer: str = "spacy"
@@ -44,6 +47,7 @@ class DecoderOptions:
     tokenized: bool = False
     segmentation: bool = False
     nbest_size: int = 0  # of the lists that a system writes
+    project: Project = field(default_factory=Project)  # `glossary` and the like override it
     glossary: str | PathLike[str] | tuple[GlossaryEntry, ...] | None = None
     formality: Formality = field(default_factory=Formality)
     neutral_style: str | None = None  # None is the language's usual one
@@ -84,14 +88,23 @@ class DecoderOptions:
                 check_number(f"--{name}", value, least, _LARGEST_COUNT, whole=True)
 
     def _check_engine(self) -> None:
-        if self.engine is None and (self.engine_url or self.engine_model):
-            raise UsageError("--engine-url and --engine-model need --engine openai or deepl")
+        settings = self.engine_url, self.engine_model, self.engine_concurrency, self.engine_timeout
+        if self.engine is None and any(settings):
+            raise UsageError("the flags that begin with --engine- need --engine openai or deepl")
+        if self.engine_concurrency is not None:
+            check_number("--engine-concurrency", self.engine_concurrency, 1, 64, whole=True)
+        if self.engine_timeout is not None:
+            check_number("--engine-timeout", self.engine_timeout, 0.01, 86_400)
         if self.engine is not None and (self.model is not None or self.system is not None):
             raise UsageError("give --engine without --model or --system")
         if self.engine_url and not _PLAIN_URL.fullmatch(self.engine_url):
             raise UsageError(
                 "--engine-url must look like http://localhost:8080/v1, with no password or query"
             )
+
+    def without_engine(self) -> Self:
+        unset: dict[str, Any] = {f.name: None for f in fields(self) if f.name.startswith("engine")}
+        return replace(self, **unset)
 
     def overridden(
         self,
@@ -110,7 +123,8 @@ class DecoderOptions:
         """The user's files that these options name."""
         from docdecoder.pipeline.profiles import load_profile
 
-        named = (self.system, self.glossary, self.lm, *load_profile(self.profile).files)
+        named = (self.system, self.glossary, self.lm, self.project.path)
+        named += load_profile(self.profile).files
         return [
             Path(one) for one in named if isinstance(one, str | PathLike) and Path(one).is_file()
         ]

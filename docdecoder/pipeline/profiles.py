@@ -2,20 +2,19 @@
 
 import math
 import os
-import re
-import tomllib
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, Self
 
-import tomli_w
+import tomlkit
 
-from docdecoder.core.errors import InputError, UsageError, describe_unknown
-from docdecoder.core.files import FilePath, atomic_output, read_text
+from docdecoder.core.errors import UsageError, describe_unknown
+from docdecoder.core.files import FilePath, atomic_output
 from docdecoder.core.locations import shipped
 from docdecoder.features.method import Method
 from docdecoder.features.registry import feature_names
+from docdecoder.formats.side.toml import TomlFile
 
 PROFILE_VERSION = 1
 DEFAULT_PROFILE = "default"
@@ -100,7 +99,7 @@ def _read_base(source: "_ProfileFile", chain: tuple[Path, ...]) -> Profile:
         raise source.error("extends", "'extends' must name one profile or file")
     if not name:
         return Profile("")
-    path = known.get(name, source.path.parent / name)
+    path = known.get(name, source.folder / name)
     if not os.path.isfile(path):  # noqa: PTH113, since Path raises for an impossible name
         cause = (
             f"there is no file {path}" if path.suffix else describe_unknown("profile", name, known)
@@ -125,40 +124,14 @@ def save_profile(path: FilePath, profile: Profile, comment: str = "") -> None:
     }
     header = "".join(f"# {line}\n" for line in comment.splitlines())
     with atomic_output(path) as out:
-        out.write((header + tomli_w.dumps(table)).encode())
+        out.write((header + tomlkit.dumps(table)).encode())
 
 
-class _ProfileFile:
-    """A parsed profile that can point at the line of a bad key."""
-
+class _ProfileFile(TomlFile):
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self.text = read_text(path)
-        try:
-            self.table = tomllib.loads(self.text)
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
-            line = re.search(r"at line (\d+)", str(error))
-            raise InputError(path, int(line[1]) if line else None, f"not TOML: {error}") from None
-        version = self.table.get("version", PROFILE_VERSION)
-        if version != PROFILE_VERSION:
-            cause = (
-                f"profile version {version!r} is not {PROFILE_VERSION}, which this release reads"
-            )
-            raise self.error("version", cause)
-        for key in self.table:
-            if key not in _KEYS:
-                raise self.error(key, describe_unknown("key", key, _KEYS))
-
-    def error(self, key: str, cause: str) -> InputError:
-        found = re.search(rf"^[ \t\[\"']*{re.escape(key)}\b", self.text, re.MULTILINE)
-        line = self.text.count("\n", 0, found.start()) + 1 if found else None
-        return InputError(self.path, line, cause)
-
-    def section(self, name: str) -> dict[str, Any]:
-        section = self.table.get(name, {})
-        if not isinstance(section, dict):
-            raise self.error(name, f"'{name}' must be a table, written [{name}]")
-        return section
+        super().__init__(path)
+        self.folder = path.parent
+        self.check_version("profile", PROFILE_VERSION, _KEYS)
 
     def weights(self) -> dict[str, float]:
         weights = self.section("weights")
@@ -184,7 +157,7 @@ class _ProfileFile:
                 raise self.error(key, f"'{key}' must be of type {expected.__name__}")
         for key in ("pronoun_network", "forms"):
             if settings.get(key):
-                settings[key] = str((self.path.parent / settings[key]).resolve())
+                settings[key] = str((self.folder / settings[key]).resolve())
         method = replace(base, **settings)
         if method.beam < 1:
             raise self.error("beam", "'beam' must be at least 1")

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import asdict, replace
 from functools import cached_property, partial
+from hashlib import sha256
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
@@ -14,6 +15,7 @@ from docdecoder.analysis.syntax import Analyzer
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.errors import InputError, UsageError, describe_unknown
 from docdecoder.core.locations import shipped
+from docdecoder.core.project import Project
 from docdecoder.features.registry import (
     REINFLECTING_FEATURES,
     SENTENCE_FEATURES,
@@ -68,9 +70,10 @@ class Setup:
         neutral_style(self.language, options.neutral_style)  # refused now, if it is unknown
         # In units of the seed's score. No override of a weight moves it.
         self.nat = self.profile.scale or seeder.nat(self.profile.tuned_weights)
+        self.project = _with_flags(options, self.language)
+        self.glossary = self.project.glossary
         self.weights = self._weights()
         self.features = [load_feature(n) for n in document_feature_names() if n in self.weights]
-        self.glossary = load_glossary(options.glossary or (), self.language)
         self.works_on_tokens = options.tokenized and seeder.takes_tokens
         self.word_models = self._word_models()
         self.calibration = load_calibration()
@@ -165,6 +168,9 @@ class Setup:
             "scale": self.nat,
             "edits_only": self.edits_only,
             "confidence": options.confidence,
+            "project": sha256(
+                repr(replace(self.project, questions=(), path="")).encode()
+            ).hexdigest(),
             "formality": asdict(options.formality),
             "quotes": options.quotes,
             "neutral_style": options.neutral_style,
@@ -181,9 +187,10 @@ class Setup:
             if name not in known:
                 raise UsageError(describe_unknown("feature", name, known))
         weights = {n: w for n, w in self.profile.weights.items() if w or n in own or n == "seed"}
-        for name, path in (("lm", self.options.lm), ("glossary", self.options.glossary)):
-            if path is None:
-                weights.pop(name, None)
+        if self.options.lm is None:
+            weights.pop("lm", None)
+        if self.options.glossary is None and not self.project.terms:
+            weights.pop("glossary", None)
         for name in self.seeder.unused_features:
             weights.pop(name, None)
         usual = load_profile(DEFAULT_PROFILE).weights
@@ -210,6 +217,16 @@ class Setup:
         if self.seeder.has_phrases and not self.features:
             return UnparsedAnalyzer(language_of(language).parsing)
         return CachedAnalyzer(language_of(language).parsing, self.options.analyzer, self.cache)
+
+
+def _with_flags(options: DecoderOptions, language: str) -> Project:
+    """The one record of what is known. Each document adds the genders that were given for it."""
+    project = options.project
+    if project.language not in (None, language):
+        cause = f"is a project for '{project.language}', and this translation is into '{language}'"
+        raise InputError(project.path or "the project", None, cause)
+    project = project.with_glossary(load_glossary(options.glossary or (), language))
+    return project.with_formality(options.formality).with_quotes(options.quotes)
 
 
 def _search_settings(options: DecoderOptions, profile: Profile) -> SearchSettings:

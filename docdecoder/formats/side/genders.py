@@ -29,6 +29,10 @@ EVERY_DOCUMENT = ""  # the id in a table that has no column for it
 _Columns = tuple[int | None, int | None, int, int]  # of the document, segment, name and gender
 
 
+def gender_named(word: str) -> PersonGender | None:
+    return _GENDERS.get(heading_key(word))
+
+
 def read_genders(path: FilePath) -> dict[str, list[GivenGender]]:
     """Read the genders given for each document id. The file counts segments from 1."""
     rows = read_table(path)
@@ -76,7 +80,7 @@ def _read_row(row: Row, columns: _Columns) -> tuple[str, GivenGender]:
     for heading, cell in (("document", document), ("name", name), ("gender", gender)):
         if not cell and (heading != "document" or columns[0] is not None):
             raise ValueError(f"the {heading} is missing")
-    if heading_key(gender) not in _GENDERS:
+    if not (known := gender_named(gender)):
         raise ValueError(describe_unknown("gender", gender[:40], set(_GENDERS.values())))
     if numbered := _WHOLE_NUMBER.fullmatch(document):
         document = numbered[1]
@@ -86,4 +90,4 @@ def _read_row(row: Row, columns: _Columns) -> tuple[str, GivenGender]:
         if not number or int(number[1]) < 1:
             raise ValueError(f"the segment '{segment[:40]}' is not a whole number from 1")
         index = int(number[1]) - 1
-    return document, GivenGender(name, _GENDERS[heading_key(gender)], index)
+    return document, GivenGender(name, known, index)

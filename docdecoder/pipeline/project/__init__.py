@@ -1,0 +1,1 @@
+"""Project files: reading and writing them, and the survey that fills them in."""
