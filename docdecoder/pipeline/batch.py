@@ -4,6 +4,7 @@ import logging
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cached_property, partial
 
 from docdecoder.core.progress import Progress, Stopwatch, ignore
@@ -50,7 +51,7 @@ class BatchJob:
     def begin(self, background: Executor) -> None:
         """Set the seeder to work, and meanwhile do all that needs only the English."""
         documents = self.documents
-        self._await_seeds = background.submit(self._seed).result
+        self._await_seeds = background.submit(copy_context().run, self._seed).result
         with self._stopwatch.step("analyse"):
             has_factors = [any(document.factors.values()) for document in documents]
         if any(has_factors):
