@@ -43,7 +43,7 @@ Draft = Annotated[
     flag(
         SEED,
         "FILE|DIR",
-        "An existing translation in the input's format, or a folder of them, paired by name.",
+        "An existing translation in the input's format, or a folder, paired by name.",
     ),
 ]
 Gender = Annotated[
