@@ -35,6 +35,7 @@ class DocumentState:
         self.annealer = Annealer(
             setup.options, setup.search, task.document, setup.profile.method.greedy
         )
+        self.features = setup.features  # whose wishes are asked for
         self.seeds = Seeds(())
         self.pools: list[SentencePool] = []
         self.made: list[Proposal] = []
@@ -92,9 +93,7 @@ class DocumentState:
         current = [pool.current for pool in self.pools]
         if current != self._wishes[0]:
             translations = PoolTranslations(self.pools)
-            asked = (
-                (one.name, one.wishes(self.context, translations)) for one in self.setup.features
-            )
+            asked = ((one.name, one.wishes(self.context, translations)) for one in self.features)
             self._wishes = current, [(name, wish) for name, own in asked for wish in own]
         return self._wishes[1]
 

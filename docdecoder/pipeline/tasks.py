@@ -86,7 +86,8 @@ def batches(tasks: Iterable[Task]) -> Iterator[list[Task]]:
     segments = 0
     for task in tasks:
         batch.append(task)
-        segments += len(task.document.segments)
+        # A catalogue's drafted strings stay together, to be compared with each other.
+        segments += sum(one.voice != "interface" or not one.draft for one in task.document.segments)
         if segments >= BATCH_SEGMENTS:
             yield batch
             batch, segments = [], 0
