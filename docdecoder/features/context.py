@@ -107,6 +107,9 @@ class Translations(Protocol):
     def current(self, word: WordRef) -> Reading | None:
         """In the best document found."""
 
+    def is_typed(self, word: WordRef) -> bool:
+        """Whether the user has typed its translation, in the place of the seed's."""
+
     def text(self, index: int) -> str:
         """A sentence of the best document found, which takes no parse."""
 

@@ -1,8 +1,9 @@
 """All that is known of one document between the steps."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from itertools import pairwise
+from typing import Any, TypeVar
 
 from docdecoder.analysis.coref.resolvers import RESOLVERS, Discourse
 from docdecoder.analysis.speech.turns import Line
@@ -12,7 +13,7 @@ from docdecoder.features.context import FeatureContext, Wish
 from docdecoder.features.factors import Factor, words_of
 from docdecoder.features.trust import count_right_words
 from docdecoder.languages.forms import Reading
-from docdecoder.pipeline.anneal.annealer import Annealer
+from docdecoder.pipeline.anneal.annealer import ROUNDS, Annealer
 from docdecoder.pipeline.anneal.scoring import Scorer
 from docdecoder.pipeline.passage import Passage
 from docdecoder.pipeline.propose.candidates import Candidate
@@ -20,9 +21,12 @@ from docdecoder.pipeline.propose.pool import PoolTranslations, SentencePool
 from docdecoder.pipeline.propose.proposals import Proposal
 from docdecoder.pipeline.setup import Setup
 from docdecoder.pipeline.tasks import Task
+from docdecoder.pipeline.typed import Typed
 from docdecoder.pipeline.verdicts import Verdicts
 from docdecoder.seeds.base import Seeds
 from docdecoder.seeds.rescoring import fit_together
+
+_Value = TypeVar("_Value")
 
 _READ_AHEAD = 64  # sentences
 
@@ -41,7 +45,9 @@ class DocumentState:
         self.made: list[Proposal] = []
         self.unmade: list[Proposal] = []  # all that the last round left, however unlikely
         self.verdicts = Verdicts(task, passage)
-        self._wishes: tuple[list[Candidate], list[tuple[str, Wish]]] = [], []
+        self.typed = Typed(task.typed, passage, self.verdicts)
+        self._known: dict[Hashable, Any] = {}
+        self._wishes = lru_cache(2 * ROUNDS)(self._find_wishes)  # the search may be run again
         lines = [Line(at, one.speaker, one.voice) for at, one in enumerate(task.document.segments)]
         lines = [lines[unit.segment] for unit in passage.units]
         means = setup.cache, setup.options.thread_count
@@ -90,12 +96,19 @@ class DocumentState:
 
     def wishes(self) -> list[tuple[str, Wish]]:
         """What each feature asks of the current translation."""
-        current = [pool.current for pool in self.pools]
-        if current != self._wishes[0]:
-            translations = PoolTranslations(self.pools)
-            asked = ((one.name, one.wishes(self.context, translations)) for one in self.features)
-            self._wishes = current, [(name, wish) for name, own in asked for wish in own]
-        return self._wishes[1]
+        return self._wishes(tuple(pool.current for pool in self.pools))
+
+    def _find_wishes(self, _: tuple[Candidate, ...]) -> list[tuple[str, Wish]]:
+        translations = PoolTranslations(self.pools)
+        asked = ((one.name, one.wishes(self.context, translations)) for one in self.features)
+        return [(name, wish) for name, own in asked for wish in own]
+
+    def once(self, key: Hashable, find: Callable[[], _Value]) -> _Value:
+        """What need not be found again when the user's decisions change other sentences."""
+        if key not in self._known:
+            self._known[key] = find()
+        value: _Value = self._known[key]
+        return value
 
     def file_takes(self, sentence: int, candidate: Candidate) -> bool:
         """Whether a translation can be spliced into the draft's file."""

@@ -21,6 +21,7 @@ class Task:
     annotations: Annotations | None = None  # another tool's parse or coreference
     aligned: bool = False  # the result needs word links, for inline markup
     decisions: Mapping[str, bool] = field(default_factory=dict)  # by finding's id; True accepts
+    typed: Mapping[str, str] = field(default_factory=dict)  # the user's sentences, by their id
     name: str = ""  # of the file that the document is in, without its folder
 
 

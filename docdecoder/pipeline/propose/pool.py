@@ -1,6 +1,7 @@
 """One sentence's translations: the seed, its rivals, and the text as it is edited."""
 
 from collections.abc import Hashable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -43,7 +44,17 @@ class SentencePool:
         self.settled: set[tuple[int, str]] = set()  # the source words and kinds of those edits
         self.history: set[str] = set()  # the texts that they have replaced
         self.watched: set[int] = set()  # source words that factors look at
+        self.is_typed = False  # `current` is the user's own, and final
         self._is_open = False
+        # The search may be run again, and then finds the candidates that it has read already.
+        self._edited, self._typed = cache(Candidate.edited), cache(self._as_typed)
+        self._rule_edits: dict[Hashable, tuple[Edit, bool]] = {}
+
+    def restart(self, typed: str | None) -> None:
+        """Undo the edits, and go on from the user's own translation if there is one."""
+        self.is_typed = typed is not None
+        self.current = self.wording if typed is None else self._typed(typed)
+        self.settled, self.history = set(), set()
 
     def adopt(self, hypothesis: Hypothesis) -> None:
         """Go on from a translation that an earlier search found better than the seed."""
@@ -72,6 +83,14 @@ class SentencePool:
 
     def edit_for(self, repair: Repair) -> tuple[Edit, bool]:
         """An edit of the current translation, and whether it is borrowed from a hypothesis."""
+        if repair.ready or repair.probability is not None:
+            return self._edit_for(repair)
+        key = self.current, repair.word, repair.kind, repair.decision, repair.reason
+        if key not in self._rule_edits:
+            self._rule_edits[key] = self._edit_for(repair)
+        return self._rule_edits[key]
+
+    def _edit_for(self, repair: Repair) -> tuple[Edit, bool]:
         word = repair.word.word
         edit = merge_edits(repair.ready) or edit_by_rule(repair, self.current)
         if edit or repair.is_met is None:
@@ -84,7 +103,7 @@ class SentencePool:
 
     def make(self, edit: Edit) -> None:
         self.history.add(self.current.text)
-        self.current = self.current.edited(edit)
+        self.current = self._edited(self.current, edit)
 
     def allows(self, text: str) -> bool:
         """No edit may undo another, or lose what the seed has kept."""
@@ -94,6 +113,9 @@ class SentencePool:
     def _candidate(self, own: Hypothesis) -> Candidate:
         source = self.unit.source.sentence
         return Candidate(source, self._language, own.text, own.score, own.scored, own.links)
+
+    def _as_typed(self, text: str) -> Candidate:
+        return self._candidate(Hypothesis(text, self.seed.score))
 
     def _traits(self, candidate: Candidate) -> Hashable:
         readings = (candidate.reading(word) for word in sorted(self.watched))
@@ -108,6 +130,13 @@ class PoolTranslations:
 
     def current(self, word: WordRef) -> Reading | None:
         return self._pools[word.sentence].current.reading(word.word)
+
+    def is_typed(self, word: WordRef) -> bool:
+        pool = self._pools[word.sentence]
+        if not pool.is_typed or (own := pool.current.reading(word.word)) is None:
+            return False
+        was = pool.seed.reading(word.word)
+        return was is None or (was.form, was.gender) != (own.form, own.gender)
 
     def text(self, index: int) -> str:
         return self._pools[index].current.text

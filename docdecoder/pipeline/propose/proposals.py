@@ -92,7 +92,7 @@ def propose(
     found: dict[tuple[WordRef, str, Hashable], Proposal] = {}
     for feature, repair in repairs:
         pool = pools[repair.word.sentence]
-        if pool.unit.locked or (repair.word.word, repair.kind) in pool.settled:
+        if pool.unit.locked or pool.is_typed or (repair.word.word, repair.kind) in pool.settled:
             continue
         edit, is_borrowed = pool.edit_for(repair)
         if edit and not pool.allows(apply_edit(pool.current.text, edit)):
