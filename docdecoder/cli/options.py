@@ -30,8 +30,8 @@ Format = Annotated[
     flag(
         TEXT,
         "NAME",
-        "text, lines, jsonl, docx, epub, srt, vtt, ass, markdown, html, xliff, po, nist, sgml or wmt."
-        " By default the extension decides.",
+        "text, lines, jsonl, docx, epub, srt, vtt, ass, markdown, html, xliff, po, nist, sgml"
+        " or wmt. By default the extension decides.",
         "--format",
     ),
 ]
