@@ -17,6 +17,8 @@ from docdecoder.formats.editing.edits import EditBatch, apply_edits, stream_edit
 from docdecoder.formats.editing.layout import split_lines
 from docdecoder.formats.origin import Origin
 
+BINARY_FORMATS = ("docx", "epub")
+
 _SHORTEST_LINE = 10
 
 Translations = Iterable[Sequence[TranslatedSegment]]  # one sequence per document
@@ -48,7 +50,6 @@ class SourceFile(ABC):
     """A file to translate. Its documents have at least one segment and can be read repeatedly."""
 
     format: ClassVar[str]
-    is_binary: ClassVar[bool] = False
     drafts_may_move: ClassVar[bool] = True  # not if cues or the file's own source place them
     options = FormatOptions()
     needs_links = False  # whether `write` has markup or cues to place by TranslatedSegment.links
@@ -59,6 +60,10 @@ class SourceFile(ABC):
         self._role = role
         self.path = source.path
         self.warnings: list[str] = []  # of what was last written
+
+    @property
+    def is_binary(self) -> bool:
+        return self.format in BINARY_FORMATS
 
     @abstractmethod
     def documents(self) -> Iterator[Document]: ...

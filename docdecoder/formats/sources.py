@@ -19,6 +19,7 @@ _FORMATS = {
     "vtt": ("subtitles.source", "WebVttFile"),
     "ass": ("subtitles.source", "SubStationFile"),
     "docx": ("docx.source", "WordFile"),
+    "epub": ("epub.source", "EpubFile"),
     "po": ("po.source", "PoFile"),
     "markdown": ("markdown.source", "MarkdownFile"),
     "html": ("html.source", "HtmlFile"),
@@ -45,6 +46,7 @@ _SUFFIXES = {
     ".vtt": "vtt",
     **dict.fromkeys([".ass", ".ssa"], "ass"),
     ".docx": "docx",
+    ".epub": "epub",
     **dict.fromkeys([".po", ".pot"], "po"),
     **dict.fromkeys([".md", ".markdown"], "markdown"),
     **dict.fromkeys([".html", ".htm", ".xhtml"], "html"),
@@ -60,7 +62,7 @@ _STRUCTURED_SUFFIXES = {
     *(".strings", ".stringsdict", ".xcstrings", ".plist", ".xaml", ".ui", ".dita", ".ditamap"),
     *(".ttml", ".dfxp", ".itt", ".sbv", ".sub", ".smi", ".stl", ".scc", ".lrc"),
     *(".rtf", ".rst", ".adoc", ".asciidoc", ".org", ".mdx", ".rmd", ".qmd", ".typ", ".bib"),
-    *(".odt", ".fodt", ".ods", ".odp", ".xlsx", ".pptx", ".docm", ".epub", ".idml", ".sdlppx"),
+    *(".odt", ".fodt", ".ods", ".odp", ".xlsx", ".pptx", ".docm", ".mobi", ".idml", ".sdlppx"),
     *(".php", ".jsx", ".tsx", ".vue", ".svelte", ".java", ".c", ".cpp", ".h", ".cs", ".go", ".rs"),
 }
 _STRUCTURED_START = re.compile(r"""[\ufeff\s]*(?:<\?xml\s|(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\{\\rtf)""")

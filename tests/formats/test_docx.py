@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from docdecoder.core.errors import InputError
+from docdecoder.formats import archive
 from docdecoder.formats.base import FormatOptions
-from docdecoder.formats.docx import package
 from docdecoder.formats.mending import DraftedSource
 from docdecoder.formats.sources import source_from_text
 from tests.formats.test_properties import scrambler
@@ -132,7 +132,7 @@ def test_faults(monkeypatch):
     ]:
         with pytest.raises(InputError, match=message):
             source_from_text(content, "docx")
-    monkeypatch.setattr(package, "MAX_UNPACKED_BYTES", 2000)
+    monkeypatch.setattr(archive, "MAX_UNPACKED_BYTES", 2000)
     with pytest.raises(InputError, match="over 2,000 bytes"):
         source_from_text(data, "docx")
 

@@ -149,3 +149,20 @@ def test_an_unquoted_address_that_ends_in_a_slash_opens_its_link():
 def test_an_ascii_page_says_when_it_has_become_utf8():
     translated = translate("<head></head>Summer", "html", says("Été"))
     assert translated == '<head><meta charset="utf-8"/></head>Été'
+
+
+@pytest.mark.parametrize(
+    ("english", "words", "french"),
+    [
+        ("<span>W</span>hen", "Quand", "<span>Q</span>uand"),
+        (
+            "<i><span>“W</span>hen”</i>",
+            "«\u00a0Quand\u00a0»",
+            "<i><span>«\u00a0Q</span>uand\u00a0»</i>",
+        ),
+        ('<span class="dropcap">I</span> go', "Je pars", '<span class="dropcap">J</span>e pars'),
+        ("<span>I</span> go", "Je pars", "<span>Je</span> pars"),
+    ],
+)
+def test_a_large_first_letter_stays_one_letter(english, words, french):
+    assert translate(f"<p>{english}</p>", "html", says(words, "0-0")) == f"<p>{french}</p>"

@@ -1,4 +1,4 @@
-"""DOCX. The parts that hold text are joined into one, so that edits need only an offset."""
+"""Word documents: their body, notes, headers and footers."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,12 +10,12 @@ from typing import BinaryIO
 from docdecoder.core.document import Location, Replacement, TranslatedSegment
 from docdecoder.core.errors import InputError
 from docdecoder.core.numbers import localize_numbers
+from docdecoder.formats.archive import JoinedParts
 from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
 from docdecoder.formats.docx.package import Package
 from docdecoder.formats.docx.paragraph import Paragraph, is_hidden
 from docdecoder.formats.docx.revisions import Revisions, TextLayout, keep_spaces, place_edits
 from docdecoder.formats.drafts import Draft, Match, choose_readings
-from docdecoder.formats.editing.edits import apply_edits
 from docdecoder.formats.editing.plaintext import PlainText
 from docdecoder.formats.editing.splicing import splice
 from docdecoder.formats.html.elements import readings, split_runs
@@ -27,7 +27,6 @@ from docdecoder.formats.origin import Origin
 _BODY = "1"
 _OTHER_STORIES = ("footnotes", "endnotes", "header", "footer")  # each is a document
 _LEFT_ALONE = {"chart": "charts", "diagramData": "diagrams", "comments": "comments"}
-_BETWEEN_PARTS = "\0"
 _ENGLISH = re.compile(r"""(<\w+:lang\b[^<>]*:val=["'])en\b[-\w]*""")
 
 
@@ -42,7 +41,6 @@ class _Block:
 
 class WordFile(SplicedFile):
     format = "docx"
-    is_binary = True
     _root: Element  # of the body
     _language: str | None = None  # that a source is translated into
 
@@ -50,21 +48,18 @@ class WordFile(SplicedFile):
         package = self._package = Package(self.path, source.data())
         self._related = sorted(package.relations(package.main.part))
         others = [one for kind in _OTHER_STORIES for one in self._related if one.kind == kind]
-        self._parts = {package.main.part: _BODY} | {one.part: one.kind for one in others}
-        return _BETWEEN_PARTS.join(map(package.text, self._parts))
+        self._story_of = {package.main.part: _BODY} | {one.part: one.kind for one in others}
+        self._parts = JoinedParts(package, list(self._story_of))
+        return self._parts.text
 
     def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
         self._stories: dict[str, list[_Block]] = {}
-        offset = 0
-        texts = self._text.split(_BETWEEN_PARTS)
-        for (part, story), text in zip(self._parts.items(), texts, strict=True):
-            root = self._package.parse(part, text)
+        for part, story in self._story_of.items():
+            root = self._parts.parse(part)
             if story == _BODY and root.tag != "document":
                 raise InputError(self.path, None, f"not a Word document: it holds a <{root.tag}>")
             self._root = root if story == _BODY else self._root
-            root.shift(offset)
             self._read_blocks(root, story)
-            offset += len(text) + len(_BETWEEN_PARTS)
         for story, blocks in self._stories.items():
             yield (
                 story,
@@ -177,14 +172,14 @@ class WordFile(SplicedFile):
         return Revisions(self._text, self._package)
 
     def _write_text(self, edits: list[Replacement], out: BinaryIO) -> None:
-        old = dict(zip(self._parts, self._text.split(_BETWEEN_PARTS), strict=True))
-        edited = apply_edits(self._text, dict.fromkeys(edits))
-        new = dict(zip(self._parts, edited.split(_BETWEEN_PARTS), strict=True))
+        changed = self._parts.changed_by(dict.fromkeys(edits))
         if self._language:  # or else Word would mark every word as misspelt
-            old |= {r.part: self._package.text(r.part) for r in self._related if r.kind == "styles"}
             code = f"{self._language}-{self._language.upper()}"
-            new = {part: _ENGLISH.sub(rf"\g<1>{code}", text) for part, text in (old | new).items()}
-        changed = {part: text for part, text in new.items() if text != old[part]}
+            styles = (one.part for one in self._related if one.kind == "styles")
+            for part in [*self._story_of, *styles]:
+                text = changed.get(part) or self._package.text(part)
+                if _ENGLISH.search(text):
+                    changed[part] = _ENGLISH.sub(rf"\g<1>{code}", text)
         if self.options.track_changes:
             prefix = self._root.prefix
             namespace = self._root.get(f"xmlns:{prefix.rstrip(':')}", "")

@@ -10,7 +10,7 @@ from docdecoder.core.document import Location, Replacement, Segment, Span, Trans
 from docdecoder.formats.base import Slot
 from docdecoder.formats.editing.layout import plain
 from docdecoder.formats.editing.plaintext import Label
-from docdecoder.formats.html.elements import NO_TRANSLATE, seal_untranslated
+from docdecoder.formats.html.elements import NO_TRANSLATE, PAGE_OR_NOTE_MARK, seal_untranslated
 from docdecoder.formats.html.tokenizer import TEMPLATE_EXPRESSION, TEMPLATE_STATEMENT
 from docdecoder.formats.markup.inline import Kind, Piece
 from docdecoder.formats.markup.xmltree import escape_attribute
@@ -20,7 +20,7 @@ _ATTRIBUTE = re.compile(r"""[\s/]*([^\s=/>]+)(?:\s*=\s*(?:"([^"]*)"|'([^']*)'|([
 _TEMPLATE = re.compile(f"{TEMPLATE_EXPRESSION}|{TEMPLATE_STATEMENT}")
 _READ = ("alt", "title", "placeholder", "label", "aria-label", "aria-description")
 _DESCRIPTION = re.compile(r"(?i)description|(?:og|twitter):(?:title|description|image:alt)")
-_ENGLISH = re.compile(r"(?i)en(?:[-_]\w+)*|")
+ENGLISH = re.compile(r"(?i)en(?:[-_]\w+)*|")
 
 
 class _Attribute(NamedTuple):
@@ -34,7 +34,7 @@ class _Attribute(NamedTuple):
 
 def attribute_slots(pieces: Sequence[Piece], label: Label) -> Iterator[Slot]:
     for tag, attributes in _start_tags(pieces):
-        for name in _read_names(tag.name, attributes):
+        for name in [] if PAGE_OR_NOTE_MARK.match(tag.raw) else _read_names(tag.name, attributes):
             attribute = attributes[name]
             text = plain(attribute.value)
             # A template's own quotation marks and comparisons would not survive being escaped.
@@ -47,7 +47,7 @@ def language_edits(pieces: Sequence[Piece], language: str) -> Iterator[Replaceme
     for tag, attributes in _start_tags(pieces):
         declared = [attributes[name] for name in ("lang", "xml:lang") if name in attributes]
         for one in declared:
-            if tag.name == "html" or _ENGLISH.fullmatch(one.value):
+            if tag.name == "html" or ENGLISH.fullmatch(one.value):
                 yield Replacement(*one.span, one.rewritten(language))
         if tag.name == "html" and not declared:
             yield _added(tag, "lang", language)

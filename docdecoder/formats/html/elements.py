@@ -33,6 +33,9 @@ NO_TRANSLATE = re.compile(
     r"""|\sclass\s*=\s*(?:["'](?:[^"']{0,2000}\s)?)?notranslate(?![\w-])""",
     re.IGNORECASE,
 )
+PAGE_OR_NOTE_MARK = re.compile(
+    r"""<[^<>]{0,2000}?\s(?:epub:type|role)\s*=\s*["'][^"']{0,200}\b(?:pagebreak|noteref)\b"""
+)
 _TRANSLATE = re.compile(r"""\stranslate\s*=\s*["']?yes\b""", re.IGNORECASE)
 _SELF_CLOSING = re.compile(r"""(?:\A<[^\s/]*|[\s"']|\s[\w-]+)/>\Z""")  # not <a href=/a/>
 _FOOTNOTE_MARK = re.compile(r"\[.{1,20}\]|[\d*†‡, ]+")
@@ -137,12 +140,12 @@ def seal_untranslated(pieces: Sequence[Piece]) -> Iterator[Piece]:
                     yield _merged(pieces[start:index], Kind.POINT, "", DIVIDER)
                 continue
         before = pieces[index - 1].text if index else ""
-        is_footnote = piece.name == "sup" and _is_footnote(
-            before, pieces[index : min(end, index + 20)]
+        is_mark = PAGE_OR_NOTE_MARK.match(piece.raw) or (
+            piece.name == "sup" and _is_footnote(before, pieces[index : min(end, index + 20)])
         )
-        if piece.kind is Kind.OPEN and (is_sealed or is_footnote):
+        if piece.kind is Kind.OPEN and (is_sealed or is_mark):
             element = pieces[index:end]
-            text = "" if is_footnote or piece.name == "svg" else _text(element)
+            text = "" if is_mark or piece.name == "svg" else _text(element)
             yield _merged(element, Kind.VERBATIM if text.strip() else Kind.POINT, text, piece.name)
             index = end
         else:

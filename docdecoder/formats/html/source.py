@@ -13,6 +13,7 @@ from docdecoder.formats.editing.plaintext import Label, PlainText
 from docdecoder.formats.editing.splicing import spliced_draft
 from docdecoder.formats.html.attributes import attribute_slots, language_edits, option_values
 from docdecoder.formats.html.elements import readings, split_blocks, split_lines
+from docdecoder.formats.html.initials import find_initial
 from docdecoder.formats.html.tokenizer import Tokenizer
 from docdecoder.formats.markup.blocks import BlockFile, MarkedBlock
 from docdecoder.formats.markup.inline import Inline, Piece, peel
@@ -52,10 +53,14 @@ class HtmlFile(BlockFile):
         super()._write_text(edits, out)
 
     def _declare(self, language: str | None) -> Iterable[Replacement]:
-        yield from declare_utf8(self._text)
-        declared = _CHARSET.search(self._text)
-        if declared and declared[1].lower() not in ("utf-8", "utf8"):
-            yield Replacement(*declared.span(1), "utf-8")
+        return [*declare_utf8(self._text), *declare_charset(self._text)]
+
+
+def declare_charset(text: str) -> Iterator[Replacement]:
+    """Correct a `meta` element that names another encoding than the one we write."""
+    declared = _CHARSET.search(text)
+    if declared and declared[1].lower() not in ("utf-8", "utf8"):
+        yield Replacement(*declared.span(1), "utf-8")
 
 
 @dataclass(frozen=True)
@@ -82,7 +87,12 @@ class _HtmlBlock:
         span = Span(run[0].span.start, run[-1].span.end)
 
         def render(translation: TranslatedSegment) -> str:
-            words = inline.render(translation, escape)
+            if initial := find_initial(run):
+                plain = Inline([piece for piece in run if piece not in initial])
+                words = plain.render(translation, escape)
+                words[0] = initial.put_back(words[0])
+            else:
+                words = inline.render(translation, escape)
             raw = self.text[span.start : span.end]
             if "&nbsp;" in raw and "\u00a0" not in raw:
                 words = [word.replace("\u00a0", "&nbsp;") for word in words]
