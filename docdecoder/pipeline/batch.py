@@ -5,20 +5,22 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
 from contextvars import copy_context
+from dataclasses import replace
 from functools import cached_property, partial
 
 from docdecoder.core.progress import Progress, Stopwatch, ignore
 from docdecoder.core.results import DocumentResult
 from docdecoder.core.threads import meanwhile
 from docdecoder.features.glossary.occurrences import with_kept_terms
-from docdecoder.pipeline.anneal.editing import EditSearch
 from docdecoder.pipeline.anneal.phrases import PhraseOptionSearch
 from docdecoder.pipeline.anneal.rewording import WordingSearch
 from docdecoder.pipeline.briefing import brief
 from docdecoder.pipeline.explain import explain
 from docdecoder.pipeline.passage import Passage, split_segments, whole_segments
+from docdecoder.pipeline.revision import Revision
 from docdecoder.pipeline.setup import Setup
 from docdecoder.pipeline.state import DocumentState
+from docdecoder.pipeline.strings import StringCatalogue
 from docdecoder.pipeline.tasks import Task
 from docdecoder.pipeline.tokenized import detokenize_task, respell, tokenize_result
 from docdecoder.seeds.base import Seeds, SeedTask
@@ -71,6 +73,7 @@ class BatchJob:
             with meanwhile(step for document in ahead for step in document.read_ahead()):
                 waiting = [one for document in documents for one in document.to_be_read()]
             self._setup.target.analyse(waiting)
+            catalogue = StringCatalogue(documents)
         self._report((self._segments - self._reported) * _READING_SHARE)
         search_share = 1 - self._reported / max(self._segments, 1)
         results = []
@@ -78,7 +81,7 @@ class BatchJob:
             results.append(self._search(document, task))
             self._report(len(task.document.segments) * search_share)
         self._report(self._segments - self._reported)
-        return results
+        return catalogue.grouped(results)
 
     def split(self) -> list["BatchJob"]:
         """A fresh job for each document."""
@@ -114,10 +117,12 @@ class BatchJob:
             with self._stopwatch.step("analyse"):
                 document.read_seeds()
             WordingSearch(document, self._stopwatch).run()
-            if setup.profile.method.reinflect and setup.features:
-                EditSearch(document, self._stopwatch).run()
+        revision = Revision(document)
+        revision.search(self._stopwatch)
         with self._stopwatch.step("explain"):
             result = explain(document)
+        if options.revisable:
+            result = replace(result, revise=revision.revise)
         if self._retokenize:
             return tokenize_result(result, given, setup.language)
         is_respelt = options.tokenized and not options.segmentation

@@ -54,6 +54,7 @@ class DecoderOptions:
     quotes: str = "auto"
     open_genders: bool = False  # findings for them
     lists_terms: bool = False
+    revisable: bool = False  # each result can be had again under other decisions
     lm: str | PathLike[str] | None = None
     profile: FilePath | tuple[FilePath, ...] = "default"
     weights: Mapping[str, float] = field(default_factory=dict, hash=False)
