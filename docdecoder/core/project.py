@@ -6,10 +6,10 @@ where. Any other entry was stated by the user, and is certain.
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self, TypeVar
 
 from docdecoder.core.document import GivenGender, GlossaryEntry, PersonGender, Segment
 from docdecoder.core.formality import Formality, Manner
@@ -65,6 +65,9 @@ class Term(NamedTuple):
 class Quotes(NamedTuple):
     style: str = "auto"  # as `--quotes` takes it
     found: str = ""
+
+
+_Entry = TypeVar("_Entry", Character, Pair, Term, Quotes)
 
 
 class Place(NamedTuple):
@@ -151,6 +154,22 @@ class Project:
         fitting = [self._pairs[s, t] for s in speakers for t in listeners if (s, t) in self._pairs]
         return min(fitting, key=lambda one: bool(one.found), default=None)
 
+    def merged(self, other: "Project") -> Self:
+        """The other's entries win, but a found one never replaces a stated one."""
+        quotes = [one for one in (self.quotes, other.quotes) if one != Quotes()] or [Quotes()]
+        questions = {one[:2]: one for one in (*self.questions, *other.questions)}
+        return replace(
+            self,
+            language=other.language or self.language,
+            people=_merged([*self.people, *other.people], lambda p: (name_key(p.name), p.segment)),
+            pairs=_merged([*self.pairs, *other.pairs], lambda one: tuple(map(name_key, one[:2]))),
+            terms=_merged([*self.terms, *other.terms], lambda one: one.source),
+            quotes=_merged(quotes, lambda _: None)[0],
+            lines=tuple({one.place: one for one in (*self.lines, *other.lines)}.values()),
+            ignored=tuple(dict.fromkeys((*self.ignored, *other.ignored))),
+            questions=tuple(questions.values()),
+        )
+
     def with_genders(self, genders: Iterable[GivenGender]) -> Self:
         """Later ones override earlier ones."""
         people = {(name_key(one.name), one.segment): one for one in self.people}
@@ -189,3 +208,11 @@ class Project:
             tuple(name_key(self.main_name(name)) for name in one[:2]): one
             for one in sorted(self.pairs, key=lambda one: not one.found)
         }
+
+
+def _merged(entries: Iterable[_Entry], key: Callable[[_Entry], Hashable]) -> tuple[_Entry, ...]:
+    kept: dict[Hashable, _Entry] = {}
+    for entry in entries:
+        if not entry.found or kept.get(key(entry), entry).found:
+            kept[key(entry)] = entry
+    return tuple(kept.values())

@@ -15,17 +15,18 @@ _SURE = 1.0  # nats by which an entry reads better one way round
 
 
 def load_glossary(
-    given: FilePath | tuple[GlossaryEntry, ...], language: str
+    given: FilePath | tuple[GlossaryEntry, ...], language: str, text: str | None = None
 ) -> tuple[GlossaryEntry, ...]:
+    """With `text`, the path only names it."""
     if isinstance(given, tuple):
         return tuple(one for one in given if not is_placeholder(one.source, one.target))
     from docdecoder.formats.side.glossary import read_glossary
 
-    entries = read_glossary(given, language)
+    entries = read_glossary(given, language, text)
     if entries and _is_reversed(entries[:_SAMPLE], language):
         message = "%s: its columns are reversed; '%s' and those below it are read as the English"
         _log.warning(message, given, entries[0].target)
-        entries = read_glossary(given, language, is_reversed=True)
+        entries = read_glossary(given, language, text, is_reversed=True)
     return tuple(entries)
 
 

@@ -34,8 +34,16 @@ def test_decisions_however_they_were_saved(data, tmp_path):
         ('{"version": 1, "documents": []}', None, "not a decisions file"),
         ('{"findings": []}', None, 'needs "version": 1'),
         ('{\n"version": 3}', 2, "version 3 needs a newer docdecoder"),
-        ('{"version": 2, "findings": [],\n"sentences": [{"id": "a"}]}', 2, 'sentence 1 needs an "id" and a "text"'),
-        ('{"version": 2, "findings": [], "sentences": [{"id": "a", "text": "Oui."},\n{"id": "a", "text": "Non."}]}', 2, "two translations"),
+        (
+            '{"version": 2, "findings": [],\n"sentences": [{"id": "a"}]}',
+            2,
+            'sentence 1 needs an "id" and a "text"',
+        ),
+        (
+            '{"version": 2, "findings": [], "sentences": [{"id": "a", "text": "Oui."},\n{"id": "a", "text": "Non."}]}',
+            2,
+            "two translations",
+        ),
         (listing('{"id": "a", "decision": accept}'), 2, "not JSON"),
         (listing('{"id": "a", "decision": null}', '{"id": "b", "decision": "acept"}'), 3, "mean"),
         (listing('{"id": "a", "decison": "accept"}'), 2, 'needs a "decision"'),

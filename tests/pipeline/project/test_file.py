@@ -83,6 +83,12 @@ def test_flags_override_the_file():
     assert [one.target for one in listed.terms] == ["Gull Island"]
 
 
+def test_merging_keeps_what_is_stated():
+    own = Project(terms=(Term("a", "1"), Term("b", "2", "seen"), Term("c", "3")))
+    other = Project("fr", terms=(Term("a", "4", "seen"), Term("b", "5", "seen"), Term("c", "6")))
+    assert [one.target for one in own.merged(other).terms] == ["1", "5", "6"]
+
+
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
