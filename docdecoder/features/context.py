@@ -13,6 +13,7 @@ from docdecoder.analysis.english.entities import Anaphor, Person
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.document import Document, GlossaryEntry
 from docdecoder.core.formality import Formality
+from docdecoder.core.project import Project
 from docdecoder.features.factors import Factor
 from docdecoder.features.method import Method
 from docdecoder.languages.base import Language
@@ -30,12 +31,11 @@ class FeatureContext:
     language: str  # of the translation
     resolver: Resolver
     method: Method
-    glossary: Sequence[GlossaryEntry]
+    project: Project  # with the flags in it
     read_seed: Callable[[WordRef], Reading | None]  # how the seed translates a word
     formality: Formality = field(default_factory=Formality)
     document: Document = field(default_factory=lambda: Document("", ()))
     units: Sequence[Unit] = ()  # for each sentence
-    quotes: str = "keep"  # the option's value
     # Those of some words whose translations show a gender, or may come to.
     gendered: Callable[[Sequence[WordRef]], Iterable[WordRef]] = list
     _known: dict[Callable[..., Any], Any] = field(default_factory=dict, init=False)
@@ -49,6 +49,15 @@ class FeatureContext:
             self._known[find] = find(self)
         value: _Value = self._known[find]
         return value
+
+    @property
+    def glossary(self) -> Sequence[GlossaryEntry]:
+        return self.project.glossary
+
+    @property
+    def quotes(self) -> str:
+        """The style that the user has stated, "keep" or "auto"."""
+        return "auto" if self.project.quotes.found else self.project.quotes.style
 
     @property
     def target(self) -> Language:

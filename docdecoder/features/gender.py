@@ -74,6 +74,8 @@ def _reason(context: FeatureContext, person: Person, mention: Mention) -> str:
     if word.upos == "NOUN" and word.lemma.lower() not in who.lower():
         who += f', here "{word.form}",'
     fact = f"{who} {_FACTS[person.gender][person.is_group]}"
+    if person.label and person.evidence is None:  # the project's
+        return f"{fact}: {person.label}"
     if evidence := person.label or (person.evidence and context.word(person.evidence).form):
         return f'{fact}: "{evidence}"'
     return f"{fact}, as you have stated"
@@ -223,6 +225,15 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
             )
 
 
+def _warnings(context: FeatureContext, _: Translations) -> Iterator[str]:
+    cast = context.resolver.cast
+    for person, word in cast.stated.contradictions(cast.pronouns):
+        yield (
+            f"sentence {word.sentence + 1}: '{person.name}' is stated to be {person.gender},"
+            f' but the English has "{context.word(word).form}"'
+        )
+
+
 def _has_gender(source: Word, gender: Gender, reading: Reading | None) -> float:
     if _is_broken(source, reading):
         return 0.5  # the paper tests one aligned word, so "die Bauer" passes by its article
@@ -244,7 +255,9 @@ def _rerank_wishes(context: FeatureContext, translations: Translations) -> Itera
             yield Wish(factor.word)
 
 
-GENDER = Feature("gender", "people take the gender that the text gives them", _factors, _wishes)
+GENDER = Feature(
+    "gender", "people take the gender that the text gives them", _factors, _wishes, _warnings
+)
 GENDER_RERANK = Feature(
     "gender-rerank",
     "Saunders, Sallis and Byrne's test: a person's noun has their grammatical gender, or not",

@@ -16,6 +16,7 @@ from docdecoder.languages.forms import Reading
 from docdecoder.pipeline.anneal.annealer import ROUNDS, Annealer
 from docdecoder.pipeline.anneal.scoring import Scorer
 from docdecoder.pipeline.passage import Passage
+from docdecoder.pipeline.project.places import document_project
 from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.pipeline.propose.pool import PoolTranslations, SentencePool
 from docdecoder.pipeline.propose.proposals import Proposal
@@ -51,7 +52,10 @@ class DocumentState:
         lines = [Line(at, one.speaker, one.voice) for at, one in enumerate(task.document.segments)]
         lines = [lines[unit.segment] for unit in passage.units]
         means = setup.cache, setup.options.thread_count
-        discourse = Discourse(passage.sentences, task.genders, lines, task.annotations, *means)
+        project = document_project(setup.project, task)
+        if setup.options.tokenized or setup.seeder.has_phrases:
+            project = project.with_quotes("keep")  # their marks must stay as in the references
+        discourse = Discourse(passage.sentences, project.people, lines, task.annotations, *means)
         resolver = RESOLVERS[setup.options.resolver_for(annotated=bool(task.annotations))](
             discourse
         )
@@ -59,13 +63,11 @@ class DocumentState:
             setup.language,
             resolver,
             setup.profile.method,
-            setup.glossary,
+            project,
             self._read_seed,
             setup.options.formality,
             passage.document,
             passage.units,
-            # Their marks must stay as their references have them.
-            "keep" if setup.options.tokenized or setup.seeder.has_phrases else setup.options.quotes,
         )
 
     def take_seeds(self, seeds: Seeds) -> None:

@@ -5,6 +5,7 @@ import re
 from docdecoder.analysis.coref.resolvers import Discourse, OwnResolver
 from docdecoder.analysis.speech.turns import Line
 from docdecoder.analysis.syntax import WordRef
+from docdecoder.core.project import Project
 
 MARK = re.compile(r"/([fmn-])")
 
@@ -14,7 +15,8 @@ def check(parse, marked, given=(), lines=None, find=None):
     segments = [parse(one) for one in MARK.sub("", marked).split("\n")]
     sentences = [sentence for own in segments for sentence in own]
     lines = lines or [Line(at) for at, own in enumerate(segments) for _ in own]
-    people = find(sentences) if find else OwnResolver(Discourse(sentences, given, lines)).people()
+    known = Project().with_genders(given).people
+    people = find(sentences) if find else OwnResolver(Discourse(sentences, known, lines)).people()
     found = {one.word: who.gender[0] for who in people for one in who.mentions if who.gender}
     wanted, rebuilt = "".join(marked.split()), ""
     for number, sentence in enumerate(sentences):

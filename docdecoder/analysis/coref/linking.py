@@ -9,7 +9,9 @@ from docdecoder.analysis.coref.pointers import Pointers
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.core.document import PersonGender
 
-_STATED = 30.0  # a factor on a referent; the user names the people that the text is about
+# The user names the people that the text is about. That settles a toss-up, by this factor, but
+# never draws a pronoun from somebody else to whom it probably belongs.
+_STATED, _TOSS_UP = 30.0, 0.65
 # A factor on the only person that the text has brought in. The network learnt from excerpts of
 # crowded texts, in which a pronoun may well stand for somebody who was named earlier.
 _ONLY_PERSON = 6.0
@@ -72,8 +74,10 @@ def link_pronouns(
         pronoun = pronouns[phrase] = Pronoun(phrase, dict(chances), dict(chances))
         if len(known := [one for one in people if one.phrases[0].ref < phrase.ref]) == 1:
             pronoun.weigh({known[0]: _ONLY_PERSON})
-        given = ((one, stated(one, phrase.ref.sentence)) for one in chances)
-        pronoun.weigh({one: _STATED * (own == phrase.gender) for one, own in given if own})
+        given = {one: own for one in chances if (own := stated(one, phrase.ref.sentence))}
+        pronoun.weigh({one: 0.0 for one, own in given.items() if own != phrase.gender})
+        if pronoun.best[1] < _TOSS_UP:
+            pronoun.weigh(dict.fromkeys(given, _STATED))
     return pronouns
 
 

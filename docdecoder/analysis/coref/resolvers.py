@@ -16,7 +16,7 @@ from docdecoder.analysis.speech.exchanges import Exchange
 from docdecoder.analysis.speech.turns import Line
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.core.cache import ResultCache
-from docdecoder.core.document import GivenGender
+from docdecoder.core.project import Character
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Discourse:
     """An English document with what is known beside its words."""
 
     sentences: Sequence[Sentence]
-    genders: Sequence[GivenGender] = ()
+    people: Sequence[Character] = ()
     lines: Sequence[Line] = ()  # by sentence
     annotations: Annotations | None = None
     cache: ResultCache = field(default_factory=ResultCache.disabled)
@@ -35,6 +35,9 @@ class Resolver(Protocol):
     """Who and what one document's mentions stand for. Nothing is resolved until it is asked for."""
 
     discourse: Discourse
+
+    @property
+    def cast(self) -> Cast: ...
 
     def people(self) -> Sequence[Person]: ...
 
@@ -63,15 +66,15 @@ class OwnResolver(Resolver):
         return Text(self.discourse.sentences)
 
     @cached_property
-    def _cast(self) -> Cast:
+    def cast(self) -> Cast:
         own = self.discourse
-        return Cast(self._text, own.genders, own.lines, self._chains, own.cache, own.threads)
+        return Cast(self._text, own.people, own.lines, self._chains, own.cache, own.threads)
 
     def people(self) -> Sequence[Person]:
-        return self._cast.people(self.anaphors)
+        return self.cast.people(self.anaphors)
 
     def exchange(self, word: WordRef) -> Exchange:
-        return self._cast.participants.exchange(word)
+        return self.cast.participants.exchange(word)
 
     def anaphors(self, among: Container[WordRef] | None = None) -> Sequence[Anaphor]:
         if self._chains is None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from docdecoder.analysis.coref.chains import Chain
 from docdecoder.analysis.coref.choices import weigh_choices
 from docdecoder.analysis.coref.identity import Referent, find_referents, shared_surnames
-from docdecoder.analysis.coref.linking import gendered_words, link_pronouns
+from docdecoder.analysis.coref.linking import Pronoun, gendered_words, link_pronouns
 from docdecoder.analysis.coref.pointers import find_pointers
 from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.english.entities import Mention, Person
@@ -24,7 +24,8 @@ from docdecoder.analysis.speech.parties import Parties
 from docdecoder.analysis.speech.turns import Line, find_turns
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.core.cache import ResultCache
-from docdecoder.core.document import GivenGender, PersonGender
+from docdecoder.core.document import PersonGender
+from docdecoder.core.project import Character
 
 _DOUBTFUL_NOUN = 0.7  # "she is a valkyrie", but also "she is a mystery"
 _ADDED_PRONOUN = 0.85  # that a pronoun which the English lacks stands for the verb's subject
@@ -42,7 +43,7 @@ class _Several(NamedTuple):
 def find_people(
     sentences: Sequence[Sentence],
     *,
-    given: Sequence[GivenGender] = (),
+    given: Sequence[Character] = (),
     lines: Sequence[Line] = (),
     anaphors: FindAnaphors = lambda _: (),
     chains: Sequence[Chain] | None = None,
@@ -62,7 +63,7 @@ class Cast:
     def __init__(
         self,
         text: Text,
-        given: Sequence[GivenGender],
+        given: Sequence[Character],
         lines: Sequence[Line],
         chains: Sequence[Chain] | None,
         cache: ResultCache,
@@ -73,18 +74,20 @@ class Cast:
         self.referents = find_referents(self.text)
         self.evidence = Evidence(dict.fromkeys(self.referents.values()))
         segments = [line.segment for line in lines]
-        self._stated = StatedGenders(given, self.text, self.referents, segments)
+        self.stated = StatedGenders(given, self.text, self.referents, segments)
+        self.pronouns: list[Pronoun] = []  # each he and she, if we resolved them
         if chains is None:
             self._resolve(lines, cache, threads)
         else:
             self.evidence.add_chains(chains, self.text, self.referents)
         for referent, clue in list(mutual_clues(text, self.referents, self.evidence)):
             self.evidence.add_clue(referent, clue)
+        self.stated.join(self.evidence)
         parties = Parties(self.text, self.referents, self.evidence)
-        self.participants = Participants(parties, lines, self._stated)
+        self.participants = Participants(parties, lines, self.stated)
 
     def _resolve(self, lines: Sequence[Line], cache: ResultCache, threads: int) -> None:
-        text, referents, stated = self.text, self.referents, self._stated.of_referent
+        text, referents, stated = self.text, self.referents, self.stated.of_referent
         pointers = find_pointers(text, referents, cache, threads)
         pronouns = link_pronouns(pointers, referents, stated)
         for turn in find_turns(text, lines) if pronouns else ():
@@ -92,7 +95,8 @@ class Cast:
                 for phrase in (p for p in map(text.phrase_at, turn.words) if p and p in pronouns):
                     pronouns[phrase].weigh({referents[turn.attribution.speaker]: _OF_THEMSELVES})
         weigh_choices(list(pronouns.values()), text, referents, stated, cache, threads)
-        self.evidence.add_pronouns(pronouns.values(), referents)
+        self.pronouns = list(pronouns.values())
+        self.evidence.add_pronouns(self.pronouns, referents)
         shown = gendered_words(pointers, text, referents, pronouns)
         self.evidence.add_gendered_words(shown, referents)
         self.evidence.add_names(pointers, referents)
@@ -116,15 +120,15 @@ class Cast:
         people = [self._person(who, gender, rows) for (who, gender), rows in found.items()]
         people += self._groups(anaphors)
         known = {mention.word for person in people for mention in person.mentions}
-        for word, stated in (one for one in self._stated.unparsed if one[0] not in known):
+        for word, stated in (one for one in self.stated.unparsed if one[0] not in known):
             people.append(Person(self.text.node(word).form, stated, (Mention(word, 1.0),)))
         return sorted(people, key=lambda person: person.mentions[0].word)
 
     def _groups(self, anaphors: FindAnaphors) -> Iterator[Person]:
         """Those whose gender the user states, and those whose members' genders are known."""
         found: dict[tuple[_Several, PersonGender], _Rows] = defaultdict(list)
-        for nominal, word in nominal_words(self.text) if self._stated else ():
-            stated = self._stated.of_plural(
+        for nominal, word in nominal_words(self.text) if self.stated else ():
+            stated = self.stated.of_plural(
                 self.text.node(nominal.word), nominal.name, word.sentence
             )
             if stated and nominal.is_plural and nominal.name != "you":

@@ -8,6 +8,7 @@ from docdecoder.analysis.english.people import find_people
 from docdecoder.analysis.speech.turns import Line
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import GivenGender
+from docdecoder.core.project import Character
 from tests.analysis.marks import check
 
 
@@ -90,7 +91,7 @@ def test_others_are_not_swept_in(parse, marked):
         ("Kim is our engineer/f. Alex is our driver/n.", {"Kim": "female", "Alex": "neutral"}),
         ("Kim Lee arrived. Lee is a lawyer/f.", {"kim": "female"}),
         ("The tenant/- paid the owner/f because she had asked.", {"the owner": "female"}),
-        ("The tenant/f paid the owner/- because she had asked.", {"tenant": "female"}),
+        ("The tenant/f paid the owner because she had asked.", {"tenant": "female"}),
         ("Mr Lee is a lawyer/f.", {"Lee": "female"}),
         ('I was tired/f. "I am lost/m," my father said.', {"I": "female"}),
     ],
@@ -169,7 +170,7 @@ WORDS = ["she", "he", "her", "I", "you", "the cook", "Kim", "my aunt", "is", "as
 
 @given(st.lists(st.sampled_from([*WORDS, "said", "tired", "who", ". Then"])).map(" ".join))
 def test_no_word_belongs_to_two_people(parse, text):
-    people = find_people(parse(text), given=[GivenGender("Kim", "male")])
+    people = find_people(parse(text), given=[Character("Kim", "male")])
     mentions = [mention for person in people for mention in person.mentions]
     assert len({mention.word for mention in mentions}) == len(mentions)
     assert all(0 < mention.confidence <= 1 for mention in mentions)
