@@ -81,14 +81,10 @@ def _with_deletions(edit: Edit, base: Candidate, anchor: int, wish: Wish) -> Edi
         else Replacement(words[i].start, words[i + 1].start, "")
         for i in gone - {anchor}
     ]
-    deletions = [one for one in deletions if _is_apart(one, own)]
-    return tuple(sorted([*(one for one in edit if _is_apart(one, deletions)), *deletions]))
+    deletions = [one for one in deletions if are_apart([one], own)]
+    return tuple(sorted([*(one for one in edit if are_apart([one], deletions)), *deletions]))
 
 
 def _modifiers(sentence: Sentence, head: int) -> Iterator[int]:
-    for child in sentence.children(head, "amod", "nmod", "compound", "flat", "appos", "flat:name"):
+    for child in sentence.children(head, "amod", "nmod", "compound", "flat", "appos"):
         yield from (child, *_modifiers(sentence, child))
-
-
-def _is_apart(one: Replacement, others: Iterable[Replacement]) -> bool:
-    return all(one.end <= other.start or other.end <= one.start for other in others)

@@ -1,17 +1,19 @@
 """Arithmetic on an edit's spans, so that nobody has to find them again by comparing texts."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import regex
 
 from docdecoder.core.document import Replacement
 from docdecoder.languages.forms import Edit, apply_edit
 
-_WORD_BEFORE = regex.compile(r"(?r)[\p{L}\p{M}\p{N}]*\Z")
-_WORD_AFTER = regex.compile(r"[\p{L}\p{M}\p{N}]*")
+_SIGN = r"[·*:/_]-?(?=\p{L})"  # inside a neutral form: "ami·e", "Lehrer*in"
+_LETTER = rf"(?:[\p{{L}}\p{{M}}\p{{N}}]|(?<=\p{{L}}){_SIGN})"
+_WORD_BEFORE, _WORD_AFTER = regex.compile(rf"(?r){_LETTER}*\Z"), regex.compile(rf"{_LETTER}*")
+_CONTINUES_WORD = regex.compile(rf"{_SIGN}|{_LETTER}")
 
 
-def are_apart(edit: Iterable[Replacement], other: Edit) -> bool:
+def are_apart(edit: Iterable[Replacement], other: Sequence[Replacement]) -> bool:
     return all(
         (one.end <= two.start or two.end <= one.start) and one.start != two.start
         for one in edit
@@ -49,7 +51,7 @@ def edit_words(text: str, edit: Edit) -> tuple[str, str]:
     for one in edit:
         start, end, own = one.start, one.end, (one,)
         old = text[start:end]
-        if any(side[:1].isalnum() for side in (old, one.text)):
+        if any(map(_CONTINUES_WORD.match, (old, one.text))):
             start = _WORD_BEFORE.search(text, 0, start).start()
         if any(side[-1:].isalnum() for side in (old, one.text)):
             end = _WORD_AFTER.match(text, end).end()

@@ -44,3 +44,8 @@ def test_edits_that_do_not_meet_keep_their_own_spans():
 )  # fmt: skip
 def test_a_finding_shows_whole_words(text, edit, words):
     assert edit_words(text, tuple(map(Replacement._make, edit))) == words
+
+
+def test_a_neutral_form_is_shown_as_a_whole_word():
+    edit = Replacement(2, 2, "·elle"), Replacement(13, 13, "·e")
+    assert edit_words("Il est un ami.", edit) == ("Il … ami", "Il·elle … ami·e")
