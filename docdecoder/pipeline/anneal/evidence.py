@@ -31,18 +31,17 @@ class Evidence:
         self._infer_costs = partial(calibration.seed_costs, right=right, is_draft=is_draft)
         self._costs: dict[Hashable, float] = {}  # of doubting the seed, by variable
         (self._other_cost,) = self._infer_costs([])
-        self._made: dict[
-            Hashable, float
-        ] = {}  # by variable, the scores of the places edited so far
+        self._best_case = self._other_cost  # that of a seed with no error
+        self._made: dict[Hashable, float] = {}  # by variable, its edited places' scores
 
     def infer_trust(self, variables: Iterable[Sequence[Proposal]]) -> bool:
         """From the places of each variable. Returns whether the seed seems to have any errors."""
-        doubted = [own for own in variables if own[0].kind in ERROR_KINDS and _is_doubt(own[0])]
+        doubted = [own for own in variables if _bears_on_trust(own[0])]
         doubts = [
             Doubt(
                 combined(
-                    self.shared_score(own[0]) + self._seed_cost(own[0]),
-                    [self.place_score(one) + self._slip_cost(one) for one in own],
+                    sum(self._for_variable(own[0]).values()),
+                    [sum(self._for_place(one).values()) for one in own],
                 ),
                 sum(one.repair.is_slip for one in own),
             )
@@ -50,7 +49,7 @@ class Evidence:
         ]
         *costs, self._other_cost = self._infer_costs(doubts)
         self._costs = {own[0].variable: cost for own, cost in zip(doubted, costs, strict=True)}
-        return self._other_cost < self._infer_costs([])[0]
+        return self._other_cost < self._best_case
 
     def gain(
         self, places: Sequence[Proposal], judges: Callable[[Proposal], Iterable[str]] = lambda _: ()
@@ -80,8 +79,13 @@ class Evidence:
             )
 
     def _shared(self, proposal: Proposal) -> Gains:
+        return _charged(self._for_variable(proposal), self._seed_cost(proposal))
+
+    def _own(self, proposal: Proposal) -> Gains:
+        return _charged(self._for_place(proposal), self._slip_cost(proposal))
+
+    def _for_variable(self, proposal: Proposal) -> Gains:
         gains = defaultdict(float, self._weigh(proposal, proposal.shared_signals))
-        gains["seed"] -= self._seed_cost(proposal)
         if (own := proposal.repair.probability) is not None:  # it allows for the usual cost
             own = min(max(own, _SUREST), 1 - _SUREST)
             usual = 0.0 if proposal.repair.stated else self._calibration.seed_cost()
@@ -89,9 +93,8 @@ class Evidence:
             gains[proposal.feature] += strength * (math.log(own / (1 - own)) + usual)
         return gains
 
-    def _own(self, proposal: Proposal) -> Gains:
-        gains = self._weigh(proposal, proposal.signals) | proposal.plugin_gains
-        return gains | {"seed": gains.get("seed", 0.0) - self._slip_cost(proposal)}
+    def _for_place(self, proposal: Proposal) -> Gains:
+        return self._weigh(proposal, proposal.signals) | proposal.plugin_gains
 
     def _slip_cost(self, proposal: Proposal) -> float:
         """The trust that the seed has earned counts again for each slip."""
@@ -99,7 +102,8 @@ class Evidence:
         return max(self._seed_cost(proposal) - usual, 0.0) * proposal.repeats_slip
 
     def _best_answers(self, proposal: Proposal, judges: Iterable[str]) -> float:
-        answers = (margin_signals(one, math.inf) for one in judges if one not in proposal.signals)
+        unasked = (one for one in judges if one not in proposal.signals)
+        answers = (margin_signals(one, math.inf, proposal.kind) for one in unasked)
         return sum(max(0.0, sum(self._weigh(proposal, one).values())) for one in answers)
 
     def _seed_cost(self, proposal: Proposal) -> float:
@@ -120,6 +124,14 @@ class Evidence:
             if owner in self._strengths:
                 gains[owner] = gains.get(owner, 0.0) + self._strengths[owner] * value
         return gains
+
+
+def _charged(gains: Gains, cost: float) -> Gains:
+    return {**gains, "seed": gains.get("seed", 0.0) - cost}
+
+
+def _bears_on_trust(proposal: Proposal) -> bool:
+    return proposal.kind in ERROR_KINDS and _is_doubt(proposal) and not proposal.repair.advisory
 
 
 def _is_doubt(proposal: Proposal) -> bool:

@@ -51,14 +51,15 @@ def find_margins(
     for variables in problem.turns():
         note(problem.search(found, {one: 1 - found[one] for one in variables}, search))
     margins = (best[:, 1] - best[:, 0]).tolist()
-    return [
-        margins[place.variable]
-        if edited
-        else min(margins[place.variable], 0.0) + place.score + STRAY_COST
-        if place.score <= -STRAY_COST
-        else None
-        for place, edited in zip(places, is_edited, strict=True)
-    ]
+
+    def margin(place: Place, edited: bool) -> float | None:
+        if edited:
+            return margins[place.variable]
+        if place.score > -STRAY_COST:  # it would have been edited, but for a rival
+            return None
+        return min(margins[place.variable], 0.0) + place.score + STRAY_COST
+
+    return list(map(margin, places, is_edited))
 
 
 class _VariableProblem:

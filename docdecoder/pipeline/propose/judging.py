@@ -15,6 +15,7 @@ from docdecoder.seeds.source import Source
 MASKED, NMT, CONTEXT = "judge", "nmt", "context"  # the judges, by the names of their signals
 OBJECTION = "objection"  # the masked judge's, to an edit's grammar alone
 JUDGED = "judged"  # 1 where the masked judge has answered
+APPROVAL = "approval"  # its margin if that is for an edit, which tells more than one against
 WIDEST_MARGIN = 6.0  # nats; beyond it a judge is no surer, and it must not decide alone
 _MERE_PREFERENCE = 3.0  # nats; a judge likes the commoner gender this much better anyway
 _CONTEXT_SENTENCES = 2
@@ -55,9 +56,7 @@ class Panel:
                 self._margins.update(zip(new, judge.margins(list(new.values())), strict=True))
             for one, (key, _) in posed.items():
                 if (margin := self._margins[key]) is not None:
-                    if (one.kind, signal) == ("gender", MASKED):  # the rest would be a stereotype
-                        margin = max(margin, -_MERE_PREFERENCE)
-                    one.signals |= margin_signals(signal, margin)
+                    one.signals |= margin_signals(signal, margin, one.kind)
 
     def _in_context(self, repair: Repair, edit: Edit) -> Comparison:
         number = repair.word.sentence
@@ -96,12 +95,15 @@ class Panel:
         return Comparison(_NO_SOURCE, old, new, offset + shift, ())
 
 
-def margin_signals(judge: str, margin: float) -> dict[str, float]:
+def margin_signals(judge: str, margin: float, kind: str) -> dict[str, float]:
     """A judge's answer, bounded and halved to the size of the other signals."""
     if judge == OBJECTION:
         return {judge: max(0.0, min(-margin - _MERE_PREFERENCE, WIDEST_MARGIN)) / 2}
-    bounded = {judge: max(-WIDEST_MARGIN, min(margin, WIDEST_MARGIN)) / 2}
-    return bounded | {JUDGED: 1.0} if judge == MASKED else bounded
+    # Beyond that, what a judge holds against a person's gender would be a stereotype.
+    least = -_MERE_PREFERENCE if (judge, kind) == (MASKED, "gender") else -WIDEST_MARGIN
+    bounded = max(least, min(margin, WIDEST_MARGIN))
+    masked = {JUDGED: 1.0, APPROVAL: max(bounded, 0.0) / 2} if judge == MASKED else {}
+    return {judge: bounded / 2} | masked
 
 
 def _key(judge: str, comparison: Comparison) -> Hashable:

@@ -182,7 +182,10 @@ def _planted_label(
     if proposal.signals.get("earlier sentence"):
         to_default = _UNSEEN_ANTECEDENT
     weight = (to_default if error.to_default else to_other) * error.places / share
-    if error.kind != "pronoun":
+    if error.kind == "pronoun":
+        # The wrong gender was drawn from all the others, and the default is only one of them.
+        weight *= len(job.context.target.pronouns.genders) - 1 if error.to_default else 1
+    else:
         # On a wrongly linked word or a bystander, it is an error that nobody makes.
         link = job.pools[error.word.sentence].seed.link(error.word.word)
         weight *= max(link.probability, _LEAST_TRUST)

@@ -15,7 +15,7 @@ from docdecoder.pipeline.propose.calibration import (
     Signals,
     combined,
 )
-from docdecoder.pipeline.propose.judging import CONTEXT, JUDGED, MASKED, NMT, OBJECTION
+from docdecoder.pipeline.propose.judging import APPROVAL, CONTEXT, JUDGED, MASKED, NMT, OBJECTION
 from docdecoder.training.calibration.examples import (
     LabelledDocument,
     LabelledVariable,
@@ -25,16 +25,14 @@ KINDS = ("pronoun", "gender", "clash", "term", "glossary")
 
 # The examples are few, so what is known of a signal's sign is not left to them.
 _FOR = {
-    MASKED, NMT, CONTEXT, "fluency", "place", "aligned", "link", "network", "network_lead",
-    "network_link", "no rival", "noun aligned", "evidence", "same sentence",
-    "agreeing", "uses", "definite", "use aligned", "use affinity", "person noun", "joins earlier",
-    "participant", "unaware",
+    MASKED, APPROVAL, NMT, CONTEXT, "fluency", "place", "aligned", "link", "network_lead",
+    "no rival", "noun aligned", "evidence", "same sentence", "agreeing", "uses", "definite",
+    "use aligned", "use affinity", "person noun", "participant", "unaware",
 }  # fmt: skip
 _AGAINST = {
-    OBJECTION, "unknown word", "rival link", "no link", "nearer rival", "far", "nouns",
-    "leaves earlier", "crowd", "crowd at evidence", "other gender near", "bystander", "stray",
-    "guessed", "own uses", "distance", "translations", "other noun", "other class", "unclear",
-    "far narrator",
+    OBJECTION, "unknown word", "rival share", "nearer rival", "far", "crowd", "crowd at evidence",
+    "other gender near", "bystander", "stray", "guessed", "own uses", "distance", "translations",
+    "other noun", "other class", "unclear", "far narrator",
 }  # fmt: skip
 _EXPECTED = {"stray": -4.0, "bystander": -2.0}  # rare and damning; other weights start from 0
 _PENALTY = 0.3  # on the square of a weight's distance from that
@@ -124,7 +122,7 @@ def _fit_table(kind: str, costs: Iterable[tuple[LabelledVariable, float]]) -> di
 def _unjudged(variable: LabelledVariable) -> LabelledVariable:
     places = [
         place._replace(
-            signals=_without(place.signals, (MASKED, JUDGED, OBJECTION)),
+            signals=_without(place.signals, (MASKED, APPROVAL, JUDGED, OBJECTION)),
             weight=place.weight * _UNJUDGED,
         )
         for place in variable.places
