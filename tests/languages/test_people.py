@@ -17,6 +17,8 @@ Le *livreur a été payé cher. | La *livreuse a été payée cher.
 Le *client que j'ai réussi à voir est grand. | La *cliente que j'ai réussi à voir est grande.
 Le nouveau *directeur est arrivé hier. | La nouvelle *directrice est arrivée hier.
 J'ai parlé au *chanteur italien. | J'ai parlé à la *chanteuse italienne.
+Le *héros est mort. | L'*héroïne est morte.
+Voici la maison du *héros. | Voici la maison de l'*héroïne.
 Cet *enfant est heureux. | Cette *enfant est heureuse.
 Voici le sac du *vendeur. | Voici le sac de la *vendeuse.
 Cet *étudiant est sérieux et très actif. | Cette *étudiante est sérieuse et très active.

@@ -35,6 +35,15 @@ GENDERS = ("Masc", "Fem", "Neut")
         ("de", "Wir spielen mit *ihm. | Wir spielen mit *ihr. | Wir spielen mit *ihm."),
         ("es", "*Lo compré ayer. | *La compré ayer."),
         ("es", "Quiero *venderlo. | Quiero *venderla."),
+        ("es", "*Vacíelo. | *Vacíela."),
+        ("es", "*Ciérrenlos ahora. | *Ciérrenlas ahora."),
+        ("es", "*Límpialo bien. | *Límpiala bien."),
+        ("es", "*Ponlo aquí. | *Ponla aquí."),
+        ("es", "*Devuélveselo. | *Devuélvesela."),
+        ("es", "Uno de *ellos está roto. | Una de *ellas está rota."),
+        ("es", "Vendí muchos de *ellos. | Vendí muchas de *ellas."),
+        ("fr", "L'un d'entre *eux est cassé. | L'une d'entre *elles est cassée."),
+        ("fr", "J'ai vu certains d'entre *eux. | J'ai vu certaines d'entre *elles."),
         ("es", "*Ellos son nuevos. | *Ellas son nuevas."),
         ("es", "*Está roto y sucio. | *Está rota y sucia."),
         ("es", "Fueron *vendidos ayer. | Fueron *vendidas ayer."),
@@ -54,6 +63,27 @@ def test_a_pronoun_takes_each_gender_with_what_agrees(parse_marked, language, ro
 
 
 @pytest.mark.parametrize(
+    ("marked", "feminine"),
+    [
+        ("*C'est vert.", "Elle est verte."),
+        ("*Ce n'était pas très cher.", "Elle n'était pas très chère."),
+        ("Je crois que *c'est rouge et lourd.", "Je crois qu'elle est rouge et lourde."),
+    ],
+)
+def test_ce_before_an_adjective_gives_way_only_to_a_feminine(parse_marked, marked, feminine):
+    morphology = load_morphology("fr")
+    sentence, index = parse_marked("fr", marked)
+    edit = morphology.regender_pronoun(sentence, index, "Fem")
+    assert apply_edit(sentence.text, edit) == feminine
+    assert morphology.read(sentence, index).allows("Masc")
+
+
+@pytest.mark.parametrize("marked", ["*Carlos vino.", "*Ángela vino.", "Fue un *escándalo."])
+def test_a_word_that_ends_like_an_attached_pronoun_is_none(parse_marked, marked):
+    assert load_morphology("es").regender_pronoun(*parse_marked("es", marked), "Fem") is None
+
+
+@pytest.mark.parametrize(
     ("language", "marked"),
     [
         ("fr", "*Il pleut."),
@@ -68,7 +98,11 @@ def test_a_pronoun_takes_each_gender_with_what_agrees(parse_marked, language, ro
         ("de", "Ich weiß nicht, wo *ihr arbeitet."),
         ("fr", "*Il est important de dormir."),
         ("fr", "*Il semble que tout va bien."),
-        ("fr", "*C'est beau."),
+        ("fr", "*C'est une table."),
+        ("fr", "*C'est vrai."),
+        ("fr", "*C'est gentil de venir."),
+        ("fr", "*C'est beau, la vie."),
+        ("fr", "La bière, *c'est amer."),
         ("fr", "*Cela marche."),
         ("fr", "Je *le sais."),
         ("de", "*Es regnet."),

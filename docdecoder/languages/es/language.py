@@ -10,6 +10,7 @@ from docdecoder.languages.es.address import load_address
 from docdecoder.languages.es.conjugation import SpanishConjugations
 from docdecoder.languages.es.grammar import SpanishGrammar
 from docdecoder.languages.es.neutral import EndingE
+from docdecoder.languages.es.stress import ENCLITIC_HOST
 from docdecoder.languages.inflection.reinflector import Reinflector
 from docdecoder.languages.pronouns import Pronouns
 from docdecoder.languages.romance.lexicon import RomanceLexicon
@@ -58,7 +59,7 @@ LANGUAGE = Language(
         {"lo", "la", "los", "las", "le", "les"},
         before=4,
         after=0,
-        with_enclitic=r".*([aeií]r|ndo|[áéíóú].*[aeiz])(se|me|te|nos)?l[oae]s?",
+        with_enclitic=ENCLITIC_HOST + "l[oae]s?",
     ),
     letters="¿¡ÉÁÚÍÓÑíñóáúéü",
     role_markers=("como", "que"),

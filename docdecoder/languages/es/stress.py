@@ -6,6 +6,8 @@ _PLAIN, _ACCENTED = str.maketrans("áéíóú", "aeiou"), str.maketrans("aeiou",
 # The vowel that carries each syllable: the strong one of a diphthong, or else the second.
 _NUCLEUS = re.compile(r"[aeoáéíóú]|(?<![aeoáéó])[iu](?![aeiouáéíóú])")
 _CLITIC = re.compile(r"[stm]e|n?os|l[eoa]s?")
+# What comes before an attached "lo": an infinitive, a gerund or a command, and another pronoun.
+ENCLITIC_HOST = r"(?:.*(?:[aeiáéí]r|[áé]ndo|haz|pon|ten)|.*[áéíóú].*[aen])(?:me|te|se|nos)?"
 
 
 def unaccented(word: str) -> str:

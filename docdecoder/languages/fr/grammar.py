@@ -1,11 +1,13 @@
-"""What is French alone: elision, contraction and impersonal "il"."""
+"""What is French alone: elision, contraction, impersonal "il" and "c'est"."""
 
-from docdecoder.languages.forms import Gender
+from docdecoder.languages.forms import Gender, Reading
 from docdecoder.languages.fr.neutral import DOT
+from docdecoder.languages.inflection.reinflector import Forms
 from docdecoder.languages.inflection.rewrite import Rewrite
 from docdecoder.languages.romance.grammar import RomanceGrammar
 from docdecoder.languages.romance.lexicon import RomanceLexicon, strip_hyphen
-from docdecoder.languages.romance.roles import Role
+from docdecoder.languages.romance.predicates import Agreeing, Predicates
+from docdecoder.languages.romance.roles import Members, Role
 
 _VOWELS = tuple("aeiouàâäéèêëîïôöùûüœæh")
 _OF = ("de", "d'")
@@ -22,6 +24,43 @@ def elides(word: str, lexicon: RomanceLexicon) -> bool:
 
 
 class FrenchGrammar(RomanceGrammar):
+    def read(self, index: int) -> Reading:
+        if self._adjectives_of_ce(index):  # it may stand for a masculine noun, or for none
+            return Reading(self.view.form(index), "ce", "PRON", "Masc", "Sing", also="Neut")
+        return super().read(index)
+
+    def pronoun_forms(self, index: int, gender: Gender) -> Forms | None:
+        if gender == "Fem" and (adjectives := self._adjectives_of_ce(index)):
+            forms = self._inflect(adjectives, gender, "Sing")
+            return forms and forms | {index: "elle"}
+        return super().pronoun_forms(index, gender)
+
+    def _adjectives_of_ce(self, index: int) -> Members:
+        """Those of "c'est vert". None where "ce" points at a clause or at a phrase beside it."""
+        view, words = self.view, self.words
+        verb = view.skip(index + 1, self._is_filler)
+        if view.form(index) not in ("ce", "c'") or view.form(verb) not in words["be"]:
+            return {}
+        if view.form(verb).endswith("nt"):
+            return {}  # "ce sont" comes before a noun
+        said = Agreeing(index, "Sing", "Masc")
+        Predicates(self.phrases, said).read_verbs(verb)
+        if said.nouns or set(said.members.values()) != {Role.ADJECTIVE}:
+            return {}
+        after = max(said.members) + 1
+        after += view.form(after) == ","
+        has_sequel = view.form(after) in (*_OF, *_THAT, "si", "s'", "quand", "comme")
+        has_topic = self.role(after) in (Role.DETERMINER, Role.NOUN) or (
+            view.form(index - 1) == "," and self._is_topic(index - 1)
+        )
+        is_verdict = any(view.form(at) in words["impersonal_predicates"] for at in said.members)
+        return {} if has_sequel or has_topic or is_verdict else said.members
+
+    def _is_topic(self, comma: int) -> bool:
+        """Whether a noun without a verb of its own comes first, as in "la vie, c'est beau"."""
+        has_noun = any(self.role(at) in (Role.NOUN, Role.NAME) for at in range(comma))
+        return has_noun and self.phrases.next_finite(0) > comma
+
     def hides_gender(self, determiner: int) -> bool:
         possessive = self.view.form(determiner) in self.words["possessives"]
         masculine = self.phrases.grammar(determiner, Role.DETERMINER)[0] == "Masc"
@@ -114,7 +153,7 @@ class FrenchGrammar(RomanceGrammar):
             old = self.lexicon.variants.get(written, written)
             form = rewrite.form(index) if index in members else old
             following = rewrite.form(index + 1)
-            same_start = following[:2] == view.form(index + 1)[:2]
+            same_start = self._start_alike(following, view.form(index + 1))
             if form == old and same_start and index not in view.neutral:
                 if index in members:
                     rewrite.forms[index] = written
@@ -123,6 +162,10 @@ class FrenchGrammar(RomanceGrammar):
                 if same_start and following.startswith("h") and old in ("le", "la"):
                     vowel = written == "l'"  # the text knows better than our list
                 self._spell_word(rewrite, index, form, vowel)
+
+    def _start_alike(self, new: str, old: str) -> bool:
+        """Not so "le héros" and "l'héroïne"."""
+        return new[:2] == old[:2] and elides(new, self.lexicon) == elides(old, self.lexicon)
 
     def _spell_word(self, rewrite: Rewrite, index: int, form: str, vowel: bool) -> None:
         role = self.role(index)

@@ -40,7 +40,7 @@ LANGUAGE = Language(
         other_subjects=("ils", "elles"),
         object_clitics=("le", "la", "l'", "l’", "les"),
         reflexives=("se", "s'", "s’"),
-        impersonal=("que", "qu'", "qu’", "ce", "ça", "cela", "en", "y"),
+        impersonal=("que", "qu'", "qu’", "ce", "c'", "c’", "ça", "cela", "en", "y"),
         relative_endings=("quel", "quelle"),
         for_clauses=("ça", "cela"),
     ),

@@ -9,12 +9,15 @@ _LOOSE_RELATIONS = ("nmod", "dep", "flat", "amod", "acl")  # what parsers make o
 
 
 def partitive(phrases: NounGroups, phrase: NounGroup) -> NounGroup | None:
-    """The plural that a pronoun picks from and agrees with, in "l'un des joueurs"."""
+    """The plural that a pronoun picks from and agrees with, as in "l'un d'entre eux"."""
     view, words = phrases.view, phrases.words
-    picks = phrases.role(phrase.head) is Role.PRONOUN and view.form(phrase.head) in words["one_of"]
-    if not picks or view.form(phrase.end) not in words["partitives"]:
+    start = phrase.end + (phrases.role(phrase.end) is not Role.DETERMINER)
+    is_among = view.form(start) == "entre"
+    picks = is_among or view.form(phrase.head) in words["one_of"]
+    is_pronoun = phrases.role(phrase.head) is Role.PRONOUN
+    if not (picks and is_pronoun and view.form(phrase.end) in words["partitives"]):
         return None
-    whole = phrases.starting_at(phrase.end + (phrases.role(phrase.end) is not Role.DETERMINER))
+    whole = phrases.starting_at(start + is_among)
     if whole is None or whole.number != "Plur":
         return None
     # "L'une des fondateurs" picks a woman from a mixed group.

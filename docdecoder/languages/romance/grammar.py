@@ -183,7 +183,7 @@ class RomanceGrammar(SentenceGrammar):
         phrase = phrases.around(group.head)
         if whole := partitive(phrases, phrase):
             return whole.members
-        for index in (phrase.start - 2, phrase.start - 1):
+        for index in range(phrase.start - 3, phrase.start):
             if (
                 self.role(index) is Role.PRONOUN
                 and partitive(phrases, phrases.around(index)) is phrase
@@ -209,7 +209,10 @@ class RomanceGrammar(SentenceGrammar):
         if any(self.role(owner) is Role.NOUN for owner in owners):
             return None  # "la porte est-elle": its noun decides
         group = self.groups.of(index)
-        return self._inflect(group.members | self._shared(group, gender), gender, group.number)
+        members = group.members | self._shared(group, gender)
+        forms = self._inflect(members, gender, group.number)
+        picked = self._inflect(_without_nouns(self._partitive_members(group)), gender, None)
+        return None if forms is None or picked is None else forms | picked
 
     def _inflect(self, members: Members, gender: Gender, number: Number | None) -> Forms | None:
         forms = {}

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from docdecoder.languages.base import Language
+from docdecoder.languages.es.stress import ENCLITIC_HOST
 from docdecoder.languages.forms import Gender, Number, Reading
 from docdecoder.languages.inflection.conjugation import Conjugations
 from docdecoder.languages.inflection.lexicon import OPPOSITE, Lexicon, NounKind
@@ -13,7 +14,7 @@ from docdecoder.languages.inflection.wordlist import CACHED_WORDS
 
 _GENDERS: dict[str, Gender] = {"M": "Masc", "F": "Fem"}
 _NUMBERS: dict[str, Number] = {"S": "Sing", "P": "Plur"}
-_ENCLITIC = re.compile(r"(?:.+(?:[aeiáéí]r|[áé]ndo)|.*[áéíóú].*[aen])(?:me|te|se|nos)?(l[oa]s?)")
+_ENCLITIC = re.compile(ENCLITIC_HOST + "(l[oa]s?)")
 
 
 class Noun(NamedTuple):

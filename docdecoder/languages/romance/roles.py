@@ -1,7 +1,9 @@
 """What each word of a French or Spanish sentence is, by its tag, its neighbours and the lexicon."""
 
+import re
 from enum import Enum, auto
 
+from docdecoder.languages.es.stress import attach, cuts, unaccented
 from docdecoder.languages.forms import Gender, Number
 from docdecoder.languages.inflection.lexicon import OPPOSITE, NounKind
 from docdecoder.languages.inflection.view import View
@@ -59,7 +61,7 @@ class Roles:
             return Role.OTHER
         if lexicon.is_auxiliary(form) and upos != "NOUN":
             return Role.VERB
-        if upos == "VERB" and lexicon.enclitic(form):
+        if lexicon.enclitic(form) and (upos == "VERB" or self._has_verb_stem(index)):
             return Role.OBJECT
         if self._is_mistagged_verb(index):
             return Role.VERB
@@ -68,6 +70,22 @@ class Roles:
         if self.is_prenominal(index):
             return Role.ADJECTIVE
         return self._nominal_role(index, word_class) or self._other_role(index, word_class)
+
+    def _has_verb_stem(self, index: int) -> bool:
+        """Taggers take a command with a pronoun on it, such as "Vacíelo", for a name or a noun."""
+        lexicon, form = self.lexicon, self.view.form(index)
+        is_name = self.view.is_capitalized(index) and not self.view.is_initial(index)
+        if is_name or self.role(index - 1) is Role.DETERMINER:
+            return False
+        if lexicon.knows(form):
+            return lexicon.is_verb_form(form)
+        if re.match("..rl", form):
+            return False  # "Carlos"; the few infinitives that are as short are listed, as "verlo"
+        return any(
+            lexicon.knows(verb) and attach(verb, clitics) == form
+            for stem, clitics in cuts(form)
+            for verb in (stem, unaccented(stem))
+        )
 
     def follows_personal_be(self, index: int) -> bool:
         """Whether the word is said of "I", "you" or "we". Taggers, trained on news, fail there."""

@@ -48,7 +48,8 @@ def verbs_of_subject(phrases: NounGroups, phrase: NounGroup) -> list[int]:
 
 def _has_other_pronoun(phrases: NounGroups, verb: int, phrase: NounGroup) -> bool:
     before = phrases.before_clitics(verb)
-    return before != phrase.head and phrases.view.form(before) in phrases.words["subjects"]
+    is_subject = phrases.view.form(before) in phrases.words["subjects"]
+    return is_subject and before != phrase.head and not phrases.is_governed(before)
 
 
 def _distant_verb(phrases: NounGroups, phrase: NounGroup) -> list[int]:

@@ -85,6 +85,8 @@ def _of_agreement(edited: Edited, change: Change) -> Iterator[Doubt]:
         return  # it follows its noun, or the sound of the next word
     elif edited.trial.kind == "gender" and _is_in_complement(edited, index):
         yield "it belongs to what a person's noun is of", _CERTAIN
+    elif edited.trial.kind == "gender" and _takes_up_a_thing(edited, index):
+        yield "it stands for a thing that is named before it", _CERTAIN
     elif _has_no_gender(word) or not _names_person(edited, english, reading):
         content = [node for node in english if node.upos in _CONTENT]
         if any(_describes(edited, node, word) for node in content):
@@ -160,6 +162,23 @@ def _is_in_complement(edited: Edited, index: int) -> bool:
         return False  # "un poste de directeur" may well be the person's
     own, other = (edited.morphology.read_alone(words[at].form.lower()) for at in (index, noun))
     return own.gender == other.gender
+
+
+def _takes_up_a_thing(edited: Edited, index: int) -> bool:
+    """As the last word of "la directora del museo, quizá el único" does.
+
+    The person's noun has the new gender already, so the old one was chosen for the thing.
+    """
+    words, old = edited.words, edited.old_reading(index)
+    opener = next((one for one in words[: max(index - 1, 0)][::-1] if one.upos != "ADV"), None)
+    is_set_off = opener is not None and opener.form == "," and words[index - 1].upos == "DET"
+    if not is_set_off or edited.morphology.read_alone(old.form).upos != "ADJ":
+        return False
+    nouns = [edited.old_reading(at) for at in range(index) if words[at].upos in _NOUNS]
+    people = [one for one in nouns if one.upos == "NOUN" and not one.fixed]
+    if not people or people[-1].gender != edited.new_reading(index).gender:
+        return False
+    return any(one.gender == old.gender for one in nouns[nouns.index(people[-1]) :])
 
 
 def _of_pronoun(edited: Edited, change: Change) -> Iterator[Doubt]:

@@ -1,7 +1,6 @@
 """The check's steps in order. docs/internals/check.md has the method."""
 
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from docdecoder.languages.forms import Edit, Replacement
@@ -10,6 +9,7 @@ from docdecoder.pipeline.check.doubts import LIMIT, doubts_about, is_term, needs
 from docdecoder.pipeline.check.edited import Change, Edited
 from docdecoder.pipeline.check.followers import following_pronouns
 from docdecoder.pipeline.check.trials import Checked, Trial
+from docdecoder.pipeline.propose.spans import are_apart
 from docdecoder.seeds.judges.base import Judge
 
 __all__ = ["Checked", "GrammarCheck", "Trial"]
@@ -110,8 +110,8 @@ def _can_spare(edited: Edited, objection: Objection) -> bool:
 
 def _joined(edit: Edit, more: Iterable[Replacement]) -> Edit | None:
     """None if they overlap."""
-    joined = sorted({*edit, *more})
-    return tuple(joined) if all(a.end <= b.start for a, b in pairwise(joined)) else None
+    new = set(more) - set(edit)
+    return tuple(sorted({*edit, *new})) if are_apart(new, edit) else None
 
 
 def _refusal(edited: Edited, words: Iterable[int]) -> Checked:

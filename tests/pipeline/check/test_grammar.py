@@ -63,6 +63,7 @@ fr | gender | The *plumber left. | [Le>La] [plombier>plombière] est [parti>part
 de | gender | The *engineer came. | [Der>Die] [Ingenieur>Ingenieur*in] kam.
 es | gender | The *mechanic came. | Vino [el>le] [mecánico>mecánique].
 fr | gender | She has a job as *director. | Elle a un poste de [directeur>directrice].
+es | gender | She is the director of the firm, the *first in its history. | Es la directora de la empresa, [el>la] [primero>primera] de su historia.
 de | glossary | The *device is new. | [Das>Der] [Gerät>Fluxkompensator] ist neu.
 es | address | Do *you have time? | ¿[Tienes>Tiene] tiempo?
 fr | address | *You are right. | [Vous>Tu] [avez>as] raison.
@@ -97,6 +98,7 @@ es | gender | *I should not say it. | No debería [decirlo>decirla]. | see decir
 de | gender | The *teacher came. | [Der>Das] Lehrer kam. | see Lehrer
 es | gender | He is a primary school *teacher. | Es maestro de [primaria>primario]. | see primaria
 fr | gender | She is a professor of *public law. | Elle est professeure de droit [public>publique]. | see public
+es | gender | She is the director of the Museum, perhaps the *only of its kind. | Es la directora del Museo, quizá [el>la] [único>única] que existe. | see único
 de | pronoun | *They are waiting. | [Sie>Er] warten. | see Sie
 """
 
