@@ -43,6 +43,12 @@ class Location(NamedTuple):
 
     offset: int
     label: str  # such as "line 12", "cue 7" or "unit intro"
+    line: int | None = None  # of the file, if that is text
+    context: str = ""  # such as a cue's time, or the developer's note on a string
+
+    @classmethod
+    def at_line(cls, number: int) -> "Location":
+        return cls(0, f"line {number}", number)
 
 
 class PluralForm(NamedTuple):
@@ -81,10 +87,13 @@ class Segment:
         default=None, repr=False, compare=False
     )
 
+    def location(self, offset: int) -> Location:
+        """The one that holds a character. Its label is empty if the format has none."""
+        earlier = (one for one in reversed(self.locations) if one.offset <= offset)
+        return next(earlier, Location(0, ""))
+
     def locate(self, offset: int) -> str:
-        """The label of the location that holds a character; empty if the format has none."""
-        labels = [location.label for location in self.locations if location.offset <= offset]
-        return labels[-1] if labels else ""
+        return self.location(offset).label
 
 
 @dataclass(frozen=True)
@@ -112,6 +121,7 @@ class TranslatedSegment:
     notes: tuple[str, ...] = ()  # what was changed in its draft and why, for formats with notes
     # The edits that make `text` of `Segment.draft`, in order; None if it is not an edited draft.
     replacements: tuple[Replacement, ...] | None = None
+    is_reviewed: bool = False  # a person has typed it, or has accepted all its changes
 
 
 class GlossaryEntry(NamedTuple):

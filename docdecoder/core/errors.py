@@ -1,7 +1,7 @@
 """The errors that users can act on. Each message is one line."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from numbers import Integral, Real
 from os import PathLike
@@ -48,6 +48,12 @@ def describe_unknown(kind: str, name: str, known: Iterable[str]) -> str:
     nearest = get_close_matches(name, names, n=1)
     hint = f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(names)}"
     return f"unknown {kind} '{name}'; {hint}"
+
+
+def list_some(names: Sequence[object], most: int = 20) -> str:
+    """The first of a list, which must fit inside a one-line message."""
+    more = len(names) - most
+    return ", ".join(map(str, names[:most])) + f" and {more} more" * (more > 0)
 
 
 def first_line(error: BaseException) -> str:

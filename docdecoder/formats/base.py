@@ -9,7 +9,14 @@ from functools import cached_property, partial
 from itertools import chain, islice
 from typing import Any, BinaryIO, ClassVar, Literal, NamedTuple, cast
 
-from docdecoder.core.document import Document, Replacement, Segment, Span, TranslatedSegment
+from docdecoder.core.document import (
+    Document,
+    Location,
+    Replacement,
+    Segment,
+    Span,
+    TranslatedSegment,
+)
 from docdecoder.core.errors import InputError, UsageError
 from docdecoder.core.files import BYTE_ORDER_MARK
 from docdecoder.formats.drafts import Draft, Match, count_mismatch
@@ -46,6 +53,14 @@ class PlacedDocument(Document):
     places: tuple[Any, ...]  # per segment; plain data, which only its format understands
 
 
+class DeclaredLanguages(NamedTuple):
+    """What a file says of itself, as it spells that. Either may be empty."""
+
+    source: str
+    target: str
+    line: int
+
+
 class SourceFile(ABC):
     """A file to translate. Its documents have at least one segment and can be read repeatedly."""
 
@@ -71,6 +86,9 @@ class SourceFile(ABC):
     @abstractmethod
     def write(self, translations: Translations, out: BinaryIO, language: str | None) -> None:
         """Write the file in UTF-8 with its text translated, consuming `translations` lazily."""
+
+    def declared_languages(self) -> Iterable[DeclaredLanguages]:
+        return ()
 
     def target_documents(self) -> Iterator[Document]:
         """Read the file as a translation: the target side if it has two, or else its text."""
@@ -206,8 +224,8 @@ class SplicedFile(SourceFile):
     def _line(self, offset: int) -> int:
         return bisect_right(self._line_ends, offset) + 1
 
-    def _line_label(self, offset: int) -> str:
-        return f"line {self._line(offset)}"
+    def _locate(self, offset: int) -> Location:
+        return Location.at_line(self._line(offset))
 
     def _chosen_documents(self) -> list[tuple[str, list[Slot]]]:
         attributes = enumerate(self._attributes if self.options.attributes else (), 1)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain, groupby
 from typing import NamedTuple
 
-from docdecoder.core.document import Replacement, TranslatedSegment
+from docdecoder.core.document import Location, Replacement, TranslatedSegment
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath
 from docdecoder.formats.base import PlacedDocument
@@ -145,7 +145,9 @@ def match_values(
 def _draft(entry: _Entry, continues: bool) -> Draft:
     value, text = entry
     if text:
-        return spliced_draft(text, lambda _: f"line {value.line}", lambda new, _: value.escape(new))
+        return spliced_draft(
+            text, lambda _: Location.at_line(value.line), lambda new, _: value.escape(new)
+        )
 
     def fill(translation: TranslatedSegment) -> Iterator[Replacement]:
         if not translation.text:

@@ -79,7 +79,7 @@ class LinesFile(SourceFile):
 
 
 def at_line(number: int) -> tuple[Location, ...]:
-    return (Location(0, f"line {number}"),)
+    return (Location.at_line(number),)
 
 
 def _edit_line(line: str, start: int, translation: TranslatedSegment) -> list[Replacement]:

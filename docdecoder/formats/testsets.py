@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from docdecoder.core.document import (
     Document,
-    Location,
     Replacement,
     Segment,
     Span,
@@ -98,12 +97,12 @@ class _TestSet(SplicedFile):
 
     def _draft(self, seg: _Seg) -> Draft:
         if seg.text:
-            return spliced_draft(seg.content, self._line_label, escape_in)
-        here = (Location(0, self._line_label(seg.start)),)
+            return spliced_draft(seg.content, self._locate, escape_in)
+        here = (self._locate(seg.start),)
         return Draft("", lambda new: [seg.fill(_write(new))] if new.text else [], locations=here)
 
     def _segment(self, seg: _Seg) -> Segment:
-        return Segment(seg.text, locations=seg.content.locations(self._line_label))
+        return Segment(seg.text, locations=seg.content.locations(self._locate))
 
     def _slots_in_place(self, segs: list[_Seg]) -> list[Slot]:
         slots = []

@@ -66,7 +66,7 @@ class TextFile(SplicedFile):
             return (self._line_end + last.margin).join(wrapped)
 
         text = _plain_text(lines, first.has_bullet)
-        segment = Segment(text.text, locations=text.locations(self._line_label))
+        segment = Segment(text.text, locations=text.locations(self._locate))
         span = Span(first.offset + len(first.margin), last.offset + last.width)
         return Slot.in_place(segment, span, render, _Place(block, first.has_bullet))
 
@@ -89,7 +89,7 @@ class TextFile(SplicedFile):
             [_readings(block) for block in blocks],
         )
         drafts = (
-            spliced_draft(_plain_text(lines, place.has_bullet), self._line_label, unescaped)
+            spliced_draft(_plain_text(lines, place.has_bullet), self._locate, unescaped)
             for lines, place in zip(passages, places, strict=True)
         )
         return self._share_out(drafts, sources)

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import regex
 
-from docdecoder.core.document import Location, Replacement, Segment, Span
+from docdecoder.core.document import Replacement, Segment, Span
 from docdecoder.formats.strings.access_keys import AccessKey, find_access_key
 
 _INVISIBLE = regex.compile("[\u00ad\u200b\u2060\ufeff]")  # soft hyphens, and spaces of no width
@@ -141,7 +141,7 @@ class SpeltSegment(NamedTuple):
             draft=draft.text if draft else segment.draft,
             draft_protected=draft.clean_spans(segment.draft_protected) if draft else (),
             locations=tuple(
-                Location(located.clean_offset(offset), label) for offset, label in segment.locations
+                one._replace(offset=located.clean_offset(one.offset)) for one in segment.locations
             ),
         )
 

@@ -183,3 +183,17 @@ def test_findings_from_python():
     with pytest.raises(docdecoder.DocdecoderError, match="no translation"):
         translator.check(text)
     assert docdecoder.Translation("text", (), ()).findings == ()
+
+
+@pytest.mark.parametrize("command", ["check", "translate"])
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('"fr"', '"de-AT"', "its target language is 'de-AT', not 'fr'"),
+        ('"en"', '"de"', "its source language is 'de', not English"),
+    ],
+)
+def test_a_file_in_other_languages_is_refused(command, old, new, message, cli, write, fake_seeder):
+    write("in.xlf", XLIFF.replace(old, new).replace("She is a baker.", "Go."))
+    run = cli(command, "in.xlf", "--to", "fr")
+    assert (run.code, run.err) == (1, f"docdecoder: in.xlf:1: {message}\n")

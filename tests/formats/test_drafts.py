@@ -131,7 +131,21 @@ def test_records_in_another_order_are_edited_where_they_stand():
 )
 def test_segments_know_where_they_are(format, text, expected):
     for [segment] in (segments(text, format), drafted_segments(text, text, format)):
-        assert list(segment.locations) == expected
+        assert [location[:2] for location in segment.locations] == expected
+
+
+@pytest.mark.parametrize(
+    ("format", "text", "lines", "context"),
+    [
+        ("srt", "1\n00:01:02,500 --> 00:01:03,000\nit is\nlate\n", [3, 4], "0:01:02"),
+        ("po", '#. A note\nmsgid "a"\nmsgstr ""\n"il est "\n"tard"\n', [4, 5], "A note"),
+        ("po", '#. A note\nmsgctxt "menu"\nmsgid "a"\nmsgstr "b"\n', [4], "menu"),
+        ("xliff", '<xliff><file><trans-unit id="1" resname="x">\n<source>a</source>\n<target>b\n c</target></trans-unit></file></xliff>', [3, 4], "x"),
+    ],
+)  # fmt: skip
+def test_locations_have_their_line_and_context(format, text, lines, context):
+    [segment] = segments(text, format)
+    assert [one[2:] for one in segment.locations] == [(line, context) for line in lines]
 
 
 def test_locations_are_the_drafts_if_there_is_one():

@@ -14,6 +14,7 @@ from tests.formats.translators import (
     drafted,
     keep,
     replacing,
+    reviewed,
     says,
     segments,
     shout,
@@ -154,7 +155,6 @@ def test_the_declared_charset_is_read(save):
         ('msgid "a"\nmsgstr "b\n', ":2: not PO"),
         ('msgid "a"\n\nmsgid "b"\nmsgstr ""', ":3: this msgid belongs to no entry"),
         ('\nmsgid "a"\n', ":2: this entry has no msgstr"),
-        (DRAFT, "its target language is 'fr', not 'de'"),
     ],
 )
 def test_faults(text, message):
@@ -179,3 +179,20 @@ def test_samples(shared_data):
         assert all(
             s.draft for d in source_from_text(translated, "po").documents() for s in d.segments
         )
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(("flags", "left"), [("fuzzy", ""), ("fuzzy, c-format", "#, c-format\n")])
+def test_an_entry_that_a_person_has_confirmed_is_no_longer_fuzzy(flags, left, line_end):
+    entry = 'msgid "New"\nmsgstr "Neuf"\n'
+    text = f'#, {flags}\n#| msgid "Old"\n{entry}'.replace("\n", line_end)
+    output = translate(text, "po", reviewed(keep), "fr").replace(line_end, "\n")
+    assert output.endswith(f'"\n\n{left}{entry}')
+
+
+@pytest.mark.parametrize(("typed", "is_fuzzy"), [(None, False), ("cat", True), ("cats", True)])
+@pytest.mark.parametrize("draft", ["", "chien"])
+def test_an_entry_is_fuzzy_unless_all_its_changed_forms_are_reviewed(draft, typed, is_fuzzy):
+    text = f'msgid "cat"\nmsgid_plural "cats"\nmsgstr[0] "{draft}"\nmsgstr[1] "{draft}"\n'
+    output = translate(text, "po", reviewed(says("chat"), only=typed), "fr")
+    assert (output.count('"chat"'), output.count("fuzzy")) == (2, is_fuzzy)

@@ -18,6 +18,7 @@ from docdecoder.core.errors import InputError
 from docdecoder.formats.side.genders import read_genders
 from docdecoder.formats.side.glossary import read_glossary
 from docdecoder.formats.side.nbest import read_nbest
+from tests.formats.test_xliff import FOR_REVIEW
 from tests.formats.translators import (
     drafted,
     drafted_segments,
@@ -155,7 +156,7 @@ def test_the_identity_translation_changes_nothing(format, data):
 @given(data=st.data())
 def test_a_word_for_word_translation_changes_only_words(format, data):
     text = data.draw(saved(format))
-    output = without_hypotheses(translate(text, format, shout))
+    output = without_hypotheses(translate(text, format, shout)).replace(FOR_REVIEW, "")
     old, new = (re.sub(r"\\N|\n>", " ", one).lower().split() for one in (text, output))
     assert new == old
     assert "\n" not in output.replace("\r\n", "") or "\r" not in text
@@ -168,7 +169,7 @@ def test_a_word_for_word_translation_changes_only_words(format, data):
 @given(data=st.data(), seed=st.integers(0, 1000))
 def test_markup_survives_any_translation_and_any_links(format, data, seed):
     text = data.draw(FILES[format])
-    output = translate(text, format, scrambler(random.Random(seed)))
+    output = translate(text, format, scrambler(random.Random(seed))).replace(FOR_REVIEW, "")
     assert structure(output, format) == structure(text, format)
 
 

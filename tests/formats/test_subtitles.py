@@ -191,3 +191,11 @@ def test_a_long_pause_may_end_a_scene_and_a_dash_brings_a_new_voice():
     cue = "00:00:{0:02},000 --> 00:00:{0:02},900\n{1}\n\n"
     text = "".join(map(cue.format, (1, 2, 20), ("Hi.", "- Hello.", "- Later.")))
     assert [segment.voice for segment in segments(text, "srt")] == ["anybody", "new", "scene"]
+
+
+def test_a_cue_that_only_the_draft_has_gets_a_warning():
+    cue = "{0}\n00:00:0{0},000 --> 00:00:0{0},900\n{1}\n\n".format
+    source = source_from_text(cue(1, "Hello.") + cue(2, "♪"), "srt")
+    draft = source_from_text(cue(1, "Salut.") + cue(2, "<i>♪</i>") + cue(3, "Traduit par X"), "srt")
+    list(draft.as_draft_of(source.documents()))
+    assert draft.warnings == ["the draft's cues that the source lacks are left as they are: 3"]

@@ -1,12 +1,12 @@
 import pytest
 
 from docdecoder.core.document import Replacement, TranslatedSegment
-from docdecoder.core.errors import InputError
 from tests.formats.translators import (
     drafted,
     drafted_segments,
     keep,
     replacing,
+    reviewed,
     says,
     segments,
     shout,
@@ -14,6 +14,9 @@ from tests.formats.translators import (
     translate,
     write,
 )
+
+FOR_REVIEW = ' state="needs-review-translation"'
+FOR_REVIEW_2 = ' state="translated" subState="docdecoder:needs-review"'
 
 
 def version_1(units, language=' target-language="fr"'):
@@ -36,21 +39,21 @@ def unit(content, attributes=""):
     [
         (
             "\n <source>a</source>\n <note>n</note>",
-            "\n <source>a</source>\n <target>A</target>\n <note>n</note>",
+            "\n <source>a</source>\n <target@>A</target>\n <note>n</note>",
         ),
         (
             '<source>a</source><target state="new"/>',
-            '<source>a</source><target state="new">A</target>',
+            "<source>a</source><target@>A</target>",
         ),
         (
             "<source><![CDATA[a<b]]></source>",
-            "<source><![CDATA[a<b]]></source><target>A&lt;B</target>",
+            "<source><![CDATA[a<b]]></source><target@>A&lt;B</target>",
         ),
         (
             '<source>a. b.</source><seg-source><mrk mtype="seg" mid="1">a.</mrk> '
             '<mrk mtype="seg" mid="2">b.</mrk></seg-source>',
             '<source>a. b.</source><seg-source><mrk mtype="seg" mid="1">a.</mrk> '
-            '<mrk mtype="seg" mid="2">b.</mrk></seg-source><target><mrk mtype="seg" '
+            '<mrk mtype="seg" mid="2">b.</mrk></seg-source><target@><mrk mtype="seg" '
             'mid="1">A.</mrk> '
             '<mrk mtype="seg" mid="2">B.</mrk></target>',
         ),
@@ -58,12 +61,12 @@ def unit(content, attributes=""):
             '<source/><seg-source><mrk mtype="seg" mid="1">a</mrk></seg-source>'
             '<target><mrk mtype="seg" mid="1"/></target>',
             '<source/><seg-source><mrk mtype="seg" mid="1">a</mrk></seg-source>'
-            '<target><mrk mtype="seg" mid="1">A</mrk></target>',
+            '<target@><mrk mtype="seg" mid="1">A</mrk></target>',
         ),
     ],
 )
 def test_targets_are_written_beside_their_sources(before, after):
-    assert translate(unit(before), "xliff", shout, "fr") == unit(after)
+    assert translate(unit(before), "xliff", shout, "fr") == unit(after.replace("@", FOR_REVIEW))
 
 
 def test_inline_codes_move_and_placeholders_stand_as_words():
@@ -74,7 +77,7 @@ def test_inline_codes_move_and_placeholders_stand_as_words():
     assert texts(unit(source), "xliff") == ["A red car for {1}."]
     output = translate(unit(source), "xliff", says("Pour {1}, une auto rouge.", "0-5 1-7 2-6 3-0"))
     target = 'Pour <x id="n"/>, une <bpt id="2">[</bpt>auto<ept id="2">]</ept> <g id="1">rouge</g>.'
-    assert output == unit(f"{source}<target>{target}</target>")
+    assert output == unit(f"{source}<target{FOR_REVIEW}>{target}</target>")
 
 
 def trados(level, target="b"):
@@ -107,7 +110,9 @@ def test_deleted_text_is_no_part_of_a_sentence(mark):
     edited = translate(text, "xliff", replacing("le chef", "la cheffe"))
     assert f"la <mrk {mark}>vieux </mrk>cheffe" in edited
     source = f"<source>a <mrk {mark}>b </mrk>c</source>"
-    assert translate(unit(source), "xliff", shout, "fr") == unit(f"{source}<target>A C</target>")
+    assert translate(unit(source), "xliff", shout, "fr") == unit(
+        f"{source}<target{FOR_REVIEW}>A C</target>"
+    )
 
 
 @pytest.mark.parametrize(
@@ -148,12 +153,32 @@ def test_targets_are_drafts_unless_they_copy_the_source():
     ]
 
 
-def test_the_target_language_is_added_but_never_contradicted():
-    units = "<unit><segment><source>a</source><target>A</target></segment></unit>"
-    untranslated = version_2(units.replace("<target>A</target>", ""), "")
-    assert translate(untranslated, "xliff", shout, "fr") == version_2(units)
-    with pytest.raises(InputError, match="its target language is 'fr', not 'de'"):
-        translate(version_2(units), "xliff", shout, "de")
+def test_the_target_language_is_added():
+    units = "<unit><segment{}><source>a</source>{}</segment></unit>"
+    translated = version_2(units.format(FOR_REVIEW_2, "<target>A</target>"))
+    assert translate(version_2(units.format("", ""), ""), "xliff", shout, "fr") == translated
+
+
+@pytest.mark.parametrize(
+    ("before", "translator", "after"),
+    [
+        (unit("<source>a</source>"), shout, unit('<source>a</source><target state="translated">A</target>')),
+        (unit(f"<source>a</source><target{FOR_REVIEW}>b</target>"), keep, unit('<source>a</source><target state="translated">b</target>')),
+        (trados("Translated"), replacing("b", "c", ("why",)), trados("Translated", "c")),
+        (version_2(f"<unit><segment{FOR_REVIEW_2}><source>a</source><target>b</target></segment></unit>"), keep, version_2('<unit><segment state="translated"><source>a</source><target>b</target></segment></unit>')),
+    ],
+)  # fmt: skip
+def test_what_a_person_has_reviewed_needs_no_review(before, translator, after):
+    assert translate(before, "xliff", reviewed(translator), "fr") == after
+
+
+@pytest.mark.parametrize("typed", ["a.", "b."])
+def test_a_target_needs_review_while_one_of_its_segments_does(typed):
+    marks = '<mrk mtype="seg" mid="1">a.</mrk> <mrk mtype="seg" mid="2">b.</mrk>'
+    source = f"<source>a. b.</source><seg-source>{marks}</seg-source>"
+    output = translate(unit(source), "xliff", reviewed(shout, only=typed), "fr")
+    target = marks.replace("a.", "A.").replace("b.", "B.")
+    assert output == unit(f"{source}<target{FOR_REVIEW}>{target}</target>")
 
 
 def test_line_breaks_in_a_message_are_kept_but_indentation_is_not():
@@ -162,7 +187,7 @@ def test_line_breaks_in_a_message_are_kept_but_indentation_is_not():
         ("Saved.\n  Close?", "Fait. Fermer ?"),
     ):
         output = translate(unit(f"<source>{source}</source>"), "xliff", says("Fait. Fermer ?"))
-        assert f"<target>{target}</target>" in output
+        assert f">{target}</target>" in output
 
 
 def test_an_edited_target_gets_a_state_and_a_note_and_the_others_nothing():
@@ -206,9 +231,8 @@ def test_version_2_has_one_notes_element_for_all_the_segments_of_a_unit(before, 
 
     note = '<note category="docdecoder" appliesTo="target">il {}</note>'
     notes = after.replace("@", note.format("x") + note.format("y"))
-    state = ' state="translated" subState="docdecoder:needs-review"'
     assert translate(file(before, ' state="reviewed"', "il"), "xliff", edit) == file(
-        notes, state, "elle"
+        notes, FOR_REVIEW_2, "elle"
     )
 
 
@@ -224,5 +248,5 @@ def test_a_draft_files_segments_are_matched_by_id_filled_in_or_left_locked():
     assert [(s.draft, s.locked) for s in found] == [(None, False), ("T", True)]
     assert drafted(source, draft, "xliff").needs_links
     assert write(drafted(source, draft, "xliff"), shout) == file(
-        final, ("s", "", '<target><pc id="1">A</pc> B</target>')
+        final, ("s", FOR_REVIEW_2, '<target><pc id="1">A</pc> B</target>')
     )

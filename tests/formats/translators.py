@@ -2,6 +2,7 @@
 
 import io
 import re
+from dataclasses import replace
 
 from docdecoder.core.document import Replacement, Span, TranslatedSegment
 from docdecoder.formats.base import FormatOptions
@@ -87,3 +88,8 @@ def replacing(old, new, notes=()):
         return TranslatedSegment(draft.replace(old, new), notes=notes, replacements=(*edits,))
 
     return translator
+
+
+def reviewed(translator, only=None):
+    """As if a person had typed every segment, or the one with this English."""
+    return lambda one: replace(translator(one), is_reviewed=only in (None, one.text))

@@ -15,7 +15,7 @@ _STRETCH = re.compile(
     rf"{BREAKING_SPACE.pattern}|[\S\u00a0\u2007\u202f]++(?: [\S\u00a0\u2007\u202f]++)*+"
 )
 
-Label = Callable[[int], str]  # names the place of an offset in the file
+Locate = Callable[[int], Location]  # an offset in the file
 
 
 class Break(IntEnum):
@@ -70,10 +70,12 @@ class PlainText:
         kept = ((s.offset - self._margin, s.text) for s in self._stretches() if s.is_protected)
         return tuple(Span(start, start + len(text)) for start, text in kept if text)
 
-    def locations(self, label: Label) -> tuple[Location, ...]:
+    def locations(self, locate: Locate) -> tuple[Location, ...]:
         visible = (stretch for stretch in self._stretches() if stretch.text.strip())
-        runs = groupby(visible, key=lambda stretch: label(stretch.span.start))
-        return tuple(Location(max(next(run).offset - self._margin, 0), name) for name, run in runs)
+        runs = groupby(visible, key=lambda stretch: locate(stretch.span.start))
+        return tuple(
+            at._replace(offset=max(next(run).offset - self._margin, 0)) for at, run in runs
+        )
 
     def characters(self) -> list[Character]:
         characters: list[Character] = []

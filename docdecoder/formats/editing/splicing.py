@@ -14,7 +14,7 @@ from docdecoder.core.document import (
 )
 from docdecoder.formats.drafts import Draft
 from docdecoder.formats.editing.layout import BREAKING_SPACE, plain
-from docdecoder.formats.editing.plaintext import Break, Label, PlainText
+from docdecoder.formats.editing.plaintext import Break, Locate, PlainText
 from docdecoder.formats.editing.worddiff import Pair, common_ends, pair_words
 from docdecoder.formats.markup.inline import Kind, Piece
 
@@ -23,8 +23,8 @@ _log = logging.getLogger(__name__)
 Escape = Callable[[str, Piece], str]  # writes new text for the piece in or beside which it goes
 
 
-def spliced_draft(text: PlainText, label: Label, escape: Escape) -> Draft:
-    return text_draft(text, partial(splice, text, escape=escape), text.locations(label))
+def spliced_draft(text: PlainText, locate: Locate, escape: Escape) -> Draft:
+    return text_draft(text, partial(splice, text, escape=escape), text.locations(locate))
 
 
 def text_draft(

@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import BinaryIO
 
-from docdecoder.core.document import Replacement, Segment, Span
-from docdecoder.core.errors import InputError
+from docdecoder.core.document import Location, Replacement, Segment, Span
+from docdecoder.core.errors import InputError, list_some
 from docdecoder.formats.archive import JoinedParts
 from docdecoder.formats.base import PlacedDocument, Role, Slot
 from docdecoder.formats.drafts import Draft, Match
@@ -68,7 +68,7 @@ class EpubFile(BlockFile):
 
     def _blocks_of(self, pieces: list[Piece]) -> list[MarkedBlock]:
         line_end = "\r\n" if any("\r\n" in piece.raw for piece in pieces) else "\n"
-        return html_blocks(pieces, self._text, line_end, self._line_label)
+        return html_blocks(pieces, self._text, line_end, self._locate)
 
     def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
         ((name, slots),) = super()._parse()
@@ -78,7 +78,7 @@ class EpubFile(BlockFile):
             for one in headings.other_labels
         ]
         for pieces in self._pages.values():
-            others += attribute_slots(pieces, self._line_label)
+            others += attribute_slots(pieces, self._locate)
         self._attributes += _once_each(others)
         followed = (
             slot._replace(edits=headings.with_labels(index, slot.edits))
@@ -98,7 +98,7 @@ class EpubFile(BlockFile):
             yield Match(document, list(followed))
 
     def _relabel(self, language: str | None) -> Iterator[Replacement]:
-        names = ", ".join(map(self._book.short_name, self._book.other_pages[:5]))
+        names = list_some([self._book.short_name(page) for page in self._book.other_pages])
         self.warnings = [f"pages that are not HTML are not translated: {names}"] if names else []
         yield from super()._relabel(language)
         if language:
@@ -121,9 +121,9 @@ class EpubFile(BlockFile):
         declared = {part: apply_edits(text, declare_charset(text)) for part, text in changed}
         self._book.write(declared, out)
 
-    def _line_label(self, offset: int) -> str:
+    def _locate(self, offset: int) -> Location:
         part, line = self._part_and_line(offset)
-        return f"{self._book.short_name(part)}, line {line}"
+        return Location(0, f"{self._book.short_name(part)}, line {line}")
 
     def _part_and_line(self, offset: int) -> tuple[str, int]:
         part = self._parts.part_at(offset)

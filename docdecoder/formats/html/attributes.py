@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from docdecoder.core.document import Location, Replacement, Segment, Span, TranslatedSegment
+from docdecoder.core.document import Replacement, Segment, Span, TranslatedSegment
 from docdecoder.formats.base import Slot
 from docdecoder.formats.editing.layout import plain
-from docdecoder.formats.editing.plaintext import Label
+from docdecoder.formats.editing.plaintext import Locate
 from docdecoder.formats.html.elements import NO_TRANSLATE, PAGE_OR_NOTE_MARK, seal_untranslated
 from docdecoder.formats.html.tokenizer import TEMPLATE_EXPRESSION, TEMPLATE_STATEMENT
 from docdecoder.formats.markup.inline import Kind, Piece
@@ -32,7 +32,7 @@ class _Attribute(NamedTuple):
         return f'{self.name}="{escape_attribute(value)}"'
 
 
-def attribute_slots(pieces: Sequence[Piece], label: Label) -> Iterator[Slot]:
+def attribute_slots(pieces: Sequence[Piece], locate: Locate) -> Iterator[Slot]:
     for tag, attributes in _start_tags(pieces):
         for name in [] if PAGE_OR_NOTE_MARK.match(tag.raw) else _read_names(tag.name, attributes):
             attribute = attributes[name]
@@ -40,7 +40,7 @@ def attribute_slots(pieces: Sequence[Piece], label: Label) -> Iterator[Slot]:
             # A template's own quotation marks and comparisons would not survive being escaped.
             is_template = any(re.search('["<>&]', one) for one in _TEMPLATE.findall(text))
             if any(map(str.isalpha, _TEMPLATE.sub("", text))) and not is_template:
-                yield _slot(attribute, text, label)
+                yield _slot(attribute, text, locate)
 
 
 def language_edits(pieces: Sequence[Piece], language: str) -> Iterator[Replacement]:
@@ -61,11 +61,11 @@ def option_values(pieces: Sequence[Piece]) -> Iterator[Replacement]:
             yield _added(tag, "value", plain(text.text))
 
 
-def _slot(attribute: _Attribute, text: str, label: Label) -> Slot:
+def _slot(attribute: _Attribute, text: str, locate: Locate) -> Slot:
     def render(translation: TranslatedSegment) -> str:
         return attribute.rewritten(plain(translation.text))
 
-    segment = Segment(text, locations=(Location(0, label(attribute.span.start)),))
+    segment = Segment(text, locations=(locate(attribute.span.start),))
     return Slot.in_place(segment, attribute.span, render, None)
 
 

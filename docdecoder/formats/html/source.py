@@ -9,7 +9,7 @@ from docdecoder.core.document import Replacement, Span, TranslatedSegment
 from docdecoder.formats.base import Slot
 from docdecoder.formats.drafts import Draft
 from docdecoder.formats.editing.layout import margins, wrap
-from docdecoder.formats.editing.plaintext import Label, PlainText
+from docdecoder.formats.editing.plaintext import Locate, PlainText
 from docdecoder.formats.editing.splicing import spliced_draft
 from docdecoder.formats.html.attributes import attribute_slots, language_edits, option_values
 from docdecoder.formats.html.elements import readings, split_blocks, split_lines
@@ -32,8 +32,8 @@ class HtmlFile(BlockFile):
 
     def _read_blocks(self) -> Iterable[MarkedBlock]:
         self._pieces = Tokenizer(self._text, Span(0, len(self._text))).pieces()
-        self._attributes += attribute_slots(self._pieces, self._line_label)
-        return html_blocks(self._pieces, self._text, self._line_end, self._line_label)
+        self._attributes += attribute_slots(self._pieces, self._locate)
+        return html_blocks(self._pieces, self._text, self._line_end, self._locate)
 
     def _relabel(self, language: str | None) -> Iterator[Replacement]:
         yield from super()._relabel(language)
@@ -68,7 +68,7 @@ class _HtmlBlock:
     pieces: list[Piece]
     text: str  # of the file
     line_end: str
-    label: Label
+    locate: Locate
 
     @property
     def start(self) -> int:
@@ -81,7 +81,7 @@ class _HtmlBlock:
         return readings(self.pieces, self.runs())
 
     def draft(self, run: list[Piece]) -> Draft:
-        return spliced_draft(PlainText(split_references(peel(run)[1])), self.label, escape_in)
+        return spliced_draft(PlainText(split_references(peel(run)[1])), self.locate, escape_in)
 
     def slot(self, run: list[Piece], inline: Inline, place: int) -> Slot:
         span = Span(run[0].span.start, run[-1].span.end)
@@ -103,10 +103,10 @@ class _HtmlBlock:
             width = max(_MIN_WRAP_WIDTH, len(indent + lines[0]), *map(len, lines))
             return (self.line_end + indent).join(wrap(words, width, len(indent), len(indent)))
 
-        locations = PlainText(split_references(run)).locations(self.label)
+        locations = PlainText(split_references(run)).locations(self.locate)
         return Slot.in_place(inline.segment(locations), span, render, place)
 
 
-def html_blocks(pieces: list[Piece], text: str, line_end: str, label: Label) -> list[MarkedBlock]:
+def html_blocks(pieces: list[Piece], text: str, line_end: str, locate: Locate) -> list[MarkedBlock]:
     runs = (run for run in split_blocks(pieces) if any(piece.is_visible for piece in run))
-    return [_HtmlBlock(run, text, line_end, label) for run in runs]
+    return [_HtmlBlock(run, text, line_end, locate) for run in runs]

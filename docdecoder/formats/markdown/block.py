@@ -12,7 +12,7 @@ from docdecoder.formats.base import Slot
 from docdecoder.formats.drafts import Draft
 from docdecoder.formats.editing.edits import apply_edits
 from docdecoder.formats.editing.layout import wrap
-from docdecoder.formats.editing.plaintext import Label, PlainText
+from docdecoder.formats.editing.plaintext import Locate, PlainText
 from docdecoder.formats.editing.splicing import splice, text_draft
 from docdecoder.formats.html.attributes import attribute_slots
 from docdecoder.formats.html.elements import readings, seal_untranslated, split_runs
@@ -46,7 +46,7 @@ class MarkdownBlock:
     is_cell: bool
     definitions: dict[str, Any]  # of reference links
     line_end: str
-    file_label: Label
+    locate_in_file: Locate
 
     @property
     def start(self) -> int:
@@ -71,7 +71,7 @@ class MarkdownBlock:
             lines = wrap(_glue_block_starts(words), self.width, margin, margin)
             return (self.line_end + self.margin).join(lines)
 
-        segment = inline.segment(PlainText(run).locations(self._label))
+        segment = inline.segment(PlainText(run).locations(self._locate))
         span = self._in_file(Span(run[0].span.start, run[-1].span.end))
         return Slot.in_place(segment, span, render, place)
 
@@ -82,13 +82,13 @@ class MarkdownBlock:
             found = self._splice(run, text, translation)
             return [Replacement(*self._in_file(Span(start, end)), new) for start, end, new in found]
 
-        return text_draft(text, edits, text.locations(self._label))
+        return text_draft(text, edits, text.locations(self._locate))
 
     def attributes(self) -> Iterator[Slot]:
         """The descriptions of images, and the titles of admonitions."""
         in_file = [replace(one, span=self._in_file(one.span)) for one in self.pieces]
         on_one_line = [one for one in in_file if one.span.end - one.span.start == len(one.raw)]
-        yield from attribute_slots(on_one_line, self.file_label)
+        yield from attribute_slots(on_one_line, self.locate_in_file)
         for piece in seal_untranslated(on_one_line):
             if piece.kind is Kind.POINT and (found := _CAPTION.match(piece.raw)):
                 yield from self._caption_slot(piece, found)
@@ -106,7 +106,7 @@ class MarkdownBlock:
             return before + (_escape_bars(words) if self.is_cell else words) + after
 
         if inline.has_words:
-            segment = inline.segment((Location(0, self.file_label(piece.span.start)),))
+            segment = inline.segment((self.locate_in_file(piece.span.start),))
             yield Slot.in_place(segment, piece.span, render, None)
 
     def holds(self, offset: int) -> bool:
@@ -123,8 +123,8 @@ class MarkdownBlock:
     def _in_file(self, span: Span) -> Span:
         return Span(self._offset(span.start), self._offset(span.end))
 
-    def _label(self, position: int) -> str:
-        return self.file_label(self._offset(position))
+    def _locate(self, position: int) -> Location:
+        return self.locate_in_file(self._offset(position))
 
     def _render_words(
         self, run: list[Piece], inline: Inline, translation: TranslatedSegment

@@ -58,7 +58,7 @@ class MarkdownFile(BlockFile):
                 yield from self._html_blocks(token, Span(start, end))
             elif token.type == "inline" and token.content:
                 is_cell = before.type in ("td_open", "th_open")
-                block = self._locate(token.content, token.map[0], column if is_cell else None)
+                block = self._block(token.content, token.map[0], column if is_cell else None)
                 column = block.offsets[0] - start + len(block.text)
                 self._attributes += block.attributes()
                 if before.type == "heading_open":
@@ -102,10 +102,10 @@ class MarkdownFile(BlockFile):
             pieces = Tokenizer(self._text, span).pieces()
         except ParseError:  # a blank line may cut an element into several blocks
             return []
-        self._attributes += attribute_slots(pieces, self._line_label)
-        return html_blocks(pieces, self._text, self._line_end, self._line_label)
+        self._attributes += attribute_slots(pieces, self._locate)
+        return html_blocks(pieces, self._text, self._line_end, self._locate)
 
-    def _locate(self, content: str, first_line: int, column: int | None) -> MarkdownBlock:
+    def _block(self, content: str, first_line: int, column: int | None) -> MarkdownBlock:
         """Find a block's text in the file. For a cell, `column` is where to start looking."""
         parts = [line.lstrip() for line in content.split("\n")]
         lines = self._lines[first_line : first_line + len(parts)]
@@ -122,7 +122,7 @@ class MarkdownFile(BlockFile):
             pieces=inline_pieces(text, self._definitions),
             definitions=self._definitions,
             line_end=self._line_end,
-            file_label=self._line_label,
+            locate_in_file=self._locate,
             starts=list(accumulate((len(part) + 1 for part in parts[:-1]), initial=0)),
             offsets=[self._line_starts[first_line + i] + at for i, at in enumerate(columns)],
             margin=lines[-1][: columns[-1]],

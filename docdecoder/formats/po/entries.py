@@ -11,6 +11,7 @@ from babel.messages.pofile import unescape
 
 from docdecoder.core.document import Replacement, Span
 from docdecoder.formats.base import ParseError
+from docdecoder.formats.editing.layout import plain
 from docdecoder.formats.editing.plaintext import split_escapes
 from docdecoder.formats.markup.inline import Kind, Piece
 
@@ -55,6 +56,11 @@ class Catalogue:
         lines = (self._text[start + 2 : end] for start, end in self._comments(entry, "#,"))
         return [flag.strip() for line in lines for flag in line.split(",")]
 
+    def context(self, entry: Entry) -> str:
+        """Its `msgctxt`, or else the developer's comment."""
+        comments = (self._text[start + 2 : end] for start, end in self._comments(entry, "#."))
+        return plain(_decoded(self.raw(entry, "msgctxt")) or " ".join(comments))
+
     def previous_msgid(self, entry: Entry) -> str | None:
         """The one that `msgmerge --previous` keeps in a comment, with its escapes."""
         lines = " ".join(self._text[start + 2 : end] for start, end in self._comments(entry, "#|"))
@@ -75,6 +81,18 @@ class Catalogue:
             previous = self._comments(entry, "#|")
             at = previous[0].start if previous else entry.keywords_start
             yield Replacement(at, at, f"#, fuzzy{self._line_end}")
+
+    def unmark_fuzzy(self, entry: Entry) -> Iterator[Replacement]:
+        """The earlier `msgid` goes too, as it does in gettext's own tools."""
+        if "fuzzy" not in self.flags(entry):
+            return
+        for start, end in self._comments(entry, "#,") + self._comments(entry, "#|"):
+            flags = [one.strip() for one in self._text[start + 2 : end].split(",")]
+            kept = [flag for flag in flags if flag not in ("fuzzy", "")]
+            if kept and self._text.startswith("#,", start):
+                yield Replacement(start, end, f"#, {', '.join(kept)}")
+            else:
+                yield Replacement(start, end + 1 + self._text.startswith("\r\n", end), "")
 
     def add_note(self, entry: Entry, note: str) -> Replacement:
         line = f"# docdecoder: {' '.join(note.split())}{self._line_end}"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import BinaryIO, NamedTuple
 
@@ -11,7 +12,7 @@ from babel.messages import pofile
 
 from docdecoder.core.document import Document, Replacement
 from docdecoder.core.errors import InputError
-from docdecoder.formats.base import PlacedDocument, Slot
+from docdecoder.formats.base import DeclaredLanguages, PlacedDocument, Slot
 from docdecoder.formats.drafts import Draft, Match
 from docdecoder.formats.html.elements import DIVIDER
 from docdecoder.formats.markup.inline import Kind, Piece
@@ -21,6 +22,7 @@ from docdecoder.formats.po.printf import Printf
 from docdecoder.formats.strings.bilingual import BilingualFile, StringPair, as_draft
 from docdecoder.formats.strings.message import Message
 from docdecoder.formats.strings.recutting import FlatText
+from docdecoder.formats.strings.reviews import ReviewState
 
 _YOU = re.compile(r"(?i)\b(?:your?|please)\b")
 _PEERS = 200  # about so many strings show a catalogue's register
@@ -80,7 +82,7 @@ class PoFile(BilingualFile):
         catalogue, span = self._catalogue, entry.fields[keyword]
         is_plural = keyword not in ("msgstr", "msgstr[0]") and "msgid_plural" in entry.fields
         english = "msgid_plural" if is_plural else "msgid"
-        flags, label = catalogue.flags(entry), self._line_label(span.start)
+        flags, location = catalogue.flags(entry), self._locate(span.start)
         printf = Printf(flags, catalogue.raw(entry, english), catalogue.raw(entry, keyword))
 
         def escape(text: str) -> str:
@@ -90,9 +92,8 @@ class PoFile(BilingualFile):
             written = printf.restore(content) if content else catalogue.raw(entry, english)
             if written is None:
                 cause = "its translation reorders directives that cannot be numbered"
-                self.warnings.append(f"{label} is left empty: {cause}")
+                self.warnings.append(f"{location.label} is left empty: {cause}")
                 return
-            yield from catalogue.mark_fuzzy(entry)
             yield Replacement(*span, catalogue.quoted(written))
 
         def mark(notes: Sequence[str]) -> Iterator[Replacement]:
@@ -110,10 +111,10 @@ class PoFile(BilingualFile):
             draft=Message(draft, escape) if catalogue.raw(entry, keyword) else None,
             earlier_text=pofile.unescape(f'"{earlier}"') if is_outdated else None,
             plural=self._plural_category(keyword),
-            label=label,
+            location=location._replace(context=catalogue.context(entry)),
             escape=lambda text, _: escape(text),
             fill=fill,
-            mark=mark,
+            state=ReviewState(entry.start, mark, partial(catalogue.unmark_fuzzy, entry)),
         )
 
     def _plural_category(self, keyword: str) -> str | None:
@@ -133,17 +134,19 @@ class PoFile(BilingualFile):
                 drafts += map(as_draft, found[form])
             yield Match(document, drafts)
 
-    def _declare(self, language: str | None) -> Iterable[Replacement]:
-        self._language = language
+    def declared_languages(self) -> Iterator[DeclaredLanguages]:
         if self._header:
             line = self._line(self._header.keywords_start)
-            self._refuse_other_language(self._header_fields().get("Language"), language, line)
+            yield DeclaredLanguages("", self._header_fields().get("Language", ""), line)
+
+    def _declare(self, language: str | None) -> Iterable[Replacement]:
+        self._language = language
         return ()
 
-    def _write_text(self, edits: list[Replacement], out: BinaryIO) -> None:
+    def _write_entries(self, edits: list[Replacement], out: BinaryIO) -> None:
         # Notes precede the flags, whichever plural form asked for them first.
         edits.sort(key=lambda edit: not edit.text.startswith("# "))
-        super()._write_text([*self._header_edits(is_changed=bool(edits)), *edits], out)
+        super()._write_entries([*self._header_edits(is_changed=bool(edits)), *edits], out)
 
     def _header_fields(self) -> dict[str, str]:
         lines = self._catalogue.raw(self._header, "msgstr").split("\\n") if self._header else []

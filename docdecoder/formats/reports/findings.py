@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from docdecoder.core.results import OPEN_GENDER, FindingResult
-from docdecoder.formats.side.decisions import DECISION_NAMES, DECISIONS_VERSION, Decisions
+from docdecoder.formats.side.decisions import DECISION_NAMES, Decisions
 
 _UNMENDABLE = {  # by feature, where that is no noun for the finding
     "glossary": "missing term",
@@ -71,5 +71,5 @@ def findings_json(
     ]
     found = {entry["id"] for entry in entries}
     gone = [{**old, "status": "gone"} for id, old in decisions.entries.items() if id not in found]
-    whole = {"version": DECISIONS_VERSION, "findings": entries + gone, "signature": signature}
+    whole = {**decisions.head(), "findings": entries + gone, "signature": signature}
     return json.dumps(whole, ensure_ascii=False, indent=2)

@@ -1,16 +1,18 @@
 """Finding the lines of a subtitle draft that translate each turn of its source."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from docdecoder.core.errors import InputError
+from docdecoder.core.errors import InputError, list_some
 from docdecoder.core.files import FilePath
 from docdecoder.formats.drafts import count_mismatch
 from docdecoder.formats.subtitles.cues import turn_readings
 from docdecoder.formats.subtitles.dialects import Cue, Line
 
 _NEIGHBOURS = 3  # source cues to each side among which the greatest overlap is sought
+_LETTER = re.compile(r"^(?:<[^<>]*>|\{[^{}]*\}|[^<{])*?[^\W\d_]")  # outside the tags
 
 
 class TurnPlace(NamedTuple):
@@ -63,6 +65,22 @@ def match_turns(
             counts = count_mismatch(len(cues), wanted, "cue")
             raise InputError(path, None, f"{counts}, and none for its cue {places[0].cue_name}")
         yield found
+
+
+def unmatched_cues(
+    segments: Sequence[Sequence[TurnPlace]],
+    found: Sequence[Sequence[Counterpart]],
+    cues: Sequence[Cue],
+) -> Iterator[str]:
+    """Warn of the cues with words that only the source has, or only the draft."""
+    pairs = zip(segments, found, strict=True)
+    if lost := [places[0].cue_name for places, parts in pairs if not parts]:
+        yield f"the draft has no translation of cue {list_some(lost)}"
+    used = {part.cue.timing_end for parts in found for part in parts}
+    others = (cue for cue in cues if cue.timing_end not in used)
+    added = [cue.name for cue in others if any(_LETTER.search(one.text) for one in cue.lines)]
+    if added and (lost or len(cues) != segments[0][0].cue_count):
+        yield f"the draft's cues that the source lacks are left as they are: {list_some(added)}"
 
 
 def _have_moved(places: list[TurnPlace], cues: Sequence[Cue]) -> bool:

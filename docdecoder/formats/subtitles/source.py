@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from datetime import timedelta
 from functools import partial
 from itertools import pairwise, zip_longest
 from typing import BinaryIO, ClassVar
@@ -20,7 +21,12 @@ from docdecoder.formats.markup.references import split_references
 from docdecoder.formats.subtitles.cues import Turn, is_sound_caption, read_turn, read_turns
 from docdecoder.formats.subtitles.dialects import SUBRIP, SUBSTATION, WEBVTT, Cue, Dialect
 from docdecoder.formats.subtitles.legibility import break_lines, legibility_warnings
-from docdecoder.formats.subtitles.matching import Counterpart, TurnPlace, match_turns
+from docdecoder.formats.subtitles.matching import (
+    Counterpart,
+    TurnPlace,
+    match_turns,
+    unmatched_cues,
+)
 from docdecoder.formats.subtitles.rolling import Echo, echo_edits, take_out_echoes
 from docdecoder.formats.subtitles.sharing import share_out
 
@@ -72,9 +78,7 @@ class _SubtitleFile(SplicedFile):
         """Match by cue, as a translation may end its sentences in other cues."""
         for document in documents:
             found = list(match_turns(self.path, document.places, self._cues, self._line))
-            pairs = zip(document.places, found, strict=True)
-            if lost := [places[0].cue_name for places, parts in pairs if not parts]:
-                self.warnings = [f"the draft has no translation of cue {', '.join(lost)}"]
+            self.warnings = list(unmatched_cues(document.places, found, self._cues))
             yield Match(document, [self._draft(parts) if parts else Draft("") for parts in found])
 
     def _draft(self, parts: list[Counterpart]) -> Draft:
@@ -84,8 +88,8 @@ class _SubtitleFile(SplicedFile):
             if lines
         ]
         if (text := _plain_text(turns)).text:
-            return spliced_draft(text, self._cue_label, lambda new, _: self._dialect.escape(new))
-        here = (Location(0, f"cue {parts[0].cue.name}"),)
+            return spliced_draft(text, self._locate, lambda new, _: self._dialect.escape(new))
+        here = (self._locate(parts[0].cue.timing_end),)
         return Draft("", partial(self._fill, parts), locations=here)
 
     def _fill(
@@ -117,16 +121,17 @@ class _SubtitleFile(SplicedFile):
     def _write_text(self, edits: list[Replacement], out: BinaryIO) -> None:
         super()._write_text([*edits, *echo_edits(self._echoes, edits)], out)
 
-    def _cue_label(self, offset: int) -> str:
-        index = bisect_right(self._cues, offset, key=lambda cue: cue.timing_end) - 1
-        return f"cue {self._cues[index].name}"
+    def _locate(self, offset: int) -> Location:
+        cue = self._cues[bisect_right(self._cues, offset, key=lambda cue: cue.timing_end) - 1]
+        time = str(timedelta(seconds=cue.start // 1000))
+        return Location(0, f"cue {cue.name}", self._line(offset), time)
 
     def _slot(
         self, turns: list[Turn], place: tuple[TurnPlace, ...], speaker: str | None, voice: Voice
     ) -> Slot:
         inlines = [Inline(pieces) for pieces in _sentence_pieces(turns)]
         texts = [inline.text for inline in inlines]
-        locations = _plain_text(turns).locations(self._cue_label)
+        locations = _plain_text(turns).locations(self._locate)
         segment = Segment(" ".join(texts), speaker=speaker, locations=locations, voice=voice)
         self.needs_links |= len(turns) > 1 or inlines[0].needs_links
 

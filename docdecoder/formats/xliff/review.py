@@ -1,12 +1,16 @@
-"""The states of XLIFF segments: which are finished, and how an edited one is marked for review."""
+"""The states of XLIFF segments: which are finished, and how one is marked or approved."""
 
+import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from docdecoder.core.document import Replacement
 from docdecoder.formats.markup.xmltree import Element, escape
 
-_AUTHOR = "docdecoder"
-_DEFAULT_NOTE = "Changed to agree with the rest of the document."
+AUTHOR = "docdecoder"
+_NEEDS_REVIEW = f"{AUTHOR}:needs-review"
+_OUR_SUBSTATE = re.compile(rf"""\s+subState\s*=\s*["']{_NEEDS_REVIEW}["']""")
+_UNFINISHED = ("new", "needs-", "initial")  # the beginnings of states
 # By the local name of their attribute: the standard's, Trados's and memoQ's.
 _FINISHED = {
     "state": ("final", "signed-off"),
@@ -34,33 +38,70 @@ def trados_state(unit: Element, segment_id: str | None) -> list[Element]:
     return [one for one in unit.descendants("seg") if one.get("id") == wanted]
 
 
-def mark_for_review(
-    text: str, unit: Element, parent: Element, segment_id: str | None, notes: Sequence[str]
-) -> Iterator[Replacement]:
-    """`parent` holds the target. Segments of one unit give some equal edits, to be made once."""
-    for element in (unit, *trados_state(unit, segment_id)):
-        for name, value in element.items():
-            if name.rpartition(":")[2] in ("conf", "status") and value in _REOPENED:
-                yield element.set_attribute(text, name, _REOPENED[value])
-    contents = [escape(note) for note in notes or [_DEFAULT_NOTE]]
-    if parent.tag == "segment":
-        yield from _mark_version_2(text, unit, parent, contents)
-    elif (target := parent.child("target")) is not None:
-        yield target.set_attribute(text, "state", "needs-review-translation")
-        name = unit.prefix + "note"
-        for content in contents:
-            note = f'<{name} from="{_AUTHOR}">{content}</{name}>'
-            yield Replacement(target.end, target.end, target.indent(text) + note)
+@dataclass(frozen=True)
+class SegmentState:
+    """Segments of one unit give some equal edits, which are to be made once."""
+
+    text: str  # of the file
+    unit: Element
+    parent: Element  # of the target: that unit in 1.2, and a `segment` in 2.x
+    segment_id: str | None
+
+    def mark(self, notes: Sequence[str]) -> Iterator[Replacement]:
+        text, unit = self.text, self.unit
+        for element in (unit, *trados_state(unit, self.segment_id)):
+            for name, value in element.items():
+                if name.rpartition(":")[2] in ("conf", "status") and value in _REOPENED:
+                    yield element.set_attribute(text, name, _REOPENED[value])
+        contents = [escape(note) for note in notes]
+        target = self.parent.child("target")
+        if self._is_version_2:
+            # No standard state asks for a review, and a subState requires an explicit state.
+            yield self.parent.set_attribute(text, "state", "translated")
+            yield self.parent.set_attribute(text, "subState", _NEEDS_REVIEW)
+            yield from _notes_of_version_2(text, unit, contents) if contents else ()
+        elif target is not None:
+            yield target.set_attribute(text, "state", "needs-review-translation")
+            name = unit.prefix + "note"
+            for content in contents:
+                note = f'<{name} from="{AUTHOR}">{content}</{name}>'
+                yield Replacement(target.end, target.end, target.indent(text) + note)
+        if target is None:
+            yield self._new_target("needs-review-translation")
+
+    def approve(self) -> Iterator[Replacement]:
+        target = self.parent.child("target")
+        holder = self.parent if self._is_version_2 else target
+        if holder is not None:
+            state = holder.get("state", "initial" if self._is_version_2 else "")
+            if state.startswith(_UNFINISHED):
+                yield holder.set_attribute(self.text, "state", "translated")
+            if ours := _OUR_SUBSTATE.search(self.text, holder.start, holder.content_start):
+                yield Replacement(*ours.span(), "")
+        if target is None:
+            yield self._new_target("translated")
+
+    @property
+    def _is_version_2(self) -> bool:
+        return self.parent.tag == "segment"
+
+    def _new_target(self, state: str) -> Replacement:
+        """Only its start tag, which has to wait until the state of all its segments is known."""
+        source = last_source(self.parent)
+        attributes = ' xml:space="preserve"' * (source.get("xml:space") == "preserve")
+        attributes += "" if self._is_version_2 else f' state="{state}"'
+        start_tag = f"{source.indent(self.text)}<{source.prefix}target{attributes}>"
+        return Replacement(source.end, source.end, start_tag)
 
 
-def _mark_version_2(
-    text: str, unit: Element, segment: Element, contents: list[str]
-) -> Iterator[Replacement]:
-    # No standard state asks for a review, and a subState requires an explicit state.
-    yield segment.set_attribute(text, "state", "translated")
-    yield segment.set_attribute(text, "subState", f"{_AUTHOR}:needs-review")
+def last_source(parent: Element) -> Element:
+    """The element that a target follows."""
+    return parent.children("source", "seg-source")[-1]
+
+
+def _notes_of_version_2(text: str, unit: Element, contents: list[str]) -> Iterator[Replacement]:
     name = unit.prefix + "note"
-    notes = [f'<{name} category="{_AUTHOR}" appliesTo="target">{one}</{name}>' for one in contents]
+    notes = [f'<{name} category="{AUTHOR}" appliesTo="target">{one}</{name}>' for one in contents]
     own = [child for child in unit.children() if child.prefix == unit.prefix]
     first = own[0]  # <notes> follows the elements of modules, and precedes all else of the core
     if first.tag == "notes" and (present := first.children()):

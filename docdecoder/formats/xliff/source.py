@@ -1,20 +1,29 @@
 """XLIFF 1.2 and 2.x. Existing targets are drafts; locked and final ones are only context."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from docdecoder.core.document import Replacement, Span
+from docdecoder.core.document import Location, Replacement, Span
 from docdecoder.core.errors import InputError
-from docdecoder.formats.base import ParseError, PlacedDocument, Slot
+from docdecoder.formats.base import DeclaredLanguages, ParseError, PlacedDocument, Slot
 from docdecoder.formats.drafts import Draft, Match, count_mismatch, find_ids
+from docdecoder.formats.editing.layout import plain
 from docdecoder.formats.markup.references import escape_in
 from docdecoder.formats.markup.xmltree import Element, declare_utf8, escape, parse_xml
 from docdecoder.formats.strings.bilingual import BilingualFile, StringPair, as_draft
 from docdecoder.formats.strings.message import Message
+from docdecoder.formats.strings.reviews import ReviewState
 from docdecoder.formats.xliff.inline import InlineReader, label_placeholders, with_labels
-from docdecoder.formats.xliff.review import is_confirmed, is_finished, mark_for_review, trados_state
+from docdecoder.formats.xliff.review import (
+    AUTHOR,
+    SegmentState,
+    is_confirmed,
+    is_finished,
+    last_source,
+    trados_state,
+)
 
 _Put = Callable[[str], Replacement]  # writes a target's content
 
@@ -38,6 +47,7 @@ class XliffFile(BilingualFile):
 
     format = "xliff"
     _language: str | None = None  # of the output
+    _language_holders: Sequence[Element] = ()
 
     def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
         root = parse_xml(self.path, self._text)
@@ -47,6 +57,7 @@ class XliffFile(BilingualFile):
         files = root.children("file")
         is_version_2 = root.get("version", "").startswith("2")
         self._language_attribute = "trgLang" if is_version_2 else "target-language"
+        self._source_attribute = "srcLang" if is_version_2 else "source-language"
         self._language_holders = [root] if is_version_2 else files
         for number, file in enumerate(files, 1):
             name = file.get("id") or file.get("original") or str(number)
@@ -88,11 +99,14 @@ class XliffFile(BilingualFile):
             raise InputError(self.path, line, f"{name} has no segment '{missing}'")
         return [as_draft(slots[i]) for i in indices or range(len(slots)) if i is not None]
 
+    def declared_languages(self) -> Iterator[DeclaredLanguages]:
+        for holder in self._language_holders:
+            names = self._source_attribute, self._language_attribute
+            source, target = (holder.get(name, "") for name in names)
+            yield DeclaredLanguages(source, target, holder.sourceline)
+
     def _declare(self, language: str | None) -> Iterable[Replacement]:
         self._language = language
-        for holder in self._language_holders if language else []:
-            declared = holder.get(self._language_attribute)
-            self._refuse_other_language(declared, language, holder.sourceline)
         return declare_utf8(self._text)
 
     def _name_language(self, holder: Element) -> Iterator[Replacement]:
@@ -120,13 +134,12 @@ class XliffFile(BilingualFile):
         if segmented is not None and _segment_marks(segmented):
             is_blank = target is None or not ("".join(target.itertext()).strip() or len(target))
             if is_blank:
-                yield from [] if locked else self._fresh_segment_slots(context, segmented, target)
+                yield from [] if locked else self._fresh_segment_slots(context, segmented)
                 return
             if target is not None and _segment_marks(target):
                 yield from self._segment_slots(context, segmented, target, locked)
                 return
-        put = self._put_target(source if segmented is None else segmented, target)
-        yield from self._slot(context, source, target, locked, put)
+        yield from self._slot(context, source, target, locked, _put_target(unit))
 
     def _segment_slots(
         self, context: _Context, segmented: Element, target: Element, locked: bool
@@ -145,14 +158,12 @@ class XliffFile(BilingualFile):
             is_signed_off = any(map(is_finished, trados_state(context.unit, mark.get("mid"))))
             yield from self._slot(context, mark, partner, locked or is_signed_off, put)
 
-    def _fresh_segment_slots(
-        self, context: _Context, segmented: Element, target: Element | None
-    ) -> Iterator[Slot]:
+    def _fresh_segment_slots(self, context: _Context, segmented: Element) -> Iterator[Slot]:
         """Make slots that together write a target, as a translated copy of `segmented`."""
         marks = [
             m for m in _segment_marks(segmented) if Message(self._inline.source(m), escape).runs
         ]
-        frame = self._put_target(segmented, target)("\0")
+        frame = _put_target(context.parent)("\0")
         head, tail = frame.text.split("\0")
         start, copied = frame.start, segmented.content_start
         for mark in marks:
@@ -162,14 +173,6 @@ class XliffFile(BilingualFile):
             put = partial(_put_between, Span(start, frame.end), before, after)
             yield from self._slot(context, mark, None, False, put)
             start = frame.end
-
-    def _put_target(self, source: Element, target: Element | None) -> _Put:
-        if target is not None:
-            return target.fill
-        name = source.prefix + "target"
-        space = ' xml:space="preserve"' if source.get("xml:space") == "preserve" else ""
-        start_tag = f"{source.indent(self._text)}<{name}{space}>"
-        return partial(_put_between, Span(source.end, source.end), start_tag, f"</{name}>")
 
     def _slot(
         self, context: _Context, source: Element, target: Element | None, locked: bool, put: _Put
@@ -200,17 +203,25 @@ class XliffFile(BilingualFile):
             ]
 
         unit_id, segment_id = context.unit.get("id"), source.get("mid", context.parent.get("id"))
+        state = SegmentState(self._text, context.unit, context.parent, segment_id)
         pair = StringPair(
             source=message,
             draft=draft,
             locked=locked,
             is_confirmed=is_confirmed(context.unit),
-            label=self._line_label(context.unit.start) if unit_id is None else f"unit {unit_id}",
+            location=self._location(context.unit, source if target is None else target),
             escape=escape_in,
             fill=fill,
-            mark=partial(mark_for_review, self._text, context.unit, context.parent, segment_id),
+            state=ReviewState(context.parent.start, state.mark, state.approve),
         )
         yield from self._slots_of(pair, _TargetPlace(unit_id, segment_id, context.unit.start))
+
+    def _location(self, unit: Element, content: Element) -> Location:
+        name = unit.get("id")
+        label = f"line {unit.sourceline}" if name is None else f"unit {name}"
+        notes = (one for one in unit.descendants("note") if AUTHOR not in one.attrib.values())
+        texts = [unit.get("resname"), unit.get("name"), *(note.text for note in notes)]
+        return Location(0, label, content.sourceline, plain(next(filter(None, texts), "")))
 
     def _own_tags(self, source: Element, target: Element) -> str:
         """Those of a target without text that its source lacks."""
@@ -225,6 +236,14 @@ def _texts(message: Message) -> list[str]:
 
 def _is_frozen(element: Element, inherited: bool) -> bool:
     return element.get("translate") == "no" if "translate" in element.attrib else inherited
+
+
+def _put_target(parent: Element) -> _Put:
+    """A new target gets its start tag from `SegmentState`."""
+    source, target = last_source(parent), parent.child("target")
+    if target is not None:
+        return target.fill
+    return partial(_put_between, Span(source.end, source.end), "", f"</{source.prefix}target>")
 
 
 def _put_between(span: Span, before: str, after: str, content: str) -> Replacement:

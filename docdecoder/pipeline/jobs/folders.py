@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from docdecoder.core.errors import InputError, UsageError
+from docdecoder.core.errors import InputError, UsageError, list_some
 from docdecoder.core.files import format_suffix
 from docdecoder.formats.side.headings import language_named
 from docdecoder.formats.sources import format_of
@@ -16,7 +16,6 @@ from docdecoder.languages.registry import LANGUAGES
 
 _log = logging.getLogger(__name__)
 
-_MOST_NAMED = 20  # files in one message
 # A language's code or name at the end of a name, with a region or without: "_de-AT", " (German)".
 _SUFFIXES = [
     re.compile(rf"(?:^|[-_ ]+|[-_ ]*[(\[])([^\W\d_]+{region})[)\]]?$")
@@ -65,11 +64,13 @@ def find_files(
     drafts = _files_in(draft, skip=[output], formats=map(_format, (one.path for one in sources)))
     pairing = _Pairing(sources, drafts, [language] if language else list(LANGUAGES))
     if pairing.undrafted and all_drafted:
-        raise InputError(draft, None, f"has no draft of {_some(pairing.undrafted)}")
+        raise InputError(draft, None, f"has no draft of {list_some(pairing.undrafted)}")
     if pairing.other_languages:
-        _log.warning("files in other languages are left out: %s", _some(pairing.other_languages))
+        _log.warning(
+            "files in other languages are left out: %s", list_some(pairing.other_languages)
+        )
     if pairing.unused and any(given.is_dir() for given in inputs):
-        _log.warning("drafts that have no source are left out: %s", _some(pairing.unused))
+        _log.warning("drafts that have no source are left out: %s", list_some(pairing.unused))
     return pairing.files
 
 
@@ -93,7 +94,9 @@ def _files_in(
     if not files:
         raise InputError(folder, None, "holds no file in a format that can be translated")
     if others := {format_suffix(path) or path.name for path, _ in found if not format_of(path)}:
-        _log.warning("%s: files of other formats are left out: %s", folder, _some(sorted(others)))
+        _log.warning(
+            "%s: files of other formats are left out: %s", folder, list_some(sorted(others))
+        )
     return files
 
 
@@ -180,8 +183,3 @@ def _without_languages(name: Path, languages: Collection[str] | None) -> tuple[s
         words.append(word)
     stem = words[:-1] if folded.suffix else words
     return "/".join([*filter(None, stem), _format(name)]), named
-
-
-def _some(names: Sequence[Path | str]) -> str:
-    more = len(names) - _MOST_NAMED
-    return ", ".join(map(str, names[:_MOST_NAMED])) + f" and {more} more" * (more > 0)

@@ -1,5 +1,6 @@
 """An input file with its side files, as tasks for the decoder."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePath
@@ -13,6 +14,7 @@ from docdecoder.formats.base import FormatOptions, SourceFile
 from docdecoder.formats.mending import with_draft
 from docdecoder.formats.side.decisions import Decisions
 from docdecoder.formats.side.genders import EVERY_DOCUMENT, read_genders
+from docdecoder.formats.side.headings import language_named
 from docdecoder.formats.sources import open_source
 from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.registry import LANGUAGES
@@ -123,7 +125,8 @@ class Input:
         )
         if self._annotations is not None:
             tasks = attach_annotations(tasks, self._annotations, str(side.annotations))
-        tasks = (replace(one, decisions=side.decisions.accepts, name=self._name) for one in tasks)
+        accepts, typed = side.decisions.accepts, side.decisions.typed
+        tasks = (replace(one, decisions=accepts, typed=typed, name=self._name) for one in tasks)
         return attach_nbest(tasks, side.nbest) if side.nbest else tasks
 
     def write(self, results: Iterable[DocumentResult], out: BinaryIO, language: str) -> None:
@@ -133,14 +136,29 @@ class Input:
             (() if one.error and has_draft else one.segments for one in results), out, language
         )
 
-    def looks_english(self) -> bool:
-        return _may_be_in(self._sample, "en")
+    def check_languages(self, target: str, *, is_english: bool) -> Iterator[str]:
+        """Refuse a file that declares other languages than the job's. Gives the warnings."""
+        for _, declared, line in self.output.declared_languages():
+            if _names_another(declared, target):
+                cause = f"its target language is '{declared}', not '{target}'"
+                raise InputError(self.output.path, line, cause)
+        if not is_english:
+            return
+        looks_english = _is_in(self._sample, "en")
+        for declared, _, line in self.source.declared_languages():
+            if _names_another(declared, "en"):
+                cause = f"its source language is '{declared}', not English"
+                if not looks_english:
+                    raise InputError(self.source.path, line, cause)
+                yield f"{self.source.path}:{line}: {cause}; going on, as its text is English"
+        if looks_english is False:
+            yield f"{self.source.path} does not look like English; going on all the same"
 
     def pair_drafts(self, language: str) -> list[str]:
         """Pair a draft that is out of step anew, or refuse it. Gives the warnings."""
         if not self.drafted or language not in LANGUAGES:  # a system may have any target language
             return []
-        if not _may_be_in(self._draft_sample, language):
+        if _is_in(self._draft_sample, language) is False:
             return [f"{self.output.path} does not look like a translation into '{language}'"]
         self._paired = paired = PairedSource(self._base, self.output, language)
         if self._piped is not None:
@@ -189,8 +207,15 @@ def _extend_sample(sample: str, text: str | None) -> str:
     return f"{sample} {text}"[:_SAMPLE_CHARACTERS] if is_wanted else sample
 
 
-def _may_be_in(sample: str, language: str) -> bool:
+def _names_another(declared: str, language: str) -> bool:
+    """Files say "de", "de_AT", "de-Latn-CH", "ger" or "German", and "x-default" says nothing."""
+    code = re.split(r"[-_@. ]", declared.lower())[0]
+    return code not in ("", "x", "und", language) and language_named(code) != language
+
+
+def _is_in(sample: str, language: str) -> bool | None:
+    """None if it is too short to tell."""
     words = [word for word in sample.split() if word.isalpha() and not word.istitle()]
     if len(words) < _FEWEST_WORDS_TO_TELL:
-        return True
+        return None
     return sum(map(word_list(language).knows, words)) >= _KNOWN_SHARE * len(words)

@@ -112,6 +112,7 @@ class _Collector:
         self._on_warning = on_warning
         self._on_document = on_document
         self._matched: dict[str, bool] = {}  # by the description of a name or pair that was given
+        self._typed: set[str] = set()  # the ids of the sentences that the user has typed
 
     def warn(self, message: str, *, is_error: bool = False) -> None:
         self.response.warnings.append(message)
@@ -122,8 +123,9 @@ class _Collector:
         """Check an input's languages and its draft's order, now that the target is known."""
         options, language = self._request.options, self.response.signature["to"]
         self.response.characters += source.characters
-        if options.system is None and not source.looks_english():  # a system may take any language
-            self.warn(f"{source.source.path} does not look like English; going on all the same")
+        is_english = options.system is None  # a system may take any language
+        for warning in source.check_languages(language, is_english=is_english):
+            self.warn(warning)
         for warning in source.pair_drafts(language):
             self.warn(warning)
         if self._request.command == "check" and source.drafted < source.segments:
@@ -139,6 +141,7 @@ class _Collector:
                 FiledFinding(one, str(source.output.path), result.id) for one in result.findings
             ]
             self.response.findings += filed
+            self._typed |= {one.id for one in result.sentences if one.typed or one.refusal}
             self.response.terms.add(result.terms)
             if self._report:
                 self._report.add(str(source.source.path), result)
@@ -152,7 +155,7 @@ class _Collector:
         """A setting or a decision has to match in one document only."""
         for setting in (one for one, is_matched in self._matched.items() if not is_matched):
             self.warn(f"{setting} matches nothing")
-        found = {one.finding.id for one in self.response.findings}
+        found = {one.finding.id for one in self.response.findings} | self._typed
         warnings = (source.side.decisions.warnings(found) for source in self._request.inputs)
         for warning in dict.fromkeys(chain.from_iterable(warnings)):
             self.warn(warning)
