@@ -2,7 +2,9 @@
 
 import os
 import socket
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated
@@ -18,6 +20,7 @@ from docdecoder.pipeline.options import DecoderOptions
 
 _PANEL = "Server"
 _KEY = "DOCDECODER_API_KEY"
+_USUAL_PORT = 5000  # as LibreTranslate has it
 _SHORTEST_KEEP = 0.001  # minutes
 
 
@@ -27,7 +30,9 @@ def serve(
     host: Annotated[
         str, flag(_PANEL, "ADDRESS", f"The default is 127.0.0.1. Any other needs {_KEY} set.")
     ] = "127.0.0.1",
-    port: Annotated[int, flag(_PANEL, "N", "The default is 5000; 0 takes a free one.")] = 5000,
+    port: Annotated[
+        int, flag(_PANEL, "N", "The default is 5000; 0 takes a free one.")
+    ] = _USUAL_PORT,
     allow_origin: Annotated[
         list[str] | None,
         flag(_PANEL, "URL", "A web site whose pages may use the server. Can be repeated."),
@@ -59,7 +64,7 @@ def serve(
         raise UsageError(f"other machines could use {host}, so set {_KEY} to a key first")
     check_number("--keep-minutes", keep_minutes, _SHORTEST_KEEP)
     check_number("--port", port, 0, 65535, whole=True)
-    with _bound(host, port) as listener:  # a port that is taken is told before the long wait
+    with _bound(host, port) as listeners:  # a port that is taken is told before the long wait
         display.say("loading the models")
         keep_torch_out()
         backend = Backend(options)
@@ -70,21 +75,33 @@ def serve(
             app, log_config=None, log_level="warning", access_log=False, timeout_graceful_shutdown=3
         )
         display.filter_log(withhold_text)
-        listener.listen()
+        for listener in listeners:
+            listener.listen()
         name = f"[{host}]" if ":" in host else host
-        display.say(f"listening on http://{name}:{listener.getsockname()[1]}")
-        uvicorn.Server(settings).run([listener])
+        display.say(f"listening on http://{name}:{listeners[0].getsockname()[1]}")
+        uvicorn.Server(settings).run(listeners)
 
 
-def _bound(host: str, port: int) -> socket.socket:
-    listener = socket.socket(
-        socket.AF_INET6 if ":" in host else socket.AF_INET, proto=socket.IPPROTO_TCP
-    )
-    listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
-    try:
-        listener.bind((host, port))
-    except OSError as error:
-        listener.close()
-        cause = f"cannot listen on {host}:{port}: {describe_os_error(error)}"
-        raise DocdecoderError(f"{cause}; try another --port or --host") from None
-    return listener
+@contextmanager
+def _bound(host: str, port: int) -> Iterator[list[socket.socket]]:
+    """Clients look for "localhost" at ::1 first, where on macOS AirPlay would answer for 5000."""
+    with ExitStack() as stack:
+
+        def bind(address: str, port: int) -> socket.socket:
+            family = socket.AF_INET6 if ":" in address else socket.AF_INET
+            listener = stack.enter_context(socket.socket(family, proto=socket.IPPROTO_TCP))
+            listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
+            listener.bind((address, port))
+            return listener
+
+        try:
+            listeners = [bind(host, port)]
+        except OSError as error:
+            cause = f"cannot listen on {host}:{port}: {describe_os_error(error)}"
+            is_airplay = sys.platform == "darwin" and port == _USUAL_PORT
+            advice = "try another --port or --host" + ", or turn AirPlay Receiver off" * is_airplay
+            raise DocdecoderError(f"{cause}; {advice}") from None
+        if host in ("127.0.0.1", "localhost"):
+            with suppress(OSError):  # not every machine has IPv6
+                listeners.append(bind("::1", listeners[0].getsockname()[1]))
+        yield listeners

@@ -12,8 +12,9 @@ from docdecoder.server.access import Access, AccessMiddleware
 from docdecoder.server.backend import Backend
 from docdecoder.server.errors import handle_errors
 from docdecoder.server.glossaries import GlossaryStore
+from docdecoder.server.hangups import HangUpMiddleware
 from docdecoder.server.jobs import Jobs
-from docdecoder.server.routes import deepl, libretranslate, native, pages, review
+from docdecoder.server.routes import deepl, deepl_glossaries, libretranslate, native, pages, review
 from docdecoder.server.state import State
 from docdecoder.version import __version__
 
@@ -43,11 +44,12 @@ def create_app(backend: Backend, access: Access, folder: Path, keep_seconds: flo
     )
     app.state.access = access
     app.state.shared = State(backend, documents, reviews, GlossaryStore(folder / "glossaries"))
-    for routes in (native, deepl, libretranslate, review, pages):
+    for routes in (native, deepl, deepl_glossaries, libretranslate, review, pages):
         app.include_router(routes.router)
     handle_errors(app)
     app.add_middleware(
         CORSMiddleware, allow_origins=access.origins, allow_methods=["*"], allow_headers=["*"]
     )
     app.add_middleware(AccessMiddleware, access=access)
+    app.add_middleware(HangUpMiddleware)
     return app

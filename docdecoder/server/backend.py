@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from docdecoder.core.cache import ResultCache
+from docdecoder.core.cancellation import cancelled_by
 from docdecoder.core.document import Document, GivenGender, Segment, glossary_entries
 from docdecoder.core.errors import DownloadError, InputError, ModelError
 from docdecoder.core.progress import Progress, ignore
@@ -22,6 +23,7 @@ from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.service import Service, decode
 from docdecoder.pipeline.tasks import Task
 from docdecoder.server import limits
+from docdecoder.server.detection import base_language
 from docdecoder.server.errors import Refusal
 from docdecoder.server.fields import Upload
 from docdecoder.server.glossaries import with_own_glossaries
@@ -39,15 +41,20 @@ class Queue:
         self._pool = ThreadPoolExecutor(workers)
         self._places = threading.Semaphore(workers + limits.WAITING)
 
-    def submit(self, work: Callable[[], _Result]) -> Future[_Result]:
+    def submit(self, work: Callable[[], _Result], cancel: threading.Event) -> Future[_Result]:
         if not self._places.acquire(blocking=False):
             raise Refusal("the server is busy; try again in a moment", 429)
-        future = self._pool.submit(work)
+        future = self._pool.submit(cancelled_by(cancel)(work))
         future.add_done_callback(lambda _: self._places.release())
         return future
 
     async def run(self, work: Callable[[], _Result]) -> _Result:
-        return await asyncio.wrap_future(self.submit(work))
+        """The work is cancelled with the task that waits for it."""
+        cancel = threading.Event()
+        try:
+            return await asyncio.wrap_future(self.submit(work, cancel))
+        finally:
+            cancel.set()
 
 
 class Backend:
@@ -83,8 +90,7 @@ class Backend:
             setup.load_judges()
 
     def language(self, code: str, *, needs_model: bool = True) -> str:
-        """Clients send either case, and regions."""
-        language = code.lower().replace("_", "-").partition("-")[0]
+        language = base_language(code)
         offered = self.translated if needs_model else self.languages
         if language not in offered:
             known = ", ".join(offered) or "no language"
@@ -116,7 +122,6 @@ class Backend:
         command: Command = "translate",
         lists_terms: bool = False,
         progress: Progress = ignore,
-        cancel: threading.Event | None = None,
     ) -> Response:
         """`progress` hears of each share that is done."""
         if source.characters > limits.FILE_CHARACTERS:
@@ -131,7 +136,6 @@ class Backend:
             self._service,
             Request(command, options, [source]),
             progress=lambda segments: progress(segments / max(source.segments, 1)),
-            cancel=cancel,
         )
         self.characters += response.characters
         return response

@@ -1,34 +1,59 @@
 """Telling English from our target languages, by the share of words that each dictionary knows."""
 
+import html
 import re
 
 from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.registry import LANGUAGES
 from docdecoder.server.errors import Refusal
 
+UNDETERMINED = "und"  # ISO 639's code
+
+_UNDECLARED = ("", "auto")
 _SAMPLE_WORDS = 200
-_FEWEST_WORDS_TO_REFUSE = 6
-_CLEAR_LEAD = 0.4
+_FEWEST_WORDS_TO_TELL = 6
+_CLEAR_LEAD, _HARDLY_ANY = 0.4, 0.3  # shares of the words
 
 
 def detect(text: str) -> list[tuple[str, float]]:
     """The likeliest first. On a tie that is English."""
     words = _words(text)
-    shares = {
-        code: sum(map(word_list(code).knows, words)) / max(len(words), 1)
-        for code in ("en", *LANGUAGES)
-    }
+    shares = {code: _known_share(words, code) for code in ("en", *LANGUAGES)}
     return sorted(shares.items(), key=lambda pair: -pair[1])
 
 
-def require_english(declared: str, text: str) -> None:
-    """A client that declares no language leaves it to us."""
-    if declared.lower() in ("", "auto") and len(_words(text)) >= _FEWEST_WORDS_TO_REFUSE:
-        found = detect(text)
-        declared = found[0][0] if found[0][1] - dict(found)["en"] > _CLEAR_LEAD else "en"
-    if re.split("[-_]", declared.lower())[0] not in ("", "auto", "en"):
-        raise Refusal(f"'{declared[:20]}' is not supported as a source; only English is")
+def source_language(declared: str, text: str) -> str:
+    """If the client declares none, a text counts as English unless it is plainly not."""
+    if base_language(declared) not in _UNDECLARED:
+        require_english(declared)
+        return "en"
+    words = _words(text)
+    if len(words) < _FEWEST_WORDS_TO_TELL:
+        return "en"
+    shares = detect(text)
+    if shares[0][1] - dict(shares)["en"] > _CLEAR_LEAD:
+        return shares[0][0]
+    common = [word for word in words if word.islower()]  # a name is in no dictionary
+    is_foreign = len(common) >= _FEWEST_WORDS_TO_TELL and _known_share(common, "en") < _HARDLY_ANY
+    return UNDETERMINED if is_foreign else "en"
+
+
+def require_english(code: str) -> None:
+    if code == UNDETERMINED:
+        raise Refusal("the text is in another language; only English is supported as a source")
+    if base_language(code) not in (*_UNDECLARED, "en"):
+        raise Refusal(f"'{code[:20]}' is not supported as a source; only English is")
+
+
+def base_language(code: str) -> str:
+    """Clients send either case, and regions."""
+    return re.split("[-_]", code.lower())[0]
+
+
+def _known_share(words: list[str], language: str) -> float:
+    return sum(map(word_list(language).knows, words)) / max(len(words), 1)
 
 
 def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W\d_]{2,}", re.sub("<[^<>]*>", " ", text[:20_000]))[:_SAMPLE_WORDS]
+    shown = html.unescape(re.sub("<[^<>]*>", " ", text[:20_000]))
+    return re.findall(r"[^\W\d_]{2,}", shown)[:_SAMPLE_WORDS]

@@ -65,15 +65,26 @@ class Fields:
             raise Refusal(f"'{name}' is missing")
         return value
 
-    def choice(self, name: str, known: Iterable[str], default: str) -> str:
+    def choice(self, name: str, known: Iterable[str], default: str | None = None) -> str:
         value = self.text(name, default).lower()
         if value not in (default, *known):
             raise Refusal(f"'{name}' must be one of {', '.join(known)}")
         return value
 
-    def names(self, name: str) -> frozenset[str]:
+    def names(self, name: str) -> list[str]:
         """A list, which forms join with commas."""
-        return frozenset(one.strip() for text in self.texts(name) for one in text.split(","))
+        return [one.strip() for text in self.texts(name) for one in text.split(",")]
+
+    def records(self, name: str) -> list["Fields"]:
+        """A list of objects. A form names their fields as in `dictionaries[0].entries`."""
+        objects = self._values.get(name, [])
+        if not all(isinstance(one, dict) for one in objects):
+            raise Refusal(f"'{name}' must be a list of objects")
+        numbered: dict[str, dict[str, Any]] = {}
+        for key, values in self._values.items():
+            if field := re.fullmatch(rf"{re.escape(name)}\[(\d+)\]\.(\w+)", key):
+                numbered.setdefault(field[1], {})[field[2]] = values
+        return [Fields((), one) for one in (*objects, *numbered.values())]
 
     def upload(self, name: str) -> Upload | None:
         return next((one for one in self._values.get(name, []) if isinstance(one, Upload)), None)

@@ -9,9 +9,9 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import FilePath, atomic_output
@@ -19,11 +19,14 @@ from docdecoder.formats.side.glossary import read_glossary
 from docdecoder.pipeline.glossaries import load_glossary
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.server import limits
+from docdecoder.server.detection import UNDETERMINED
 from docdecoder.server.errors import Refusal
 
 _log = logging.getLogger(__name__)
 
-_NO_LANGUAGE = "und"  # ISO 639's code for an undetermined one
+Entries = dict[str, str]  # translations by English term
+
+_LONGEST_NAME = 1024
 
 
 def with_own_glossaries(options: Sequence[DecoderOptions]) -> Sequence[DecoderOptions]:
@@ -50,23 +53,40 @@ def with_own_glossaries(options: Sequence[DecoderOptions]) -> Sequence[DecoderOp
 
 def _serves_any_language(path: FilePath) -> bool:
     with suppress(InputError):
-        return bool(read_glossary(path, _NO_LANGUAGE))
+        return bool(read_glossary(path, UNDETERMINED))
     return False
 
 
 class Glossary(BaseModel):
+    version: Literal[2] = 2
+    glossary_id: str
+    name: str
+    creation_time: str
+    dictionaries: dict[str, Entries]  # by target language
+
+
+class _Version1(BaseModel):
+    """It had a single target language."""
+
     version: Literal[1]
     glossary_id: str
     name: str
-    source_lang: str
-    target_lang: str
     creation_time: str
-    entries: dict[str, str]
+    target_lang: str
+    entries: Entries
 
-    def record(self) -> dict[str, Any]:
-        """As DeepL describes one."""
-        described = self.model_dump(exclude={"version", "entries"})
-        return described | {"ready": True, "entry_count": len(self.entries)}
+
+_STORED: TypeAdapter[Glossary | _Version1] = TypeAdapter(
+    Annotated[Glossary | _Version1, Field(discriminator="version")]
+)
+
+
+def _read_stored(path: Path) -> Glossary:
+    stored = _STORED.validate_json(path.read_bytes())
+    if isinstance(stored, Glossary):
+        return stored
+    heading = stored.model_dump(include={"glossary_id", "name", "creation_time"})
+    return Glossary(**heading, dictionaries={stored.target_lang: stored.entries})
 
 
 class GlossaryStore:
@@ -75,7 +95,9 @@ class GlossaryStore:
         self._glossaries: dict[str, Glossary] = {}
         for path in sorted(folder.glob("*.json")):
             try:
-                self._glossaries[path.stem] = Glossary.model_validate_json(path.read_bytes())
+                self._glossaries[path.stem] = _read_stored(path).model_copy(
+                    update={"glossary_id": path.stem}  # which an edit is written under
+                )
             except (OSError, ValidationError):
                 _log.warning("%s is damaged or from a newer docdecoder; it is left alone", path)
 
@@ -87,17 +109,19 @@ class GlossaryStore:
             raise Refusal("there is no glossary with this id", 404)
         return self._glossaries[id]
 
-    def add(self, name: str, language: str, entries: dict[str, str]) -> Glossary:
+    def add(self, name: str, dictionaries: dict[str, Entries]) -> Glossary:
         if len(self._glossaries) >= limits.GLOSSARIES:
             raise Refusal(f"the server holds {limits.GLOSSARIES:,} glossaries; delete some", 456)
-        glossary = Glossary(
-            version=1,
-            glossary_id=str(uuid.uuid4()),
-            name=name,
-            source_lang="en",
-            target_lang=language,
-            creation_time=datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ"),
-            entries=entries,
+        now = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
+        empty = Glossary(glossary_id=str(uuid.uuid4()), name="", creation_time=now, dictionaries={})
+        return self.update(empty, name, dictionaries)
+
+    def update(self, old: Glossary, name: str, dictionaries: dict[str, Entries]) -> Glossary:
+        """If this is refused, the old one stays as it was."""
+        if any(len(entries) > limits.GLOSSARY_ENTRIES for entries in dictionaries.values()):
+            raise Refusal(f"a glossary has at most {limits.GLOSSARY_ENTRIES:,} entries a language")
+        glossary = old.model_copy(
+            update={"name": name[:_LONGEST_NAME], "dictionaries": dictionaries}
         )
         try:
             content = glossary.model_dump_json(indent=1).encode()
@@ -119,13 +143,13 @@ class GlossaryStore:
         del self._glossaries[id]
 
 
-def read_entries(text: str, format: str, language: str) -> dict[str, str]:
+def read_entries(text: str, format: str, language: str) -> Entries:
     """Two columns with no header. In CSV, two more may name an entry's languages."""
     style: dict[str, Any] = (
         {"delimiter": "\t", "quoting": csv.QUOTE_NONE} if format == "tsv" else {}
     )
     rows = csv.reader(io.StringIO(text.removeprefix("\ufeff"), newline=""), **style)
-    entries: dict[str, str] = {}
+    entries: Entries = {}
     try:
         for row in filter(any, rows):
             source, target, *pair = [" ".join(cell.split()) for cell in [*row, ""]]
@@ -138,6 +162,6 @@ def read_entries(text: str, format: str, language: str) -> dict[str, str]:
                 raise csv.Error("more than two columns")
     except csv.Error as error:
         raise Refusal(f"entries, line {rows.line_num}: {error}") from None
-    if not 0 < len(entries) <= limits.GLOSSARY_ENTRIES:
-        raise Refusal(f"a glossary has from 1 to {limits.GLOSSARY_ENTRIES:,} entries")
+    if not entries:
+        raise Refusal(f"'entries' holds no term for '{language}'")
     return entries

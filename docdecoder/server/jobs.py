@@ -52,7 +52,7 @@ class Job:
         """If this is refused, the earlier work goes on."""
         self._backend.options(self.language, steering)
         cancel = Event()
-        future = self._backend.files.submit(lambda: self._work(steering, cancel))
+        future = self._backend.files.submit(lambda: self._work(steering, cancel), cancel)
         self.cancel()
         self.steering, self.future, self._cancel = steering, future, cancel
 
@@ -77,7 +77,6 @@ class Job:
                 steering,
                 lists_terms=self._is_review,
                 progress=advance,
-                cancel=cancel,
             )
         except Exception as error:
             if describe(error)[0] == 500:

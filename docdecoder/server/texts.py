@@ -13,8 +13,14 @@ from docdecoder.formats.sources import source_from_text
 from docdecoder.pipeline.jobs.inputs import Input, SideFiles
 from docdecoder.server import limits
 from docdecoder.server.backend import Backend
+from docdecoder.server.detection import base_language
 from docdecoder.server.errors import refuse_failures
 from docdecoder.server.steering import Steering
+
+
+def is_connection_test(backend: Backend, texts: Sequence[str], target: str) -> bool:
+    """Weblate asks for "test" in German before it saves a server, whatever languages that has."""
+    return [*texts] == ["test"] and base_language(target) == "de" and "de" not in backend.translated
 
 
 def open_text(text: str, format: str) -> SourceFile:

@@ -11,7 +11,9 @@ from tests.server.running import serving
 @pytest.fixture(scope="session")
 def backend():
     """t5-small cannot translate into Spanish, so that is served only for drafts."""
-    options = [DecoderOptions(to=to, model="google-t5/t5-small") for to in ("fr", "de", "es")]
+    options = [
+        DecoderOptions(to=to, model="google-t5/t5-small", threads=1) for to in ("fr", "de", "es")
+    ]
     backend = Backend(options)
     backend.warm_up()
     return backend

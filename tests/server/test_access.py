@@ -1,5 +1,6 @@
 import gzip
 import re
+import socket
 import subprocess
 import sys
 import threading
@@ -62,9 +63,9 @@ def test_sizes_are_bounded_however_they_are_sent(http, monkeypatch):
 def test_a_full_queue_refuses(monkeypatch):
     monkeypatch.setattr(limits, "WAITING", 1)
     queue, release = Queue(1), threading.Event()
-    waiting = [queue.submit(release.wait) for _ in range(2)]
+    waiting = [queue.submit(release.wait, threading.Event()) for _ in range(2)]
     with pytest.raises(Refusal) as refusal:
-        queue.submit(release.wait)
+        queue.submit(release.wait, threading.Event())
     release.set()
     assert refusal.value.status_code == 429 and all(one.result() for one in waiting)
 
@@ -91,5 +92,8 @@ def test_the_command(tmp_path):
         try:
             url = next(line.split()[-1] for line in process.stderr if "listening" in line)
             assert httpx.post(f"{url}/translate", data=YES).json() == {"translatedText": "Oui"}
+            port = int(url.rpartition(":")[2])
+            for *_, address in socket.getaddrinfo("localhost", port, flags=socket.AI_ADDRCONFIG):
+                socket.create_connection(address[:2]).close()
         finally:
             process.terminate()

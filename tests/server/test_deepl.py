@@ -5,16 +5,29 @@ import json
 
 import deepl
 import pytest
+from deepl.api_data import MultilingualGlossaryDictionaryEntries as Dictionary
 
 from docdecoder import Translator
+from docdecoder.server import limits
 from tests.formats.word import docx, run, shown
 
 TABLE = ["I bought a table.", "It is green."]
+FRENCH = {"source_lang": "en", "target_lang": "fr", "entries": "till\tcaisse"}
 
 
 @pytest.fixture
 def client(url):
     return deepl.DeepLClient("any", server_url=url)
+
+
+def entries(client, glossary, language):
+    (found,) = client.get_multilingual_glossary_entries(glossary, "EN", language).dictionaries
+    return deepl.convert_tsv_to_dict(found.entries)
+
+
+def received(client, glossary):
+    text = "We received the machine."
+    return client.translate_text(text, source_lang="EN", target_lang="FR", glossary=glossary).text
 
 
 def test_a_list_is_one_document(client):
@@ -53,24 +66,108 @@ def test_glossaries_are_used_and_survive_a_restart(serve, tmp_path):
         assert client.get_glossary_entries(other) == {"a, b": "c"}
         client.delete_glossary(other)
     (path,) = (tmp_path / "glossaries").iterdir()
-    assert json.loads(path.read_text())["version"] == 1
+    assert json.loads(path.read_text())["version"] == 2
     with serve() as url:
         client = deepl.Translator("any", server_url=url)
         assert [(one.name, one.entry_count) for one in client.list_glossaries()] == [("../mine", 1)]
-        text = "We received the machine."
-        result = client.translate_text(text, source_lang="EN", target_lang="FR", glossary=made)
-        assert "l'appareil" in result.text
+        assert "l'appareil" in received(client, made)
         with pytest.raises(deepl.GlossaryNotFoundException):
             client.get_glossary(other.glossary_id)
 
 
-def test_a_stored_glossary_of_version_1_opens(serve, write):
+def test_a_stored_glossary_of_version_1_is_served_by_both_versions_of_the_api(serve, write):
     stored = """{"version": 1, "glossary_id": "a", "name": "Shop", "source_lang": "en", "target_lang": "fr",
-        "creation_time": "2026-12-29T10:00:00.000000Z", "entries": {"till": "caisse"}}"""
-    write("glossaries/a.json", stored)
+        "creation_time": "2026-12-29T10:00:00.000000Z", "entries": {"machine": "appareil"}}"""
+    path = write("glossaries/a.json", stored)
     with serve() as url:
-        client = deepl.Translator("any", server_url=url)
-        assert client.get_glossary_entries(client.get_glossary("a")) == {"till": "caisse"}
+        client = deepl.DeepLClient("any", server_url=url)
+        assert client.get_glossary_entries(client.get_glossary("a")) == {"machine": "appareil"}
+        (found,) = client.list_multilingual_glossaries()
+        assert (found.name, found.creation_time.day) == ("Shop", 29)
+        assert entries(client, found, "FR") == {"machine": "appareil"}
+        assert "l'appareil" in received(client, found) and path.read_text() == stored
+        client.update_multilingual_glossary_dictionary(found, Dictionary("en", "de", {"a": "b"}))
+    with serve() as url:
+        client = deepl.DeepLClient("any", server_url=url)
+        assert client.get_glossary_entries("a") == {"machine": "appareil"}
+        assert entries(client, "a", "DE") == {"a": "b"}
+
+
+def test_a_glossary_of_several_languages_is_edited(client):
+    made = client.create_multilingual_glossary(
+        "Shop",
+        [Dictionary("EN", "FR", {"till": "caisse"}), Dictionary("EN", "DE", {"till": "Kasse"})],
+    )
+    assert [(one.target_lang, one.entry_count) for one in made.dictionaries] == [
+        ("FR", 1),
+        ("DE", 1),
+    ]
+    client.update_multilingual_glossary_dictionary(
+        made, Dictionary("en", "fr", {"machine": "appareil"})
+    )
+    assert entries(client, made, "fr") == {"till": "caisse", "machine": "appareil"}
+    assert "l'appareil" in received(client, made)
+    client.replace_multilingual_glossary_dictionary(
+        made, Dictionary("en", "fr", {"machine": "engin"})
+    )
+    assert entries(client, made, "fr") == {"machine": "engin"} and "l'engin" in received(
+        client, made
+    )
+    assert client.update_multilingual_glossary_name(made, "Works").name == "Works"
+    client.delete_multilingual_glossary_dictionary(made, source_lang="en", target_lang="fr")
+    with pytest.raises(deepl.DeepLException, match="no entries for 'fr'"):
+        received(client, made)
+    assert client.get_glossary_entries(made.glossary_id) == {"till": "Kasse"}
+    client.delete_multilingual_glossary_dictionary(made, source_lang="en", target_lang="de")
+    assert client.list_glossaries() == [] and len(client.list_multilingual_glossaries()) == 1
+    client.delete_multilingual_glossary(made)
+    with pytest.raises(deepl.GlossaryNotFoundException):
+        client.get_multilingual_glossary(made.glossary_id)
+
+
+def test_dictionaries_come_in_a_form_as_the_node_client_sends_them(http):
+    form = {f"dictionaries[0].{name}": value for name, value in FRENCH.items()}
+    made = http.post("/v3/glossaries", data=form | {"name": "a"}).json()
+    assert made["dictionaries"] == [{"source_lang": "en", "target_lang": "fr", "entry_count": 1}]
+
+
+@pytest.mark.parametrize(
+    ("dictionaries", "message"),
+    [
+        (["a\tb"], "list of objects"),
+        ([FRENCH, FRENCH], "twice"),
+        ([FRENCH | {"source_lang": "de"}], "only English"),
+        ([FRENCH | {"entries": "a\tb\nc"}], "line 2"),
+        ([FRENCH | {"entries": "a\tb\nc\td"}], "at most 2"),
+        ([FRENCH | {"entries": "a\t\ud83d"}], "surrogate"),
+    ],
+)
+def test_a_refused_edit_leaves_a_glossary_as_it_was(http, dictionaries, message, monkeypatch):
+    monkeypatch.setattr(limits, "GLOSSARY_ENTRIES", 2)
+    made = http.post("/v3/glossaries", json={"name": "a", "dictionaries": [FRENCH]}).json()
+    path, body = (
+        f"/v3/glossaries/{made['glossary_id']}",
+        {"name": "b", "dictionaries": dictionaries},
+    )
+    reply = http.patch(path, content=json.dumps(body), headers={"Content-Type": "application/json"})
+    assert (reply.status_code, message in reply.json()["message"]) == (400, True)
+    assert http.get(path).json() == made
+
+
+def test_the_languages_of_each_resource(http):
+    def listed(resource):
+        found = http.get("/v3/languages", params={"resource": resource}).json()
+        return [
+            (one["lang"], one["usable_as_target"], "formality" in one["features"]) for one in found
+        ]
+
+    assert listed("translate_text") == [
+        ("en", False, False),
+        ("fr", True, True),
+        ("de", True, True),
+    ]
+    assert [code for code, *_ in listed("glossary")] == ["en", "fr", "de"]
+    assert listed("write") == [] and http.get("/v3/languages").status_code == 400
 
 
 def test_documents(client):
@@ -116,11 +213,25 @@ def test_libreoffice(serve):
 
 
 @pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("<span>Nous avons acheté une <b>belle</b> maison près de la mer.</span>", "FR"),
+        ("<span>Wir haben ein sch&ouml;nes Haus am Meer gekauft.</span>", "DE"),
+        ("<span>Мы купили очень красивый дом у самого моря.</span>", "UND"),
+    ],
+)
+def test_a_text_that_is_not_english_comes_back_as_it_is(client, text, language):
+    results = client.translate_text([text, "Yes."], target_lang="FR", tag_handling="html")
+    found = [(one.text, one.detected_source_lang) for one in results]
+    assert found == [(text, language), ("Oui.", "EN")]
+    assert client.translate_text(text, target_lang="FR", tag_handling="html").text == text
+
+
+@pytest.mark.parametrize(
     ("changed", "status", "message"),
     [
         ({"target_lang": "ES"}, 400, "translates into fr, de"),
         ({"source_lang": "DE"}, 400, "only English"),
-        ({"text": ["Nous avons acheté une belle maison près de la mer."]}, 400, "only English"),
         ({"text": ["a"] * 51}, 400, "at most 50"),
         ({"text": [{}]}, 400, "must be text"),
         ({"text": ["a" * 140_000]}, 413, "over 131,072 bytes"),

@@ -86,6 +86,14 @@ def test_a_document_that_failed_is_not_handed_out_as_translated(tmp_path):
             assert reply.status_code == 500 and "the translation failed" in reply.text
 
 
+def test_weblates_test_of_its_settings_passes_on_a_server_without_german(tmp_path):
+    with client(tmp_path, profile="plain") as http:
+        for text, status in (("test", 200), ("It is green.", 400)):
+            deepl = http.post("/v2/translate", json={"text": [text], "target_lang": "de"})
+            libre = http.post("/translate", json={"q": [text], "source": "en", "target": "de"})
+            assert deepl.status_code == libre.status_code == status
+
+
 def test_the_log_tells_of_faults_without_the_text(tmp_path, monkeypatch, capfd):
     def explain(document):
         text = document.task.document.segments[0].text

@@ -1,3 +1,4 @@
+import pytest
 from libretranslatepy import LibreTranslateAPI
 
 
@@ -20,6 +21,22 @@ def test_lists_html_and_fields_in_the_query(http):
     assert http.post("/translate?q=Yes&source=en&target=fr").json() == {"translatedText": "Oui"}
     refused = http.post("/translate", data={"q": "Yes", "source": "en"})
     assert (refused.status_code, refused.json()) == (400, {"error": "'target' is missing"})
+
+
+@pytest.mark.parametrize(
+    ("text", "translation"),
+    [
+        ("I bought a table.<br />It is green.", "J'ai acheté une table.<br />Elle est verte."),
+        ("I bought a table<br />for the kitchen.", "J'ai acheté une table<br />pour la cuisine."),
+        (
+            "- Yes<br />- No<br /><br />♪\nYes & no<br />",
+            "- Oui<br />- Non<br /><br />♪\nOui & non<br />",
+        ),
+    ],
+)
+def test_subtitle_edits_line_breaks(http, text, translation):
+    reply = http.post("/translate", json={"q": text, "source": "en", "target": "fr"})
+    assert reply.json() == {"translatedText": translation}
 
 
 def test_a_file(http):

@@ -1,4 +1,4 @@
-"""DeepL's API, version 2."""
+"""DeepL's API for texts, documents and languages."""
 
 import secrets
 from pathlib import PurePath
@@ -11,53 +11,82 @@ from docdecoder.formats.sources import format_of
 from docdecoder.languages.registry import language_of
 from docdecoder.server import limits
 from docdecoder.server.access import require_key
-from docdecoder.server.detection import require_english
+from docdecoder.server.detection import require_english, source_language
 from docdecoder.server.errors import Refusal
 from docdecoder.server.fields import Fields
-from docdecoder.server.glossaries import read_entries
+from docdecoder.server.glossaries import Entries
 from docdecoder.server.jobs import Job
 from docdecoder.server.state import Given, Server, State
 from docdecoder.server.steering import Steering
 from docdecoder.server.tagged import TagRules, XmlFragment
-from docdecoder.server.texts import open_text, translate_texts
+from docdecoder.server.texts import is_connection_test, open_text, translate_texts
 
-router = APIRouter(prefix="/v2", tags=["DeepL"], dependencies=[Depends(require_key)])
+router = APIRouter(tags=["DeepL"], dependencies=[Depends(require_key)])
 
 _FORMALITIES = {
     **dict.fromkeys(("more", "prefer_more"), "formal"),
     **dict.fromkeys(("less", "prefer_less"), "informal"),
 }
 _NO_LIMIT = 10**12
+_STABLE = {"status": "stable"}
+_TRANSLATING = ("translate_text", "translate_document")
+_RESOURCES = (*_TRANSLATING, "glossary", "voice", "write", "style_rules", "translation_memory")
 
 
-@router.post("/translate")
+@router.post("/v2/translate")
 async def translate(server: Server, fields: Given) -> dict[str, Any]:
     """Translate `text`, one or a list, into `target_lang`. A list is one document.
 
     `context`, `formality`, `glossary_id`, `split_sentences`, `tag_handling` and its lists of tags
-    are heeded.
+    are heeded. Without a `source_lang`, a text that is not English comes back as it is.
     """
-    texts, (language, steering) = fields.texts("text"), _target(server, fields)
+    texts, declared = fields.texts("text"), fields.text("source_lang", "")
+    if is_connection_test(server.backend, texts, fields.text("target_lang")):
+        return {"translations": [_translation(text, "en", text) for text in texts]}
+    language, steering = _target(server, fields)
     if not 0 < len(texts) <= limits.TEXTS:
         raise Refusal(f"'text' must be given, and at most {limits.TEXTS} times")
 
-    def work() -> list[str]:
-        require_english(fields.text("source_lang", ""), " ".join(texts))
-        sources = [_open(text, fields) for text in texts]
+    def work() -> list[dict[str, Any]]:
+        # LibreOffice would put nothing in the place of a paragraph that is refused.
+        detected = [(text, source_language(declared, text)) for text in texts]
+        sources = [_open(text, fields) for text, source in detected if source == "en"]
         context = fields.text("context", "")
-        return translate_texts(server.backend, sources, language, steering, context)
-
-    pairs = zip(texts, await server.backend.texts.run(work), strict=True)
-    return {
-        "translations": [
-            {"detected_source_language": "EN", "text": new, "billed_characters": len(text)}
-            for text, new in pairs
+        translated = iter(translate_texts(server.backend, sources, language, steering, context))
+        return [
+            _translation(text, source, next(translated) if source == "en" else text)
+            for text, source in detected
         ]
-    }
+
+    return {"translations": await server.backend.texts.run(work)}
 
 
-@router.get("/languages")
-@router.post("/languages", include_in_schema=False)
+@router.get("/v3/languages")
+async def languages_of_resource(server: Server, fields: Given) -> list[dict[str, Any]]:
+    """The languages of a `resource`: `translate_text`, `translate_document` or `glossary`."""
+    resource = fields.choice("resource", _RESOURCES)
+    if resource not in (*_TRANSLATING, "glossary"):
+        return []
+
+    def described(code: str, name: str, *features: str) -> dict[str, Any]:
+        return _STABLE | {
+            "lang": code,
+            "name": name,
+            "usable_as_source": code == "en",
+            "usable_as_target": code != "en",
+            "features": dict.fromkeys(features if resource in _TRANSLATING else (), _STABLE),
+        }
+
+    shared = "glossary", "tag_handling"
+    targets = ((code, language_of(code).name) for code in server.backend.translated)
+    return [
+        described("en", "English", *shared),
+        *(described(*target, *shared, "formality") for target in targets),
+    ]
+
+
+@router.get("/v2/languages")
+@router.post("/v2/languages", include_in_schema=False)
 async def languages(server: Server, fields: Given) -> list[dict[str, Any]]:
     """The languages of `type` `source` or `target`."""
     if fields.choice("type", ("source", "target"), "source") == "source":
@@ -68,56 +97,19 @@ async def languages(server: Server, fields: Given) -> list[dict[str, Any]]:
     ]
 
 
-@router.get("/usage")
-@router.post("/usage", include_in_schema=False)
+@router.get("/v2/usage")
+@router.post("/v2/usage", include_in_schema=False)
 async def usage(server: Server) -> dict[str, int]:
     """The characters since the server started. There is no quota."""
     return {"character_count": server.backend.characters, "character_limit": _NO_LIMIT}
 
 
-@router.get("/glossary-language-pairs")
-async def glossary_pairs(server: Server) -> dict[str, Any]:
-    pairs = [{"source_lang": "en", "target_lang": code} for code in server.backend.translated]
-    return {"supported_languages": pairs}
-
-
-@router.post("/glossaries", status_code=201)
-async def create_glossary(server: Server, fields: Given) -> dict[str, Any]:
-    """Store `entries`, in the `entries_format` `tsv` or `csv`, under a `name`."""
-    require_english(fields.text("source_lang"), "")
-    language = server.backend.language(fields.text("target_lang"), needs_model=False)
-    format = fields.choice("entries_format", ("tsv", "csv"), "tsv")
-    entries = read_entries(fields.text("entries"), format, language)
-    return server.glossaries.add(fields.text("name")[:1024], language, entries).record()
-
-
-@router.get("/glossaries")
-async def list_glossaries(server: Server) -> dict[str, Any]:
-    return {"glossaries": [glossary.record() for glossary in server.glossaries.all()]}
-
-
-@router.get("/glossaries/{id}")
-async def get_glossary(server: Server, id: str) -> dict[str, Any]:
-    return server.glossaries.find(id).record()
-
-
-@router.get("/glossaries/{id}/entries")
-async def get_entries(server: Server, id: str) -> Response:
-    rows = map("\t".join, server.glossaries.find(id).entries.items())
-    return Response("\n".join(rows), media_type="text/tab-separated-values")
-
-
-@router.delete("/glossaries/{id}", status_code=204)
-async def delete_glossary(server: Server, id: str) -> None:
-    server.glossaries.remove(id)
-
-
-@router.post("/document")
+@router.post("/v2/document")
 async def upload_document(server: Server, fields: Given) -> dict[str, str]:
     """Start on a `file`, in any format that docdecoder reads."""
     upload = fields.file("file")
     upload = upload._replace(name=PurePath(fields.text("filename", upload.name)).name)
-    require_english(fields.text("source_lang", ""), "")
+    require_english(fields.text("source_lang", ""))
     wanted = fields.text("output_format", "").lstrip(".")
     if wanted and format_of(f"result.{wanted}") != format_of(upload.name):
         raise Refusal("'output_format' must be the file's own format")
@@ -125,7 +117,7 @@ async def upload_document(server: Server, fields: Given) -> dict[str, str]:
     return {"document_id": job.id, "document_key": job.key}
 
 
-@router.post("/document/{id}")
+@router.post("/v2/document/{id}")
 async def document_status(server: Server, fields: Given, id: str) -> dict[str, Any]:
     """`queued`, `translating`, `done` or `error`, for whoever has the `document_key`."""
     job = _document(server, fields, id)
@@ -136,7 +128,7 @@ async def document_status(server: Server, fields: Given, id: str) -> dict[str, A
     return {"document_id": id, "status": "translating" if job.future.running() else "queued"}
 
 
-@router.post("/document/{id}/result")
+@router.post("/v2/document/{id}/result")
 async def document_result(server: Server, fields: Given, id: str) -> Response:
     """The translated file, which is then deleted."""
     job = _document(server, fields, id)
@@ -160,19 +152,28 @@ def _target(server: State, fields: Fields) -> tuple[str, Steering]:
     """The language, and how to write it."""
     language = server.backend.language(fields.text("target_lang"))
     formality = _FORMALITIES.get(fields.choice("formality", _FORMALITIES, "default"))
-    if not (id := fields.text("glossary_id", "")):
-        return language, Steering(formality=formality)
-    glossary = server.glossaries.find(id)
-    if glossary.target_lang != language:
-        raise Refusal(f"the glossary is for '{glossary.target_lang}', not '{language}'")
-    return language, Steering(formality=formality, glossary=glossary.entries)
+    terms: Entries = {}
+    for id in filter(None, [fields.text("glossary_id", ""), *fields.names("glossary_ids")]):
+        entries = server.glossaries.find(id).dictionaries.get(language)
+        if entries is None:
+            raise Refusal(f"the glossary has no entries for '{language}'")
+        terms = entries | terms  # of a term's entries the first counts
+    return language, Steering(formality=formality, glossary=terms)
+
+
+def _translation(text: str, source: str, translated: str) -> dict[str, Any]:
+    return {
+        "detected_source_language": source.upper(),
+        "text": translated,
+        "billed_characters": len(text),
+    }
 
 
 def _open(text: str, fields: Fields) -> SourceFile:
     tags = fields.choice("tag_handling", ("xml", "html"), "")
     if tags == "xml":
         lists = map(fields.names, ("ignore_tags", "splitting_tags", "non_splitting_tags"))
-        ignored, splitting, non_splitting = lists
+        ignored, splitting, non_splitting = map(frozenset, lists)
         has_outline = fields.text("outline_detection", "1").lower() not in ("0", "false")
         return XmlFragment(text, TagRules(ignored, splitting, non_splitting, has_outline))
     by_line = fields.choice("split_sentences", ("0", "1", "nonewlines"), "1") == "1"

@@ -5,14 +5,16 @@ from typing import Any
 
 from fastapi import APIRouter, Depends, Request, Response
 
+from docdecoder.formats.base import SourceFile
 from docdecoder.formats.sources import SUFFIXES
 from docdecoder.languages.registry import language_of
 from docdecoder.server.access import require_key
-from docdecoder.server.detection import detect, require_english
+from docdecoder.server.breaks import BREAK, BrokenLines
+from docdecoder.server.detection import detect, require_english, source_language
 from docdecoder.server.errors import Refusal
 from docdecoder.server.state import Given, Server
 from docdecoder.server.steering import Steering
-from docdecoder.server.texts import open_text, translate_texts
+from docdecoder.server.texts import is_connection_test, open_text, translate_texts
 
 router = APIRouter(tags=["LibreTranslate"])
 _KEYED = [Depends(require_key)]
@@ -24,12 +26,14 @@ async def translate(server: Server, fields: Given) -> dict[str, Any]:
     texts, source = fields.texts("q"), fields.text("source")
     if not texts:
         raise Refusal("'q' is missing")
+    if is_connection_test(server.backend, texts, fields.text("target")):
+        return {"translatedText": texts if fields.is_list("q") else texts[0]}
     language = server.backend.language(fields.text("target"))
     is_html = fields.choice("format", ("text", "html"), "text") == "html"
 
     def work() -> dict[str, list[Any]]:
-        require_english(source, " ".join(texts))
-        sources = [open_text(text, "html" if is_html else "lines") for text in texts]
+        require_english(source_language(source, " ".join(texts)))
+        sources = [open_text(text, "html") if is_html else _open_plain(text) for text in texts]
         reply: dict[str, list[Any]] = {
             "translatedText": translate_texts(server.backend, sources, language, Steering())
         }
@@ -63,7 +67,7 @@ async def detect_language(server: Server, fields: Given) -> list[dict[str, Any]]
 @router.post("/translate_file", dependencies=_KEYED)
 async def translate_file(server: Server, fields: Given, request: Request) -> dict[str, str]:
     """Translate a `file` into `target`, and say where to fetch it."""
-    require_english(fields.text("source", ""), "")
+    require_english(fields.text("source", ""))
     language = server.backend.language(fields.text("target"))
     job = server.documents.start(fields.file("file"), None, language, Steering())
     try:
@@ -104,6 +108,10 @@ async def settings(server: Server, request: Request) -> dict[str, Any]:
 @router.get("/health")
 async def health() -> dict[str, str]:
     return {"status": "ok"}
+
+
+def _open_plain(text: str) -> SourceFile:
+    return BrokenLines(text) if BREAK.search(text) else open_text(text, "lines")
 
 
 def _detected(language: str, share: float) -> dict[str, Any]:
