@@ -1,4 +1,4 @@
-"""`docdecoder serve` on loopback: a warm request beside bare CTranslate2, then under load.
+"""`docdecoder serve` on loopback: beside bare CTranslate2, after hang-ups, and under load.
 
 No text is sent twice, so the server's cache is of no help.
 
@@ -13,7 +13,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -29,6 +29,8 @@ from docdecoder.seeds.nmt.conversion import converted_folder
 _TALKS = "parallel/en-fr/ted-tst2010.en.gz"
 _PASSAGES, _SENTENCES = 20, 10
 _CLIENTS = 8
+_ROUNDS, _ABANDONED, _ABANDONED_SENTENCES = 3, 6, 50
+_PATIENCE = 1.0  # seconds, of a client that hangs up
 _SAMPLES = 5  # of the server's memory
 _FIRST_TICKET = 1001
 
@@ -79,6 +81,26 @@ def compare_with_bare(client: httpx.Client, lines: Iterator[str], threads: int) 
     print(f"{_SENTENCES} sentences: {ours:.2f} s, bare {bare:.2f} s; {ours / bare:.2f} times")
 
 
+def abandon(client: httpx.Client, texts: list[str]) -> None:
+    with suppress(httpx.TimeoutException):
+        client.post("/v2/translate", json={"text": texts, "target_lang": "FR"}, timeout=_PATIENCE)
+
+
+def after_hang_ups(client: httpx.Client, lines: Iterator[str]) -> None:
+    """Each round times two sentences that differ only in a number."""
+    times = []
+    for number in range(_ROUNDS):
+        time.sleep(10)  # the last round's searches end
+        first, second = ([f"We ordered {10 * number + n} chairs for the hall."] for n in (2, 3))
+        alone = seconds(partial(ask, client), first)
+        passages = [list(islice(lines, _ABANDONED_SENTENCES)) for _ in range(_ABANDONED)]
+        with ThreadPoolExecutor(_ABANDONED) as clients:
+            list(clients.map(partial(abandon, client), passages))
+        times.append((alone, seconds(partial(ask, client), second)))
+    alone, after = (statistics.median(side) for side in zip(*times, strict=True))
+    print(f"a sentence: {alone:.2f} s alone, {after:.2f} s after {_ABANDONED} abandoned requests")
+
+
 def outcome(client: httpx.Client, ticket: int, line: str) -> str:
     """A reply is known by the number in it."""
     try:
@@ -108,13 +130,15 @@ def main() -> None:
     parser.add_argument("--requests", type=int, default=1000)
     parser.add_argument("--threads", type=int, default=2)
     options = parser.parse_args()
-    lines = iter(dict.fromkeys(filter(str.strip, iter_lines(options.data / _TALKS))))
+    talks = list(dict.fromkeys(filter(str.strip, iter_lines(options.data / _TALKS))))
+    lines = iter(talks)
     with (
         serving(options.threads) as (address, process),
         httpx.Client(base_url=address, timeout=60, trust_env=False) as client,
     ):
         compare_with_bare(client, lines, options.threads)
         load(client, lines, options.requests, process)
+        after_hang_ups(client, (f"And {line}" for line in talks))
 
 
 if __name__ == "__main__":

@@ -101,11 +101,9 @@ class Backend:
     def options(self, language: str, steering: Steering) -> DecoderOptions:
         options = self._options[language]
         glossary = None
-        if steering.glossary:  # of a term's entries the first counts
-            glossary = (
-                *glossary_entries(steering.glossary),
-                *self._service.setup(options).glossary,
-            )
+        if steering.glossary:  # it overrides the server's own terms
+            own = self._service.setup(options).project
+            glossary = own.with_glossary(glossary_entries(steering.glossary)).glossary
         return options.overridden(
             glossary=glossary,
             formality=steering.formality or None,
@@ -158,5 +156,4 @@ def open_upload(
 
 def _for_drafts(options: DecoderOptions) -> DecoderOptions:
     """The server's model or engine is there to translate, and has no part in mending a draft."""
-    unseeded = replace(options, model=None, engine=None, engine_url=None, engine_model=None)
-    return replace(unseeded, has_hypotheses=True)
+    return replace(options.without_engine(), model=None, has_hypotheses=True)

@@ -13,7 +13,7 @@ from docdecoder.formats.markup.inline import Kind, Piece
 from docdecoder.formats.markup.xmltree import Element, escape, parse_xml
 from docdecoder.formats.origin import Origin
 from docdecoder.formats.strings.message import Message
-from docdecoder.formats.xliff.inline import label_placeholders, with_labels
+from docdecoder.server.stand_ins import read_stand_ins
 
 _DECLARATION = re.compile(r"\s*<\?xml[^>]*>")
 _ROOT = "fragment"
@@ -38,8 +38,8 @@ class XmlFragment(SplicedFile):
         declared = _DECLARATION.match(self._text)
         start = declared.end() if declared else 0
         self._wrapped = f"<{_ROOT}>{self._text[start:]}</{_ROOT}>"
-        pieces = list(self._pieces(parse_xml(self.path, self._wrapped)))
-        message = Message(with_labels(pieces, label_placeholders(pieces)), escape)
+        pieces = read_stand_ins(self._pieces(parse_xml(self.path, self._wrapped)))
+        message = Message(pieces, escape)
         self.needs_links = any(run.inline.needs_links for run in message.runs)
 
         def edits(translations: Iterable[TranslatedSegment]) -> list[Replacement]:

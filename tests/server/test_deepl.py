@@ -203,6 +203,12 @@ def test_weblate(http):
     assert (second, third) == ("<p>Oui</p><x>No</x>", "")
 
 
+def test_stand_ins_around_a_word_move_with_it(client):
+    text = 'The <x id="4"></x>red<x id="10"></x> car.'
+    result = client.translate_text(text, target_lang="FR", tag_handling="xml", ignore_tags="x")
+    assert result.text == 'La voiture <x id="4"></x>rouge<x id="10"></x>.'
+
+
 def test_libreoffice(serve):
     import httpx
 

@@ -32,9 +32,11 @@ def test_lists_html_and_fields_in_the_query(http):
             "- Yes<br />- No<br /><br />♪\nYes & no<br />",
             "- Oui<br />- Non<br /><br />♪\nOui & non<br />",
         ),
+        ("The [X4X]red[X10X] car.", "La voiture [X4X]rouge[X10X]."),
+        ("You have [X9X] new messages.", "Vous avez [X9X] nouveaux messages."),
     ],
 )
-def test_subtitle_edits_line_breaks(http, text, translation):
+def test_the_markup_of_subtitle_edit_and_weblate(http, text, translation):
     reply = http.post("/translate", json={"q": text, "source": "en", "target": "fr"})
     assert reply.json() == {"translatedText": translation}
 

@@ -11,6 +11,7 @@ from docdecoder.formats.sources import format_of
 from docdecoder.languages.registry import language_of
 from docdecoder.server import limits
 from docdecoder.server.access import require_key
+from docdecoder.server.described import FILE, Field, asks, takes
 from docdecoder.server.detection import require_english, source_language
 from docdecoder.server.errors import Refusal
 from docdecoder.server.fields import Fields
@@ -32,14 +33,30 @@ _STABLE = {"status": "stable"}
 _TRANSLATING = ("translate_text", "translate_document")
 _RESOURCES = (*_TRANSLATING, "glossary", "voice", "write", "style_rules", "translation_memory")
 
+_TARGET_FIELDS = {
+    "target_lang": Field("FR, DE or ES.", "FR", required=True),
+    "source_lang": Field("Only English is supported.", "EN"),
+    "formality": Field("more or prefer_more for vous, less or prefer_less for tu.", "less"),
+    "glossary_id": Field("A stored glossary.", ""),
+    "glossary_ids": Field("Several. For a term that is in two, the first counts.", [""]),
+}
+_TEXT_FIELDS = takes(
+    text=Field("A list is one document.", ["I bought a table.", "It is green."], required=True),
+    **_TARGET_FIELDS,
+    context=Field("The text before or around it, which is not returned.", "I have a new car."),
+    split_sentences=Field("With 0 or nonewlines, a sentence runs over line breaks.", "1"),
+    tag_handling=Field("xml or html.", "html"),
+    ignore_tags=Field("XML elements whose text is not translated.", ["code"]),
+    splitting_tags=Field("XML elements that always end a sentence.", ["title"]),
+    non_splitting_tags=Field("XML elements that never do.", ["b"]),
+    outline_detection=Field("Whether an XML element with no text beside it does.", True),
+)
+_DOCUMENT_KEY = takes(document_key=Field("As the upload returned it.", "", required=True))
 
-@router.post("/v2/translate")
+
+@router.post("/v2/translate", openapi_extra=_TEXT_FIELDS)
 async def translate(server: Server, fields: Given) -> dict[str, Any]:
-    """Translate `text`, one or a list, into `target_lang`. A list is one document.
-
-    `context`, `formality`, `glossary_id`, `split_sentences`, `tag_handling` and its lists of tags
-    are heeded. Without a `source_lang`, a text that is not English comes back as it is.
-    """
+    """Translate texts. Without a `source_lang`, one that is not English comes back as it is."""
     texts, declared = fields.texts("text"), fields.text("source_lang", "")
     if is_connection_test(server.backend, texts, fields.text("target_lang")):
         return {"translations": [_translation(text, "en", text) for text in texts]}
@@ -61,9 +78,16 @@ async def translate(server: Server, fields: Given) -> dict[str, Any]:
     return {"translations": await server.backend.texts.run(work)}
 
 
-@router.get("/v3/languages")
+@router.get(
+    "/v3/languages",
+    openapi_extra=asks(
+        resource=Field(
+            "translate_text, translate_document or glossary.", "translate_text", required=True
+        )
+    ),
+)
 async def languages_of_resource(server: Server, fields: Given) -> list[dict[str, Any]]:
-    """The languages of a `resource`: `translate_text`, `translate_document` or `glossary`."""
+    """The languages of a resource, each with its features."""
     resource = fields.choice("resource", _RESOURCES)
     if resource not in (*_TRANSLATING, "glossary"):
         return []
@@ -85,10 +109,10 @@ async def languages_of_resource(server: Server, fields: Given) -> list[dict[str,
     ]
 
 
-@router.get("/v2/languages")
+@router.get("/v2/languages", openapi_extra=asks(type=Field("source or target.", "target")))
 @router.post("/v2/languages", include_in_schema=False)
 async def languages(server: Server, fields: Given) -> list[dict[str, Any]]:
-    """The languages of `type` `source` or `target`."""
+    """The source languages, or the target languages."""
     if fields.choice("type", ("source", "target"), "source") == "source":
         return [{"language": "EN", "name": "English"}]
     return [
@@ -104,9 +128,9 @@ async def usage(server: Server) -> dict[str, int]:
     return {"character_count": server.backend.characters, "character_limit": _NO_LIMIT}
 
 
-@router.post("/v2/document")
+@router.post("/v2/document", openapi_extra=takes(file=FILE, **_TARGET_FIELDS))
 async def upload_document(server: Server, fields: Given) -> dict[str, str]:
-    """Start on a `file`, in any format that docdecoder reads."""
+    """Start to translate a file."""
     upload = fields.file("file")
     upload = upload._replace(name=PurePath(fields.text("filename", upload.name)).name)
     require_english(fields.text("source_lang", ""))
@@ -117,7 +141,7 @@ async def upload_document(server: Server, fields: Given) -> dict[str, str]:
     return {"document_id": job.id, "document_key": job.key}
 
 
-@router.post("/v2/document/{id}")
+@router.post("/v2/document/{id}", openapi_extra=_DOCUMENT_KEY)
 async def document_status(server: Server, fields: Given, id: str) -> dict[str, Any]:
     """`queued`, `translating`, `done` or `error`, for whoever has the `document_key`."""
     job = _document(server, fields, id)
@@ -128,7 +152,7 @@ async def document_status(server: Server, fields: Given, id: str) -> dict[str, A
     return {"document_id": id, "status": "translating" if job.future.running() else "queued"}
 
 
-@router.post("/v2/document/{id}/result")
+@router.post("/v2/document/{id}/result", openapi_extra=_DOCUMENT_KEY)
 async def document_result(server: Server, fields: Given, id: str) -> Response:
     """The translated file, which is then deleted."""
     job = _document(server, fields, id)

@@ -5,6 +5,7 @@ from typing import Any
 from fastapi import APIRouter, Depends, Response
 
 from docdecoder.server.access import require_key
+from docdecoder.server.described import Field, asks, takes
 from docdecoder.server.detection import base_language, require_english
 from docdecoder.server.errors import Refusal
 from docdecoder.server.fields import Fields
@@ -13,10 +14,27 @@ from docdecoder.server.state import Given, Server, State
 
 router = APIRouter(tags=["DeepL"], dependencies=[Depends(require_key)])
 
+_NAME = Field("Any name.", "Shop", required=True)
+_PAIR = {
+    "source_lang": Field("Only English is supported.", "en", required=True),
+    "target_lang": Field("fr, de or es.", "fr", required=True),
+}
+_DICTIONARY = _PAIR | {
+    "entries": Field("A term and its translation on each line.", "till\tcaisse", required=True),
+    "entries_format": Field("tsv or csv.", "tsv"),
+}
+_DICTIONARIES = Field(
+    "One for each target language.",
+    [{name: field.example for name, field in _DICTIONARY.items()}],
+    required=True,
+)
 
-@router.post("/v3/glossaries", status_code=201)
+
+@router.post(
+    "/v3/glossaries", status_code=201, openapi_extra=takes(name=_NAME, dictionaries=_DICTIONARIES)
+)
 async def create_glossary(server: Server, fields: Given) -> dict[str, Any]:
-    """Store `dictionaries`, one for each target language, under a `name`."""
+    """Store a glossary."""
     dictionaries = _dictionaries(server, fields)
     if not dictionaries:
         raise Refusal("'dictionaries' is missing")
@@ -35,7 +53,12 @@ async def get_glossary(server: Server, id: str) -> dict[str, Any]:
     return _record(server.glossaries.find(id))
 
 
-@router.patch("/v3/glossaries/{id}")
+@router.patch(
+    "/v3/glossaries/{id}",
+    openapi_extra=takes(
+        name=_NAME._replace(required=False), dictionaries=_DICTIONARIES._replace(required=False)
+    ),
+)
 async def update_glossary(server: Server, fields: Given, id: str) -> dict[str, Any]:
     """Give it a new `name`, or add the entries of `dictionaries` to those that it has."""
     old = server.glossaries.find(id)
@@ -54,7 +77,7 @@ async def delete_glossary(server: Server, id: str) -> None:
     server.glossaries.remove(id)
 
 
-@router.get("/v3/glossaries/{id}/entries")
+@router.get("/v3/glossaries/{id}/entries", openapi_extra=asks(**_PAIR))
 async def get_entries(server: Server, fields: Given, id: str) -> dict[str, Any]:
     """The entries from `source_lang` to `target_lang`, as tab-separated text."""
     glossary = server.glossaries.find(id)
@@ -63,7 +86,7 @@ async def get_entries(server: Server, fields: Given, id: str) -> dict[str, Any]:
     return {"dictionaries": [_pair(language) | content]}
 
 
-@router.put("/v3/glossaries/{id}/dictionaries")
+@router.put("/v3/glossaries/{id}/dictionaries", openapi_extra=takes(**_DICTIONARY))
 async def replace_dictionary(server: Server, fields: Given, id: str) -> dict[str, Any]:
     """Put `entries` in the place of all those from `source_lang` to `target_lang`."""
     old = server.glossaries.find(id)
@@ -72,7 +95,7 @@ async def replace_dictionary(server: Server, fields: Given, id: str) -> dict[str
     return _summary(language, entries)
 
 
-@router.delete("/v3/glossaries/{id}/dictionaries", status_code=204)
+@router.delete("/v3/glossaries/{id}/dictionaries", status_code=204, openapi_extra=asks(**_PAIR))
 async def delete_dictionary(server: Server, fields: Given, id: str) -> None:
     """Delete the entries from `source_lang` to `target_lang`."""
     old = server.glossaries.find(id)
@@ -87,9 +110,9 @@ async def glossary_pairs(server: Server) -> dict[str, Any]:
     return {"supported_languages": list(map(_pair, server.backend.translated))}
 
 
-@router.post("/v2/glossaries", status_code=201)
+@router.post("/v2/glossaries", status_code=201, openapi_extra=takes(name=_NAME, **_DICTIONARY))
 async def create_v2_glossary(server: Server, fields: Given) -> dict[str, Any]:
-    """Store `entries`, in the `entries_format` `tsv` or `csv`, under a `name`."""
+    """Store a glossary for one language."""
     language, entries = _dictionary(server, fields)
     return _v2_record(server.glossaries.add(fields.text("name"), {language: entries}))
 

@@ -9,20 +9,32 @@ from docdecoder.formats.base import SourceFile
 from docdecoder.formats.sources import SUFFIXES
 from docdecoder.languages.registry import language_of
 from docdecoder.server.access import require_key
-from docdecoder.server.breaks import BREAK, BrokenLines
+from docdecoder.server.described import FILE, Field, takes
 from docdecoder.server.detection import detect, require_english, source_language
 from docdecoder.server.errors import Refusal
+from docdecoder.server.marked import MARKUP, MarkedLines
 from docdecoder.server.state import Given, Server
 from docdecoder.server.steering import Steering
 from docdecoder.server.texts import is_connection_test, open_text, translate_texts
 
 router = APIRouter(tags=["LibreTranslate"])
 _KEYED = [Depends(require_key)]
+_PAIR = {
+    "source": Field("en, or auto.", "en", required=True),
+    "target": Field("fr, de or es.", "fr", required=True),
+}
+_TEXT_FIELDS = takes(
+    q=Field(
+        "A text, or a list that is one document.", "I bought a table. It is green.", required=True
+    ),
+    **_PAIR,
+    format=Field("text, in which <br /> is a line break, or html.", "text"),
+)
 
 
-@router.post("/translate", dependencies=_KEYED)
+@router.post("/translate", dependencies=_KEYED, openapi_extra=_TEXT_FIELDS)
 async def translate(server: Server, fields: Given) -> dict[str, Any]:
-    """Translate `q`, in the `format` `text` or `html`, into `target`. A list is one document."""
+    """Translate texts."""
     texts, source = fields.texts("q"), fields.text("source")
     if not texts:
         raise Refusal("'q' is missing")
@@ -57,14 +69,18 @@ async def languages(server: Server) -> list[dict[str, Any]]:
     ]
 
 
-@router.post("/detect", dependencies=_KEYED)
+@router.post(
+    "/detect",
+    dependencies=_KEYED,
+    openapi_extra=takes(q=Field("A text.", "Das Haus liegt am Meer.", required=True)),
+)
 async def detect_language(server: Server, fields: Given) -> list[dict[str, Any]]:
     """Whether `q` is English, French, German or Spanish."""
     text = fields.text("q")
     return [_detected(*(await server.backend.texts.run(lambda: detect(text)))[0])]
 
 
-@router.post("/translate_file", dependencies=_KEYED)
+@router.post("/translate_file", dependencies=_KEYED, openapi_extra=takes(file=FILE, **_PAIR))
 async def translate_file(server: Server, fields: Given, request: Request) -> dict[str, str]:
     """Translate a `file` into `target`, and say where to fetch it."""
     require_english(fields.text("source", ""))
@@ -111,7 +127,7 @@ async def health() -> dict[str, str]:
 
 
 def _open_plain(text: str) -> SourceFile:
-    return BrokenLines(text) if BREAK.search(text) else open_text(text, "lines")
+    return MarkedLines(text) if MARKUP.search(text) else open_text(text, "lines")
 
 
 def _detected(language: str, share: float) -> dict[str, Any]:
