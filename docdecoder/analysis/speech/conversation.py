@@ -92,6 +92,8 @@ class _Conversation:
             if listener:
                 parties.identify(called, listener, 1.0)
             listener = listener or called
+        if turn.listener and turn.words:
+            listener = Role(parties.labelled(turn.listener, turn.words[0]), 1.0)
         forms = [parties.text.node(place).form.lower() for place in turn.words]
         return _Utterance(turn, forms, speaker, listener)
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable
 from typing import NamedTuple
 
+from docdecoder.analysis.coref.identity import Referent
 from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.english.phrases import Text
 from docdecoder.analysis.speech.turns import Turn
@@ -15,13 +16,8 @@ _REPORTING_SENTENCES = 2  # so far, words may go on being those that somebody "s
 
 class Party(NamedTuple):
     name: str  # for the report; empty for somebody whom the text does not name
-    names: frozenset[str]  # in lower case: any word that `--formality` may call them by
-
-    def is_called(self, name: str) -> bool:
-        words = {word.rstrip(".") for word in name.lower().split()}
-        return words <= self.names or (
-            {w for w in words if not lexicon.is_title(w)} <= self.names and bool(words & self.names)
-        )
+    known_as: str  # in the project; else "I" for a narrator, "you" for a reader, or empty
+    person: Referent | None = None
 
 
 class Exchange(NamedTuple):
@@ -35,9 +31,6 @@ class Exchange(NamedTuple):
     is_narrated: bool = False
     is_interface: bool = False  # a product's words to its user
     scene: int | None = None  # of talk that does not say who speaks; long pauses part the scenes
-
-    def is_between(self, speaker: str, listener: str) -> bool:
-        return self.speaker.is_called(speaker) and self.listener.is_called(listener)
 
 
 def called_register(text: Text, turn: Turn) -> Register | None:

@@ -34,6 +34,8 @@ def narration_roles(turns: Sequence[Turn], parties: Parties) -> Iterator[tuple[T
         called = address and Role(parties.addressed(address), _READER)
         if address and address.is_greeting and address.words[0] in turn.words[:_GREETING_WORDS]:
             writer, reader = parties.somebody("I") if reader else writer, called
+        if turn.listener and turn.words:
+            called = Role(parties.labelled(turn.listener, turn.words[0]), 1.0)
         yield turn, Roles(Role(writer, _SAME_VOICE), called or reader)
 
 

@@ -48,7 +48,7 @@ class Participants:
                 self._evidence.join(referent, role.party)
         self._labels = {self._evidence.person(one): label for one, label in parties.labels.items()}
         self._called = cache(partial(called_register, parties.text))
-        self._party = cache(self._name_party)
+        self._name = cache(self.name)
         person = self._evidence.person
         self.speakers = {
             place: person(self._roles[turn].speaker.party) for place, turn in self._turn_at.items()
@@ -94,13 +94,14 @@ class Participants:
     def exchange(self, word: WordRef) -> Exchange:
         turn, person = self._turn_at.get(word), self._evidence.person
         if turn is None:  # a label
-            return Exchange(word, self._party(None), self._party(None), 0.0, None, False)
+            return Exchange(word, Party("", ""), Party("", ""), 0.0, None, False)
         speaker, listener = self._roles[turn]
+        parties = self._party(speaker, word, ""), self._party(listener, word, "you")
         if turn.is_interface:
             pair: Hashable = "interface"
             confidence = _SAME_USER
         elif listener:
-            pair = person(speaker.party), person(listener.party)
+            pair = tuple(one.known_as or one.person for one in parties)
             confidence = min(speaker.confidence, listener.confidence)
         elif turn.kind == "narration":
             length = len(self._parties.text.sentences)
@@ -108,12 +109,10 @@ class Participants:
             confidence = speaker.confidence * float(interp(length, _SHORT_AND_LONG, _SAME_READER))
         else:
             pair, confidence = turn, _SAME_TURN
-        parties = (self._party(role and person(role.party)) for role in (speaker, listener))
         is_reported = may_be_reported(self._parties.text, turn, word)
         return Exchange(
             pair,
-            next(parties),
-            next(parties),
+            *parties,
             confidence,
             None if turn.is_interface else self._called(turn),
             is_reported,
@@ -128,22 +127,22 @@ class Participants:
         clue = self.pair(word)[1]
         return stated or (clue.gender if clue and clue.confidence > 1 / 2 else None)
 
-    def _name_party(self, person: Referent | None) -> Party:
-        if person is None:
-            return Party("", frozenset(["you"]))
-        name = self.name(person)
-        names = {*name.lower().split(), *person.name, *self._labels.get(person, "").lower().split()}
-        is_named = name != "I" and (person.name or person in self._labels)
-        return Party(name if is_named else "", frozenset(names))
+    def _party(self, role: Role | None, word: WordRef, nobody: str) -> Party:
+        if role is None:
+            return Party("", nobody)
+        person = self._evidence.person(role.party)
+        label, name = self._labels.get(person, ""), self._name(person)
+        known_as = self._stated.name(person, label, word.sentence)
+        is_named = name != "I" and (person.name or label)
+        return Party(name if is_named else "", known_as or "I" * (label == "I"), person)
 
     def clue(self, referent: Referent, word: WordRef) -> Clue | None:
         """The user's word comes before the text's."""
-        person = self._evidence.person(referent)
-        stated = self._stated.of_referent(referent, word.sentence)
-        if not stated and not referent.gender:
-            stated = self._stated.of_referent(person, word.sentence)
-            stated = stated or self._stated.of_name(self._labels.get(person, ""), word.sentence)
-        return Clue(None, stated, 1.0) if stated else self._evidence.clue(referent, word)
+        person, shown = self._evidence.person(referent), self._evidence.clue(referent, word)
+        if referent.gender:  # its own words are not overruled through somebody else
+            return self._stated.clue([referent], "", word.sentence, shown)
+        label = self._labels.get(person, "")
+        return self._stated.clue([referent, person], label, word.sentence, shown)
 
     def name(self, person: Referent) -> str:
         """As `--gender` would name them."""

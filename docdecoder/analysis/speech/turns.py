@@ -30,6 +30,9 @@ class Line(NamedTuple):
     segment: int = 0
     speaker: str | None = None
     voice: Voice = "narrator"
+    # By the project. In a narrator's paragraph they are those of its quotations, if it has any.
+    stated_speaker: str = ""
+    stated_listener: str = ""
 
 
 @dataclass(eq=False)
@@ -39,6 +42,7 @@ class Turn:
     segment: int
     words: list[WordRef] = field(default_factory=list)
     label: str = ""
+    listener: str = ""  # if it is stated
     attribution: Attribution | None = None
     goes_on: bool = False  # with the turn before, whose quotation was left open
     frame: "Turn | None" = None  # of a quotation: the turn that it stands in
@@ -73,9 +77,17 @@ def find_turns(text: Text, lines: Sequence[Line]) -> list[Turn]:
         taken = {place for turn, _ in quoted for place in turn.words}
         frame.words = [place for place in places if place not in taken]
         turns += [frame, *(turn for turn, _ in quoted)]
+        _state(line, frame, [turn for turn, _ in quoted if turn.kind == "quoted"])
     if not is_interface:
         _doubt_the_narrator(text, turns)
     return turns
+
+
+def _state(line: Line, frame: Turn, quoted: Sequence[Turn]) -> None:
+    for turn in quoted if quoted and frame.kind == "narration" else [frame]:
+        turn.label, turn.listener = line.stated_speaker or turn.label, line.stated_listener
+    if frame.label:
+        frame.kind = "labelled"
 
 
 def _is_interface(text: Text, lines: Sequence[Line]) -> bool:

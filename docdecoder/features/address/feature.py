@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from docdecoder.analysis.speech.exchanges import Exchange
-from docdecoder.core.formality import Manner, PairSetting
+from docdecoder.core.formality import Manner, Register
+from docdecoder.core.project import EVERYBODY, Pair
 from docdecoder.features.address.registers import Custom, catalogue_register, usual_register, weight
 from docdecoder.features.address.sites import Site, SiteFinder, Uses
 from docdecoder.features.address.slips import find_suspects
@@ -15,6 +16,7 @@ from docdecoder.features.repairs import Repair
 from docdecoder.languages.registry import can_conjugate
 
 _STATED = 0.97  # that an edit which the user asked for is sound
+_REGISTERS: dict[Manner, Register] = {"formal": "formal", "informal": "informal"}
 
 
 class _Reader:
@@ -23,7 +25,7 @@ class _Reader:
     def __init__(self, context: FeatureContext) -> None:
         self._context = context
         self.finder = SiteFinder(context.resolver, context.language)
-        self._is_stated = bool(context.formality.pairs) or context.formality.manner != "auto"
+        self._is_stated = _is_stated(context)
         self._uses: dict[tuple[int, str], Uses] = {}
 
     @cached_property
@@ -39,7 +41,7 @@ class _Reader:
         registers = {use.register for own in uses.values() for _, use in own}
         if registers and not self._is_stated and self.custom:
             registers.add(self.custom.register)
-        if len(registers) < 2 and not self._is_stated:
+        if len(registers) < 2 and not self._context.project.pairs:
             return []
         found = (self.finder.sites(at, translations.sentence(at), own) for at, own in uses.items())
         return [site for own in found for site in own]
@@ -57,14 +59,18 @@ class _Reader:
         return self._uses[key]
 
 
-def _setting(context: FeatureContext, exchange: Exchange) -> PairSetting | None:
-    own = (one for one in reversed(context.formality.pairs) if exchange.is_between(*one[:2]))
-    return next(own, None)
+def _is_stated(context: FeatureContext) -> bool:
+    return any(one.manner in _REGISTERS and not one.found for one in context.project.pairs)
+
+
+def _entry(context: FeatureContext, exchange: Exchange) -> Pair:
+    pair = context.project.pair(exchange.speaker.known_as, exchange.listener.known_as)
+    return pair or Pair(EVERYBODY, EVERYBODY, "auto")
 
 
 def _manner(context: FeatureContext, exchange: Exchange) -> Manner:
-    setting = _setting(context, exchange)
-    return setting.manner if setting else context.formality.manner
+    entry = _entry(context, exchange)
+    return "auto" if entry.found else entry.manner
 
 
 def _repair(site: Site, probability: float, reason: str, evidence: Site | None = None) -> Repair:
@@ -88,24 +94,38 @@ def _says(site: Site) -> str:
 
 
 def _asked(context: FeatureContext, exchange: Exchange, register: str) -> str:
-    setting = _setting(context, exchange)
-    pair = f" from {setting.speaker} to {setting.listener}" if setting else ""
+    entry = _entry(context, exchange)
+    is_general = entry.speaker == entry.listener == EVERYBODY
+    pair = "" if is_general else f" from {entry.speaker} to {entry.listener}"
     return f"You asked for {register} address{pair}"
 
 
-def _drift(sites: Sequence[Site], finder: SiteFinder) -> Iterator[Repair]:
+def _surveyed(entry: Pair) -> str:
+    if (entry.speaker, entry.listener) == ("I", "you"):
+        return f"The text is {entry.manner} elsewhere: {entry.found}"
+    return f"{entry.speaker} is {entry.manner} with {entry.listener} elsewhere: {entry.found}"
+
+
+def _drift(context: FeatureContext, sites: Sequence[Site], finder: SiteFinder) -> Iterator[Repair]:
     """By the same pair's other sites, or failing those by the lines around."""
     pairs = defaultdict(list)
     for site in sites:
         pairs[site.exchange.pair].append(site)
-    mixed = {pair: own for pair, own in pairs.items() if len({one.register for one in own}) > 1}
+    entries = {pair: _entry(context, own[0].exchange) for pair, own in pairs.items()}
+    found = {pair: _REGISTERS.get(entry.manner) for pair, entry in entries.items()}
+    mixed = {
+        pair: own
+        for pair, own in pairs.items()
+        if len({found[pair], *(one.register for one in own)} - {None}) > 1
+    }
     crowds = finder.crowds() if mixed else set()
     for pair, own in mixed.items():
-        register, chance, evidence = usual_register(own, has_crowd=pair in crowds)
+        register, chance, evidence = usual_register(own, found[pair], has_crowd=pair in crowds)
+        reason = _says(evidence) if evidence else _surveyed(entries[pair])
         for site in (one for one in own if one.register != register):
-            yield _repair(site, chance * weight(site), _says(evidence), evidence)
+            yield _repair(site, chance * weight(site), reason, evidence)
     for one in find_suspects(sites, finder.plurals()):
-        if one.site.exchange.pair not in mixed:
+        if one.site.exchange.pair not in mixed and not found[one.site.exchange.pair]:
             reason = f'The talk around this line has "{one.evidence.wording}"'
             yield _repair(one.site, one.probability, reason, one.evidence)
 
@@ -121,12 +141,12 @@ def _unmet(context: FeatureContext, sites: Sequence[Site]) -> Iterator[tuple[Sit
     """Those that are not in the register that the user asked for."""
     for site in sites:
         manner = _manner(context, site.exchange)
-        if manner in ("formal", "informal") and site.register != manner:
+        if manner in _REGISTERS and site.register != manner:
             yield site, manner
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Repair]:
-    if context.formality.manner == "keep" and not context.formality.pairs:
+    if context.project.pairs == (Pair(EVERYBODY, EVERYBODY, "keep"),):
         return
     reader = context.once(_Reader)
     sites = reader.sites(translations)
@@ -137,12 +157,11 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Rep
     if free and reader.custom and all(site.exchange.is_interface for site in free):
         yield from _against_custom(free, reader.custom, reader.finder)
     else:
-        yield from _drift(free, reader.finder)
+        yield from _drift(context, free, reader.finder)
 
 
 def _warnings(context: FeatureContext, translations: Translations) -> Iterator[str]:
-    formality = context.formality
-    if formality.manner in ("auto", "keep") and not formality.pairs:
+    if not _is_stated(context):
         return
     for site, manner in _unmet(context, context.once(_Reader).sites(translations)):
         if site.stuck:
@@ -154,11 +173,10 @@ def pairs_found(context: FeatureContext) -> dict[str, bool]:
     """For each pair that the user has set, whether its speaker says anything to its listener."""
     if not context.formality.pairs:
         return {}
-    exchanges = {context.resolver.exchange(place) for place in context.places()}
-    return {
-        str(one): any(own.is_between(*one[:2]) for own in exchanges)
-        for one in context.formality.pairs
-    }
+    exchanges = (context.resolver.exchange(place) for place in context.places())
+    pairs = {(one.speaker.known_as, one.listener.known_as) for one in exchanges}
+    met = {one[:2] for pair in pairs if (one := context.project.pair(*pair))}
+    return {str(one): one[:2] in met for one in context.formality.pairs}
 
 
 ADDRESS = Feature(

@@ -10,6 +10,7 @@ from docdecoder.features.address.cues import Source
 from docdecoder.features.address.sites import Site, quote
 from docdecoder.languages.registry import load_address, load_aligner, load_analyzer
 
+_SURVEY_VOTES = 4  # a pair's register in the project's other texts, against 1 for each sentence
 # Chosen on the development talks, news and DiaBLa, to keep within the limit on harm.
 _CALL_VOTES = 1.5  # a first name or a title, against 1 for each sentence
 _BENEFIT_OF_THE_DOUBT = 0.2  # added to the majority's share: one register is better than two
@@ -31,19 +32,21 @@ def weight(site: Site) -> float:
 class Verdict(NamedTuple):
     register: Register
     probability: float
-    evidence: Site
+    evidence: Site | None  # None if only the other texts have this register
 
 
-def usual_register(sites: Sequence[Site], *, has_crowd: bool) -> Verdict:
-    """The sites are of one pair, and of both registers. On a tie the first decides."""
+def usual_register(sites: Sequence[Site], found: Register | None, *, has_crowd: bool) -> Verdict:
+    """The sites are of one pair, and `found` is by a survey. On a tie the first decides."""
     votes: dict[Register, float] = defaultdict(float)
     for site in sites:
         votes[site.register] += weight(site)
     for called in {site.exchange.called for site in sites if site.exchange.called}:
         votes[called] += _CALL_VOTES
+    if found:
+        votes[found] += _SURVEY_VOTES
     register = max(votes, key=votes.__getitem__)
     share = min(1.0, votes[register] / (sum(votes.values()) or 1) + _BENEFIT_OF_THE_DOUBT)
-    evidence = next(site for site in sites if site.register == register)
+    evidence = next((site for site in sites if site.register == register), None)
     return Verdict(register, share * (_CROWD if has_crowd else 1.0), evidence)
 
 
