@@ -1,17 +1,15 @@
 """Quotation marks, names and terms: on human translations, and on errors that translators marked.
 
-    python benchmarks/consistency.py DATA planted   marks spoilt in references, and mended
-    python benchmarks/consistency.py DATA fit       the weights of the `variants` feature
+    python benchmarks/consistency.py DATA       the weights of the `variants` feature
 
 `docdecoder eval marked` gives the share of the marked errors that is found.
 """
 
 import argparse
 import json
-import random
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -20,10 +18,9 @@ import numpy as np
 
 from docdecoder.core.document import Document, Segment
 from docdecoder.core.files import iter_lines
+from docdecoder.core.locations import shipped
 from docdecoder.features.consistency.variants import Use, find_variations
 from docdecoder.features.registry import document_feature_names
-from docdecoder.languages.quotations import find_quotations
-from docdecoder.languages.registry import LANGUAGES
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.propose.pool import PoolTranslations
 from docdecoder.pipeline.service import Service
@@ -61,39 +58,21 @@ def human(data: Path, language: str, name: str) -> Iterator[tuple[str, Pairs]]:
         yield id, [row[1:] for row in own if all(row)]
 
 
-def run(feature: str, language: str, pairs: Pairs) -> DocumentState:
+def inspect(feature: str | None, language: str, texts: Iterable[Pairs]) -> Iterator[DocumentState]:
+    """Drafts, mended with one feature alone."""
     weights = {name: 0.0 for name in document_feature_names() if name != feature}
-    options = DecoderOptions(to=language, has_hypotheses=True, judge=None, weights=weights)
-    document = Document("", tuple(Segment(english, draft=draft) for english, draft in pairs))
-    return next(SERVICE.inspect(options, [Task(document)]))
+    options = DecoderOptions(
+        to=language, has_hypotheses=True, judge=None, weights=weights, threads=1
+    )
+    segments = (tuple(Segment(english, draft=draft) for english, draft in own) for own in texts)
+    return SERVICE.inspect(options, (Task(Document("", own)) for own in segments))
 
 
-def mended(language: str, pairs: Pairs) -> list[str]:
-    pools = groupby(run("quotes", language, pairs).pools, lambda pool: pool.unit.segment)
-    return [" ".join(pool.current.text for pool in own) for _, own in pools]
-
-
-def planted(data: Path, documents: int) -> None:
-    """A mark counts as mended if it is back between the same two words."""
-
-    def marks_and_words(texts: Sequence[str]) -> list[str]:
-        return ["".join(sign for sign in text if sign not in " \xa0.,!?") for text in texts]
-
-    chance = random.Random(0)
-    for language in LANGUAGES:
-        tried, right = Counter[str](), Counter[str]()
-        for _, pairs in islice(human(data, language, "ntrex128"), documents):
-            english, texts = [one for one, _ in pairs], mended(language, pairs)
-            found = find_quotations(texts, range(len(texts)))
-            whole = [one for one in found if one.is_whole and not one.is_single]
-            for kind in ("mixed", "unclosed", "unopened") if whole else ():
-                at, start, end, old = chance.choice(whole).marks[kind != "unopened"][1]
-                new = "" if kind != "mixed" else "”" if old == '"' else '"'
-                spoilt = [*texts[:at], texts[at][:start] + new + texts[at][end:], *texts[at + 1 :]]
-                result = mended(language, list(zip(english, spoilt, strict=True)))
-                tried[kind] += 1
-                right[kind] += marks_and_words(result) == marks_and_words(texts)
-        print(language, ", ".join(f"{kind} {right[kind]} of {tried[kind]}" for kind in tried))
+def store_weights(table: str, weights: Mapping[str, float]) -> None:
+    path = shipped("models/consistency.json")
+    stored = json.loads(path.read_text(encoding="utf-8"))
+    stored["weights"][table] = {name: round(float(one), 3) for name, one in weights.items()}
+    path.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
 
 
 def examples(id: str, state: DocumentState, marks: set[tuple] | None) -> Iterator[Example]:
@@ -114,7 +93,7 @@ def collect(data: Path) -> tuple[list[Example], int, int]:
     found, marked, sentences = [], 0, 0
     for language, name, count in HUMAN:
         for id, pairs in islice(human(data, language, name), count):
-            state = run("variants", language, pairs)
+            (state,) = inspect("variants", language, [pairs])
             found += examples(id, state, None)
             sentences += len(state.pools)
     for path in sorted((data / "marked").glob("*.jsonl.gz")):
@@ -127,7 +106,8 @@ def collect(data: Path) -> tuple[list[Example], int, int]:
                 if mark["kind"] == "consistency" and mark["start"] is not None
             }
             if marks:
-                state = run("variants", row["to"], [(s["source"], s["target"]) for s in segments])
+                pairs = [(one["source"], one["target"]) for one in segments]
+                (state,) = inspect("variants", row["to"], [pairs])
                 found += examples(row["id"], state, marks)
                 marked += len(marks)
     return found, marked, sentences
@@ -171,10 +151,7 @@ def fit(found: Sequence[Example], marked: int, sentences: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("task", choices=("planted", "fit"))
-    parser.add_argument("--documents", type=int, default=123, help="how many to plant faults in")
-    given = parser.parse_args()
-    planted(given.data, given.documents) if given.task == "planted" else fit(*collect(given.data))
+    fit(*collect(parser.parse_args().data))
 
 
 if __name__ == "__main__":

@@ -14,13 +14,18 @@ _LEAST_LINK = 0.3
 
 
 def term_uses(context: FeatureContext, translations: Translations) -> Iterator[TermUse]:
-    """Compounds and names are taken whole, and their heads in the dictionary form."""
     for place in context.places():
-        sentence, word = context.sentences[place.sentence], context.word(place)
-        if word.upos in _NOUNS and word.deprel not in _INSIDE and word.form[0].isalpha():
-            parts = _parts(sentence, place.word)
-            source = " ".join(_spelling(sentence.words[at], at == place.word) for at in parts)
-            yield TermUse(source, _translation(context, translations, place, parts))
+        if term := term_at(context, place):
+            yield TermUse(term[0], translation_of(context, translations, place, term[1]))
+
+
+def term_at(context: FeatureContext, head: WordRef) -> tuple[str, list[int]] | None:
+    """The whole compound or name with this head, in the dictionary form, and its words."""
+    sentence, word = context.sentences[head.sentence], context.word(head)
+    if word.upos not in _NOUNS or word.deprel in _INSIDE or not word.form[0].isalpha():
+        return None
+    parts = _parts(sentence, head.word)
+    return " ".join(_spelling(sentence.words[at], at == head.word) for at in parts), parts
 
 
 def _spelling(word: Word, is_head: bool) -> str:
@@ -36,7 +41,7 @@ def _parts(sentence: Sentence, head: int) -> list[int]:
     return sorted([head, *inside])
 
 
-def _translation(
+def translation_of(
     context: FeatureContext, translations: Translations, head: WordRef, parts: Sequence[int]
 ) -> str:
     """Empty where the links do not show one."""

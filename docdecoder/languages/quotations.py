@@ -53,6 +53,8 @@ _CODE = regex.compile(
 )
 # What is quoted may start with a sign: ».bashrc«, "/".
 _TIGHT_PAIR = regex.compile(r"""["“»](?=\S)[^"“”„«»]*[^\s"“”„«»'’]["”«](?!\w)""")
+_FRENCH_PAIR = regex.compile(r"«[^«»]+»(?![\w%{]|\S+«)")  # even if no space comes before it
+_CLOSED_LATER = regex.compile("[^«]*»")
 _PARTNERS = {"«": "»", "»": "«"}
 _LONGEST_AROUND = 12  # sentences; a longer quotation around another is likelier two lone marks
 
@@ -162,7 +164,11 @@ def _doubles(
                 if unclosed and unclosed[-1].sentence == number:
                     start = max(start, unclosed[-1].end)
                 closer = Mark(number, start, at + 1, text[start : at + 1])
-                yield Quotation(unclosed.pop() if unclosed else None, closer)
+                # Inside guillemets, an inner quotation may be the one that lacks a mark.
+                if sign == "»" and [one.text[0] for one in unclosed[-2:]] == ["«", "“"]:
+                    yield Quotation(unclosed.pop(), None)
+                is_inner = last == "«" and sign != "»" and _CLOSED_LATER.match(text, at)
+                yield Quotation(unclosed.pop() if unclosed and not is_inner else None, closer)
     yield from (Quotation(one, None) for one in unclosed)
 
 
@@ -175,10 +181,10 @@ def _opens(text: str, at: int, last: str) -> bool:
     if _PARTNERS.get(last) == sign:
         return False
     before, after = bool(_FREE_BEFORE.match(text, at)), bool(_FREE_AFTER.match(text, at + 1))
+    if not last and (_TIGHT_PAIR if before and after else _FRENCH_PAIR).match(text, at):
+        return True
     if before != after:
         return before
-    if before and not last and _TIGHT_PAIR.match(text, at):
-        return True
     if sign in '"“':
         return at == 0 or (not last and any(map(str.isalnum, text[at:])))
     return sign in "„«"

@@ -6,7 +6,9 @@ import pytest
 
 from docdecoder import Translator
 from docdecoder.analysis.words import plain_sentence
+from docdecoder.core.project import Character, Project, Quotes
 from docdecoder.features.registry import document_feature_names
+from docdecoder.pipeline.project.writing import project_text
 from docdecoder.seeds.names import name_spans
 from docdecoder.seeds.source import Source
 
@@ -38,6 +40,9 @@ TWO_SENTENCES = '"The shop is closed.|Come back next week," she said.'
         ("de", """He said: "Write 'no' here." """, "Er sagte: „Schreib „nein“ hierher.“", "Er sagte: „Schreib ‚nein‘ hierher.“"),
         ("de", TWO_SENTENCES, "„Der Laden ist zu.|Kommen Sie nächste Woche wieder, sagte sie.", "„Der Laden ist zu.|Kommen Sie nächste Woche wieder“, sagte sie."),
         ("es", 'He called it "a disaster" yesterday.', "Lo llamó un desastre» ayer.", "Lo llamó «un desastre» ayer."),
+        ("de", 'Police called it a "tragic accident" on Monday.', "Die Polizei hat es am Montag als „tragischen Unfall bezeichnet.", "Die Polizei hat es am Montag als „tragischen Unfall“ bezeichnet."),
+        ("de", """"He shouted: 'Run!'" she said.""", "„Er rief: ‚Lauft!‘, sagte sie.", "„Er rief: ‚Lauft!‘“, sagte sie."),
+        ("fr", """"I think 'yes' is short," he said.""", "«~Je pense que “oui est court~», a-t-il dit.", "«~Je pense que “oui” est court~», a-t-il dit."),
     ],
 )  # fmt: skip
 def test_quotation_marks_are_mended(language, english, draft, wanted):
@@ -50,6 +55,7 @@ def test_quotation_marks_are_mended(language, english, draft, wanted):
         ("de", '"A 24" screen," said Klaus.', '„Ein Bildschirm mit 24" Diagonale“, sagte Klaus\' Frau.'),
         ("de", 'Press "Go" or run print("hi") with id="a".', 'Drücke „Los“ oder starte print("hi") mit id="a".'),
         ("de", '"How is it?" he asked in the \'90s.', "„Wie geht's, hast du 'ne Idee?“, fragte er in den '90ern."),
+        ("de", 'Files such as ".git" or "/" are hidden.', "Dateien wie ».git« oder »/« sind verborgen."),
         ("es", '"It rains.|"It snows too."', "«Llueve.|»También nieva»."),
         ("fr", '"It rains.|"It snows too."', "«~Il pleut.|«~Il neige aussi.~»"),
         ("fr", TWO_SENTENCES, "«~Le magasin est fermé.~»|«~Revenez la semaine prochaine~», dit-elle."),
@@ -57,6 +63,17 @@ def test_quotation_marks_are_mended(language, english, draft, wanted):
 )  # fmt: skip
 def test_right_marks_apostrophes_inches_and_code_are_no_finding(language, english, draft):
     assert mend("quotes", language, english, draft) == (draft, [])
+
+
+def test_a_space_on_the_wrong_side_of_a_mark_adds_no_marks():
+    draft = '"La belleza "combina dos historias.'
+    assert mend("quotes", "es", '"The Beauty" joins two stories.', draft)[0] == draft
+
+
+def test_our_own_translation_gets_its_closing_mark_even_if_marks_are_kept():
+    english = '"The shop is closed," the woman said. "My husband is ill. Try again next week."'
+    text, _ = mend("quotes", "fr", english, None, quotes="keep", model="google-t5/t5-small")
+    assert text.count("«") == text.count("»") == 2
 
 
 def test_straight_marks_throughout_are_one_suggestion_that_passes_the_check(cli, write):
@@ -114,6 +131,17 @@ def test_a_name_follows_the_english_and_its_other_places(language, draft, wanted
     assert wanted in mend("names", language, HUNTER, draft)[0].split("|")
 
 
+def test_what_a_project_has_found_is_evidence(tmp_path):
+    project = tmp_path / "book.toml"
+    found = Project(
+        "de", (Character("Anna Quill", found="ch1"),), quotes=Quotes("german-guillemets", "ch1")
+    )
+    project.write_text(project_text(found), encoding="utf-8")
+    english, draft = 'Then Quill said "yes".', "Dann sagte Quil „ja“."
+    assert mend("names", "de", english, draft, project=project)[0] == "Dann sagte Quill „ja“."
+    assert mend("quotes", "de", english, draft, project=project)[0] == "Dann sagte Quil »ja«."
+
+
 def test_a_translators_own_spelling_is_only_suggested():
     english = "We met Sergey Petrov.|Then Sergey left.|Nobody saw Sergey again."
     draft = "Wir trafen Sergej Petrov.|Dann ging Sergey.|Niemand sah Sergej wieder."
@@ -145,6 +173,39 @@ def test_plural_forms_have_one_noun():
     text = catalogue("%d dossier supprimé", "%d fichiers supprimés")
     (finding,) = mend("repeats", "fr", text, None, format="po")[1]
     assert (finding.status, finding.proposal) == ("suggested", "fichier")
+
+
+def strings(*pairs):
+    entries = (f'msgctxt "{n}"\nmsgid "{a}"\nmsgstr "{b}"\n' for n, (a, b) in enumerate(pairs))
+    return "\n".join(entries)
+
+
+@pytest.mark.parametrize(
+    ("feature", "pairs", "found"),
+    [
+        ("repeats", [("Save changes", "Änderungen speichern"), ("Save Changes:", "Änderungen sichern:")], [("sichern", "speichern")]),
+        ("repeats", [("Open", "Öffnen"), ("Open", "Geöffnet")], []),
+        ("repeats", [("Open the file", "Datei öffnen"), ("Close the file", "Datei öffnen")], [("Datei öffnen", None)]),
+        ("names", [("Ask Thornquist", "Thornquist fragen"), ("Call Thornquist", "Tornqvist anrufen"), ("Write to Thornquist", "An Thornquist schreiben")], [("Tornqvist", "Thornquist")]),
+        ("variants", [("Open the dashboard", "Das Dashboard öffnen"), ("The dashboard is empty", "Das Dashboard ist leer"), ("Share the dashboard", "Das Armaturenbrett teilen")], [("Armaturenbrett", "Dashboard")]),
+        ("quotes", [("Delete “{a}”", "»{a}« löschen"), ("Open “{a}”", "„{a}“ öffnen"), ("Hide “.git”", "».git« verbergen"), ("Not “/”", "Nicht »/«")], [("„ … “", "» … «")]),
+    ],
+)  # fmt: skip
+def test_a_catalogues_strings_are_compared(feature, pairs, found):
+    findings = mend(feature, "de", strings(*pairs), None, format="po")[1]
+    assert [(one.words, one.proposal) for one in findings] == found
+
+
+def test_one_decision_has_one_group_across_strings():
+    text = strings(("Open “{a}”", '\\"{a}\\" öffnen'), ("Close “{a}”", '\\"{a}\\" schließen'))
+    first, second = mend("quotes", "de", text, None, format="po")[1]
+    assert (first.group, first.advisory) == (second.group, True)
+
+
+def test_a_sentence_left_in_english_is_no_evidence():
+    english = "We went to Strasbourg.|It rained in Strasbourg.|Then we left Strasbourg."
+    draft = "We went to Strasbourg.|It rained in Strasbourg.|Dann verließen wir Straßburg."
+    assert mend("names", "de", english, draft) == (draft, [])
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,11 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from docdecoder.analysis.english.lexicon import is_title
 from docdecoder.analysis.syntax import Word, WordRef
 from docdecoder.analysis.words import without_accents
 from docdecoder.core.document import Span
+from docdecoder.core.project import Term
 from docdecoder.features.context import Feature, FeatureContext, Translations
 from docdecoder.features.renderings import find_rendering
 from docdecoder.features.repairs import Repair
@@ -20,6 +22,7 @@ from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.registry import load_aligner
 
 _SURE, _DOUBTFUL = 0.9, 0.45
+_PRECEDENT_USES = 3  # the fewest that the rest of a project counts as
 _SIMILAR = 0.7  # difflib's ratio for two spellings of one name
 _ATTESTED = 20.0  # the least affinity of two words that the aligner's table has seen together
 _CAPITALISED = regex.compile(r"\b\p{Lu}[\p{L}\p{M}]{2,}")
@@ -32,8 +35,26 @@ class _Use(NamedTuple):
     is_translated: bool = False  # as an ordinary word
 
 
-def _is_kept(context: FeatureContext, place: WordRef) -> bool:
+def _precedents(context: FeatureContext) -> dict[str, Term]:
+    """How the rest of a project has each word of its names."""
+    people = [Term(name, name) for person in context.project.people for name in person.names]
+    found = [term for term in context.project.terms if term.found]
+    words = [
+        term._replace(source=word, target=word)
+        for term in (*people, *found)
+        if term.source == term.target and term.source.istitle()
+        for word in term.source.split()
+        if not is_title(word.lower())
+    ]
+    return {one.source: one for one in (*words, *found) if _CAPITALISED.fullmatch(one.source)}
+
+
+def is_kept(context: FeatureContext, place: WordRef) -> bool:
+    """Whether the document or the project shows a word to be a name that stays as it is."""
     word = context.word(place)
+    known = context.once(_precedents).get(word.form)
+    if known and known.target == word.form and word.upos in ("PROPN", "NOUN"):
+        return True
     return Span(word.start, word.end) in context.units[place.sentence].source.names
 
 
@@ -45,13 +66,13 @@ def _repeated_names(context: FeatureContext) -> dict[str, list[WordRef]]:
         form = context.word(place).form
         if _CAPITALISED.fullmatch(form) and not form.isupper() and form not in listed:
             is_ordinary = form.lower() in word_list("en") or form.lower() in english
-            if _is_kept(context, place) or not is_ordinary:
+            if is_kept(context, place) or not is_ordinary:
                 places[form].append(place)
     return {
         name: own
         for name, own in places.items()
-        if own[0].sentence != own[-1].sentence
-        if any(context.word(one).upos == "PROPN" or _is_kept(context, one) for one in own)
+        if own[0].sentence != own[-1].sentence or name in context.once(_precedents)
+        if any(context.word(one).upos == "PROPN" or is_kept(context, one) for one in own)
     }
 
 
@@ -90,7 +111,7 @@ def _is_exonym(context: FeatureContext, place: WordRef, form: str) -> bool:
 
 def _translated(context: FeatureContext, translations: Translations, place: WordRef) -> _Use | None:
     word = context.word(place)
-    if not _is_kept(context, place) or word.form.lower() not in word_list("en"):
+    if not is_kept(context, place) or word.form.lower() not in word_list("en"):
         return None
     source, target = context.sentences[place.sentence], translations.sentence(place.sentence)
     links = translations.link_probabilities(place.sentence)
@@ -106,39 +127,50 @@ def _repairs(
     context: FeatureContext, translations: Translations, name: str, uses: Sequence[_Use]
 ) -> Iterator[Repair]:
     counts = Counter(use.text for use in uses)
-    usual = max(counts, key=lambda text: (counts[text], text == name))
-    model = next(use for use in uses if use.text == usual)
+    if known := context.once(_precedents).get(name):
+        counts[known.target] += max(_PRECEDENT_USES, len(uses) + 1)
+    typed = {use.text for use in uses if translations.is_typed(use.place)}
+    usual = max(counts, key=lambda text: (text in typed, counts[text], text == name))
+    model = next((use for use in uses if use.text == usual), None)
     rendered = "kept as it is" if usual == name else f'"{usual}"'
+    origin = f": {known.found}" if known and known.found and not model else ""
     for use in (use for use in uses if use.text != usual):
-        if _is_derived(context, use, usual) or _is_derived(context, model, use.text):
+        if _is_derived(context, use, usual) or (model and _is_derived(context, model, use.text)):
             continue
-        text, is_sure = translations.text(use.place.sentence), usual == name
         edit = Replacement(*use.span, usual)
         if use.is_translated:
-            edit = put_name(text, use.span, usual, context.language)
-        # A translator who adds accents may know better than the English.
-        is_sure &= without_accents(use.text) != name and counts[name] >= len(uses) - 1
-        is_sure &= (
-            counts[name] > 1 or use.is_translated or not context.units[use.place.sentence].draft
-        )
-        is_sure &= use.is_translated or not word_list(context.language).knows(use.text)
+            edit = put_name(
+                translations.text(use.place.sentence), use.span, usual, context.language
+            )
+        is_sure = usual in typed or (usual == name and _is_slip(context, use, counts[name], uses))
         yield Repair(
             use.place,
             kind="name",
             decision=name,
-            ready=() if model.is_translated else [(edit,)],
+            ready=() if model and model.is_translated else [(edit,)],
             suspect=(use.span,),
             probability=_SURE if is_sure else _DOUBTFUL,
-            reason=f'"{name}" is {rendered} elsewhere',
-            evidence=model.place,
+            reason=f'"{name}" is {rendered} elsewhere{origin}',
+            evidence=model and model.place,
             judged="not",
         )
+
+
+def _is_slip(context: FeatureContext, use: _Use, kept: int, uses: Sequence[_Use]) -> bool:
+    """Whether a form is surely wrong, given in how many other places the name is kept."""
+    # A translator who adds accents may know better than the English.
+    if without_accents(use.text) == context.word(use.place).form or kept < len(uses) - 1:
+        return False
+    if use.is_translated:
+        return True
+    is_outvoted = kept > 1 or not context.units[use.place.sentence].draft
+    return is_outvoted and not word_list(context.language).knows(use.text)
 
 
 def _is_derived(context: FeatureContext, use: _Use, other: str) -> bool:
     """German makes adjectives and inhabitants of places: Pilsner, Europäer."""
     is_longer = (
-        len(use.text) > len(other) and use.text.endswith("er") and not _is_kept(context, use.place)
+        len(use.text) > len(other) and use.text.endswith("er") and not is_kept(context, use.place)
     )
     return is_longer and context.target.capitalizes_nouns and not use.is_translated
 
@@ -151,10 +183,10 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Rep
             for one, text in texts.items()
             if text != context.sentences[one.sentence].text  # else it is not translated
         }
-        if any(spelt.values()):
+        if any(spelt.values()) or name in context.once(_precedents):
             uses = (use or _translated(context, translations, one) for one, use in spelt.items())
             once = {use.place.sentence: use for use in uses if use}
-            yield from _repairs(context, translations, name, list(once.values()))
+            yield from _repairs(context, translations, name, list(once.values())) if once else ()
 
 
 NAMES = Feature("names", "a name has one spelling throughout", lambda _: (), _wishes)

@@ -1,15 +1,15 @@
 """The `quotes` feature: one style of quotation marks for the document, and every pair whole."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import regex
 
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import Span
-from docdecoder.features.consistency.lost_marks import MarkPlacer
+from docdecoder.features.consistency.lost_marks import MarkPlacer, Place
 from docdecoder.features.context import Feature, FeatureContext, Translations
 from docdecoder.features.repairs import Repair
 from docdecoder.languages.forms import Replacement
@@ -26,12 +26,28 @@ from docdecoder.seeds.source import verbatim_spans
 
 _SURE, _DOUBTFUL = 0.97, 0.5
 _MOSTLY = 0.75  # of a document's quotations; a commoner second style may have a meaning
+_PROJECT_SHARE = 3  # the rest of a work counts as so many times the document
+_BESIDE_A_MARK = regex.compile(r"""[\s.,!?…]*["“”„«»](?!\w)|(?<=["“”„«»][\s.,!?…¿¡]*)""")
 _STRAIGHT, _ENGLISH = QUOTE_STYLES["straight"], QUOTE_STYLES["english"]
 
 
 def _english_quotations(context: FeatureContext) -> list[Quotation]:
     texts = [without_code(unit.source.text, unit.source.verbatim) for unit in context.units]
     return find_quotations(texts, [unit.segment for unit in context.units])
+
+
+def _code_hider(context: FeatureContext) -> Callable[[int, str], str]:
+    """Protected text is found again by its spelling, as edits may have moved it."""
+
+    @cache
+    def hide(index: int, text: str) -> str:
+        unit = context.units[index]
+        own = (unit.source.text, unit.source.protected), (unit.draft or "", unit.draft_protected)
+        kept = {whole[start:end] for whole, spans in own for start, end in spans}
+        found = (one for item in kept for one in regex.finditer(regex.escape(item), text))
+        return without_code(text, verbatim_spans(text, (Span(*one.span()) for one in found)))
+
+    return hide
 
 
 def _matches(quotation: Quotation, marks: Marks) -> int:
@@ -47,15 +63,17 @@ def _has(quotation: Quotation, pairs: Iterable[Marks]) -> bool:
     return any(_matches(quotation, marks) == len(quotation.marks) for marks in pairs)
 
 
-class _Quotations:
+class Quotations:
     """Those of the current translation."""
 
     def __init__(self, context: FeatureContext, translations: Translations) -> None:
-        self._context, units = context, context.units
+        self._context, self._translations, units = context, translations, context.units
         self._texts = [translations.text(index) for index in range(len(units))]
         self._english = context.once(_english_quotations)
-        self._own_styles = context.target.typography.styles
-        hidden = [without_code(text, self._verbatim(at)) for at, text in enumerate(self._texts)]
+        # The style of the rest of the work, if a project has found one, comes before the usual.
+        found = context.project.quotes.found and QUOTE_STYLES.get(context.project.quotes.style)
+        self._own_styles = [*([found] if found else []), *context.target.typography.styles]
+        hidden = list(map(context.once(_code_hider), range(len(units)), self._texts))
         self._found = find_quotations(hidden, [unit.segment for unit in units], self._english)
         # A lone mark with no quotation in the English may be a ditto mark, or stand for seconds.
         quoting = {mark.sentence for one in self._english for _, mark in one.marks}
@@ -66,14 +84,17 @@ class _Quotations:
         self._unsure |= {one.first.sentence for one in self._found if not one.is_whole}
         outer = [one for one in sound if one.depth == 0]
         self._voters = [one for one in outer if self._is_drafted(one)] or outer
-        self._votes = Counter(filter(None, map(self._style_of, self._voters)))
+        self.own_votes = Counter(filter(None, map(self._style_of, self._voters)))
+        self._votes = self.own_votes.copy()
+        if found:
+            self._votes[found] += _PROJECT_SHARE * max(self.own_votes.total(), 1)
 
     def repairs(self) -> Iterator[Repair]:
         if stated := QUOTE_STYLES.get(self._context.quotes):
             reason = f"You asked for the quotation marks {_shown(stated)}"
             asked = self._restyled(self._all, stated, "quotes", _SURE, reason)
             yield from (replace(one, stated=True) for one in asked)
-        else:
+        elif self._context.quotes != "keep":
             yield from self._style_repairs()
         yield from self._lost_marks(stated or self._style)
 
@@ -144,34 +165,56 @@ class _Quotations:
             for side, mark in one.marks:
                 alone = Quotation(None, mark) if side else Quotation(mark, None)
                 if mark.text != marks[side] and (is_exact or not _has(alone, [marks])):
-                    repair = _repair(mark._replace(text=marks[side]), kind, p, reason)
+                    spaces = ", with their spaces" * (mark.text.strip() == marks[side].strip())
+                    repair = _repair(mark._replace(text=marks[side]), kind, p, reason + spaces)
                     yield replace(repair, decision=kind)
 
     def _lost_marks(self, style: QuoteStyle) -> Iterator[Repair]:
-        units = self._context.units
-        ends = [(self._texts[m.sentence], m) for one in self._found if (m := one.closer)]
-        inside = any(text[: mark.start].endswith(".") for text, mark in ends)
-        outside = any(text.startswith(".", mark.end) for text, mark in ends)
-        sources = [unit.source.text for unit in units]
-        placer = MarkPlacer(sources, self._texts, self._context.language, inside or not outside)
-        whole = Counter(
-            (s, m.sentence) for one in self._found if one.is_whole for s, m in one.marks
-        )
-        for lone in (one for one in self._found if not one.is_whole):
+        for lone, english in self.lone_marks():
             ((side, mark),) = lone.marks
-            english = self._counterparts(side, mark.sentence)
-            if units[mark.sentence].locked or not all(one.is_whole for one in english):
-                continue
             reason = f"This quotation is never {'opened' if side else 'closed'}"
             kind = "unopened quote" if side else "unclosed quote"
-            if len(english) > whole[side, mark.sentence] and (place := placer.place(lone, english)):
-                sentence, at, is_clear = place
-                partner = Mark(sentence, at, at, style.at_depth(lone.depth)[1 - side])
-                p = _SURE if is_clear or not self._is_drafted(lone) else _DOUBTFUL
-                yield _repair(partner, kind, p, reason)
+            place = self.placer.place(lone, english)
+            if place and not self._is_misspaced(lone, place):
+                partner = Mark(*place[:2], place.offset, style.at_depth(lone.depth)[1 - side])
+                yield _repair(partner, kind, self._certainty(lone, english, place), reason)
             else:
                 suspect = (Span(mark.start, mark.end),)
                 yield replace(_repair(mark, kind, _DOUBTFUL, reason), ready=(), suspect=suspect)
+
+    def lone_marks(self) -> Iterator[tuple[Quotation, list[Quotation]]]:
+        """Each with the English quotations that it may belong to."""
+        for lone in (one for one in self._found if not one.is_whole):
+            ((side, mark),) = lone.marks
+            english = self._counterparts(side, mark.sentence)
+            is_kept = self._context.quotes == "keep" and self._is_drafted(lone)
+            is_fixed = is_kept or self._context.units[mark.sentence].locked
+            if not is_fixed and all(one.is_whole for one in english):
+                yield lone, english
+
+    @cached_property
+    def placer(self) -> MarkPlacer:
+        ends = [(self._texts[m.sentence], m) for one in self._found if (m := one.closer)]
+        inside = any(text[: mark.start].endswith(".") for text, mark in ends)
+        outside = any(text.startswith(".", mark.end) for text, mark in ends)
+        return MarkPlacer(self._context, self._translations, self._found, inside or not outside)
+
+    def _is_misspaced(self, lone: Quotation, place: Place) -> bool:
+        """A space on the wrong side of a mark makes two lone ones of a pair: "so "it is."""
+        others = (one for one in self._found if not one.is_whole and one is not lone)
+        return any(one.first.sentence == lone.first.sentence for one in others) or bool(
+            _BESIDE_A_MARK.match(self._texts[place.sentence], place.offset)
+            and self._is_drafted(lone)
+        )
+
+    def _certainty(self, lone: Quotation, english: Sequence[Quotation], place: Place) -> float:
+        if not self._is_drafted(lone):
+            return _SURE
+        if self.placer.is_called_for(lone, english):  # then even a word off is better than none
+            return _DOUBTFUL + (_SURE - _DOUBTFUL) * place.probability
+        # A straight mark that the English does not call for may be one too many.
+        is_straight = lone.first.text.strip() == '"'
+        return _DOUBTFUL if is_straight else max(_DOUBTFUL, _SURE * place.probability)
 
     def _counterparts(self, side: int, sentence: int) -> list[Quotation]:
         """The English quotations with such a mark in a sentence, or else those around it."""
@@ -184,14 +227,6 @@ class _Quotations:
 
     def _is_drafted(self, quotation: Quotation) -> bool:
         return bool(self._context.units[quotation.first.sentence].draft)
-
-    def _verbatim(self, index: int) -> list[Span]:
-        """Protected text is found again by its spelling, as edits may have moved it."""
-        unit, text = self._context.units[index], self._texts[index]
-        own = (unit.source.text, unit.source.protected), (unit.draft or "", unit.draft_protected)
-        kept = {whole[start:end] for whole, spans in own for start, end in spans}
-        found = (one for item in kept for one in regex.finditer(regex.escape(item), text))
-        return verbatim_spans(text, (Span(*one.span()) for one in found))
 
 
 def _repair(new: Mark, kind: str, probability: float, reason: str) -> Repair:
@@ -210,8 +245,15 @@ def _shown(style: QuoteStyle) -> str:
     return "…".join(style.outer)
 
 
+def style_votes(context: FeatureContext, translations: Translations) -> Counter[str]:
+    """How many of a translation's outer quotations have each style, by its name."""
+    names = {style: name for name, style in QUOTE_STYLES.items()}
+    votes = Quotations(context, translations).own_votes
+    return Counter({names[style]: count for style, count in votes.items()})
+
+
 def _wishes(context: FeatureContext, translations: Translations) -> Iterable[Repair]:
-    return () if context.quotes == "keep" else _Quotations(context, translations).repairs()
+    return Quotations(context, translations).repairs() if context.quotes else ()
 
 
 QUOTES = Feature("quotes", "quotation marks are paired, and in one style", lambda _: (), _wishes)

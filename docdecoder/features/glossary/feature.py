@@ -207,9 +207,10 @@ def _is_met(group: Sequence[Occurrence], language: Language, _: object, sentence
 
 def _warnings(context: FeatureContext, translations: Translations) -> Iterator[str]:
     for (entry, head, _), *_ in unmet_groups(context, translations):
+        origin = f"glossary line {entry.line}" if entry.line else "in the project"
         yield (
             f'sentence {head.sentence + 1}: could not use "{entry.target}" for "{entry.source}"'
-            f" (glossary line {entry.line})"
+            f" ({origin})"
         )
 
 

@@ -10,6 +10,7 @@ import regex
 
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.document import GlossaryEntry, Span
+from docdecoder.features.consistency.names import is_kept
 from docdecoder.features.context import FeatureContext
 from docdecoder.features.glossary.cells import english_term, fit_entry
 from docdecoder.features.glossary.compounds import is_part_of
@@ -168,8 +169,10 @@ def find_occurrences(context: FeatureContext) -> list[list[Occurrence]]:
 
 
 def with_kept_terms(context: FeatureContext, units: Sequence[Unit]) -> list[Unit]:
-    """An entry that is its own translation counts as a name, which a model must not lose."""
-    kept = [list(unit.source.names) for unit in units]
+    """A model must not lose a project's names, nor an entry that is its own translation."""
+    kept: list[list[Span]] = [[] for _ in units]
+    for place in (one for one in context.places() if is_kept(context, one)):
+        kept[place.sentence].append(Span(context.word(place).start, context.word(place).end))
     for entry, head, others in (one for group in context.once(find_occurrences) for one in group):
         words = [context.sentences[head.sentence].words[at] for at in sorted({head.word, *others})]
         span = Span(words[0].start, words[-1].end)
