@@ -41,6 +41,7 @@ class FindingResult:
     spans: tuple[Span, ...] = ()  # of the segment's draft
     advisory: bool = False  # a matter of taste, which does not count for the exit status
     evidence_span: Span | None = None  # the word itself, in the English of that sentence
+    line: int | None = None  # of its place in the file, if that is text
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class SentenceResult:
     id: str = ""  # under which a decisions file keeps the user's own translation
     place: str = ""  # as a finding's
     context: str = ""  # what else the file says of that place: a cue's time, a string's context
+    speaker: str = ""  # by the file's label
     locked: bool = False
     typed: bool = False  # the result is the user's own
     refusal: str = ""  # why what the user typed is not used

@@ -30,13 +30,15 @@ def fault_findings(
         taken.add((index, first, kind))
         released = (kind, *verdicts.sentence_name(index), words, span.start)
         id, accepted = verdicts.find([WordRef(index, first)], kind, [released])
+        location = segment.location(unit.draft_offset if unit.draft else unit.offset)
         yield FindingResult(
             id=id,
             feature=kind,
             status="rejected" if accepted is False else "suggested",
             probability=None,
             reason=reason,
-            place=segment.locate(unit.draft_offset if unit.draft else unit.offset),
+            place=location.label,
+            line=location.line,
             sentence=sentence.sentence,
             segment=sentence.segment,
             source=sentence.source,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Literal
 
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.core.document import Span
+from docdecoder.core.document import Location, Span
 from docdecoder.core.results import OPEN_GENDER, FindingResult
 from docdecoder.features.glossary.feature import reason_for, unmet_groups
 from docdecoder.features.open_genders import find_open_genders
@@ -56,25 +56,29 @@ def reason_of(document: DocumentState, proposal: Proposal) -> str:
 
 def place_of(document: DocumentState, word: WordRef) -> str:
     """Where a person finds an English word, or its translation in a draft."""
-    return _locate(document, word, ()) or f"sentence {word.sentence + 1}"
+    return _locate(document, word, ()).label or f"sentence {word.sentence + 1}"
 
 
-def _locate(document: DocumentState, word: WordRef, edit: Edit) -> str:
+def _locate(document: DocumentState, word: WordRef, edit: Edit) -> Location:
     pool = document.pools[word.sentence]
     unit, words = pool.unit, pool.unit.source.sentence.words
     if unit.draft:
         offset = unit.draft_offset + (edit[0].start if edit else pool.seed.offset(word.word))
     else:
         offset = unit.offset + (words[word.word].start if words else 0)
-    return document.passage.document.segments[unit.segment].locate(offset)
+    return document.passage.document.segments[unit.segment].location(offset)
 
 
 def _finding(document: DocumentState, proposal: Proposal, *, is_made: bool) -> FindingResult:
     unit, evidence = document.pools[proposal.word.sentence].unit, proposal.repair.evidence
-    written = document.passage.restored(unit, proposal.replacements) if unit.draft else ()
+    replacements = proposal.replacements if unit.draft else ()
+    key = "restored", proposal.word.sentence, replacements
+    written = replacements and document.once(
+        key, lambda: document.passage.restored(unit, replacements)
+    )
     spans = tuple(Span(start, end) for start, end, _ in written)
     words, new_words = edit_words(proposal.before, proposal.edit or proposal.suspect)
-    has_edit = proposal.is_shown
+    has_edit, location = proposal.is_shown, _locate(document, proposal.word, proposal.replacements)
     unmade: _Status = "rejected" if proposal.accepted is False else "suggested"
     return FindingResult(
         id=proposal.id,
@@ -82,7 +86,7 @@ def _finding(document: DocumentState, proposal: Proposal, *, is_made: bool) -> F
         status="made" if is_made else unmade,
         probability=round(proposal.probability, 4) if has_edit else None,
         reason=reason_of(document, proposal),
-        place=_locate(document, proposal.word, proposal.replacements),
+        place=location.label,
         sentence=proposal.word.sentence + 1,
         segment=unit.segment + 1,
         source=unit.source.text,
@@ -94,7 +98,20 @@ def _finding(document: DocumentState, proposal: Proposal, *, is_made: bool) -> F
         group=proposal.id,
         spans=spans,
         advisory=proposal.repair.advisory,
+        evidence_span=evidence and _span_of(document, evidence),
+        line=location.line,
     )
+
+
+def _span_of(document: DocumentState, place: WordRef) -> Span | None:
+    """Of an English word in its sentence, as that is written."""
+    unit = document.passage.units[place.sentence]
+    source = document.passage.spellings[unit.segment].source
+    for word in unit.source.sentence.words[place.word : place.word + 1]:
+        first, _ = source.written_span(Span(unit.offset, unit.offset))
+        start, end = source.written_span(Span(unit.offset + word.start, unit.offset + word.end))
+        return Span(start - first, end - first)
+    return None
 
 
 def open_gender_findings(document: DocumentState) -> Iterator[FindingResult]:
@@ -102,7 +119,7 @@ def open_gender_findings(document: DocumentState) -> Iterator[FindingResult]:
     for word, reason, repairs in find_open_genders(document.context, translations):
         pool = document.pools[word.sentence]
         edit = merge_edits(pool.edit_for(repair)[0] for repair in repairs)
-        if edit and pool.allows(apply_edit(pool.current.text, edit)):
+        if edit and not pool.is_typed and pool.allows(apply_edit(pool.current.text, edit)):
             repair = replace(repairs[0], kind=OPEN_GENDER, reason=reason)
             yield _unweighed(document, OPEN_GENDER, repair, edit)
 

@@ -1,6 +1,6 @@
 """A document as a list of sentences to translate, and the way back to its segments."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, groupby, islice
@@ -22,7 +22,7 @@ from docdecoder.seeds.source import Source
 from docdecoder.seeds.units import Unit, with_names
 
 Cut = Callable[[Source], list[tuple[int, Source]]]
-_Part = tuple[Unit, TranslatedSegment]
+_Part = tuple[Unit, TranslatedSegment, bool]  # the last says that the user has typed it
 
 
 @dataclass(frozen=True)
@@ -72,22 +72,28 @@ class Passage:
         return source.written[slice(*source.written_span(_moved(unit.source.span, unit.offset)))]
 
     def join(
-        self, translations: Sequence[TranslatedSegment], language: str
+        self, translations: Sequence[TranslatedSegment], language: str, typed: Container[int] = ()
     ) -> list[TranslatedSegment]:
-        """Put the units' translations together into the segments', as the user spells them."""
+        """Put the units' translations together into the segments', as the user spells them.
+
+        Those with the indices `typed` are in that spelling already.
+        """
         parts: list[list[_Part]] = [[] for _ in self.spellings]
-        for unit, translation in zip(self.units, translations, strict=True):
-            parts[unit.segment].append((unit, translation))
+        for index, (unit, translation) in enumerate(zip(self.units, translations, strict=True)):
+            parts[unit.segment].append((unit, translation, index in typed))
         joined = []
         for (source, draft), own in zip(self.spellings, parts, strict=True):
             whole = self._edited(draft, own) if draft else _concatenated(source, own, language)
-            joined.append(replace(whole, notes=tuple(n for _, one in own for n in one.notes)))
+            notes = tuple(note for _, one, _ in own for note in one.notes)
+            joined.append(replace(whole, notes=notes, is_reviewed=_is_reviewed(own)))
         return joined
 
     def _edited(self, draft: Spelling, parts: Sequence[_Part]) -> TranslatedSegment:
         edits: list[Replacement] = []
-        for unit, translation in parts:
-            if translation.text != unit.draft:
+        for unit, translation, is_typed in parts:
+            if is_typed:
+                edits.append(self.retyped(unit, translation.text))
+            elif translation.text != unit.draft:
                 whole = [Replacement(0, len(unit.draft or ""), translation.text)]
                 edits += self.restored(unit, translation.replacements or whole)
         return TranslatedSegment(apply_replacements(draft.written, edits), replacements=(*edits,))
@@ -129,12 +135,18 @@ def are_strings(documents: Sequence[Document]) -> bool:
     return len(documents) > 1 and voices == {"interface"}
 
 
+def _is_reviewed(parts: Sequence[_Part]) -> bool:
+    """Whether a person has worked on a segment, and has seen to all in it that is ours."""
+    done = [one.is_reviewed for unit, one, _ in parts if one.is_reviewed or one.text != unit.draft]
+    return bool(done) and all(done)
+
+
 def _concatenated(source: Spelling, parts: Sequence[_Part], language: str) -> TranslatedSegment:
     joined = ""
     links: list[tuple[Span, Span]] = []
-    for unit, translation in parts:
+    for unit, translation, is_typed in parts:
         text = translation.text
-        if unit.continues:
+        if unit.continues and not is_typed:
             text = match_case(unit.source.text, text, language)
         before = joined + unit.space_before if joined else ""
         joined = before + text
