@@ -15,7 +15,10 @@ from docdecoder.core.document import Replacement, Span
 from docdecoder.formats.editing.layout import cuts_word
 
 # "ami·e" and "Lehrer*in" are one word each, as is one with a soft hyphen or a decomposed accent.
-_WORD = re.compile(r"\w[\w\u00ad\u0300-\u036f]*(?:[·*:/]\w+)*['’]?|[^ ]")
+# So is a guillemet with its no-break space, or the space alone would take the markup of a '"'.
+_WORD = re.compile(
+    r"\w[\w\u00ad\u0300-\u036f]*(?:[·*:/]\w+)*['’]?|[«‹][\xa0\u202f]|[\xa0\u202f][»›]|[^ ]"
+)
 _LENGTH_WEIGHT = 0.3  # against 1 for the share of letters that two words have in common
 
 
