@@ -14,6 +14,7 @@ from docdecoder.languages.forms import Gender, Reading
 THING_PRONOUNS = ("it", "its", "itself")  # they never stand for a person
 _GENDER_NAMES = {"Masc": "masculine", "Fem": "feminine", "Neut": "neuter"}
 _SURE_MENTION = 0.5
+_SURE_LINK = 0.98  # from here on, translators all but never write the default against the noun
 _ANYBODY = ("people", "persons")
 
 Link = tuple[WordRef, float]  # to an antecedent, with its probability
@@ -100,10 +101,9 @@ def pronoun_repair(
     own, was = translations.current(pronoun), antecedent and context.read_seed(antecedent)
     shared = {}
     if context.method.reinflect:  # else nothing reads them
-        shared = _antecedent_signals(context, translations, antecedent, gender)
+        shared = _antecedent_signals(context, antecedent, gender)
         signals |= _signals(context, translations, pronoun, gender)
-        distance = pronoun.sentence - antecedent.sentence if antecedent else 0
-        signals |= {"earlier sentence": distance > 0, "far": distance > 1}
+        signals["earlier sentence"] = bool(antecedent and antecedent.sentence < pronoun.sentence)
     return Repair(
         pronoun,
         lambda morphology, target, index: morphology.regender_pronoun(target, index, gender),
@@ -153,58 +153,40 @@ def _signals(
         for _, chance in clashing_links(context, translations, pronoun, links).get(gender, ())
     )
     is_possessive = english.form.lower() == POSSESSIVE
-    default = context.target.pronouns.default_gender
-    nothing = 1 - sum(chance for _, chance in links)
     nouns = [noun.feats.get("Gender") for noun in _nouns_before(translations, pronoun, own)]
     nouns = [own.gender if one and one == own.also else one for one in nouns]
-    earlier = context.once(earlier_pronouns).get(pronoun)
-    chosen = (reading := earlier and translations.current(earlier)) and reading.gender
+    is_default = own.allows(context.target.pronouns.default_gender)
+    is_called = _is_called(context.sentences[pronoun.sentence], pronoun.word)
     return {
         "link": log_odds(new),
-        "rival link": log_odds(agreeing_share(context, translations, pronoun)),
-        "no link": log_odds(nothing) if own.gender == default else 0.0,
-        "from default": own.allows(default),
+        "sure link": new >= _SURE_LINK and is_default and not is_called,
+        "rival share": agreeing_share(context, translations, pronoun),
+        "from default": is_default,
         "no rival": own.gender not in nouns,
         "nearer rival": own.gender in takewhile(lambda other: other != gender, nouns),
-        "joins earlier": chosen == gender,
-        "leaves earlier": chosen == own.gender != default,
-        "nouns": min(len(nouns), 8) / 4,
-        "plural": is_plural_pronoun(english.form),
         "possessive": is_possessive,
-        "object": not (is_possessive or english.deprel.startswith("nsubj")),
         "predicate": not (is_possessive or own.upos == "PRON"),
-        **_clause_signals(context.sentences[pronoun.sentence], pronoun.word),
+        "is a noun": is_called,
     }
 
 
-def _clause_signals(sentence: Sentence, pronoun: int) -> dict[str, float]:
-    """A neutral pronoun is usual in "it is a table", and much less so in "it is green"."""
+def _is_called(sentence: Sentence, pronoun: int) -> bool:
+    """As in "it is a table", where a pronoun need not agree with its antecedent."""
     word = sentence.words[pronoun]
     if word.deprel != "nsubj" or word.head == ROOT or not sentence.children(word.head, "cop"):
-        return {}
-    upos = sentence.words[word.head].upos
-    has_clause = sentence.children(word.head, "ccomp", "csubj", "xcomp", "advcl")
-    return {
-        "is a noun": upos in ("NOUN", "PROPN"),
-        "is adjective": upos == "ADJ" and not has_clause,
-    }
+        return False
+    return sentence.words[word.head].upos in ("NOUN", "PROPN")
 
 
 def _antecedent_signals(
-    context: FeatureContext, translations: Translations, antecedent: WordRef | None, gender: Gender
+    context: FeatureContext, antecedent: WordRef | None, gender: Gender
 ) -> dict[str, float]:
-    noun = antecedent and context.word(antecedent)
-    signals: dict[str, float] = {
+    upos = antecedent and context.word(antecedent).upos
+    return {
         "to default": gender == context.target.pronouns.default_gender,
-        "no noun": noun is None,
-        "after pronoun": noun is not None and noun.upos == "PRON",
-    }
-    if antecedent is None or noun is None or noun.upos == "PRON":
-        return signals
-    return signals | {
-        "noun aligned": log_odds(translations.link(antecedent).probability),
-        "noun is name": noun.upos != "NOUN",
-        "noun is person": animacy(noun.lemma.lower()) != "thing",
+        "no noun": upos is None,
+        "after pronoun": upos == "PRON",
+        "noun is name": upos not in (None, "PRON", "NOUN"),
     }
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from docdecoder.analysis.coref.candidates import find_pronouns, is_subject
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.core.logistic import log_odds, sigmoid
+from docdecoder.core.logistic import sigmoid
 from docdecoder.features.anaphora import clashing_links, passes_on_gender, pronoun_repair
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import AntecedentFactor
@@ -85,15 +85,8 @@ def pronoun_wishes(context: FeatureContext, translations: Translations) -> Itera
             context, translations, factor.word, factor.candidates
         ).items():
             if leads.get(gender, 0.0) > 0:
-                yield pronoun_repair(
-                    context,
-                    translations,
-                    factor.word,
-                    links[0][0],
-                    network=1,
-                    network_lead=leads[gender],
-                    network_link=log_odds(sum(weight for _, weight in links)),
-                )
+                noun, lead = links[0][0], leads[gender]
+                yield pronoun_repair(context, translations, factor.word, noun, network_lead=lead)
 
 
 def gender_scores(factor: AntecedentFactor, read: Callable[[WordRef], Reading | None]) -> Floats:

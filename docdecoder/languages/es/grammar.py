@@ -34,7 +34,7 @@ class SpanishGrammar(RomanceGrammar):
         if role is Role.OBJECT:  # "lo sé", "lo es"
             verb = index + 1
             return view.form(index) == "lo" and (
-                view.form(verb) in self.words["be"] or view.word(verb).lemma == "saber"
+                view.form(verb) in self.words["be"] or view.word(verb).lemma in ("saber", "hacer")
             )
         if role is not Role.VERB:
             return False

@@ -89,7 +89,7 @@ class FrenchGrammar(RomanceGrammar):
         verb = view.skip(
             pronoun + 1, lambda at: view.form(at) in words["have"] or self._is_filler(at)
         )
-        return view.form(verb) in words["be"] or view.word(verb).lemma == "savoir"
+        return view.form(verb) in words["be"] or view.word(verb).lemma in ("savoir", "faire")
 
     def _is_filler(self, index: int) -> bool:
         return self.view.form(index).startswith("-") or self.phrases.is_preverbal(index)
