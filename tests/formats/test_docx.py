@@ -14,7 +14,7 @@ from docdecoder.formats.mending import DraftedSource
 from docdecoder.formats.sources import source_from_text
 from tests.formats.test_properties import scrambler
 from tests.formats.translators import identity, keep, replacing, says, shout, texts, write_bytes
-from tests.formats.word import docx, field, opened_by_libreoffice, part, run, shown
+from tests.formats.word import W, docx, field, opened_by_libreoffice, part, run, shown
 
 BOLD = "<w:b/>"
 BOX = "<w:txbxContent><w:p>{}</w:p></w:txbxContent>"
@@ -145,3 +145,45 @@ def test_hidden_text_is_no_part_of_a_sentence_and_stays_hidden():
     translated = translate(data, shout)
     assert shown(translated) == "LE vieux CHEF"
     assert shown(translated, "//w:r[w:rPr/w:vanish[not(@w:val)]]/w:t") == "vieux "
+
+
+def test_a_control_with_a_new_text_is_not_filled_in_again_from_its_data():
+    def control(path, text, prompt=""):
+        properties = f'<w:sdtPr>{prompt}<w:dataBinding w:xpath="{path}"/></w:sdtPr>'
+        return f"<w:sdt>{properties}<w:sdtContent>{run(text)}</w:sdtContent></w:sdt>"
+
+    data = docx(
+        control("title", "a title") + run(" of ") + control("year", "2020"),
+        control("empty", "a prompt", "<w:showingPlcHdr/>"),
+    )
+    for output in (translate(data, shout), mend(data, data, replacing("a ", "the "))):
+        assert part(output).xpath("//@*[local-name() = 'xpath']") == ["year", "empty"]
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ('<w:sdt><w:sdtPr><w:dropDownList><w:listItem w:value="No"/></w:dropDownList></w:sdtPr></w:sdt>', "its drop-down lists are not"),
+        ("<w:del><w:r><w:delText>old</w:delText></w:r></w:del>", "its tracked deletions are not"),
+        (field("REF _Ref1 \\h", "The Results"), "its cross-references stay English"),
+        (field("REF _Ref1 \\r", "3.2") + field("PAGEREF _Ref1", "iv"), None),
+    ],
+)  # fmt: skip
+def test_what_stays_english_gets_a_warning(content, warning):
+    source = source_from_text(docx(run("see ") + content), "docx")
+    write_bytes(source, shout, "fr")
+    assert [one[: len(warning or "")] for one in source.warnings] == [warning] * bool(warning)
+
+
+@pytest.mark.parametrize(
+    "styles",
+    [
+        "<w:style/>",
+        "<w:docDefaults><w:rPrDefault/><w:pPrDefault/></w:docDefaults>",
+        '<w:docDefaults><w:rPrDefault><w:rPr><w:lang w:val="nl-NL"/></w:rPr></w:rPrDefault></w:docDefaults>',
+    ],
+)
+def test_a_translation_has_its_language_as_the_default(styles):
+    root = part(translate(docx(run("a"), styles=styles), shout, "de"), "word/styles.xml")
+    path = "*[1][self::w:docDefaults]/*[1][self::w:rPrDefault]/w:rPr/w:lang/@w:val"
+    assert root.xpath(path, namespaces={"w": W}) == ["de-DE"]

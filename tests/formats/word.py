@@ -25,7 +25,7 @@ def field(code, shown):
     return f"{begin}<w:r><w:instrText>{code}</w:instrText></w:r>{separate}{run(shown)}{end}"
 
 
-def docx(*paragraphs, header=None):
+def docx(*paragraphs, header=None, styles=None):
     def relations(kind, target):
         relation = f'<Relationship Id="r1" Type="{_KINDS}/{kind}" Target="{target}"/>'
         return f'<Relationships xmlns="{_PACKAGE}/relationships">{relation}</Relationships>'
@@ -42,6 +42,9 @@ def docx(*paragraphs, header=None):
     if header:
         parts["word/_rels/document.xml.rels"] = relations("header", "header1.xml")
         parts["word/header1.xml"] = f'<w:hdr xmlns:w="{W}"><w:p>{header}</w:p></w:hdr>'
+    if styles is not None:
+        parts["word/_rels/document.xml.rels"] = relations("styles", "styles.xml")
+        parts["word/styles.xml"] = f'<w:styles xmlns:w="{W}">{styles}</w:styles>'
     out = io.BytesIO()
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in parts.items():

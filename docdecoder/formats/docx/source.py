@@ -1,33 +1,40 @@
 """Word documents: their body, notes, headers and footers."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import filterfalse, repeat
 from typing import BinaryIO
+
+from babel.lists import format_list
 
 from docdecoder.core.document import Location, Replacement, TranslatedSegment
 from docdecoder.core.errors import InputError
 from docdecoder.core.numbers import localize_numbers
 from docdecoder.formats.archive import JoinedParts
 from docdecoder.formats.base import ParseError, PlacedDocument, Slot, SplicedFile
+from docdecoder.formats.docx.bindings import unbind_changed
+from docdecoder.formats.docx.language import default_language, english_marks
 from docdecoder.formats.docx.package import Package
 from docdecoder.formats.docx.paragraph import Paragraph, is_hidden
 from docdecoder.formats.docx.revisions import Revisions, TextLayout, keep_spaces, place_edits
 from docdecoder.formats.drafts import Draft, Match, choose_readings
+from docdecoder.formats.editing.edits import apply_edits
 from docdecoder.formats.editing.plaintext import PlainText
 from docdecoder.formats.editing.splicing import splice
 from docdecoder.formats.html.elements import readings, split_runs
-from docdecoder.formats.markup.inline import Inline, Piece, has_words, peel
+from docdecoder.formats.markup.inline import Inline, Kind, Piece, has_words, peel
 from docdecoder.formats.markup.references import escape_in
 from docdecoder.formats.markup.xmltree import Element, escape
 from docdecoder.formats.origin import Origin
 
 _BODY = "1"
 _OTHER_STORIES = ("footnotes", "endnotes", "header", "footer")  # each is a document
+_WITH_LANGUAGE = ("styles", "numbering", "settings")  # parts, beside the stories
 _LEFT_ALONE = {"chart": "charts", "diagramData": "diagrams", "comments": "comments"}
-_ENGLISH = re.compile(r"""(<\w+:lang\b[^<>]*:val=["'])en\b[-\w]*""")
+_LEFT_ELEMENTS = {"listItem": "drop-down lists", "delText": "tracked deletions"}
+_CROSS_REFERENCE = re.compile(r"\b(?:STYLE)?REF\b")
 
 
 @dataclass
@@ -41,7 +48,6 @@ class _Block:
 
 class WordFile(SplicedFile):
     format = "docx"
-    _root: Element  # of the body
     _language: str | None = None  # that a source is translated into
 
     def _read(self, source: Origin) -> str:
@@ -54,11 +60,10 @@ class WordFile(SplicedFile):
 
     def _parse(self) -> Iterable[tuple[str, list[Slot]]]:
         self._stories: dict[str, list[_Block]] = {}
-        for part, story in self._story_of.items():
-            root = self._parts.parse(part)
+        self._roots = {part: self._parts.parse(part) for part in self._story_of}
+        for root, story in zip(self._roots.values(), self._story_of.values(), strict=True):
             if story == _BODY and root.tag != "document":
                 raise InputError(self.path, None, f"not a Word document: it holds a <{root.tag}>")
-            self._root = root if story == _BODY else self._root
             self._read_blocks(root, story)
         for story, blocks in self._stories.items():
             yield (
@@ -109,12 +114,26 @@ class WordFile(SplicedFile):
 
     def _relabel(self, language: str | None) -> Iterator[Replacement]:
         self._language = language
-        kinds = sorted({_LEFT_ALONE[one.kind] for one in self._related if one.kind in _LEFT_ALONE})
-        self.warnings = [f"its {' and '.join(kinds)} are not translated"] if kinds else []
-        copies = (one for blocks in self._stories.values() for b in blocks for one in b.copies)
-        for paragraph in filterfalse(_worded_runs, copies):
+        for paragraph in filterfalse(_worded_runs, self._paragraphs()):
             if self._respelt(shown := "".join(piece.text for piece in paragraph.pieces)) != shown:
                 yield self._translated(paragraph, [])
+
+    def _paragraphs(self) -> Iterator[Paragraph]:
+        return (one for blocks in self._stories.values() for b in blocks for one in b.copies)
+
+    def _untranslated(self) -> Iterator[str]:
+        """Warn of all that stays English."""
+        kinds = {_LEFT_ALONE[one.kind] for one in self._related if one.kind in _LEFT_ALONE}
+        elements = (e for root in self._roots.values() for e in root.descendants(*_LEFT_ELEMENTS))
+        if kinds := kinds | {_LEFT_ELEMENTS[element.tag] for element in elements}:
+            yield f"its {format_list(sorted(kinds), locale='en')} are not translated"
+        if any(
+            any(map(str.isalpha, piece.text)) and _CROSS_REFERENCE.search(one.as_xml(piece.raw))
+            for one in self._paragraphs()
+            for piece in one.pieces
+            if piece.kind is Kind.VERBATIM
+        ):
+            yield "its cross-references stay English until Word updates them (Ctrl+A, then F9)"
 
     def _respelt(self, text: str) -> str:
         """Numbers that stand without words, as in a table."""
@@ -173,19 +192,39 @@ class WordFile(SplicedFile):
 
     def _write_text(self, edits: list[Replacement], out: BinaryIO) -> None:
         changed = self._parts.changed_by(dict.fromkeys(edits))
-        if self._language:  # or else Word would mark every word as misspelt
-            code = f"{self._language}-{self._language.upper()}"
-            styles = (one.part for one in self._related if one.kind == "styles")
-            for part in [*self._story_of, *styles]:
-                text = changed.get(part) or self._package.text(part)
-                if _ENGLISH.search(text):
-                    changed[part] = _ENGLISH.sub(rf"\g<1>{code}", text)
+        self.warnings = list(self._untranslated()) if self._language else []
+        if unbound := self._unbound(changed):
+            self.warnings.append("content controls with a new text are no longer bound to data")
+            changed |= unbound
+        if self._language:
+            changed |= self._in_language(f"{self._language}-{self._language.upper()}", changed)
         if self.options.track_changes:
-            prefix = self._root.prefix
-            namespace = self._root.get(f"xmlns:{prefix.rstrip(':')}", "")
-            changed |= self._revisions.comment_parts(prefix, namespace)
+            body = self._roots[self._package.main.part]
+            namespace = body.get(f"xmlns:{body.prefix.rstrip(':')}", "")
+            changed |= self._revisions.comment_parts(body.prefix, namespace)
             del self._revisions
         self._package.write(changed, out)
+
+    def _unbound(self, changed: Mapping[str, str]) -> dict[str, str]:
+        edits = {
+            part: list(unbind_changed(self._roots[part], self._package.parse(part, text)))
+            for part, text in changed.items()
+            if "dataBinding" in text
+        }
+        return {part: apply_edits(changed[part], own) for part, own in edits.items() if own}
+
+    def _in_language(self, code: str, changed: Mapping[str, str]) -> dict[str, str]:
+        """The parts in which naming the language changes something."""
+        others = {one.part: one.kind for one in self._related if one.kind in _WITH_LANGUAGE}
+        texts = {}
+        for part, kind in (self._story_of | others).items():
+            old = changed.get(part) or self._package.text(part)
+            new = apply_edits(old, english_marks(old, code))
+            if kind == "styles":
+                new = apply_edits(new, default_language(new, self._package.parse(part, new), code))
+            if new != old:
+                texts[part] = new
+        return texts
 
 
 def _fallback_copies(root: Element) -> Iterator[tuple[Element, Element]]:
