@@ -3,7 +3,7 @@
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, get_args
 
 import typer
 
@@ -20,7 +20,7 @@ from docdecoder.cli.options import (
     with_decoder_options,
 )
 from docdecoder.cli.translate import EXPLAIN, DecisionsFile, Inputs, ReportFile
-from docdecoder.core.errors import UsageError
+from docdecoder.core.errors import UsageError, describe_unknown
 from docdecoder.pipeline.options import DecoderOptions
 
 _HAS_FINDINGS = 3
@@ -44,6 +44,19 @@ def check(
     as_json: Annotated[
         bool, flag(EXPLAIN, None, "Print JSON, which can serve as --decisions.", "--json")
     ] = False,
+    output_format: Annotated[
+        str,
+        flag(EXPLAIN, "NAME", "What to print: text (the default), json, sarif, github or gitlab."),
+    ] = "text",
+    fail_on: Annotated[
+        str,
+        flag(
+            EXPLAIN,
+            "KINDS",
+            "The findings that give exit status 3: none, or some of change, fault, suggestion and"
+            " taste. The default is change,fault,suggestion.",
+        ),
+    ] = "change,fault,suggestion",
     open_genders: Annotated[
         bool,
         flag(EXPLAIN, None, "List the genders that the English leaves open.", "--open-genders"),
@@ -55,11 +68,12 @@ def check(
 ) -> None:
     """List what looks wrong in a translation, and change nothing.
 
-    The exit status is 3 if there are findings, other than matters of taste.
+    The exit status is 3 if there are findings of a kind that --fail-on names.
     No NMT model runs unless --model names one.
     """
     from docdecoder.core.files import atomic_output
-    from docdecoder.formats.reports.findings import findings_json
+    from docdecoder.formats.reports.ci import CI_FORMATS
+    from docdecoder.formats.reports.findings import Severity, findings_json, severity_of
     from docdecoder.formats.side.decisions import load_decisions
     from docdecoder.pipeline.jobs.files import refuse_overwriting
     from docdecoder.pipeline.jobs.folders import find_files
@@ -69,6 +83,11 @@ def check(
 
     if options.system is not None:
         raise UsageError("check takes no --system; give its output as --draft")
+    if as_json and output_format not in ("text", "json"):
+        raise UsageError("give --json or --output-format, not both")
+    _require_known("--output-format", [output_format], ["text", "json", *CI_FORMATS])
+    failing = [kind.strip() for kind in fail_on.split(",")]
+    _require_known("--fail-on", failing, ["none", *get_args(Severity)])
     people = [given_gender(setting) for setting in gender or ()]
     side = SideFiles(None, draft, people, genders, annotations, load_decisions(decisions))
     files = find_files(inputs, draft, options.to)
@@ -92,11 +111,19 @@ def check(
             terms_file.write(response.terms.as_csv())
     findings = response.findings
     open_findings = [one for one in findings if one.finding.status != "rejected"]
-    if as_json:
+    if output_format in CI_FORMATS:
+        display.output(CI_FORMATS[output_format](open_findings))
+    elif as_json or output_format == "json":
         display.output([findings_json(findings, side.decisions, response.signature)])
     else:
         display.output(display.finding_lines(open_findings, sentences=explain))
     if findings or not response.errors:
         display.say(display.tally(findings) or "no findings")
-    has_faults = any(not one.finding.advisory for one in open_findings)
-    raise typer.Exit(1 if response.errors else _HAS_FINDINGS if has_faults else 0)
+    fails = any(severity_of(one.finding) in failing for one in open_findings)
+    raise typer.Exit(1 if response.errors else _HAS_FINDINGS if fails else 0)
+
+
+def _require_known(option: str, names: list[str], known: list[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise UsageError(describe_unknown(option, name, known))

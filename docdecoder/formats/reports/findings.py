@@ -3,10 +3,12 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from docdecoder.core.results import OPEN_GENDER, FindingResult
 from docdecoder.formats.side.decisions import DECISION_NAMES, Decisions
+
+Severity = Literal["change", "fault", "suggestion", "taste"]
 
 _UNMENDABLE = {  # by feature, where that is no noun for the finding
     "glossary": "missing term",
@@ -22,14 +24,20 @@ class FiledFinding(NamedTuple):
     file: str  # the one that its place is in
     document: str
 
+    @property
+    def place(self) -> str:
+        return self.finding.place or f"document {self.document}, sentence {self.finding.sentence}"
+
     def line(self) -> str:
         """All that a reader needs, with the file and the place first."""
+        return f"{self.file}: {self.place}: {self.description()}"
+
+    def description(self) -> str:
         finding = self.finding
-        place = finding.place or f"document {self.document}, sentence {finding.sentence}"
         proposal = "" if finding.proposal is None else f' -> "{finding.proposal}"'
         probability = "" if finding.probability is None else f" ({percentage(finding.probability)})"
         return (
-            f'{self.file}: {place}: {kind_of(finding)}: "{finding.words}"{proposal}{probability}:'
+            f'{kind_of(finding)}: "{finding.words}"{proposal}{probability}:'
             f" {finding.reason} [{finding.feature} {finding.id}]"
         )
 
@@ -49,6 +57,14 @@ def kind_of(finding: FindingResult) -> str:
             return "to mend by hand" if finding.spans else named
         return "suggestion"
     return "change" if finding.status == "made" else "rejected"
+
+
+def severity_of(finding: FindingResult) -> Severity:
+    if finding.advisory:
+        return "taste"
+    if finding.status == "made":
+        return "change"
+    return "fault" if finding.after is None else "suggestion"
 
 
 def percentage(probability: float) -> str:
