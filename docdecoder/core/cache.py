@@ -22,6 +22,7 @@ from docdecoder.core.locations import (
     make_private_cache,
     restrict_to_owner,
 )
+from docdecoder.core.progress import count_result
 from docdecoder.version import __version__
 
 _log = logging.getLogger(__name__)
@@ -97,6 +98,7 @@ class ResultCache:
                 values[digest] = json.dumps(value).encode()
                 self._store(digest, kind, values[digest])
                 check_cancelled()
+                count_result()
         # Fresh values also go through JSON, so that a hit and a miss cannot differ.
         return [json.loads(values[digest]) for digest in digests]
 

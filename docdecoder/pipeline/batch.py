@@ -8,7 +8,7 @@ from contextvars import copy_context
 from dataclasses import replace
 from functools import cached_property, partial
 
-from docdecoder.core.progress import Progress, Stopwatch, ignore
+from docdecoder.core.progress import Progress, Stopwatch, estimated, ignore
 from docdecoder.core.results import DocumentResult
 from docdecoder.core.threads import meanwhile
 from docdecoder.features.glossary.occurrences import with_kept_terms
@@ -30,7 +30,8 @@ from docdecoder.seeds.units import Unit
 _log = logging.getLogger(__name__)
 
 _SEEDING_SHARE = 0.6  # of a batch's progress, if there is anything to translate
-_READING_SHARE = 0.6  # of what seeding leaves
+_SPLITTING_SHARE = 0.15  # of a batch's progress
+_READING_SHARE = 0.5  # of what those two leave
 _LONG = 100  # segments
 
 
@@ -64,7 +65,9 @@ class BatchJob:
         documents = self.documents
         with self._stopwatch.step("seed"):
             seeds = self._await_seeds()
-        with self._stopwatch.step("analyse"):
+        reading = (self._segments - self._reported) * _READING_SHARE
+        sentences = sum(len(document.passage.units) for document in documents)
+        with self._stopwatch.step("analyse"), estimated(self._report, reading, sentences):
             for document, own in zip(documents, seeds, strict=True):
                 document.take_seeds(own)
             # The coreference model leaves the GIL free, and of a long text most will be read.
@@ -74,12 +77,12 @@ class BatchJob:
                 waiting = [one for document in documents for one in document.to_be_read()]
             self._setup.target.analyse(waiting)
             catalogue = StringCatalogue(documents)
-        self._report((self._segments - self._reported) * _READING_SHARE)
         search_share = 1 - self._reported / max(self._segments, 1)
         results = []
         for document, task in zip(documents, self.tasks, strict=True):
-            results.append(self._search(document, task))
-            self._report(len(task.document.segments) * search_share)
+            searching = len(task.document.segments) * search_share
+            with estimated(self._report, searching, len(document.passage.units) / 2):
+                results.append(self._search(document, task))
         self._report(self._segments - self._reported)
         return catalogue.grouped(results)
 
@@ -92,7 +95,8 @@ class BatchJob:
         setup, tasks = self._setup, self.tasks
         with self._stopwatch.step("load"):
             setup.seeder.load()
-        with self._stopwatch.step("analyse"):
+        splitting = self._segments * _SPLITTING_SHARE
+        with self._stopwatch.step("analyse"), estimated(self._report, splitting, self._segments):
             if self._retokenize:
                 tasks = [detokenize_task(task, setup.language) for task in tasks]
             return list(map(partial(DocumentState, setup), tasks, _passages(setup, tasks)))
