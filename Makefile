@@ -17,6 +17,7 @@ lint: .venv/.test
 	$(BIN)/lint-imports --no-cache
 
 $(BIN)/python:
+	@$(PYTHON) .ci/check_python.py
 	$(PYTHON) -m venv .venv
 
 .venv/.run: pyproject.toml constraints.txt | $(BIN)/python
