@@ -99,6 +99,7 @@ def pronoun_repair(
     followed = antecedent and translations.current(antecedent)
     gender = (followed and followed.gender) or context.target.pronouns.default_gender
     own, was = translations.current(pronoun), antecedent and context.read_seed(antecedent)
+    is_subject = _is_subject(context.sentences[pronoun.sentence], pronoun.word)
     shared = {}
     if context.method.reinflect:  # else nothing reads them
         shared = _antecedent_signals(context, antecedent, gender)
@@ -106,7 +107,9 @@ def pronoun_repair(
         signals["earlier sentence"] = bool(antecedent and antecedent.sentence < pronoun.sentence)
     return Repair(
         pronoun,
-        lambda morphology, target, index: morphology.regender_pronoun(target, index, gender),
+        lambda morphology, target, index: morphology.regender_pronoun(
+            target, index, gender, is_subject=is_subject
+        ),
         together=("pronoun", gender),
         kind="pronoun",
         reason=_reason(context, translations, pronoun, antecedent, gender),
@@ -119,6 +122,14 @@ def pronoun_repair(
         evidence=antecedent,
         decision=antecedent and (antecedent, gender),
     )
+
+
+def _is_subject(sentence: Sentence, pronoun: int) -> bool | None:
+    """None where a translation may well differ: in a passive, or in "she found it funny"."""
+    relation = sentence.words[pronoun].deprel
+    if relation == "nsubj" and not (pronoun and sentence.words[pronoun - 1].upos == "VERB"):
+        return True
+    return False if relation == "obj" else None
 
 
 def _reason(

@@ -166,6 +166,7 @@ class Anchors:
     def _by_links(self, word: int) -> int | None:
         own, targets = self.source.words[word], self.target.words
         linked = self._linked.get(word, [])
+        linked = [t for t in linked if not self._is_subject_for_object(own, t)]
         if own.upos in ("NOUN", "PRON") and not any(self._may_stand_for(word, t) for t in linked):
             found = self._in_the_same_place(word)
             found = self._whole_compound(word) if found is None else found
@@ -260,6 +261,14 @@ class Anchors:
         is_polite = index > 0 and form.istitle() and form.lower() in self._pronouns.polite
         is_object = source.form.lower() in ENGLISH_OBJECTS
         return is_polite and is_object and self.target.words[index - 1].form.isalpha()
+
+    def _is_subject_for_object(self, source: Word, index: int) -> bool:
+        """An object is soon linked to the subject beside its translation: "il l'a poussé"."""
+        target, objects = self.target.words[index], self.language.object_pronouns
+        if source.deprel != "obj" or source.upos != "PRON" or not self._is_personal_subject(target):
+            return False
+        may_be_object = objects is not None and target.form.lower() in objects.pronouns
+        return not may_be_object and bool(self.target.children(target.head, "obj"))
 
     def _is_other_pronoun(self, source: Word, target: Word) -> bool:
         """Whether a pronoun cannot be a person's. A dropped "she" lands on an object clitic."""

@@ -60,8 +60,13 @@ class Morphology(Protocol):
         a noun that can only be a plural is then refused.
         """
 
-    def regender_pronoun(self, sentence: Sentence, index: int, gender: Gender) -> Edit | None:
-        """Make a subject or object pronoun, or a dropped subject's predicate, take a gender."""
+    def regender_pronoun(
+        self, sentence: Sentence, index: int, gender: Gender, *, is_subject: bool | None = None
+    ) -> Edit | None:
+        """Make a subject or object pronoun, or a dropped subject's predicate, take a gender.
+
+        `is_subject` is said of the English. It helps to tell whether "es" becomes "er" or "ihn".
+        """
 
     def replace_noun(
         self, sentence: Sentence, index: int, term: str, *, number: Number | None = None

@@ -32,6 +32,8 @@ def anchor(*arguments):
         ("fr", "The *victim saw the police.", "La victime a vu le policier.", "victime", "victime"),
         ("fr", "*Carmel was exhausted.", "Le carmel était épuisé.", "carmel", None),
         ("de", "Then *Lee came home.", "Dann kam Lee nach Hause.", "Hause", "Lee"),
+        ("fr", "Then he pushed *it.", "Puis il le poussa.", "il", "le"),
+        ("de", "Then he noticed *it.", "Dann bemerkte er es.", "er", "es"),
         ("es", "Then *she did that.", "Entonces lo hizo.", "lo", "hizo"),
     ],
 )

@@ -78,6 +78,20 @@ def test_ce_before_an_adjective_gives_way_only_to_a_feminine(parse_marked, marke
     assert morphology.read(sentence, index).allows("Masc")
 
 
+@pytest.mark.parametrize(
+    ("marked", "is_subject", "expected"),
+    [
+        ("Zeig *es ihr!", False, "Zeig ihn ihr!"),
+        ("Sie nahm den Ring und warf *es in den See.", False, "Sie nahm den Ring und warf ihn in den See."),
+        ("Das sieht *es nicht.", True, "Das sieht er nicht."),
+    ],
+)
+def test_the_english_settles_a_german_case(parse_marked, marked, is_subject, expected):
+    sentence, index = parse_marked("de", marked)
+    edit = load_morphology("de").regender_pronoun(sentence, index, "Masc", is_subject=is_subject)
+    assert apply_edit(sentence.text, edit) == expected
+
+
 @pytest.mark.parametrize("marked", ["*Carlos vino.", "*Ángela vino.", "Fue un *escándalo."])
 def test_a_word_that_ends_like_an_attached_pronoun_is_none(parse_marked, marked):
     assert load_morphology("es").regender_pronoun(*parse_marked("es", marked), "Fem") is None
@@ -113,6 +127,8 @@ def test_a_word_that_ends_like_an_attached_pronoun_is_none(parse_marked, marked)
         ("de", "Kommen *Sie morgen?"),
         ("es", "*Es necesario que vengas."),
         ("es", "No *lo sé."),
+        ("es", "Todos *lo hacen."),
+        ("fr", "Nous allons *le faire."),
     ],
 )
 def test_a_pronoun_that_refers_to_nothing_is_left_alone(parse_marked, language, marked):

@@ -1,7 +1,8 @@
 """German noun phrases and pronouns, each with the case that its endings and its clause allow.
 
 Endings seldom settle the case and parsers often miss it, so each clue adds to a score. The
-weights rank the clues: a preposition, the verb's number, the endings, the word order, the parse.
+weights rank the clues: a preposition, the verb's number, the English, the endings, the word order,
+the parse.
 """
 
 from collections import defaultdict
@@ -170,6 +171,8 @@ class CasePhrases(GermanRoles):
             evidence[first.cell.case] += 1.5
         elif case := _CASE_OF_RELATION.get(view.relation(head)):
             evidence[case] += 1.1
+        if head in view.subjects:
+            evidence["N" if view.subjects[head] else "A"] += 3
         evidence["G"] += 0.8 if view.upos(start - 1) == "NOUN" and start < head else -1.5
 
         clause = self.clause(head)

@@ -75,8 +75,14 @@ class Reinflector:
             return _finish(grammar, self._neutral_forms(grammar, place))
         return _finish(grammar, grammar.person_forms(place, gender))
 
-    def regender_pronoun(self, sentence: Sentence, index: int, gender: Gender) -> Edit | None:
+    def regender_pronoun(
+        self, sentence: Sentence, index: int, gender: Gender, *, is_subject: bool | None = None
+    ) -> Edit | None:
         grammar = self._grammar(sentence)
+        if is_subject is not None:
+            view = self._view(sentence)
+            view.subjects[view.locate(index)] = is_subject
+            grammar = self._analyze(view)
         return _finish(grammar, grammar.pronoun_forms(grammar.view.locate(index), gender))
 
     def replace_noun(

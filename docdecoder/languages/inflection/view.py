@@ -37,6 +37,7 @@ class View:
         self.forms = [normalize(word.form) for word in self.words]
         self.neutral: set[int] = set()  # words in a neutral form; `forms` has the masculine
         self.numbers: dict[int, Number] = {}  # of the nouns whose number the English tells
+        self.subjects: dict[int, bool] = {}  # whether a pronoun's English is a subject or an object
         self._children: dict[int, list[int]] = defaultdict(list)
         for index, word in enumerate(self.words):
             self._children[word.head].append(index)
