@@ -15,6 +15,7 @@ from docdecoder.analysis.english.lexicon import (
 from docdecoder.analysis.english.predicates import is_active
 from docdecoder.analysis.syntax import ROOT, Sentence, Word
 from docdecoder.analysis.trees import Node
+from docdecoder.analysis.words import table_form
 from docdecoder.languages.added_pronouns import find_added_pronouns
 from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Reading
@@ -50,6 +51,7 @@ class Anchors:
         self.target = target
         self.language = language
         self._pronouns = language.pronouns
+        self._subjects = (*self._pronouns.he_or_she, *self._pronouns.other_subjects)
         self._linked: dict[int, list[int]] = defaultdict(list)
         links = [(s, t) for s, t in links if not self._is_polite_for_third(source.words[s], t)]
         for own, other in sorted(links):
@@ -265,10 +267,13 @@ class Anchors:
     def _is_subject_for_object(self, source: Word, index: int) -> bool:
         """An object is soon linked to the subject beside its translation: "il l'a poussé"."""
         target, objects = self.target.words[index], self.language.object_pronouns
-        if source.deprel != "obj" or source.upos != "PRON" or not self._is_personal_subject(target):
+        if (source.upos, source.deprel) != ("PRON", "obj") or objects is None:
             return False
-        may_be_object = objects is not None and target.form.lower() in objects.pronouns
-        return not may_be_object and bool(self.target.children(target.head, "obj"))
+        own, *following = (table_form(one.form) for one in self.target.words[index : index + 2])
+        if own in objects.pronouns or own not in self._subjects:
+            return False
+        has_object = bool(self.target.children(target.head, "obj"))
+        return has_object or any(one in objects.pronouns for one in following)
 
     def _is_other_pronoun(self, source: Word, target: Word) -> bool:
         """Whether a pronoun cannot be a person's. A dropped "she" lands on an object clitic."""
@@ -284,8 +289,7 @@ class Anchors:
         return form in PRONOUN_GENDERS and (is_object or is_thing)
 
     def _is_personal_subject(self, word: Word) -> bool:
-        subjects = (*self._pronouns.he_or_she, *self._pronouns.other_subjects)
-        return word.deprel.startswith("nsubj") and word.form.lower() in subjects
+        return word.deprel.startswith("nsubj") and word.form.lower() in self._subjects
 
 
 def _is_person(word: Word) -> bool:

@@ -82,7 +82,11 @@ def test_ce_before_an_adjective_gives_way_only_to_a_feminine(parse_marked, marke
     ("marked", "is_subject", "expected"),
     [
         ("Zeig *es ihr!", False, "Zeig ihn ihr!"),
-        ("Sie nahm den Ring und warf *es in den See.", False, "Sie nahm den Ring und warf ihn in den See."),
+        (
+            "Sie nahm den Ring und warf *es in den See.",
+            False,
+            "Sie nahm den Ring und warf ihn in den See.",
+        ),
         ("Das sieht *es nicht.", True, "Das sieht er nicht."),
     ],
 )
@@ -107,6 +111,7 @@ def test_a_word_that_ends_like_an_attached_pronoun_is_none(parse_marked, marked)
         ("fr", "*Il fait froid."),
         ("fr", "*Il fait 26 degrés."),
         ("fr", "*Il se fait tard."),
+        ("fr", "*Il était déjà tard."),
         ("fr", "*Il commence à faire sombre."),
         ("de", "Mein Herr, wollt *ihr es?"),
         ("de", "Ich weiß nicht, wo *ihr arbeitet."),

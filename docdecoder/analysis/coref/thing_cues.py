@@ -32,27 +32,23 @@ def is_link(phrase: Phrase) -> bool:
 
 
 def _is_ambient(predicate: Node) -> bool:
-    """Whether it tells the weather, the temperature, the time or the length of a way."""
+    """Whether it tells the weather or the time. The network knows that only of verbs."""
     if predicate.lemma in lexicon.word_list("ambient") and predicate.children("cop"):
         return True
-    if predicate.children("obj"):
+    is_action = predicate.upos == "VERB" and predicate.lemma not in ("be", "get")
+    if is_action or predicate.children("obj"):
         return False
-    if predicate.upos == "VERB" and predicate.lemma not in ("be", "get"):
-        return predicate.lemma in lexicon.word_list("weather_verbs")
     # Parsers make any of a predicate's words its head, so they are read as a bag.
     parts = [predicate]
     for part in parts:  # grows as it is read
         parts += part.children(*_INSIDE_A_PREDICATE)
     plain = {part.lemma for part in parts if not marker(part)}
-    units = {part.lemma for part in parts if part.children("nummod") and not marker(part)}
     # "It is cold" and "it is 30 degrees" may be said of a thing, until "outside" is added.
     if plain & lexicon.word_list("temperatures"):
         return bool(plain & lexicon.word_list("surroundings"))
-    is_way = bool(units & {"mile", "kilometre", "kilometer"}) and "to" in map(marker, parts)
     numbers = [part for part in parts if part.upos == "NUM"]
     is_clock = plain & {"past", "am", "pm", "a.m.", "p.m."} or "past" in map(marker, numbers)
-    is_hour = bool(numbers and is_clock)
-    return is_way or is_hour
+    return bool(numbers and is_clock)
 
 
 def thing_question(text: Text, pronoun: Phrase) -> Question:

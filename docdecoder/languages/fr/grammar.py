@@ -122,7 +122,8 @@ class FrenchGrammar(RomanceGrammar):
         if not forms & words["be"] and not self._lemmas(chain) & words["copulas"]:
             return False
         hour = view.form(following + 1) in ("heure", "heures")
-        if hour or {view.form(chain[-1]), view.form(following)} & words["times"]:
+        is_time = any(view.find(words["times"], chain[-1], following + 1))
+        if hour or (is_time and view.form(chain[-1]) in (*words["be"], *words["times"])):
             return True
         if view.form(following) == "pour":  # "il est difficile pour lui de partir"
             following = next(view.find(_OF, following, following + 6), following)

@@ -27,7 +27,7 @@ def likeliest(sentences):
         ("I parked the car. It is raining.", []),
         ("I read the letter. It is clear that you were right.", []),
         ("I fixed the roof. It seems that we were lucky.", []),
-        ("I parked the car. It was late.", []),
+        ("I missed the bus. It was late.", ["bus"]),
         ("It is cold.", []),
         ("I closed the window. It is 30 degrees outside.", []),
         ("I measured the angle. It is 30 degrees.", ["angle"]),
@@ -35,7 +35,6 @@ def likeliest(sentences):
         ("I bought a soup. It is cold.", ["soup"]),
         ("I took the coat. It was getting dark.", []),
         ("I looked at the clock. It was half past six.", []),
-        ("I folded the map. It is ten miles to the coast.", []),
     ],
 )
 def test_antecedents(parse, text, antecedents):
