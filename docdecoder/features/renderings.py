@@ -1,6 +1,7 @@
 """The run of target words that translates an English term or name, and edits of all of it."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from docdecoder.languages.forms import Edit, Morphology, Number, Replacement
 
 _CONTENT = ("NOUN", "PROPN", "ADJ", "VERB", "ADV", "NUM", "X")
 _NOUNS = ("NOUN", "PROPN", "X")
+_SHORTEST_COPY = 5  # letters; a shorter word may be one of the other language
 _SURE, _LINKED, _FAINT = 0.5, 0.35, 0.05  # probabilities of a link
 
 
@@ -39,7 +41,9 @@ class Rendering(NamedTuple):
 
     def put_noun(self, term: str, morphology: Morphology, number: Number) -> Edit | None:
         """The term in its place, with all that agrees with it."""
-        edit = morphology.replace_noun(self.sentence, self.head, term, number=number)
+        edit = morphology.replace_noun(
+            as_noun(self.sentence, self.head), self.head, term, number=number
+        )
         (start, end), head = self.span, self.sentence.words[self.head]
         own = next((one for one in edit or () if one.start <= head.start < one.end), None)
         if edit is None or own is None or start < own.start < head.start:
@@ -49,12 +53,33 @@ class Rendering(NamedTuple):
         return tuple(sorted({*outside, whole} - ({own} - {whole})))
 
 
+def as_noun(sentence: Sentence, index: int) -> Sentence:
+    """Taggers take a noun that they do not know for a name or a foreign word."""
+    words = list(sentence.words)
+    words[index] = replace(words[index], upos="NOUN")
+    return sentence if words[index] == sentence.words[index] else Sentence(sentence.text, (*words,))
+
+
+def find_copy(source: Sentence, target: Sentence, term: Collection[int]) -> Rendering | None:
+    """The term itself, if it is left in English and stands once on either side."""
+    forms = [source.words[at].form for at in sorted(term)]
+    own, copies = (
+        [at for at in range(len(words)) if [w.form for w in words[at : at + len(forms)]] == forms]
+        for words in (source.words, target.words)
+    )
+    if len(own) != 1 or len(copies) != 1 or len("".join(forms)) < _SHORTEST_COPY:
+        return None
+    last = copies[0] + len(forms) - 1
+    return Rendering(target, copies[0], last, last, 1.0)
+
+
 def find_rendering(
-    source: Sentence, target: Sentence, links: np.ndarray, term: Collection[int]
+    source: Sentence, target: Sentence, links: np.ndarray, term: Collection[int], *, spare: int = 0
 ) -> Rendering | None:
     """None if the term's translation is scattered, or translates other words too.
 
-    `links` are the probabilities [source word, target word].
+    `links` are the probabilities [source word, target word]. The translation may take in
+    `spare` more words that have no link.
     """
     is_content = np.array([_is_content(word) for word in target.words], bool)
     parts = [at for at in term if _is_content(source.words[at])]
@@ -65,12 +90,12 @@ def find_rendering(
     best = int(np.where(own > _FAINT, own - taken, -np.inf).argmax())
     if own[best] <= _FAINT:
         return None
-    run = _run(target, best, own, taken, lost=int((links[parts].max(1) < _SURE).sum()))
+    run = _run(target, best, own, taken, lost=spare + int((links[parts].max(1) < _SURE).sum()))
     is_scattered = any(at not in run for at in np.flatnonzero((own > _SURE) & (own > taken)))
     # An unlinked adjective beside it may translate what would else seem to be half of a compound.
     beside = (at for at in (min(run) - 1, max(run) + 1) if 0 <= at < len(own))
     is_modified = any(target.words[at].upos == "ADJ" and taken[at] < _LINKED for at in beside)
-    unlinked = np.delete(links, run, axis=1).max(1, initial=0) < _LINKED / 2
+    unlinked = np.delete(links * is_content, run, axis=1).max(1, initial=0) < _LINKED / 2
     inside = (
         links[at, run].max() > _LINKED or (not is_modified and _is_half(source, at, term))
         for at in others

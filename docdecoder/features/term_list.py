@@ -24,7 +24,7 @@ def term_at(context: FeatureContext, head: WordRef) -> tuple[str, list[int]] | N
     sentence, word = context.sentences[head.sentence], context.word(head)
     if word.upos not in _NOUNS or word.deprel in _INSIDE or not word.form[0].isalpha():
         return None
-    parts = _parts(sentence, head.word)
+    parts = term_words(sentence, head.word)
     return " ".join(_spelling(sentence.words[at], at == head.word) for at in parts), parts
 
 
@@ -34,9 +34,9 @@ def _spelling(word: Word, is_head: bool) -> str:
     return (word.lemma if is_head else word.form).lower()
 
 
-def _parts(sentence: Sentence, head: int) -> list[int]:
+def term_words(sentence: Sentence, head: int) -> list[int]:
     inside = (
-        part for child in sentence.children(head, *_INSIDE) for part in _parts(sentence, child)
+        part for child in sentence.children(head, *_INSIDE) for part in term_words(sentence, child)
     )
     return sorted([head, *inside])
 

@@ -23,6 +23,9 @@ de|important|wesentlich|It is an important step.|Es ist ein wichtiger Schritt.|E
 de|collection|Sammlung|I see the art collection.|Ich sehe den Kunstbestand.|Ich sehe die Kunstsammlung.
 de|order|Auftrag|Enter the order number.|Geben Sie die Bestellnummer ein.|Geben Sie die Auftragsnummer ein.
 de|space|Space|I need the space data.|Ich brauche die Raumdaten.|Ich brauche die Space-Daten.
+de|document type|Dokumentenart|Change the document types.|Ändern Sie die Dokumentarten.|Ändern Sie die Dokumentenarten.
+es|router|router|Restart the routers.|Reinicie los enrutadores.|Reinicie los routers.
+es|sales team|equipo comercial|Sales Team ID|Identificador del equipo de ventas|Identificador del equipo comercial
 de|lessee|Mieter|The lessee pays.|Der Vermieter zahlt.|Der Mieter zahlt.
 de|Gull Island|die Möweninsel|Morgan left Gull Island.|Morgan verließ Gull Island.|Morgan verließ die Möweninsel.
 de|Smart Sync|Smart Sync|Turn on Smart Sync to save space.|Aktivieren Sie die intelligente Synchronisierung, um Platz zu sparen.|Aktivieren Sie Smart Sync, um Platz zu sparen.
@@ -41,6 +44,17 @@ def test_a_term_is_put_in_and_inflected(row):
     for given in (draft, wanted):
         result = translator.translate(english, draft=given)
         assert (result.text, result.warnings) == (wanted, ())
+
+
+@pytest.mark.parametrize(
+    ("entry", "english", "draft"),
+    [
+        ({"table": "Tabelle"}, "Open the Remote Table Monitor.", "Öffnen Sie den Remote Table Monitor."),
+        ({"cancel": "zurücknehmen"}, "Choose Cancel Dispatch.", "Wählen Sie „Versand abbrechen“."),
+    ],
+)  # fmt: skip
+def test_a_label_is_not_torn_apart(entry, english, draft):
+    assert Translator("de", glossary=entry).translate(english, draft=draft).text == draft
 
 
 def test_an_entry_for_a_verb_leaves_the_noun():

@@ -19,6 +19,8 @@ from docdecoder.analysis.syntax import Sentence, Word
 from docdecoder.analysis.words import stem_of, table_form
 from docdecoder.core.locations import shipped
 
+ATTESTED = 20.0  # the least affinity of two words that the table has seen together
+
 # Chosen by agreement with the links of the DiscoMT development set.
 _STEM_PRIOR_STRENGTH = 2e-3
 _FORM_PRIOR_STRENGTH = 3e-2

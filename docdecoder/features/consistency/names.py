@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
+from docdecoder.analysis.alignment.aligner import ATTESTED
 from docdecoder.analysis.english.lexicon import is_title
 from docdecoder.analysis.syntax import Word, WordRef
 from docdecoder.analysis.words import without_accents
@@ -24,7 +25,6 @@ from docdecoder.languages.registry import load_aligner
 _SURE, _DOUBTFUL = 0.9, 0.45
 _PRECEDENT_USES = 3  # the fewest that the rest of a project counts as
 _SIMILAR = 0.7  # difflib's ratio for two spellings of one name
-_ATTESTED = 20.0  # the least affinity of two words that the aligner's table has seen together
 _CAPITALISED = regex.compile(r"\b\p{Lu}[\p{L}\p{M}]{2,}")
 
 
@@ -106,7 +106,7 @@ def _is_exonym(context: FeatureContext, place: WordRef, form: str) -> bool:
     words = context.sentences[place.sentence].words
     affinities = load_aligner(context.language).affinities(words, [Word(form, 0, len(form))])[:, 0]
     is_name = form.lower() not in word_list(context.language)
-    return is_name and all(np.delete(affinities, place.word) < _ATTESTED)
+    return is_name and all(np.delete(affinities, place.word) < ATTESTED)
 
 
 def _translated(context: FeatureContext, translations: Translations, place: WordRef) -> _Use | None:
@@ -119,7 +119,7 @@ def _translated(context: FeatureContext, translations: Translations, place: Word
     if found is None or found.text.isupper() or found.text in context.once(_english_forms):
         return None
     # A translator may also write "the minister" for a name, which is no translation of it.
-    is_literal = load_aligner(context.language).affinity(word, target.words[found.head]) > _ATTESTED
+    is_literal = load_aligner(context.language).affinity(word, target.words[found.head]) > ATTESTED
     return _Use(place, found.span, found.text, is_translated=True) if is_literal else None
 
 

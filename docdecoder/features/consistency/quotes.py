@@ -212,9 +212,9 @@ class Quotations:
             return _SURE
         if self.placer.is_called_for(lone, english):  # then even a word off is better than none
             return _DOUBTFUL + (_SURE - _DOUBTFUL) * place.probability
-        # A straight mark that the English does not call for may be one too many.
-        is_straight = lone.first.text.strip() == '"'
-        return _DOUBTFUL if is_straight else max(_DOUBTFUL, _SURE * place.probability)
+        # A straight or closing mark that the English does not call for may be one too many.
+        may_be_stray = lone.closer or lone.first.text.strip() == '"'
+        return _DOUBTFUL if may_be_stray else max(_DOUBTFUL, _SURE * place.probability)
 
     def _counterparts(self, side: int, sentence: int) -> list[Quotation]:
         """The English quotations with such a mark in a sentence, or else those around it."""

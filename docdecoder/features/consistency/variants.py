@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import regex
 
+from docdecoder.analysis.alignment.aligner import ATTESTED
 from docdecoder.analysis.english.lexicon import animacy
 from docdecoder.analysis.syntax import Sentence, WordRef
 from docdecoder.analysis.words import without_accents
@@ -44,7 +45,6 @@ _WEIGHTS = {
 }
 _LEAST, _SUREST = 0.25, 0.5  # probabilities; by default each is suggested, and none is made
 _LEAST_LINK = 0.5
-_ATTESTED = 20.0  # the least affinity of two words that the aligner's table has seen together
 _CENTRAL = 0.25  # uses for each sentence, from which a term is what its text is about
 _KINDS_OF_TERM = ("several words", "abbreviation", "capitals", "left in English")
 _ENDING = regex.compile(r"(?<=\p{L}{3})[aemnorsx]*(?:in+e?n?)?$")
@@ -242,7 +242,7 @@ def _signals(
         "several words": len(english) > 1,
         "abbreviation": all(one.text[:2].isupper() for one in (stray.rendering, model.rendering)),
         "capitals": all(_is_capitalised_noun(context, one.place) for one in (stray, model)),
-        "left in English": sum(is_copy) == 1 and (len(english) > 1 or affinity > _ATTESTED),
+        "left in English": sum(is_copy) == 1 and (len(english) > 1 or affinity > ATTESTED),
         "rare": -math.log10(aligner.frequencies([head], "source")[0] + 1e-7) - 4,
         "likeness": SequenceMatcher(None, shorter, longer).ratio(),
         "shortened": shorter != longer and shorter in longer,

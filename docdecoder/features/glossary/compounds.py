@@ -4,9 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
+from operator import le
 from typing import NamedTuple
 
+import regex
+
+from docdecoder.analysis.alignment.aligner import ATTESTED
 from docdecoder.analysis.syntax import Sentence, Word
+from docdecoder.features.renderings import as_noun
 from docdecoder.languages.forms import Edit, Morphology, Number, Replacement
 from docdecoder.languages.inflection.rewrite import capitalize
 from docdecoder.languages.inflection.wordlist import CACHED_WORDS
@@ -14,7 +19,6 @@ from docdecoder.languages.registry import load_aligner, load_morphology
 
 _SHORTEST_PART = 4  # letters
 _LONGEST_WORD = 60
-_ATTESTED = 20.0  # the least affinity of two words that the aligner's table has seen together
 _JOINTS = ("", "s", "n", "en", "es")
 _TAKES_S = ("ung", "heit", "keit", "ion", "schaft", "tät", "ling", "tum")
 # The word list's compounds with these show how a word is joined on.
@@ -28,6 +32,16 @@ def is_part_of(term: str, word: str) -> bool:
     before, found, _ = word.partition(term)
     is_derived = 0 < len(before) < 3 or before in _PREFIXES.split()
     return bool(found) and len(term) >= _SHORTEST_PART and not is_derived
+
+
+def respelling(term: str, text: str) -> Replacement | None:
+    """For a compound that the text joins otherwise: "Dokumentart" for "Dokumentenart"."""
+    body, tail = term[:-_SHORTEST_PART], term[-_SHORTEST_PART:]
+    letters = [regex.escape(one) for one in body if one not in "-ens"]
+    pattern = r"(?i)\b" + "[-ens]{0,4}".join([*letters, regex.escape(tail)])
+    found = regex.search(pattern, text) if len(letters) >= _SHORTEST_PART else None
+    is_other = found and " " not in term and found[0].lower() != term.lower()
+    return Replacement(*found.span(), term) if found and is_other else None
 
 
 class Part(NamedTuple):
@@ -48,7 +62,9 @@ class Part(NamedTuple):
         if before and not before.endswith("-"):
             before, term = (before + "-", term) if is_foreign else (before, term.lower())
         if not after:
-            return morphology.replace_noun(target, index, before + term, number=number)
+            return morphology.replace_noun(
+                as_noun(target, index), index, before + term, number=number
+            )
         joint = None if is_foreign else _joint(term.lower(), morphology)
         if joint is None or after.startswith("-"):
             text = f"{before}{term}{joint or ''}-{capitalize(after.lstrip('-'))}"
@@ -81,13 +97,13 @@ def find_part(compound: str, english: Sequence[tuple[Word, bool]], language: str
     words = [word for word, _ in english]
     if len(compound) > _LONGEST_WORD or own != list(range(own[0], own[-1] + 1)):
         return None
-    before, after = words[: own[0]], words[own[-1] + 1 :]
+    before, term, after = words[: own[0]], words[own[0] : own[-1] + 1], words[own[-1] + 1 :]
     spellings = tuple(word.lemma.lower() for word in words)
     cuts = range(1, len(compound) - 1)
     found = []
     for start, end in product(cuts if before else [0], cuts if after else [len(compound)]):
         pieces = (compound[:start], compound[start:end], compound[end:])
-        sides = zip((before, words[own[0] : own[-1] + 1], after), pieces, strict=True)
+        sides = zip((before, term, after), pieces, strict=True)
         pairs = [(side, piece.strip("-")) for side, piece in sides if side]
         is_whole = start < end and "-" not in (compound[start], compound[end - 1])
         hyphens = (pieces[0][-1:] + pieces[2][:1]).count("-")
@@ -96,13 +112,15 @@ def find_part(compound: str, english: Sequence[tuple[Word, bool]], language: str
             is_plain or all(_is_made_of_words(one, spellings, language) for _, one in pairs)
         ):
             affinities = [_affinity(side, piece, language) for side, piece in pairs]
-            found.append((hyphens, math.prod(affinities), Part(start, end, max(affinities))))
-    return best if found and (best := max(found)[-1]).affinity >= _ATTESTED else None
+            rivals = (_affinity(term, piece, language) for _, piece in pairs)
+            if all(map(le, rivals, affinities)):  # else the term has a piece that would stay
+                found.append((hyphens, math.prod(affinities), Part(start, end, max(affinities))))
+    return best if found and (best := max(found)[-1]).affinity >= ATTESTED else None
 
 
 def _affinity(english: Sequence[Word], piece: str, language: str) -> float:
     target = Word(capitalize(piece), 0, len(piece), upos="NOUN")
-    return max(load_aligner(language).affinity(word, target) for word in english)
+    return float(load_aligner(language).affinities(english, [target]).max(initial=0))
 
 
 @lru_cache(CACHED_WORDS)

@@ -1,13 +1,14 @@
 """The glossary's factors, and the edits that put its terms in."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import partial
 
+from docdecoder.analysis.alignment.aligner import ATTESTED
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.document import GlossaryEntry
-from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
+from docdecoder.features.context import Feature, FeatureContext, Translations, Wish, WordLink
 from docdecoder.features.factors import SentenceFactor
-from docdecoder.features.glossary.compounds import find_part
+from docdecoder.features.glossary.compounds import find_part, respelling
 from docdecoder.features.glossary.occurrences import (
     Occurrence,
     count_uses,
@@ -15,12 +16,14 @@ from docdecoder.features.glossary.occurrences import (
     find_occurrences,
     word_class,
 )
-from docdecoder.features.renderings import Rendering, find_rendering
+from docdecoder.features.renderings import Rendering, find_copy, find_rendering
 from docdecoder.features.repairs import Repair, lexical_signals
+from docdecoder.features.term_list import term_words
 from docdecoder.languages.articles import follows_article, put_description, put_name
 from docdecoder.languages.base import Language
 from docdecoder.languages.forms import Edit, Morphology, Replacement
 from docdecoder.languages.inflection.rewrite import capitalize
+from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.registry import can_conjugate, load_morphology
 
 _FIRM_LINK, _SUREST = 0.5, 0.97  # probabilities
@@ -54,7 +57,8 @@ def _put_term(
         is_verb = kind == "VERB" or source.upos == word.upos == "VERB"
         return morphology.replace_word(target, index, term, "VERB" if is_verb else "ADJ")
     if kind == "VERB":  # in a heading or at the start of a command, the taggers see nouns
-        return morphology.replace_word(target, index, term, kind)
+        may_be_verb = word.upos not in _NOUNS or word.start == 0
+        return morphology.replace_word(target, index, term, kind) if may_be_verb else None
     if word.upos in ("NOUN", "PROPN") and (
         edit := morphology.replace_noun(target, index, term, number=english_number(source))
     ):
@@ -100,14 +104,20 @@ def _rendering(
     term = {place.word, *others}
     if others and any(forms.count(forms[at]) > 1 and len(forms[at]) > 3 for at in term):
         return None
-    found = find_rendering(source, target, translations.link_probabilities(place.sentence), term)
+    find = partial(find_rendering, source, target, translations.link_probabilities(place.sentence))
+    found = find_copy(source, target, term) or find(term)
+    if found and entry.target.startswith(f"{found.text} "):  # it may have a complement of its own
+        found = find(term, spare=1)
     is_used = found and count_uses(entry.target, Sentence("", tuple(found.words)), context.target)
     return None if is_used else found
 
 
 def _noun_edit(context: FeatureContext, own: Occurrence, found: Rendering) -> Edit | None:
     head, term = context.word(own.head), own.entry.target
-    is_noun = head.upos in _NOUNS and found.sentence.words[found.head].upos in _NOUNS
+    word = found.sentence.words[found.head]
+    has_capital = context.target.capitalizes_nouns and word.start > 0 and word.form.istitle()
+    is_noun = word.upos in (*_NOUNS, "X") or has_capital
+    is_noun &= head.upos in _NOUNS or (word.form == head.form and word.form.istitle())
     if not is_noun or word_class(term, context.language) == "VERB":
         return None
     return found.put_noun(term, load_morphology(context.language), english_number(head))
@@ -118,7 +128,7 @@ def _name_edit(context: FeatureContext, own: Occurrence, found: Rendering) -> Re
     (entry, place, _), language, text = own, context.language, found.sentence.text
     head, source = context.word(place), context.sentences[place.sentence]
     is_bare = not source.children(place.word, "det", "nmod:poss")
-    is_name = entry.source[0].isupper() and head.form[0].isupper()
+    is_name = head.form[0].isupper() and (entry.source[0].isupper() or head.upos not in _NOUNS)
     if not (is_bare and is_name) or head.deprel in ("compound", "nmod:poss"):
         return None
     is_label = found.sentence.words[found.head].upos not in _NOUNS and entry.target[0].isupper()
@@ -138,6 +148,23 @@ def _name_edit(context: FeatureContext, own: Occurrence, found: Rendering) -> Re
     return put_description(text, found.span, entry.target, reading, case, language)
 
 
+def _has_copy(target: Sentence, link: WordLink, source: Sentence, term: Set[int]) -> bool:
+    """Whether the term is left in English somewhere else than where its link leads."""
+    copy = find_copy(source, target, term)
+    return bool(copy and link.target not in range(copy.first, copy.last + 1))
+
+
+def _is_in_copied_name(source: Sentence, target: Sentence, term: Set[int]) -> bool:
+    """Whether the term is part of a longer label that is left in English, and would be torn."""
+    beside = (at for at in (min(term) - 1, max(term) + 1) if 0 <= at < len(source.words))
+    nouns = (at for at in beside if source.words[at].upos in (*_NOUNS, "ADJ"))
+    titled = (at for at in nouns if source.words[at].form.istitle())
+    return source.words[max(term)].form.lower() in word_list("en") and any(
+        source.words[at].form.lower() in word_list("en") and find_copy(source, target, {*term, at})
+        for at in titled
+    )
+
+
 def _repair(
     context: FeatureContext,
     translations: Translations,
@@ -153,6 +180,10 @@ def _repair(
     repair = partial(
         Repair, word, kind="glossary", reason=reason_for(entry), judged="not", stated=True
     )
+    if _is_in_copied_name(source, current, term):
+        return None
+    if context.target.joins_compounds and (respelt := respelling(entry.target, current.text)):
+        return repair(ready=[(respelt,)], about=frozenset(term), probability=_SUREST)
     edit, whole, part = None, None, None
     if not english <= term and link.target is not None and context.target.joins_compounds:
         chain = [(source.words[at], at in term) for at in sorted(english | term)]
@@ -164,12 +195,13 @@ def _repair(
         name = _name_edit(context, own, found)
         whole = (name,) if name else _noun_edit(context, own, found)
         # A word that is never seen to translate the English may belong to a paraphrase.
-        is_usual = bool(name) or not link.is_unexpected
+        links = (translations.link(head._replace(word=at)) for at in others)
+        is_usual = name or not link.is_unexpected or any(one.affinity > ATTESTED for one in links)
         if whole and is_usual and found.probability > _FIRM_LINK:  # only the place is in doubt
             sure = _SUREST * (1 + found.probability) / 2
             return repair(ready=[whole], about=frozenset(term), probability=sure)
     # A word that translates more than the term would take the rest with it.
-    if not part and not whole and english <= term:
+    if not part and not whole and english <= term and not _has_copy(current, link, source, term):
         kind = word_class(entry.target, context.language)
         is_verb = "VERB" in (kind, context.word(head).upos)
         if not is_verb or can_conjugate(context.language):
@@ -182,10 +214,13 @@ def _repair(
     is_last = context.word(head).upos == "VERB" and context.target.puts_verbs_last
     if is_last and link.probability < _FIRM_LINK:
         signals |= {"aligned": 0, "unexpected": 0}  # too far for the aligner; the parse found it
+    # The translation of a neighbour that has no link may be linked to the term by mistake.
+    neighbours = (at for at in term_words(source, head.word) if at not in term)
+    is_clear = all(translations.link(head._replace(word=at)).affinity for at in neighbours)
     return repair(
         edit,
         ready=[whole] if whole else (),
-        covers=tuple(term) if english <= term else (),
+        covers=tuple(term) if english <= term and is_clear else (),
         about=frozenset(english | term),
         is_met=partial(_is_met, group, context.target),
         signals=signals,

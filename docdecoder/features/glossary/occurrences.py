@@ -107,6 +107,8 @@ def _is_other_word_class(head: Word, entry: GlossaryEntry, code: str) -> bool:
     own = word_class(entry.target, code)
     if head.start > 0 and head.form.istitle() and entry.target[0].isupper():
         return False  # a name or a label
+    if own == "NOUN" and entry.source.lower().endswith(f" {head.lemma.lower()}"):
+        return False  # a compound, whatever the tagger makes of "log" in "audit log"
     if head.upos in _VERBAL:
         endings = language_of(code).infinitive_endings
         may_be_verb = entry.target.islower() and entry.target.split()[0].endswith(endings)

@@ -6,6 +6,7 @@ from docdecoder.languages.de.lexicon import GermanLexicon
 from docdecoder.languages.de.paradigms import split_adjective
 from docdecoder.languages.inflection.rewrite import match_capitals
 from docdecoder.languages.inflection.view import normalize
+from docdecoder.languages.inflection.wordlist import word_list
 
 
 class GermanTerm:
@@ -19,6 +20,9 @@ class GermanTerm:
         form = normalize(self._words[self.head])
         analyses = lexicon.nouns(form)
         self.noun = next((noun for noun in analyses if noun.lemma == form), analyses[0])
+        # An English word that German has not taken in gets the gender of the noun it replaces.
+        is_loan = lexicon.is_foreign(form) and form.rpartition("-")[2] in word_list("en")
+        self.gender = None if is_loan else self.noun.gender
         self.is_plural = all(cell.number == "Plur" for cell in self.noun.cells)
 
     def with_forms(self, adjective_ending: str, noun: str) -> list[str]:

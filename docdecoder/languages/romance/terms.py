@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from docdecoder.languages.inflection.rewrite import match_capitals
 from docdecoder.languages.inflection.view import normalize
+from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.languages.romance.lexicon import RomanceLexicon
 
 
@@ -32,12 +33,18 @@ class Term:
             if name or not form[-1].isalpha():
                 continue
             if place == self.head:
-                words[place] = match_capitals(word, lexicon.plural_noun(form))
+                words[place] = match_capitals(word, self._plural_noun(form))
             elif place < self.head or self._is_adjective(form):
                 words[place] = match_capitals(
                     word, lexicon.plural(lexicon.variants.get(form, form))
                 )
         return words
+
+    def _plural_noun(self, form: str) -> str:
+        """A word from English keeps its own: "containers", not "containeres"."""
+        plural = self._lexicon.plural_noun(form)
+        is_loan = not self._lexicon.knows(plural) and form + "s" in word_list("en")
+        return form + "s" if is_loan else plural
 
     def _opens_complement(self, form: str) -> bool:
         words = self._lexicon.words
