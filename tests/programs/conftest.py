@@ -6,6 +6,7 @@ Each program is installed once, under .pytest_cache. That takes micromamba and n
 """
 
 import shutil
+import socket
 import subprocess
 import sys
 
@@ -27,6 +28,12 @@ def installed(request):
         return folder
 
     return install
+
+
+@pytest.fixture
+def port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
 
 
 @pytest.fixture(scope="session")

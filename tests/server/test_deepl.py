@@ -253,11 +253,14 @@ def test_refusals(http, changed, status, message):
     assert (reply.status_code, message in reply.json()["message"]) == (status, True)
 
 
-def test_our_deepl_engine_against_our_server(url, client):
+@pytest.mark.parametrize("room", [2, 1], ids=["room for a glossary", "a free key's is taken"])
+def test_our_deepl_engine_against_our_server(url, client, room, monkeypatch):
+    monkeypatch.setattr(limits, "GLOSSARIES", room)
+    client.create_glossary("the user's own", "EN", "FR", {"machine": "engin"})
     translator = Translator(
         "fr", engine="deepl", engine_url=f"{url}/v2", glossary={"machine": "appareil"}, cache=False
     )
     text = "We received the machine. Do you have a dog?\n\nI am tired."
     translation = translator.translate(text, genders={"I": "female"}, formality="informal")
     assert all(part in translation.text.lower() for part in ("l'appareil", "tu", "fatiguée"))
-    assert client.list_glossaries() == []
+    assert [one.name for one in client.list_glossaries()] == ["the user's own"]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from docdecoder.analysis.alignment.coverage import measure_coverage
 from docdecoder.languages.registry import load_aligner
 from docdecoder.seeds.guards import Guards, has_likely_length
+from docdecoder.seeds.remote.requests import UnusableReply
 from docdecoder.seeds.source import Source
 from docdecoder.seeds.units import UNTRANSLATED, Fault, Hypothesis
 
@@ -23,21 +24,20 @@ _RIVAL_FITS_BETTER, _HARDLY_RELATED = 5.0, 5.0  # nats of coverage
 
 def check_reply(
     sources: Sequence[Source],
-    texts: Sequence[str] | None,
+    texts: Sequence[str],
     neighbours: Sequence[Source],
     language: str,
-) -> list[Hypothesis] | None:
-    """None if any text is merged, shifted, empty or chatty, as the others are in doubt then too.
+) -> list[Hypothesis]:
+    """Unusable if any text is merged, shifted, empty or chatty, as the others are in doubt then.
 
     `neighbours` holds the sources and the sentences to either side of them.
     """
-    if texts is None or len(texts) != len(sources):
-        return None
-    checked = [
+    if len(texts) != len(sources):
+        raise UnusableReply("its reply has too many texts or too few")
+    return [
         _check(source, _tidy(source, text, language), neighbours, language)
         for source, text in zip(sources, texts, strict=True)
     ]
-    return None if None in checked else list(filter(None, checked))
 
 
 def _tidy(source: Source, text: str, language: str) -> str:
@@ -47,16 +47,14 @@ def _tidy(source: Source, text: str, language: str) -> str:
     return source.typeset(text, language)
 
 
-def _check(
-    source: Source, text: str, neighbours: Sequence[Source], language: str
-) -> Hypothesis | None:
+def _check(source: Source, text: str, neighbours: Sequence[Source], language: str) -> Hypothesis:
     guards = Guards(source, text, language)
-    if (
-        not any(map(str.isalnum, text))
-        or _is_chatty(source.text, text)
-        or _is_english(source, guards)
-    ):
-        return None
+    if not any(map(str.isalnum, text)):
+        raise UnusableReply("its reply is empty")
+    if _is_chatty(source.text, text):
+        raise UnusableReply("its reply has remarks of its own")
+    if _is_english(source, guards):
+        raise UnusableReply("its reply is in English")
     faults = list(guards.faults)
     if lost := [*source.lost_verbatim(text), *source.lost_numbers(text, language)]:
         faults.append(Fault("omission", source.span, f"the translation lacks {', '.join(lost)}"))
@@ -69,7 +67,7 @@ def _check(
     is_shifted = any(measure_coverage(aligner, one, text).mismatch < bar for one in rivals)
     is_unrelated = any(fault.kind == "unrelated" for fault in faults)
     if is_shifted or is_unrelated or not has_likely_length(source.text, text):
-        return None
+        raise UnusableReply("its reply does not translate the text")
     if guards.is_doubtful and guards.coverage.mismatch > _HARDLY_RELATED and not faults:
         faults.append(Fault("unrelated", source.span, "the translation seems far from this"))
     whole = " ".join([text, *source.lost_verbatim(text)])
@@ -77,13 +75,14 @@ def _check(
 
 
 def _is_english(source: Source, guards: Guards) -> bool:
-    """Whether the reply is a refusal, or repeats the whole sentence."""
+    """Whether the reply is a refusal, or repeats most of the sentence."""
     if not any(fault.kind == UNTRANSLATED for fault in guards.faults):
         return False
     english, written = (re.findall(r"\w+", text) for text in (source.text, guards.text))
     if english == written:
         return len(english) > _LONGEST_TITLE or source.text.endswith((".", "?", "!"))
-    return guards.faults[0].span == source.span
+    start, end = guards.faults[0].span
+    return 2 * (end - start) > len(source.text)
 
 
 def _is_chatty(english: str, text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from importlib.util import find_spec
 from typing import NamedTuple, Protocol
 
@@ -9,8 +10,11 @@ from docdecoder.core.errors import ModelError
 from docdecoder.core.results import DocumentResult
 from docdecoder.seeds.base import Briefing
 
-TIMEOUT = 120.0  # seconds for one reply; a local model on a CPU is slow
-ENGINE_FAILED = "the engine gave no usable translation"  # the reason of such a finding
+ENGINE_FAILED = "the engine gave no usable translation"  # how the reason of such a finding begins
+
+
+class UnusableReply(Exception):
+    """The message says why, in fixed words. The engine may still translate other passages."""
 
 
 class EngineRequest(NamedTuple):
@@ -25,16 +29,33 @@ class RemoteEngine(Protocol):
     name: str  # for reports
     address: str  # with the name, it tells one engine's replies from another's
 
-    def translate(self, request: EngineRequest) -> list[str] | None:
-        """None if the reply cannot be parted into translations. Threads may call it at once."""
+    def translate(self, request: EngineRequest) -> list[str]:
+        """Threads may call it at once. It raises `UnusableReply`, or else an error ends the job."""
 
-    def clean_up(self) -> None:
-        """Remove whatever it has stored with the service."""
+    def in_use(self) -> AbstractContextManager[None]:
+        """Whatever it stores with the service is removed when its last user is done."""
+        return nullcontext()
 
 
 def count_failures(result: DocumentResult) -> int:
-    """The sentences that an engine left in English, unless the user has dismissed that."""
-    return sum(one.reason == ENGINE_FAILED and one.status != "rejected" for one in result.findings)
+    return len(_causes(result))
+
+
+def describe_failures(result: DocumentResult) -> str:
+    """Empty if there are none."""
+    if not (causes := _causes(result)):
+        return ""
+    left = f"{len(causes)} sentence{'s' * (len(causes) > 1)} in English"
+    return f"the engine left {left} ({'; '.join(dict.fromkeys(causes))}); run again to ask for them"
+
+
+def _causes(result: DocumentResult) -> list[str]:
+    """One for each sentence that an engine left in English, unless the user has dismissed that."""
+    return [
+        one.reason.removeprefix(f"{ENGINE_FAILED}: ")
+        for one in result.findings
+        if one.reason.startswith(ENGINE_FAILED) and one.status != "rejected"
+    ]
 
 
 def require_client(extra: str) -> None:
@@ -52,7 +73,7 @@ def read_key(variable: str, *, is_needed: bool) -> str:
     return key or "none"
 
 
-def failure(address: str, cause: str, key: str, advice: str) -> ModelError:
+def describe_failure(address: str, cause: str, key: str, advice: str) -> str:
     """Some servers repeat a wrong key in their reply."""
     told = cause if key == "none" else cause.replace(key, "***")
-    return ModelError(f"{address} failed ({' '.join(told.split()):.200}); {advice}")
+    return f"{address} failed ({' '.join(told.split()):.200}); {advice}"

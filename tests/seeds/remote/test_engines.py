@@ -1,20 +1,16 @@
-"""The remote engines against a mock that has each fault, and against a real small model."""
+"""The remote engines against a mock that has each fault. tests/programs has a real server."""
 
 import json
-import socket
-import subprocess
-import sys
 import threading
-import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
-import httpx
 import pysubs2
 import pytest
 
 from docdecoder import DocdecoderError, Translator
 from docdecoder.core.cache import ResultCache
-from docdecoder.seeds.remote import requests
+from docdecoder.seeds.remote import pacing
 
 FRENCH = {
     "I bought a table.": "J'ai acheté une table.",
@@ -44,8 +40,11 @@ class Mock(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
-        self.asked = []
+        self.asked, self.pauses = [], []
         self.answer = lambda texts, body: chat(numbered(texts))
+
+    def handle_error(self, *_):
+        """A client that has timed out is gone."""
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -54,7 +53,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.asked.append((time.monotonic(), body))
+        self.server.asked.append(body)
         texts = body.get("text") or json.loads(body["messages"][1]["content"])["segments"].values()
         self.reply(*self.server.answer([FRENCH[text] for text in texts], body))
 
@@ -73,13 +72,21 @@ class Handler(BaseHTTPRequestHandler):
 def mock(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     with Mock() as server:
+        monkeypatch.setattr(pacing, "cancellable_sleep", server.pauses.append)
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
 
 
-def translate(mock, engine="openai", cache=False, **wishes):
-    translator = Translator("fr", engine=engine, engine_url=mock.url, cache=cache)
+def good(engine, texts):
+    translations = [{"text": text, "billed_characters": 1} for text in texts]
+    return chat(numbered(texts)) if engine == "openai" else (200, {"translations": translations})
+
+
+def translate(mock, engine="openai", cache=False, timeout=None, **wishes):
+    translator = Translator(
+        "fr", engine=engine, engine_url=mock.url, engine_timeout=timeout, cache=cache
+    )
     return translator.translate(SUBTITLES, format="srt", **wishes)
 
 
@@ -94,7 +101,7 @@ def test_a_passage_is_sent_with_all_that_is_known_and_its_reply_is_mended(mock):
         "glossary": {"garden": "jardin", "a b": "c"},
     }
     assert cues(translate(mock, **wishes)) == MENDED
-    ((_, body),) = mock.asked
+    (body,) = mock.asked
     instructions, material = (message["content"] for message in body["messages"])
     assert "poems" not in instructions and body["model"] == "only"
     assert json.loads(material) == {
@@ -140,11 +147,24 @@ def test_what_cannot_be_had_stays_in_its_place_and_is_told(mock):
 
 
 FAILURES = {
-    "an error with status 200": lambda texts: (200, {"error": {"message": f"{KEY} is overloaded"}}),
-    "a refusal": lambda texts: chat("I'm sorry, but I can't help with that."),
-    "a refusal as JSON": lambda texts: chat(numbered("I will not do that for you." for _ in texts)),
-    "a filter": lambda texts: (400, {"error": {"code": "content_filter"}}),
-    "an echo": lambda texts: chat(numbered(one for one in FRENCH if FRENCH[one] in texts)),
+    "an error with status 200": (
+        lambda texts: (200, {"error": {"message": f"{KEY} is overloaded"}}),
+        "an error",
+    ),
+    "a refusal": (lambda texts: chat("I'm sorry, but I can't help with that."), "is in English"),
+    "a refusal as JSON": (
+        lambda texts: chat(numbered("I will not do that for you." for _ in texts)),
+        "is in English",
+    ),
+    "a filter": (lambda texts: (400, {"error": {"code": "content_filter"}}), "its filter"),
+    "an overflow": (
+        lambda texts: (500, {"error": {"type": "exceed_context_size_error"}}),
+        "its context",
+    ),
+    "an echo": (
+        lambda texts: chat(numbered(one for one in FRENCH if FRENCH[one] in texts)),
+        "is in English",
+    ),
 }
 
 
@@ -152,14 +172,22 @@ FAILURES = {
 def test_a_failure_ends_with_status_1_and_is_not_cached(mock, failure, cli, write):
     arguments = ("translate", write("a.srt", SUBTITLES), "--to", "fr", "--profile", "plain")
     arguments += ("--engine", "openai", "--engine-url", mock.url)
-    working, mock.answer = mock.answer, lambda texts, _: FAILURES[failure](texts)
-    failed = cli(*arguments)
+    fail, cause = FAILURES[failure]
+    working, mock.answer = mock.answer, lambda texts, _: fail(texts)
+    failed = cli(*arguments, "--report", "r.json")
+    assert cause in Path("r.json").read_text()
     assert (failed.code, failed.out) == (1, SUBTITLES)
     assert "4 sentences in English" in failed.err and KEY not in failed.err
     mock.answer, before = working, len(mock.asked)
     again = cli(*arguments)
     assert (again.code, len(mock.asked)) == (0, before + 1)
     assert all(text in " ".join(again.out.split()) for text in FRENCH.values())
+
+
+def test_an_echo_of_most_of_a_sentence_is_a_failure(mock):
+    echo = "The children played football in the jardin."
+    mock.answer = lambda texts, _: chat(numbered(echo if "jardin" in one else one for one in texts))
+    assert "1 sentence in English" in translate(mock).errors[0]
 
 
 @pytest.mark.parametrize("stored", [None, ["Sorry, I cannot."], ["Sorry, I cannot."] * 4])
@@ -219,28 +247,33 @@ def test_a_setting_that_a_server_refuses_is_left_out(mock):
 
 @pytest.mark.parametrize("engine", ["openai", "deepl"])
 def test_retry_after_is_honoured(mock, engine):
-    def answer(texts, body):
-        translations = [{"text": text, "billed_characters": 1} for text in texts]
-        good = (
-            chat(numbered(texts)) if engine == "openai" else (200, {"translations": translations})
-        )
-        return (429, {}, "2") if len(mock.asked) == 1 else good
-
-    mock.answer = answer
+    mock.answer = lambda texts, _: (429, {}, "7") if len(mock.asked) == 1 else good(engine, texts)
     assert cues(translate(mock, engine)) == MENDED
-    assert mock.asked[1][0] - mock.asked[0][0] >= 2
+    assert mock.pauses == [7]
 
 
-def test_retries_and_waits_are_bounded(mock, monkeypatch):
+@pytest.mark.parametrize("engine", ["openai", "deepl"])
+def test_retries_and_waits_are_bounded(mock, engine):
     mock.answer = lambda *_: (503, {})
     with pytest.raises(DocdecoderError, match="503"):
+        translate(mock, engine)
+    assert 5 <= len(mock.asked) <= 20
+    over = threading.Event()
+    mock.answer = lambda *_: (200, over.wait(60))
+    with pytest.raises(DocdecoderError, match=r"timed out.*--engine-timeout"):
+        translate(mock, engine, timeout=0.1)
+    over.set()
+
+
+@pytest.mark.parametrize(
+    ("status", "code", "advice"),
+    [(402, "", "your credit"), (429, "insufficient_quota", "your quota")],
+)
+def test_a_want_of_money_is_not_retried(mock, status, code, advice):
+    mock.answer = lambda *_: (status, {"error": {"code": code}})
+    with pytest.raises(DocdecoderError, match=advice):
         translate(mock)
-    assert len(mock.asked) == 5
-    monkeypatch.setattr(requests, "TIMEOUT", 0.05)
-    monkeypatch.setattr("docdecoder.seeds.remote.chat._RETRIES", 0)
-    mock.answer = lambda *_: time.sleep(0.3) or (200, {})
-    with pytest.raises(DocdecoderError, match="timed out"):
-        translate(mock)
+    assert len(mock.asked) == 1
 
 
 def test_nothing_is_paid_twice_and_the_key_goes_nowhere(mock, cli, write, tmp_path):
@@ -257,23 +290,3 @@ def test_nothing_is_paid_twice_and_the_key_goes_nowhere(mock, cli, write, tmp_pa
 def test_nothing_is_sent_without_the_flag(cli, write):
     run = cli("translate", write("a.txt", "Yes."), "--to", "fr", "--engine-url", "http://localhost")
     assert run.code == 2 and "need --engine" in run.err
-
-
-def test_a_real_model_that_translates_badly_shifts_nothing():
-    model = "HuggingFaceTB/SmolLM2-135M-Instruct"
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    command = [sys.executable, "-m", "transformers.cli.transformers", "serve", model]
-    with subprocess.Popen([*command, "--host", "127.0.0.1", "--port", str(port)]) as server:
-        try:
-            transport = httpx.HTTPTransport(retries=9)
-            httpx.Client(transport=transport).get(f"http://127.0.0.1:{port}/health")
-            url = f"http://127.0.0.1:{port}/v1"
-            translator = Translator("fr", engine="openai", engine_url=url, engine_model=model)
-            translation = translator.translate(SUBTITLES, format="srt")
-        finally:
-            server.kill()
-    told = {finding.place for finding in translation.findings}
-    stems = ("table", "vert", "enfants", "25")
-    for number, (text, stem) in enumerate(zip(cues(translation), stems, strict=True), 1):
-        assert stem in text or f"cue {number}" in told
