@@ -4,6 +4,7 @@ import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from os import PathLike
+from pathlib import Path
 from threading import Event
 from typing import Literal
 
@@ -20,6 +21,7 @@ from docdecoder.pipeline.jobs.processing import process
 from docdecoder.pipeline.jobs.request import Request, Response
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.project.reading import read_project
+from docdecoder.pipeline.project.running import open_work, write_project
 from docdecoder.pipeline.service import Service
 
 _log = logging.getLogger(__name__)
@@ -215,6 +217,18 @@ class Translator:
         options = self._options.overridden(lists_terms=True)
         recurring = self._check(options, _open(text, format, draft)).terms.recurring()
         return [Term(term, found[0][0], uses, dict(found[1:])) for term, found, uses in recurring]
+
+    def project(
+        self,
+        *inputs: str | PathLike[str],
+        output: str | PathLike[str],
+        draft: str | PathLike[str] | None = None,
+        format: str | None = None,
+    ) -> None:
+        """Write a project file from these files and folders, or add to one."""
+        paths, drafts = list(map(Path, inputs)), Path(draft) if draft else None
+        sources = open_work(paths, drafts, self._language, format, Path(output))
+        write_project(self._service, self._options, sources, Path(output))
 
     def _check(
         self, options: DecoderOptions, source: Input, cancel: Event | None = None

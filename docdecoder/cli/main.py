@@ -2,7 +2,7 @@
 
 import os
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -13,6 +13,7 @@ from docdecoder.cli.eval.scorers import app as eval_app
 from docdecoder.cli.listing import cache, features, models
 from docdecoder.cli.predict import predict
 from docdecoder.cli.process import exiting_on_signals, tune_process
+from docdecoder.cli.project import project
 from docdecoder.cli.serve import serve
 from docdecoder.cli.train.aligner import train_aligner
 from docdecoder.cli.train.calibration import train_calibration
@@ -40,6 +41,7 @@ train_app.command("calibration")(train_calibration)
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command()(translate)
 app.command()(check)
+app.command()(project)
 app.command()(serve)
 app.command()(ablate)
 app.command()(tune)
@@ -69,6 +71,16 @@ def _program(
     """Translate English documents so that pronouns, gender and terms hold across sentences."""
 
 
+def _without_types_for_switches(command: Any) -> Any:
+    """Typer's help would show each switch, `--help` included, as taking a <bool>."""
+    for parameter in command.get_params(typer.Context(command)):
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    for subcommand in getattr(command, "commands", {}).values():
+        _without_types_for_switches(subcommand)
+    return command
+
+
 def main() -> None:
     tune_process()
     if not sys.stderr.isatty():
@@ -76,7 +88,7 @@ def main() -> None:
     display.show_log()
     try:
         with exiting_on_signals():
-            app()
+            _without_types_for_switches(typer.main.get_command(app))()
     except DocdecoderError as error:
         display.say(str(error))
         sys.exit(2 if isinstance(error, UsageError) else 1)

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, Self, TypeVar
 
-from docdecoder.core.document import GivenGender, GlossaryEntry, PersonGender, Segment
+from docdecoder.core.document import GivenGender, GlossaryEntry, PersonGender
 from docdecoder.core.formality import Formality, Manner
 
 EVERYBODY = "everybody"  # as a speaker or a listener
@@ -51,6 +51,7 @@ class Pair(NamedTuple):
     listener: str
     manner: Manner
     found: str = ""
+    is_flag: bool = False  # a flag has to match somebody, and an entry of the file need not
 
 
 class Term(NamedTuple):
@@ -95,13 +96,9 @@ class Place(NamedTuple):
         """ "ep1" stands for "ep1.en.srt" too."""
         return not self.file or f"{file}.".casefold().startswith(f"{self.file}.".casefold())
 
-    def holds(self, number: int, segment: Segment) -> bool:
-        """`number` is the segment's, from 0."""
-        labels = (f"segment {number + 1}", *(one.label for one in segment.locations))
-        return not self.unit or any(
-            one.unit == self.unit and self.first <= one.first <= self.last
-            for one in map(self.parse, labels)
-        )
+    def covers(self, other: "Place") -> bool:
+        is_inside = other.unit == self.unit and self.first <= other.first <= self.last
+        return self.is_in(other.file) and (is_inside or not self.unit)
 
 
 class Lines(NamedTuple):
@@ -183,7 +180,7 @@ class Project:
         """A manner for everybody takes the place of all the project's pairs."""
         general = Pair(EVERYBODY, EVERYBODY, formality.manner)
         kept = self.pairs if formality.manner == "auto" else (general,)
-        return replace(self, pairs=(*kept, *(Pair(*one) for one in formality.pairs)))
+        return replace(self, pairs=(*kept, *(Pair(*one, is_flag=True) for one in formality.pairs)))
 
     def with_glossary(self, glossary: Iterable[GlossaryEntry]) -> Self:
         stated = [Term(source, target, line=line) for source, target, line in glossary]

@@ -12,7 +12,6 @@ from docdecoder.analysis.coref.thing_cues import ANAPHORS, POSSESSIVE
 from docdecoder.analysis.english.entities import Anaphor, Person
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.document import Document, GlossaryEntry
-from docdecoder.core.formality import Formality
 from docdecoder.core.project import Project
 from docdecoder.features.factors import Factor
 from docdecoder.features.method import Method
@@ -33,7 +32,6 @@ class FeatureContext:
     method: Method
     project: Project  # with the flags in it
     read_seed: Callable[[WordRef], Reading | None]  # how the seed translates a word
-    formality: Formality = field(default_factory=Formality)
     document: Document = field(default_factory=lambda: Document("", ()))
     units: Sequence[Unit] = ()  # for each sentence
     # Those of some words whose translations show a gender, or may come to.
@@ -56,7 +54,7 @@ class FeatureContext:
 
     @property
     def quotes(self) -> str:
-        """The style that the user has stated, "keep" or "auto"."""
+        """The style that the user has stated, "keep" or "auto"; empty if no mark may change."""
         return "auto" if self.project.quotes.found else self.project.quotes.style
 
     @property

@@ -22,6 +22,7 @@ SENTENCE_FEATURES = {
 # In the order in which they expand a sentence: nouns settle before the pronouns that follow them.
 _BUILT_IN = {
     "glossary": "docdecoder.features.glossary.feature:GLOSSARY",
+    "precedents": "docdecoder.features.precedents:PRECEDENTS",
     "terms": "docdecoder.features.terms:TERMS",
     "address": "docdecoder.features.address.feature:ADDRESS",
     "gender": "docdecoder.features.gender:GENDER",

@@ -61,7 +61,7 @@ class BatchJob:
             with self._stopwatch.step("load"):
                 self._setup.target.load()
 
-    def finish(self) -> list[DocumentResult]:
+    def seeded(self) -> list[DocumentState]:
         documents = self.documents
         with self._stopwatch.step("seed"):
             seeds = self._await_seeds()
@@ -70,6 +70,11 @@ class BatchJob:
         with self._stopwatch.step("analyse"), estimated(self._report, reading, sentences):
             for document, own in zip(documents, seeds, strict=True):
                 document.take_seeds(own)
+        return documents
+
+    def finish(self) -> list[DocumentResult]:
+        documents = self.seeded()
+        with self._stopwatch.step("analyse"):
             # The coreference model leaves the GIL free, and of a long text most will be read.
             is_long = self._segments >= _LONG and self._setup.features
             ahead = documents if is_long and self._setup.options.thread_count > 1 else ()

@@ -71,7 +71,6 @@ class Setup:
         # In units of the seed's score. No override of a weight moves it.
         self.nat = self.profile.scale or seeder.nat(self.profile.tuned_weights)
         self.project = _with_flags(options, self.language)
-        self.glossary = self.project.glossary
         self.weights = self._weights()
         self.features = [load_feature(n) for n in document_feature_names() if n in self.weights]
         self.works_on_tokens = options.tokenized and seeder.takes_tokens
@@ -189,8 +188,10 @@ class Setup:
         weights = {n: w for n, w in self.profile.weights.items() if w or n in own or n == "seed"}
         if self.options.lm is None:
             weights.pop("lm", None)
-        if self.options.glossary is None and not self.project.terms:
+        if self.options.glossary is None and not self.project.glossary:
             weights.pop("glossary", None)
+        if not any(term.found for term in self.project.terms):
+            weights.pop("precedents", None)
         for name in self.seeder.unused_features:
             weights.pop(name, None)
         usual = load_profile(DEFAULT_PROFILE).weights

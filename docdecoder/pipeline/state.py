@@ -16,7 +16,7 @@ from docdecoder.languages.forms import Reading
 from docdecoder.pipeline.anneal.annealer import ROUNDS, Annealer
 from docdecoder.pipeline.anneal.scoring import Scorer
 from docdecoder.pipeline.passage import Passage
-from docdecoder.pipeline.project.places import document_project
+from docdecoder.pipeline.project.places import document_project, stated_lines
 from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.pipeline.propose.pool import PoolTranslations, SentencePool
 from docdecoder.pipeline.propose.proposals import Proposal
@@ -49,23 +49,34 @@ class DocumentState:
         self.typed = Typed(task.typed, passage, self.verdicts)
         self._known: dict[Hashable, Any] = {}
         self._wishes = lru_cache(2 * ROUNDS)(self._find_wishes)  # the search may be run again
-        lines = [Line(at, one.speaker, one.voice) for at, one in enumerate(task.document.segments)]
-        lines = [lines[unit.segment] for unit in passage.units]
-        means = setup.cache, setup.options.thread_count
-        project = document_project(setup.project, task)
+        self.stated_lines = stated_lines(setup.project, task)  # by segment
+        self.context = self._new_context()
+
+    def _new_context(self) -> FeatureContext:
+        setup, task, passage = self.setup, self.task, self.passage
+        project = document_project(setup.project.with_genders(task.genders), self.stated_lines)
         if setup.options.tokenized or setup.seeder.has_phrases:
-            project = project.with_quotes("keep")  # their marks must stay as in the references
-        discourse = Discourse(passage.sentences, project.people, lines, task.annotations, *means)
-        resolver = RESOLVERS[setup.options.resolver_for(annotated=bool(task.annotations))](
-            discourse
+            project = project.with_quotes("")  # their marks must stay as in the references
+        segments = zip(task.document.segments, self.stated_lines, strict=True)
+        lines = [
+            Line(at, one.speaker, one.voice, stated.speaker, stated.listener)
+            for at, (one, stated) in enumerate(segments)
+        ]
+        discourse = Discourse(
+            passage.sentences,
+            project.people,
+            [lines[unit.segment] for unit in passage.units],
+            task.annotations,
+            setup.cache,
+            setup.options.thread_count,
         )
-        self.context = FeatureContext(
+        resolver = RESOLVERS[setup.options.resolver_for(annotated=bool(task.annotations))]
+        return FeatureContext(
             setup.language,
-            resolver,
+            resolver(discourse),
             setup.profile.method,
             project,
             self._read_seed,
-            setup.options.formality,
             passage.document,
             passage.units,
         )

@@ -1,3 +1,5 @@
+import pytest
+
 from docdecoder.cli import display
 
 
@@ -12,3 +14,9 @@ def test_the_time_left_ignores_the_time_spent_loading(monkeypatch, capsys):
         "docdecoder: translating: 30%, about 0:01:10 left",
         "docdecoder: translating: 60%, about 0:00:40 left",
     ]
+
+
+@pytest.mark.parametrize("command", [(), ("translate",), ("check",), ("train", "lm")])
+def test_help_shows_no_value_for_a_switch(command, cli):
+    shown = cli(*command, "--help").out
+    assert "--help" in shown and "bool" not in shown.lower()

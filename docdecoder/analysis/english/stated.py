@@ -1,5 +1,6 @@
 """Which of a document's referents are the people whom the user or the project names."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -11,7 +12,7 @@ from docdecoder.analysis.english.evidence import Clue, Evidence
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.analysis.trees import Node
-from docdecoder.core.document import GivenGender, PersonGender
+from docdecoder.core.document import PersonGender
 from docdecoder.core.project import Character, name_key
 
 _FOUND = 0.97  # that a gender which a survey found is right
@@ -33,16 +34,14 @@ _Matches = dict[int | None, _Match]  # by segment; None holds for the whole docu
 class StatedGenders:
     def __init__(
         self,
-        people: Sequence[Character | GivenGender],
+        people: Sequence[Character],
         text: Text,
         referents: Mapping[Phrase, Referent],
         segments: Sequence[int],
     ) -> None:
-        self._segments = segments
+        self._text, self._segments = text, segments
         self._by_word: dict[str, list[tuple[_Words, Character]]] = defaultdict(list)
         for person in people:
-            if isinstance(person, GivenGender):
-                person = Character(person.name, person.gender, segment=person.segment)
             for name in dict.fromkeys(map(_words, person.names)):
                 for word in set(name):
                     self._by_word[word].append((name, person))
@@ -157,7 +156,8 @@ class StatedGenders:
         phrases = [one for one in referent.phrases if one.kind != "pronoun" and not one.plural]
         if not phrases or referent.phrases[0].is_he_or_she:
             return {}
-        spellings = {_titled(one) for one in phrases if one.kind == "name"}
+        names = (one for one in phrases if one.kind == "name")
+        spellings = {_words(f"{title_of(self._text, one)} {one.spelled}") for one in names}
         fitting = list(self._named(_words(" ".join(referent.name)), spellings, referent.gender))
         for phrase in (one for one in phrases if one.kind == "noun"):
             fitting += self._described(phrase, is_named=bool(referent.name))
@@ -236,9 +236,15 @@ def _untitled(name: _Words) -> _Words:
     return name[1:] if len(name) > 1 and lexicon.is_title(name[0]) else name
 
 
-def _titled(name: Phrase) -> _Words:
-    titles = (one.form for one in name.node.dependents if lexicon.is_title(one.form.lower()))
-    return _words(" ".join([next(titles, ""), name.spelled]))
+def title_of(text: Text, name: Phrase) -> str:
+    """Such as "Mrs" or "Captain", without a full stop; empty if the name has none."""
+    nodes, first = text.trees[name.ref.sentence], re.split("[ -]", name.spelled)[0]
+    starts = (one.index for one in nodes if one.form == first)
+    start = min(starts, key=lambda at: abs(at - name.ref.word), default=0)
+    before = (one.form for one in reversed(nodes[max(start - 2, 0) : start]) if one.form != ".")
+    word = next(before, "").rstrip(".")
+    is_title = lexicon.is_title(word.lower()) or lexicon.animacy(word.lower()) == "person"
+    return word if is_title and word.istitle() else ""
 
 
 def _certain(match: _Match | None) -> PersonGender | None:

@@ -169,16 +169,6 @@ def _warnings(context: FeatureContext, translations: Translations) -> Iterator[s
             yield f"sentence {site.word.sentence + 1}: could not be made {manner}: {cause}"
 
 
-def pairs_found(context: FeatureContext) -> dict[str, bool]:
-    """For each pair that the user has set, whether its speaker says anything to its listener."""
-    if not context.formality.pairs:
-        return {}
-    exchanges = (context.resolver.exchange(place) for place in context.places())
-    pairs = {(one.speaker.known_as, one.listener.known_as) for one in exchanges}
-    met = {one[:2] for pair in pairs if (one := context.project.pair(*pair))}
-    return {str(one): one[:2] in met for one in context.formality.pairs}
-
-
 ADDRESS = Feature(
     "address",
     "each speaker addresses each listener in one register",

@@ -9,6 +9,7 @@ from docdecoder.analysis.coref.resolvers import Discourse, OwnResolver
 from docdecoder.analysis.english.entities import Anaphor
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.locations import shipped
+from docdecoder.core.project import Project
 from docdecoder.features.context import FeatureContext
 from docdecoder.features.factors import evaluate
 from docdecoder.features.method import Method
@@ -23,7 +24,9 @@ IT = WordRef(1, 0)
 def context_of(texts, language, anaphors=(), **method):
     resolver = OwnResolver(Discourse(load_analyzer("en").parse(texts)))
     resolver.anaphors = lambda among=None: anaphors
-    return FeatureContext(language, resolver, Method(**method), (), read_seed=lambda word: None)
+    return FeatureContext(
+        language, resolver, Method(**method), Project(), read_seed=lambda word: None
+    )
 
 
 def reader(pronoun, gender, noun="noun", number="Sing"):

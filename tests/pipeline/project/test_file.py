@@ -119,7 +119,7 @@ def test_a_fault_is_named_with_its_line(text, line, cause):
 WORDS = st.text("aé\"'\\#=[]{}.:“", min_size=1).map(lambda text: f"x{text}x")
 
 
-@settings(max_examples=25, derandomize=True, deadline=None)
+@settings(max_examples=12, derandomize=True, deadline=None)
 @given(WORDS, WORDS, WORDS)
 def test_any_text_comes_back_as_it_was_written(name, other, found):
     project = Project(

@@ -1,0 +1,195 @@
+"""The people of a whole work: which names are one person's, and what shows that person's gender."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from docdecoder.analysis.english import lexicon
+from docdecoder.core.document import PersonGender
+from docdecoder.languages.inflection.wordlist import word_list
+from docdecoder.pipeline.project.sightings import GenderSign, Name, NameUse, Sightings, Spot
+
+_SUREST = 0.97  # of one sign
+_SETTLED = 1.7  # nats by which the signs favour a gender, which is 85%
+_MOSTLY = 0.75  # of their weight
+_TOGETHER = 0.02  # of the rarer name's uses; two names that share more sentences are two people
+_PERSONAL = 0.2  # of a name's uses that are plainly of a person; twice as many if it has no gender
+_STRAY = 0.05  # of the uses of a name; an ordinary word beside fewer of them is no part of it
+_DOMINANT = 3  # times as many uses as the next bearer of a name
+_MARRIED = frozenset(["mrs", "madame", "mme", "frau", "señora", "signora", "lady"])
+
+
+@dataclass(eq=False)
+class Member:
+    uses: dict[Name, list[NameUse]] = field(default_factory=dict)
+    signs: list[GenderSign] = field(default_factory=list)
+
+    @property
+    def count(self) -> int:
+        return sum(map(len, self.uses.values()))
+
+    @property
+    def names(self) -> list[Name]:
+        """The commonest first."""
+        return sorted(self.uses, key=lambda name: -len(self.uses[name]))
+
+    @property
+    def first_use(self) -> Spot:
+        return self.uses[self.names[0]][0].spot
+
+    @property
+    def is_person(self) -> bool:
+        uses = [one.is_person for own in self.uses.values() for one in own]
+        return sum(uses) >= len(uses) * (_PERSONAL if self.sign else 2 * _PERSONAL)
+
+    @property
+    def sign(self) -> GenderSign | None:
+        """The best one for their gender, if the signs together settle it."""
+        weights: dict[PersonGender, float] = defaultdict(float)
+        for one in self.signs:
+            chance = min(max(one.confidence, 1 / 2), _SUREST)
+            weights[one.gender] += math.log(chance / (1 - chance))
+        total, best = sum(weights.values()), max(weights, key=weights.__getitem__, default=None)
+        if best is None or 2 * weights[best] - total < _SETTLED or weights[best] < _MOSTLY * total:
+            return None
+        own = (one for one in self.signs if one.gender == best)
+        return max(own, key=lambda one: (not one.is_drafted, round(one.confidence, 1)))
+
+    @property
+    def gender(self) -> PersonGender | None:
+        return sign.gender if (sign := self.sign) else None
+
+    def absorb(self, other: "Member") -> None:
+        self.uses |= other.uses
+        self.signs += other.signs
+
+
+class WorkCast:
+    """Full names come first, and each shorter one goes to its likeliest bearer, or to nobody."""
+
+    def __init__(self, sightings: Sightings) -> None:
+        forms: dict[Name, Member] = defaultdict(Member)
+        self._trimmed = _trimmed(Counter(use.name for use in sightings.names))
+        for use in sightings.names:
+            name = self._trimmed[use.name]
+            forms[name].uses.setdefault(name, []).append(use)
+        for sign in sightings.signs:
+            forms[self._trimmed.get(sign.name, sign.name)].signs.append(sign)
+        for name, form in forms.items():
+            if form.uses and (gender := lexicon.title_gender(name.title.lower())):
+                title = GenderSign(name, gender, 1.0, name.title, form.first_use)
+                form.signs = [title] * min(form.count, 3)  # its own word outweighs all else
+        self._forms = dict(forms)
+        self._members: dict[Name, Member] = {}
+        self._bearers: dict[str, list[Member]] = defaultdict(list)  # by first and last word
+        named = (name for name, form in forms.items() if form.uses)
+        for name in sorted(named, key=lambda one: (_stage(one), -forms[one].count)):
+            member = self._bearer(name) or Member()
+            member.absorb(forms[name])
+            self._members[name] = member
+            for word in {name.words.split()[0], name.words.split()[-1]}:
+                if member not in self._bearers[word]:
+                    self._bearers[word].append(member)
+
+    @cached_property
+    def people(self) -> list[Member]:
+        """The most often named first."""
+        members = dict.fromkeys(self._members.values())
+        return sorted((one for one in members if one.is_person), key=lambda one: -one.count)
+
+    def member(self, name: Name) -> Member | None:
+        """A description or the narrator is a member with no uses."""
+        name = self._trimmed.get(name, name)
+        return self._members.get(name) or self._forms.get(name)
+
+    def _bearer(self, name: Name) -> Member | None:
+        form, words = self._forms[name], name.words.split()
+        rivals = dict.fromkeys([*self._bearers[words[0]], *self._bearers[words[-1]]])
+        fitting = [one for one in rivals if _may_bear(one, name, form)]
+        fitting = [one for one in fitting if not _are_together(one, form)]
+        if titled := [one for one in fitting if name.title in {own.title for own in one.uses}]:
+            fitting = titled if name.title else fitting
+        if not name.title and len(words) == 1:  # "Charles" is not Mrs Charles Musgrove
+            given = [one for one in fitting if name.words in _first_names(one)]
+            fitting = given or fitting
+        best, *others = sorted(fitting, key=lambda one: -one.count) or [None]
+        return best if best and not (others and best.count < _DOMINANT * others[0].count) else None
+
+
+def _trimmed(counts: Counter[Name]) -> dict[Name, Name]:
+    """Each name without the ordinary words that a parser now and then adds: "Dearest Lucy"."""
+    by_word: Counter[str] = Counter()
+    for name, count in counts.items():
+        by_word.update(dict.fromkeys(name.words.split(), count))
+    trimmed = {}
+    for name, count in counts.items():
+        words = name.words.split()
+        commonest = max(by_word[word] for word in words)
+        kept = [
+            word
+            for word in words
+            if by_word[word] > max(count, _STRAY * commonest)
+            or commonest * _STRAY < count
+            or not _is_ordinary(word)
+        ]
+        own = Name.parse(" ".join(kept))
+        trimmed[name] = own if own.title else own._replace(title=name.title)
+    return trimmed
+
+
+def _is_ordinary(word: str) -> bool:
+    word = word.lower()
+    is_name = lexicon.is_title(word) or word in lexicon.word_list("given_names")
+    return word in word_list("en") and not is_name
+
+
+def _stage(name: Name) -> int:
+    """Full names, then bare ones, then those with a title; first names come before surnames."""
+    if " " in name.words:
+        return int(_is_married(name))
+    return 2 if not name.title else 3
+
+
+def _is_married(name: Name) -> bool:
+    return name.title.lower() in _MARRIED
+
+
+def _first_names(member: Member) -> set[str]:
+    return {
+        one.words.split()[0] for one in member.uses if " " in one.words and not _is_married(one)
+    }
+
+
+def _may_bear(member: Member, name: Name, form: Member) -> bool:
+    if len({member.gender, form.gender} - {None}) > 1:
+        return False
+    words, titles = name.words.split(), {one.title.lower() for one in member.uses}
+    if (_is_married(name) and "miss" in titles) or (name.title == "Miss" and titles & _MARRIED):
+        return False
+    known = [one.words.split() for one in member.uses]
+    if len(words) > 1:
+        return any((own[0], own[-1]) == (words[0], words[-1]) for own in known)
+    if _is_married(name) and not any(map(_is_married, member.uses)):
+        # Mrs Lee is more often the mother or wife of a Lee than one whose first name we know.
+        return member.gender == "female" and _is_second_name(member, form)
+    return any(words[0] in (own[0], own[-1]) for own in known)
+
+
+def _is_second_name(member: Member, form: Member) -> bool:
+    """A narrator keeps to one name for a person, whatever others call them."""
+    return min(map(_narrated, (member, form))) <= 3
+
+
+def _narrated(member: Member) -> int:
+    return sum(one.is_narrated for own in member.uses.values() for one in own)
+
+
+def _are_together(one: Member, other: Member) -> bool:
+    shared = _sentences(one.uses.values()) & _sentences(other.uses.values())
+    return len(shared) > max(1, _TOGETHER * min(one.count, other.count))
+
+
+def _sentences(uses: Iterable[Sequence[NameUse]]) -> set[tuple[Spot, bool]]:
+    return {(one.spot, one.is_narrated) for own in uses for one in own}
