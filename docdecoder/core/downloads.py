@@ -102,7 +102,9 @@ def fetch_hub_model(name: str) -> Path:
     _log.info("downloading %s", name)
     try:
         for weights in _WEIGHT_FILES:
-            folder = Path(snapshot_download(name, allow_patterns=[*_SMALL_HUB_FILES, weights]))
+            wanted = [*_SMALL_HUB_FILES, weights]
+            # Subfolders hold copies for other runtimes, and "*" matches a slash too.
+            folder = Path(snapshot_download(name, allow_patterns=wanted, ignore_patterns="*/*"))
             if any(folder.glob(weights)):
                 _hub_record(name).parent.mkdir(parents=True, exist_ok=True)
                 _hub_record(name).write_text(str(folder), encoding="utf-8")
