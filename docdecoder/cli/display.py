@@ -15,13 +15,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from docdecoder.core.files import atomic_output
-from docdecoder.core.progress import Progress
+from docdecoder.core.progress import Progress, ignore
 
 if TYPE_CHECKING:
     from docdecoder.core.results import DocumentResult
     from docdecoder.formats.reports.findings import FiledFinding
 
 _SECONDS_BETWEEN_LINES = 30  # of progress, where there is no terminal to draw a bar on
+_FEWEST_FOR_LINES = 20  # segments; with fewer, the time goes into loading and has no pace
 _NEARLY_ALL = 0.995  # would be shown as 100%
 _SUGGESTIONS_TO_SHOW = 5  # without --explain
 _FRAMES_TO_SHOW = 4
@@ -77,7 +78,7 @@ def filter_log(keep: Callable[[logging.LogRecord], bool]) -> None:
 @contextmanager
 def progress_bar(description: str, total: float) -> Iterator[Progress]:
     if not sys.stderr.isatty():
-        yield _progress_lines(description, total)
+        yield _progress_lines(description, total) if total >= _FEWEST_FOR_LINES else ignore
         return
     from rich.console import Console
     from rich.progress import Progress as Bar

@@ -5,9 +5,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import BinaryIO
 
-from docdecoder.core.document import Location, Replacement, Segment, Span
+from docdecoder.core.document import Location, Replacement, Segment, Span, TranslatedSegment
 from docdecoder.core.errors import InputError, list_some
 from docdecoder.formats.archive import JoinedParts
 from docdecoder.formats.base import PlacedDocument, Role, Slot
@@ -146,10 +147,11 @@ def _once_each(slots: Sequence[Slot]) -> Iterator[Slot]:
     alike = defaultdict(list)
     for slot in slots:
         alike[slot.segment.text].append(slot)
-    for own in alike.values():
-        yield own[0]._replace(
-            edits=lambda new, own=own: [edit for slot in own for edit in slot.edits(new)]
-        )
+    return (own[0]._replace(edits=partial(_edits_of_all, own)) for own in alike.values())
+
+
+def _edits_of_all(slots: Sequence[Slot], translation: TranslatedSegment) -> list[Replacement]:
+    return [edit for slot in slots for edit in slot.edits(translation)]
 
 
 def _keeping_numeral(slot: Slot) -> Slot:

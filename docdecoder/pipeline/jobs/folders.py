@@ -63,6 +63,8 @@ def find_files(
         return [JobFile(path, draft, name) for path, name in sources]
     drafts = _files_in(draft, skip=[output], formats=map(_format, (one.path for one in sources)))
     pairing = _Pairing(sources, drafts, [language] if language else list(LANGUAGES))
+    if not pairing.files:
+        raise InputError(inputs[0], None, "has drafts only, and no English file")
     if pairing.undrafted and all_drafted:
         raise InputError(draft, None, f"has no draft of {list_some(pairing.undrafted)}")
     if pairing.other_languages:

@@ -71,3 +71,8 @@ def test_every_missing_partner_is_named(pairs, caplog):
 def test_two_drafts_that_fit_equally_are_refused(pairs):
     with pytest.raises(InputError, match=r"b/x.de-AT.md or b/x.de.md could be its draft"):
         pairs(["a/x.md", "b/x.de.md", "b/x.de-AT.md"])
+
+
+def test_a_folder_of_drafts_alone_is_refused(pairs):
+    with pytest.raises(InputError, match="no English file"):
+        pairs(["s/x.de.md"], "s", "s")
