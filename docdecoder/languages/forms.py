@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from docdecoder.analysis.syntax import Sentence, Word
 from docdecoder.core.document import Replacement as Replacement
+from docdecoder.core.document import apply_replacements
 
 Gender = Literal["Masc", "Fem", "Neut"]
 Number = Literal["Sing", "Plur"]
@@ -36,9 +37,7 @@ Edit = tuple[Replacement, ...]
 
 
 def apply_edit(text: str, edit: Iterable[Replacement]) -> str:
-    for start, end, replacement in sorted(edit, reverse=True):
-        text = text[:start] + replacement + text[end:]
-    return text
+    return apply_replacements(text, edit)
 
 
 class Morphology(Protocol):

@@ -9,6 +9,7 @@ from docdecoder.languages.registry import load_morphology
 ROWS = {
     "fr": """
 Le *dispositif est petit. | appareil | L'appareil est petit.
+Je vais à la *tour. | tour de guet | Je vais à la tour de guet.
 Cet *appareil est neuf. | dispositif | Ce dispositif est neuf.
 Ce *dispositif est neuf. | appareil | Cet appareil est neuf.
 L’*appareil a été vendu. | machine | La machine a été vendue.

@@ -248,7 +248,7 @@ class GermanGrammar(SentenceGrammar):
         if phrase is None or phrase.noun is None:
             return None
         new = GermanTerm(term, self.lexicon)
-        gender = new.noun.gender or phrase.cell.gender or "Masc"
+        gender = new.gender or phrase.cell.gender or "Masc"
         forms = self._agreeing_forms(phrase, gender)
         if forms is None or (new.is_plural and phrase.cell.number == "Sing"):
             return None  # the verb might have to change too

@@ -15,7 +15,7 @@ from docdecoder.languages.forms import Gender, Reading
 from docdecoder.languages.inflection.endings import apply_change
 from docdecoder.languages.inflection.lexicon import GENDER_OF_LETTER, OPPOSITE, Lexicon, NounKind
 from docdecoder.languages.inflection.rules import UserForms
-from docdecoder.languages.inflection.wordlist import CACHED_WORDS
+from docdecoder.languages.inflection.wordlist import CACHED_WORDS, word_list
 
 _SHORTEST_PART = 4  # letters, of a compound's last part
 
@@ -88,6 +88,8 @@ class GermanLexicon(Lexicon):
                 nouns.append(NounEntry(apply_change(form, change), gender, tuple(cells)))
             elif parts:
                 nouns.append(NounEntry(parts[0], None, CELLS))
+        if nouns and not self.knows_noun(form) and word_list("en").lemma(form) + "s" == form:
+            nouns.append(NounEntry(form[:-1], nouns[0].gender, CELLS[12:]))  # left in English
         return tuple(nouns) or (NounEntry(form, "Masc", CELLS[:3]),)
 
     def _last_part(self, form: str) -> str:

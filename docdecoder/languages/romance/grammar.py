@@ -253,8 +253,12 @@ class RomanceGrammar(SentenceGrammar):
         phrase, group = self.phrases.around(index), self.groups.of(index)
         # A noun in -o that serves both genders for a person is masculine for a thing: "el modelo".
         is_masculine = self._kind(index) is NounKind.FIXED and new.noun.singular.endswith("o")
-        old = self._read_noun(index).gender or group.gender or "Masc"
-        gender = new.noun.gender or ("Masc" if is_masculine else old)
+        old = self._read_noun(index)
+        gender = new.noun.gender or (
+            "Masc" if is_masculine else old.gender or group.gender or "Masc"
+        )
+        if old.gender and old.lemma == new.noun.singular:
+            gender = old.gender  # some nouns have a sense for each: "la tour", "le tour"
         words = new.words
         if new.noun.number != "Plur":
             words = new.plural() if phrase.number == "Plur" else words
