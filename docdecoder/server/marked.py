@@ -1,6 +1,6 @@
 """Plain text with the markup that LibreTranslate's clients put in it.
 
-Subtitle Edit writes a line break as `<br />`, and Weblate a tag or a variable as `[X12X]`.
+Subtitle Edit writes a line break as `<br />`, and Weblate a variable as `[X12X]`. Both send tags.
 """
 
 import re
@@ -14,7 +14,8 @@ from docdecoder.formats.origin import Origin
 from docdecoder.server.stand_ins import read_stand_ins
 
 _BREAK = r"<br ?/?>"
-MARKUP = re.compile(rf"({_BREAK}|\[X\d+X\])")
+_TAG = r"</?(?P<tag>a|b|em|font|i|span|strong|u)(?:\s[^<>]*)?>"
+MARKUP = re.compile(rf"{_BREAK}|\[X\d+X\]|{_TAG}")
 # After a word or a comma the sentence goes on, unless another speaker or a song begins.
 _SEGMENT = re.compile(rf"{_BREAK}|(?P<text>(?:(?<=[\w,]){_BREAK}(?=\w)|(?!{_BREAK}).)+)")
 
@@ -45,10 +46,14 @@ def _slot(segment: re.Match[str]) -> Slot:
 
 
 def _pieces(text: str) -> Iterator[Piece]:
-    for index, part in enumerate(MARKUP.split(text)):
-        if index % 2 == 0:
-            yield Piece(Kind.TEXT, part, part)
-        elif part.startswith("<"):
-            yield Piece(Kind.POINT, part, "\n")
+    done = 0
+    for found in MARKUP.finditer(text):
+        raw, before, done = found[0], text[done : found.start()], found.end()
+        yield Piece(Kind.TEXT, before, before)
+        if name := found["tag"]:
+            yield Piece(Kind.CLOSE if raw.startswith("</") else Kind.OPEN, raw, name=name)
+        elif raw.startswith("<"):
+            yield Piece(Kind.POINT, raw, "\n")
         else:
-            yield Piece(Kind.POINT, part, name=part)
+            yield Piece(Kind.POINT, raw, name=raw)
+    yield Piece(Kind.TEXT, text[done:], text[done:])

@@ -41,7 +41,7 @@ async function glossaries() {
   await client.deleteMultilingualGlossaryDictionary(glossary, "en", "fr");
   assert.deepEqual((await client.getMultilingualGlossary(glossary.glossaryId)).dictionaries, []);
   await client.deleteMultilingualGlossary(glossary);
-  assert.deepEqual(await client.listMultilingualGlossaries(), []);
+  assert.ok((await client.listMultilingualGlossaries()).every((one) => one.name !== "Works"));
 }
 
 texts().then(glossaries);

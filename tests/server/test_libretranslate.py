@@ -33,6 +33,8 @@ def test_lists_html_and_fields_in_the_query(http):
             "- Oui<br />- Non<br /><br />♪\nOui & non<br />",
         ),
         ("The [X4X]red[X10X] car.", "La voiture [X4X]rouge[X10X]."),
+        ('The <a href="/a b">red</a> car.', 'La voiture <a href="/a b">rouge</a>.'),
+        ("<i>Yes.<br />No.</i><br /><b></b>", "<i>Oui.<br />Non.</i><br /><b></b>"),
         ("You have [X9X] new messages.", "Vous avez [X9X] nouveaux messages."),
     ],
 )
