@@ -21,7 +21,7 @@ from docdecoder.pipeline.jobs.journal import Journal
 from docdecoder.pipeline.jobs.request import Request, Response
 from docdecoder.pipeline.service import Batch, Runner
 from docdecoder.pipeline.tasks import Task, batches, drafts_only
-from docdecoder.seeds.remote.requests import count_failures
+from docdecoder.seeds.remote.requests import describe_failures
 
 _FAILURES = {"translate": "is left untranslated", "check": "could not be checked"}
 
@@ -167,8 +167,5 @@ class _Collector:
             self.warn(f"{document} {outcome}: {result.error}", is_error=True)
         for warning in result.warnings:
             self.warn(f"{document}, {warning}" if source.documents > 1 else source.label + warning)
-        if count := count_failures(result):
-            left = f"{count} sentence{'s' * (count > 1)} in English"
-            self.warn(
-                f"{document}: the engine left {left}; run again to ask for them", is_error=True
-            )
+        if failures := describe_failures(result):
+            self.warn(f"{document}: {failures}", is_error=True)
