@@ -88,6 +88,7 @@ class Pacer:
                     failures += 1
                     may_return = self._has_answered and error.status != 500
                     if failures >= _FEWEST_TRIES and not (may_return and paused < pace.timeout):
+                        self._has_answered = False  # so that a server's next requests fail soon
                         raise
                     # Each pause is as long as all before it.
                     pause = max(min(paused + _FIRST_PAUSE, _LONGEST_PAUSE), error.retry_after)
@@ -119,9 +120,8 @@ class Pacer:
             new = _Pace(min(old.concurrency, wanted.concurrency), max(old.timeout, wanted.timeout))
             self._pace = new
         if new != old:
-            _log.warning(
-                f"the engine {cause}; going on with %d at once and a timeout of %g s", *new
-            )
+            wording = f"the engine {cause}; going on with %d at once and a timeout of %g s"
+            _log.warning(wording, *new)
 
     def _count_reply(self, *, is_prompt: bool) -> None:
         with self._changed:

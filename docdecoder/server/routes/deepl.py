@@ -51,6 +51,7 @@ _TEXT_FIELDS = takes(
     non_splitting_tags=Field("XML elements that never do.", ["b"]),
     outline_detection=Field("Whether an XML element with no text beside it does.", True),
 )
+_RESOURCE = Field("translate_text, translate_document or glossary.", "glossary", required=True)
 _DOCUMENT_KEY = takes(document_key=Field("As the upload returned it.", "", required=True))
 
 
@@ -78,14 +79,7 @@ async def translate(server: Server, fields: Given) -> dict[str, Any]:
     return {"translations": await server.backend.texts.run(work)}
 
 
-@router.get(
-    "/v3/languages",
-    openapi_extra=asks(
-        resource=Field(
-            "translate_text, translate_document or glossary.", "translate_text", required=True
-        )
-    ),
-)
+@router.get("/v3/languages", openapi_extra=asks(resource=_RESOURCE))
 async def languages_of_resource(server: Server, fields: Given) -> list[dict[str, Any]]:
     """The languages of a resource, each with its features."""
     resource = fields.choice("resource", _RESOURCES)
