@@ -14,6 +14,7 @@ from docdecoder.languages.forms import Gender, Reading
 THING_PRONOUNS = ("it", "its", "itself")  # they never stand for a person
 _GENDER_NAMES = {"Masc": "masculine", "Fem": "feminine", "Neut": "neuter"}
 _SURE_MENTION = 0.5
+_SHARED_LINK = 0.3  # with a weaker link, a pronoun is decided apart from the noun's other pronouns
 _SURE_LINK = 0.98  # from here on, translators all but never write the default against the noun
 _ANYBODY = ("people", "persons")
 
@@ -100,10 +101,11 @@ def pronoun_repair(
     gender = (followed and followed.gender) or context.target.pronouns.default_gender
     own, was = translations.current(pronoun), antecedent and context.read_seed(antecedent)
     is_subject = _is_subject(context.sentences[pronoun.sentence], pronoun.word)
-    shared = {}
+    link, shared = 0.0, {}
     if context.method.reinflect:  # else nothing reads them
+        link = _link_to_gender(context, translations, pronoun, gender)
         shared = _antecedent_signals(context, antecedent, gender)
-        signals |= _signals(context, translations, pronoun, gender)
+        signals |= _signals(context, translations, pronoun, gender, link)
         signals["earlier sentence"] = bool(antecedent and antecedent.sentence < pronoun.sentence)
     return Repair(
         pronoun,
@@ -120,7 +122,7 @@ def pronoun_repair(
         is_slip=bool(own and not own.allows(context.target.pronouns.default_gender)),
         other=antecedent,
         evidence=antecedent,
-        decision=antecedent and (antecedent, gender),
+        decision=(antecedent, gender) if antecedent and link >= _SHARED_LINK else None,
     )
 
 
@@ -153,24 +155,32 @@ def agreeing_share(context: FeatureContext, translations: Translations, pronoun:
     return sum(chance for noun, chance in links if agree(context, own, translations.current(noun)))
 
 
-def _signals(
+def _link_to_gender(
     context: FeatureContext, translations: Translations, pronoun: WordRef, gender: Gender
+) -> float:
+    """The probability that a pronoun stands for a noun of another gender than its own."""
+    links = context.once(antecedents).get(pronoun, [])
+    clashing = clashing_links(context, translations, pronoun, links)
+    return sum(chance for _, chance in clashing.get(gender, ()))
+
+
+def _signals(
+    context: FeatureContext,
+    translations: Translations,
+    pronoun: WordRef,
+    gender: Gender,
+    link: float,
 ) -> dict[str, float]:
     own, english = translations.current(pronoun), context.word(pronoun)
     assert own is not None
-    links = context.once(antecedents).get(pronoun, [])
-    new = sum(
-        chance
-        for _, chance in clashing_links(context, translations, pronoun, links).get(gender, ())
-    )
     is_possessive = english.form.lower() == POSSESSIVE
     nouns = [noun.feats.get("Gender") for noun in _nouns_before(translations, pronoun, own)]
     nouns = [own.gender if one and one == own.also else one for one in nouns]
     is_default = own.allows(context.target.pronouns.default_gender)
     is_called = _is_called(context.sentences[pronoun.sentence], pronoun.word)
     return {
-        "link": log_odds(new),
-        "sure link": new >= _SURE_LINK and is_default and not is_called,
+        "link": log_odds(link),
+        "sure link": link >= _SURE_LINK and is_default and not is_called,
         "rival share": agreeing_share(context, translations, pronoun),
         "from default": is_default,
         "no rival": own.gender not in nouns,
