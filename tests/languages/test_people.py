@@ -8,6 +8,9 @@ from docdecoder.languages.registry import load_morphology
 # Each row is "masculine | feminine", and is tried in both directions. "*" marks the mention.
 BOTH_WAYS = {
     "fr": """
+Voici le *directeur du site, fondateur et président. | Voici la *directrice du site, fondatrice et présidente.
+Voici l'*avocat d'un acteur et chanteur. | Voici l'*avocate d'un acteur et chanteur.
+Voici le *directeur et un vendeur. | Voici la *directrice et un vendeur.
 Le *boulanger a ouvert le magasin. | La *boulangère a ouvert le magasin.
 Le *directeur est en retard. | La *directrice est en retard.
 *Je suis moi aussi attendu. | *Je suis moi aussi attendue.
@@ -97,6 +100,7 @@ Der *CEO kommt morgen. | Die *CEO kommt morgen.
 Das ist *seine Tasche. | Das ist *ihre Tasche.
 """,
     "es": """
+Tras años como *profesor de música, traductor y editor, todo cambió. | Tras años como *profesora de música, traductora y editora, todo cambió.
 Tras ser nombrado, *él dejó Lima. | Tras ser nombrada, *ella dejó Lima.
 El *exbailarín llegó tarde. | La *exbailarina llegó tarde.
 Estoy *contento y un poco cansado. | Estoy *contenta y un poco cansada.

@@ -53,10 +53,37 @@ class Groups:
                 for other in attachments.appositions(phrases, phrase):
                     group.nouns |= other.members
                     self._follow_phrase(group, other)
+                for other in self._further_roles(phrase):
+                    group.nouns |= other.members
         for predicate in group.predicate_phrases:
             for relative in self._relative_clauses(group, predicate):
                 group.nouns |= relative.members | relative.nouns
         return group
+
+    def _further_roles(self, first: NounGroup) -> Iterator[NounGroup]:
+        """A singular with no article names nobody new: "comme acteur de théâtre, juge et poète"."""
+        view, phrases = self.view, self.phrases
+
+        def is_role(phrase: NounGroup) -> bool:
+            return phrases.names_person(phrase) and phrase.number != "Plur" and not phrase.has_name
+
+        if not is_role(first) or view.form(first.start - 1) == "entre":
+            return
+        last, shown = first, phrases.genders(first.members)
+        for link in filter(phrases.is_link, range(first.end, phrases.next_finite(first.end))):
+            if link < last.end or phrases.is_link(link + 1):
+                continue
+            other = phrases.starting_at(view.skip(link + 1, phrases.is_adverb))
+            if other is None or not is_role(other) or self.role(other.start) is Role.DETERMINER:
+                return
+            # "avocat de Marie, directrice", "avocat d'un acteur et chanteur"
+            between = (at for at in range(last.end, link) if self.role(at) is Role.NOUN)
+            is_apposition = view.form(link) == "," and self.role(link - 1) is Role.NAME
+            if is_apposition or any(phrases.lexicon.is_person(view.form(at)) for at in between):
+                return
+            if len(shown | phrases.genders(other.members)) > 1:
+                return
+            yield (last := other)
 
     def _follow_phrase(self, group: Agreeing, phrase: NounGroup) -> None:
         phrases = self.phrases
