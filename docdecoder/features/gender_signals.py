@@ -5,19 +5,34 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from docdecoder.analysis.english.entities import Mention, Person
-from docdecoder.analysis.english.lexicon import PRONOUN_GENDERS, animacy
-from docdecoder.analysis.syntax import Word
+from docdecoder.analysis.english.lexicon import PRONOUN_GENDERS, animacy, usual_gender
+from docdecoder.analysis.syntax import Word, WordRef
+from docdecoder.core.document import PersonGender
 from docdecoder.core.logistic import log_odds
 from docdecoder.features.context import FeatureContext
 from docdecoder.languages.forms import Gender, Reading
 
+NATURAL: dict[Gender | None, PersonGender] = {"Fem": "female", "Masc": "male"}
 _CLEAR = 0.85  # the confidence from which evidence is beyond any judge
+_BEYOND_NAMES = 0.98  # and that from which it is beyond a first name, which is only a custom
 _NEAR = 2  # sentences
 _ONE_VOICE = 10  # likewise
 
 
 def is_clear(person: Person, mention: Mention) -> bool:
     return person.evidence is None or mention.confidence >= _CLEAR
+
+
+def first_name_gender(person: Person) -> PersonGender | None:
+    """A lone name may be a surname."""
+    first, *rest = person.name.split() or [""]
+    return usual_gender(first.lower()) if rest and first.istitle() else None
+
+
+def name_signals(person: Person) -> dict[str, float]:
+    if not (usual := first_name_gender(person)):
+        return {}
+    return {"name agrees" if usual == person.gender else "name differs": 1.0}
 
 
 def word_signals(source: Word, reading: Reading) -> dict[str, float]:
@@ -51,6 +66,7 @@ class PersonSignals:
         self._context = context
         self._person = person
         self._gender = gender
+        self._own = {mention.word for mention in person.mentions}
         # The sentences in which the translation had to choose a gender, by whether it agrees.
         self._choices: dict[bool, set[int]] = {True: set(), False: set()}
         for mention, reading in readings.items():
@@ -59,7 +75,7 @@ class PersonSignals:
 
     def words_in(self, sentence: int) -> frozenset[int]:
         cast = self._context.once(_cast)[sentence]
-        return frozenset(word for person, word in cast if person is self._person)
+        return frozenset(word.word for _, word in cast if word in self._own)
 
     def shared(self, mention: Mention) -> dict[str, float]:
         """What speaks for the person's gender, wherever the person is mentioned."""
@@ -90,6 +106,8 @@ class PersonSignals:
         signals["crowd"] = math.log1p(len(self._others(sentence, sentence)))
         if evidence is None:
             return signals
+        if mention.confidence < _BEYOND_NAMES:
+            signals |= name_signals(person)
         near = self._others(sentence - _NEAR, sentence + _NEAR)
         return signals | {
             "same sentence": distance == 0,
@@ -101,14 +119,14 @@ class PersonSignals:
     def _others(self, first: int, last: int) -> list[Person]:
         """Those whom a word or a clue could be about instead."""
         cast = self._context.once(_cast)
-        found = {id(one): one for at in range(first, last + 1) for one, _ in cast[at]}
-        return [one for one in found.values() if one is not self._person]
+        near = (pair for at in range(first, last + 1) for pair in cast[at])
+        return list({id(one): one for one, word in near if word not in self._own}.values())
 
 
-def _cast(context: FeatureContext) -> dict[int, list[tuple[Person, int]]]:
+def _cast(context: FeatureContext) -> dict[int, list[tuple[Person, WordRef]]]:
     """By sentence, each word that stands for somebody."""
     cast = defaultdict(list)
     for person in context.people:
         for mention in person.mentions:
-            cast[mention.word.sentence].append((person, mention.word.word))
+            cast[mention.word.sentence].append((person, mention.word))
     return cast

@@ -1,17 +1,18 @@
 """Which names and descriptions stand for the same one. Pronouns are linked later."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from itertools import zip_longest
 
-from docdecoder.analysis.english.grammar import marker
-from docdecoder.analysis.english.lexicon import animacy, word_list
+from docdecoder.analysis.english.lexicon import animacy, usual_gender, word_list
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.core.document import PersonGender
 
 _NAME_SUFFIXES = ("jr", "jr.", "sr", "sr.", "ii", "iii")
-_JUST_APPOINTED = {"new", "future", "next"}
 _LEAD_SENTENCES = 3
+_LEANING = 2  # more pronouns of one gender than of the other, after a name
+_SIGNS: dict[PersonGender | None, int] = {"female": 1, "male": -1, None: 0}
 _RIVALS_COMPARED = 20  # the latest ones with the same word; it keeps long documents linear
 
 
@@ -39,6 +40,7 @@ def find_referents(text: Text) -> dict[Phrase, Referent]:
     """Every phrase's referent. A pronoun has one of its own, shared with its predicates."""
     referents: dict[Phrase, Referent] = {}
     earlier: dict[tuple[str, str], list[Phrase]] = defaultdict(list)  # by kind and word
+    leanings = _leanings(text)
 
     for phrases in text.phrases:
         for group in _descriptions(phrases):
@@ -53,6 +55,7 @@ def find_referents(text: Text) -> dict[Phrase, Referent]:
                     for other in earlier[anchor.kind, word][-_RIVALS_COMPARED:]
                     if other.plural == anchor.plural
                     and (not gender or referents[other].gender in (None, gender))
+                    and not _are_namesakes(anchor, other, leanings)
                 ]
                 match = _match_name if anchor.kind == "name" else _match_description
                 referent = match(anchor, sorted(rivals, key=lambda p: p.ref), referents)
@@ -77,6 +80,32 @@ def shared_surnames(referents: Iterable[Referent]) -> set[tuple[str]]:
             )
             bearers[referent.name[-1]] += 1 + is_relative
     return {(surname,) for surname, count in bearers.items() if count > 1}
+
+
+def _leanings(text: Text) -> dict[tuple[str, ...], PersonGender]:
+    """The gender that a name without a title seems to have, by the pronouns that follow it.
+
+    It is too rough to be evidence, and only keeps Newland Archer from becoming Mrs Archer.
+    """
+    women: Counter[tuple[str, ...]] = Counter()  # less the men
+    for phrases in text.phrases:
+        people = [one for one in phrases if one.animacy != "thing" and not one.describes]
+        for name, following in zip_longest(people, people[1:]):
+            if name.kind == "name" and not name.gender:
+                if name.words not in women and len(name.words) > 1:
+                    women[name.words] = _LEANING * _SIGNS[usual_gender(name.words[0])]
+                if following and following.is_he_or_she and name.role == "subject":
+                    women[name.words] += _SIGNS[following.gender]
+    return {name: "female" if n > 0 else "male" for name, n in women.items() if abs(n) >= _LEANING}
+
+
+def _are_namesakes(
+    one: Phrase, other: Phrase, leanings: Mapping[tuple[str, ...], PersonGender]
+) -> bool:
+    titled, plain = (one, other) if one.gender else (other, one)
+    if one.kind != "name" or titled.gender not in ("female", "male") or plain.gender:
+        return False
+    return leanings.get(plain.words, titled.gender) != titled.gender
 
 
 def _descriptions(phrases: list[Phrase]) -> list[list[Phrase]]:
@@ -156,12 +185,6 @@ def _match_description(
     ):
         return None
     own = _restrictions(phrase)
-    if (
-        own
-        and own <= _JUST_APPOINTED
-        and (appointed := [one for one in rivals if _is_appointment(one)])
-    ):
-        return referents[appointed[-1]]  # "was elected mayor ... the new mayor"
     for other in reversed(rivals):
         if other.determiner == phrase.determiner and _restrictions(other) == own:
             if not other.describes and _qualities(other) == _qualities(phrase):
@@ -177,12 +200,6 @@ def _match_description(
         and not (other.describes and other.ref.sentence == phrase.ref.sentence)
     }
     return matches.pop() if len(matches) == 1 else None
-
-
-def _is_appointment(phrase: Phrase) -> bool:
-    is_new = bool(_JUST_APPOINTED & _adjectives(phrase))
-    is_made = phrase.node.deprel in ("xcomp", "obj") or marker(phrase.node) == "as"
-    return phrase.describes is not None and (is_new or (is_made and phrase.determiner == "none"))
 
 
 def _join_headline(text: Text, referents: dict[Phrase, Referent]) -> None:

@@ -6,14 +6,15 @@ from dataclasses import dataclass
 
 from docdecoder.analysis.coref.identity import Referent
 from docdecoder.analysis.coref.pointers import Pointers
+from docdecoder.analysis.english.lexicon import neutral_noun
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.core.document import PersonGender
 
 # The user names the people that the text is about. That settles a toss-up, by this factor, but
 # never draws a pronoun from somebody else to whom it probably belongs.
 _STATED, _TOSS_UP = 30.0, 0.65
-# A factor on the only person that the text has brought in. The network learnt from excerpts of
-# crowded texts, in which a pronoun may well stand for somebody who was named earlier.
+# A factor on the only person that the text has brought in, for a "she" or "the woman". The network
+# learnt from excerpts of crowded texts, in which those may well be somebody who was named earlier.
 _ONLY_PERSON = 6.0
 _NEGLIGIBLE = 0.002
 
@@ -26,7 +27,7 @@ class Pronoun:
     """A he or she. Its own referent stands for someone whom the text has not named."""
 
     phrase: Phrase
-    expected: dict[Referent, float]  # by the network alone
+    expected: dict[Referent, float]  # by the English alone
     referents: dict[Referent, float]  # with what else is known
 
     @property
@@ -34,15 +35,21 @@ class Pronoun:
         return max(self.referents.items(), key=lambda item: item[1])
 
     def weigh(self, factors: Mapping[Referent, float]) -> None:
-        weights = {one: p * factors.get(one, 1.0) for one, p in self.referents.items()}
-        total = sum(weights.values())
-        self.referents = {one: weight / total for one, weight in weights.items()}
+        self.referents = _weighed(self.referents, factors)
 
     def news(self, referent: Referent) -> float:
         """The factor by which the odds of a referent have changed since the network's answer."""
         if referent not in self.expected:
             return 1.0
         return _odds(self.referents[referent]) / _odds(self.expected[referent])
+
+
+def _weighed(
+    chances: Mapping[Referent, float], factors: Mapping[Referent, float]
+) -> dict[Referent, float]:
+    weights = {one: chance * factors.get(one, 1.0) for one, chance in chances.items()}
+    total = sum(weights.values())
+    return {one: weight / total for one, weight in weights.items()}
 
 
 def _odds(chance: float) -> float:
@@ -54,7 +61,7 @@ def link_pronouns(
 ) -> dict[Phrase, Pronoun]:
     """One whose passage has no noun for it goes where the pronouns before it went."""
     pronouns: dict[Phrase, Pronoun] = {}
-    people = _first_people(referents)
+    only_person = _only_people(referents)
     for phrase, _, nouns, earlier in pointers:
         if not phrase.is_he_or_she or phrase in pronouns:  # its first passage has most before it
             continue
@@ -71,9 +78,8 @@ def link_pronouns(
         unseen[referents[phrase]] += alone
         for referent, share in unseen.items():
             chances[referent] += rest * share / sum(unseen.values())
-        pronoun = pronouns[phrase] = Pronoun(phrase, dict(chances), dict(chances))
-        if len(known := [one for one in people if one.phrases[0].ref < phrase.ref]) == 1:
-            pronoun.weigh({known[0]: _ONLY_PERSON})
+        expected = _weighed(chances, dict.fromkeys(only_person.get(phrase, ()), _ONLY_PERSON))
+        pronoun = pronouns[phrase] = Pronoun(phrase, expected, dict(expected))
         given = {one: own for one in chances if (own := stated(one, phrase.ref.sentence))}
         pronoun.weigh({one: 0.0 for one, own in given.items() if own != phrase.gender})
         if pronoun.best[1] < _TOSS_UP:
@@ -81,11 +87,24 @@ def link_pronouns(
     return pronouns
 
 
-def _first_people(referents: Mapping[Phrase, Referent]) -> list[Referent]:
-    """The first two that a noun or a name brings in."""
-    phrases = (one for one in referents if one.kind != "pronoun" and not one.plural)
-    people = dict.fromkeys(referents[one] for one in phrases if referents[one].is_person)
-    return list(people)[:2]
+def _only_people(referents: Mapping[Phrase, Referent]) -> dict[Phrase, list[Referent]]:
+    """For each word that needs somebody to stand for, the one person before it if there is one."""
+    found: dict[Phrase, list[Referent]] = {}
+    people: dict[Referent, tuple[str, ...]] = {}  # with their words, which a headline repeats
+    for phrase in sorted(referents, key=lambda one: one.ref):
+        if len(set(people.values())) > 1:
+            break
+        if phrase.is_he_or_she or _is_the_woman(phrase):
+            found[phrase] = list(people)
+        if phrase.kind != "pronoun" and not phrase.plural and referents[phrase].is_person:
+            people.setdefault(referents[phrase], phrase.words)
+    return found
+
+
+def _is_the_woman(phrase: Phrase) -> bool:
+    """Or "the old man": a definite noun that says no more than a pronoun does."""
+    is_plain = phrase.kind == "noun" and neutral_noun(phrase.words[0]) == "person"
+    return is_plain and phrase.gender is not None and phrase.determiner == "the"
 
 
 def gendered_words(
@@ -95,19 +114,22 @@ def gendered_words(
     pronouns: Mapping[Phrase, Pronoun],
 ) -> Iterator[tuple[Phrase, Phrase, float]]:
     """Each mention, a phrase that shows its likelier gender, and the chance of that gender."""
+    only_person = _only_people(referents)
+
+    def news(shown: Phrase, own: Referent) -> float:
+        factor = _ONLY_PERSON if own in only_person.get(shown, ()) else 1.0
+        return factor * (pronouns[shown].news(own) if shown in pronouns else 1.0)
+
     for mention, shown, _, _ in pointers:
         own = referents[mention]
-        weights = {
-            one: chance * (pronouns[one].news(own) if one in pronouns else 1.0)
-            for one, chance in shown.items()
-        }
+        weights = {one: chance * news(one, own) for one, chance in shown.items()}
         total = sum(weights.values()) + max(1 - sum(shown.values()), 0.0)
-        # Two who are named in one sentence are two people, and a pronoun stands for only one.
-        beside = text.phrases[mention.ref.sentence]
-        rivals = {referents[one] for one in beside if one.kind != "pronoun"} - {own}
+        # Two names are two people, as are two who are in one sentence, and a pronoun has only one.
+        beside = {referents[p] for p in text.phrases[mention.ref.sentence] if p.kind != "pronoun"}
         by_gender: dict[PersonGender | None, list[Phrase]] = defaultdict(list)
         for one in weights:
-            if one not in pronouns or pronouns[one].best[0] not in rivals:
+            other = pronouns[one].best[0] if one in pronouns else own
+            if other is own or not (other in beside or (own.name and other.name)):
                 by_gender[one.gender or referents[one].gender].append(one)
         if by_gender:
             words = max(by_gender.values(), key=lambda own: sum(weights[one] for one in own))

@@ -27,7 +27,7 @@ from docdecoder.core.threads import map_in_threads
 _FILE = "models/coreference-people.safetensors"
 _USUAL_WORDS = 240  # in a passage
 _SHARED_WORDS = 100  # by which one passage of the first pass overlaps the one before
-_IN_DOUBT = 0.1, 0.9  # chances of a gender that are worth the encoder's time
+_IN_DOUBT = 0.03, 0.99  # chances of a gender that are worth the encoder's time
 _REAL_CHANCE = 0.1  # of a mention that is pointed to, for it to be read too
 _MOST_NEEDS = 3  # mentions of one person that are read for their sake
 _NEGLIGIBLE = 0.002

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from docdecoder.analysis.coref.cloze import MASK
 from docdecoder.analysis.coref.cues import bucket, clause_of
 from docdecoder.analysis.coref.identity import Referent
+from docdecoder.analysis.coref.transformer import MASK
 from docdecoder.analysis.coref.windows import spell_out
 from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.english.grammar import ancestors, are_disjoint, marker, subject_of
@@ -60,7 +60,7 @@ def make_scene(
     text: Text, referents: Mapping[Phrase, Referent], sentences: range, mentions: list[Phrase]
 ) -> Scene:
     phrases = (one for number in sentences for one in text.phrases[number])
-    neutral = {one.evidence: neutral_word(one, text) for one in phrases if one.evidence}
+    neutral = {one.evidence: _neutral_word(one, text) for one in phrases if one.evidence}
     written, spans = spell_out(text, sentences, neutral.get)
 
     def span(phrase: Phrase) -> Span:
@@ -94,7 +94,7 @@ def _numbered(values: list[object]) -> list[int]:
     return [numbers.setdefault(value, len(numbers)) for value in values]
 
 
-def neutral_word(phrase: Phrase, text: Text) -> str:
+def _neutral_word(phrase: Phrase, text: Text) -> str:
     """For the word that shows a phrase's gender."""
     assert phrase.evidence
     form = text.node(phrase.evidence).form

@@ -3,7 +3,7 @@
 import hashlib
 import logging
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -11,14 +11,12 @@ import numpy as np
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from docdecoder.analysis.coref.cloze import Cloze, encode
 from docdecoder.analysis.mlm_head import hidden_states, predict_embedding
-from docdecoder.core.cache import ResultCache
 from docdecoder.core.conversion import run_converter
 from docdecoder.core.document import Span
 from docdecoder.core.downloads import fetch_hub_model
 from docdecoder.core.locations import cached_folder, shipped
-from docdecoder.core.threads import map_in_threads, usable_threads
+from docdecoder.core.threads import usable_threads
 
 _log = logging.getLogger(__name__)
 
@@ -26,19 +24,9 @@ BASE_MODEL = "FacebookAI/roberta-base"
 ADAPTER_FILE = "coreference-adapter.safetensors"
 HEAD_FILE = "head.safetensors"
 EMBEDDINGS_FILE = "embeddings.npy"
+MASK = "<mask>"
 _MOST_TOKENS = 512  # RoBERTa's positions
 _loading = threading.Lock()
-
-
-def score_clozes(
-    clozes: Sequence[Cloze], cache: ResultCache, threads: int = 1
-) -> list[list[float]]:
-    """A score for each candidate of each gap. A softmax turns them into probabilities."""
-
-    def work(missing: list[Cloze]) -> Iterator[list[float]]:
-        return map_in_threads(shipped_encoder().score, missing, threads)
-
-    return cache.compute(converted_cache_name(), clozes, work) if clozes else []
 
 
 @cache
@@ -58,17 +46,17 @@ def _convert(folder: Path) -> None:
     run_converter("the coreference model", "docdecoder.analysis.coref.merging", *paths)
 
 
-def shipped_encoder() -> "ClozeScorer":
+def shipped_encoder() -> "Encoder":
     with _loading:
         return _load_encoder()
 
 
 @cache
-def _load_encoder() -> "ClozeScorer":
-    return ClozeScorer(fetch_coreference_model())
+def _load_encoder() -> "Encoder":
+    return Encoder(fetch_coreference_model())
 
 
-class ClozeScorer:
+class Encoder:
     def __init__(self, folder: Path) -> None:
         import ctranslate2
 
@@ -102,15 +90,3 @@ class ClozeScorer:
         inside = ((offsets[:, 0] < ends) & (offsets[:, 1] > starts)).astype(np.float32)
         shares = inside / np.maximum(inside.sum(axis=1, keepdims=True), 1)
         return shares @ hidden_states(self._encoder, tokens.tolist()), shares, tokens
-
-    def score(self, cloze: Cloze) -> list[float]:
-        tokens, gap, candidates = encode(cloze, self._tokenizer)
-        if len(tokens) > _MOST_TOKENS:
-            return [0.0] * len(candidates)
-        states = hidden_states(self._encoder, tokens)
-        head = self._head
-        predicted = predict_embedding(head, states[gap])
-        logits = self._embeddings[tokens].astype(np.float32) @ predicted
-        pointers = states @ (head["query"] @ states[gap] @ head["key"])
-        scores = head["logit_scale"] * logits + pointers
-        return [round(float(np.logaddexp.reduce(scores[span])), 3) for span in candidates]

@@ -129,4 +129,6 @@ def _decisive(clues: Sequence[Clue], *, is_named: bool) -> list[Clue]:
         votes[clue.gender] += clue.confidence**2
     gender = max(votes, key=lambda gender: votes[gender])
     best = max((clue for clue in clues if clue.gender == gender), key=lambda c: c.confidence)
-    return [best._replace(confidence=best.confidence * votes[gender] / sum(votes.values()))]
+    # A name that is often mentioned always draws a few pronouns of other people.
+    shares = {own: vote ** (1 + is_named) for own, vote in votes.items()}
+    return [best._replace(confidence=best.confidence * shares[gender] / sum(shares.values()))]

@@ -29,7 +29,11 @@ def _lists() -> dict[str, Any]:
 
 @cache
 def word_list(name: str) -> frozenset[str]:
-    return frozenset(_lists()[name].split())
+    """An entry has its words, or the names of other entries."""
+    entry = _lists()[name]
+    if isinstance(entry, str):
+        return frozenset(entry.split())
+    return frozenset().union(*map(word_list, entry))
 
 
 def neutral_noun(noun: str) -> str:
@@ -51,6 +55,11 @@ def title_gender(title: str) -> PersonGender | None:
     """The gender that a lower-case word shows when it stands before a name."""
     title = title.rstrip(".")
     return next((g for g in _GENDERS if title in word_list(f"{g}_titles")), noun_gender(title))
+
+
+def usual_gender(first_name: str) -> PersonGender | None:
+    """That of most who bear a lower-case first name."""
+    return next((g for g in _GENDERS[:2] if first_name in word_list(f"{g}_names")), None)
 
 
 def is_abbreviated_title(word: str) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from docdecoder.analysis.coref.chains import Chain
-from docdecoder.analysis.coref.choices import weigh_choices
 from docdecoder.analysis.coref.identity import Referent, find_referents, shared_surnames
 from docdecoder.analysis.coref.linking import Pronoun, gendered_words, link_pronouns
 from docdecoder.analysis.coref.pointers import find_pointers
@@ -94,7 +93,6 @@ class Cast:
             if turn.attribution and turn.kind == "quoted":
                 for phrase in (p for p in map(text.phrase_at, turn.words) if p and p in pronouns):
                     pronouns[phrase].weigh({referents[turn.attribution.speaker]: _OF_THEMSELVES})
-        weigh_choices(list(pronouns.values()), text, referents, stated, cache, threads)
         self.pronouns = list(pronouns.values())
         self.evidence.add_pronouns(self.pronouns, referents)
         shown = gendered_words(pointers, text, referents, pronouns)

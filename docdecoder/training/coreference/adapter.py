@@ -15,7 +15,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import RobertaForMaskedLM
 
-from docdecoder.analysis.coref.cloze import EncodedCloze, encode
+from docdecoder.training.coreference.cloze import EncodedCloze, encode
 from docdecoder.training.coreference.puzzles import Puzzle
 
 _log = logging.getLogger(__name__)

@@ -1,27 +1,33 @@
-"""What the person network learns from: passages of annotated texts, and pronoun puzzles."""
+"""What the person network learns from: annotated texts, translated ones, and pronoun puzzles."""
 
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from docdecoder.analysis.coref.identity import Referent, find_referents
 from docdecoder.analysis.coref.scenes import Scene, make_scene, mentions_in
-from docdecoder.analysis.english.lexicon import word_list
+from docdecoder.analysis.english.lexicon import usual_gender, word_list
 from docdecoder.analysis.english.phrases import AGED, Phrase, Text
 from docdecoder.analysis.syntax import Analyzer, Sentence, WordRef
+from docdecoder.core.document import Document, PersonGender
+from docdecoder.features.gender_signals import NATURAL
+from docdecoder.pipeline.propose.candidates import Candidate, TargetLanguage
 from docdecoder.training.coreference.parsing import Annotated, ParsedPuzzle
 
 SAME, UNKNOWN, OTHER = 1, 0, -1
 _PASSAGE_WORDS, _EXCERPT_WORDS = range(120, 240), range(25, 110)
 _DESCRIBED_SHARE = 0.5  # of the short texts, in which a name gives way to a description
 _AGE_SHARE = 0.3  # of those descriptions
+_EXCERPTED_SHARE = 0.5  # of the translated documents
 
 
 class PersonExample(NamedTuple):
     scene: Scene
     same: np.ndarray  # [mentions, mentions] SAME, UNKNOWN or OTHER
+    gendered: Sequence[int] = ()  # mentions that have a gendered word, which `same` leaves open
 
 
 def from_document(document: Annotated, chance: random.Random) -> Iterator[PersonExample]:
@@ -43,6 +49,51 @@ def from_excerpts(
             for chain in document.chains
         ]
         yield from _from_annotated(Annotated(sentences, chains), [range(len(kept))])
+
+
+def from_translation(
+    document: Document, language: TargetLanguage, analyzer: Analyzer, chance: random.Random
+) -> Iterator[PersonExample]:
+    """As in Hardmeier (2015), a mention points to any word of the gender that its translation has.
+
+    Most people in news are men, so only passages that show a woman tell right links from wrong.
+    """
+    sentences = analyzer.parse([segment.text for segment in document.segments])
+    whole = Text(sentences)
+    known = find_referents(whole)
+
+    @cache
+    def translation(number: int) -> Candidate:
+        return Candidate(sentences[number], language, document.segments[number].draft or "", 0.0)
+
+    def gender(phrase: Phrase | None) -> PersonGender | None:
+        if phrase is None or phrase.kind == "pronoun":
+            return phrase and phrase.gender
+        referent = known[phrase]
+        if own := referent.gender or (len(referent.name) > 1 and usual_gender(referent.name[0])):
+            return own
+        if phrase.kind == "name" or phrase.animacy == "thing":
+            return None
+        reading = translation(phrase.ref.sentence).reading(phrase.ref.word)
+        is_shown = reading and reading.upos == "NOUN" and not (reading.fixed or reading.guessed)
+        return NATURAL.get(reading.gender) if reading and is_shown else None
+
+    is_excerpted = chance.random() < _EXCERPTED_SHARE
+    for kept in _pieces(sentences, _EXCERPT_WORDS if is_excerpted else _PASSAGE_WORDS, chance):
+        if not any(one.gender == "female" for number in kept for one in whole.phrases[number]):
+            continue
+        text, referents, passage = whole, known, kept
+        if is_excerpted:
+            text, passage = Text(sentences[kept.start : kept.stop]), range(len(kept))
+            referents = find_referents(text)
+        mentions, shift = mentions_in(text, referents, passage), kept.start - passage.start
+        places = (WordRef(one.ref.sentence + shift, one.ref.word) for one in mentions)
+        genders = np.array([gender(whole.phrase_at(place)) or "" for place in places])
+        if any(genders[at] and not referents[one].gender for at, one in enumerate(mentions)):
+            differ = (genders[:, None] != genders) & np.outer(genders != "", genders != "")
+            scene = make_scene(text, referents, passage, mentions)
+            women = np.flatnonzero(genders == "female").tolist()
+            yield PersonExample(scene, np.where(differ, OTHER, UNKNOWN), women)
 
 
 def described(puzzle: ParsedPuzzle, analyzer: Analyzer, chance: random.Random) -> ParsedPuzzle:

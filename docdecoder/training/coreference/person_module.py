@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from docdecoder.analysis.coref.person_network import HEADS, Layout, lay_out, point, unread
+from docdecoder.analysis.coref.person_network import GENDER, HEADS, Layout, lay_out, point, unread
 from docdecoder.analysis.coref.scenes import PAIR_CUES, Scene
 from docdecoder.analysis.coref.weights import serialize_weights
 from docdecoder.training.coreference.person_examples import SAME, UNKNOWN, PersonExample
@@ -77,7 +77,9 @@ def _item(example: PersonExample, reading: _Reading, columns: Mapping[str, int])
     layout = lay_out(example.scene, columns)
     offered = layout.allowed[..., :-1]
     has_answer = (offered & (example.same == SAME)).any(axis=-1, keepdims=True)
-    right = np.concatenate([offered & (example.same >= UNKNOWN), ~has_answer], axis=-1)
+    possible, gendered = offered & (example.same >= UNKNOWN), list(example.gendered)
+    has_answer[GENDER, gendered] = possible[GENDER, gendered].any(axis=-1, keepdims=True)
+    right = np.concatenate([possible, ~has_answer], axis=-1)
     states, fills = (torch.from_numpy(one).float() for one in reading)
     return _Item(states, fills, Layout(*map(torch.from_numpy, layout)), torch.from_numpy(right))
 

@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from docdecoder.analysis.coref.cloze import Cloze, looks_possessive
 from docdecoder.analysis.english.lexicon import word_list
 from docdecoder.analysis.parsers.settings import ENGLISH
 from docdecoder.analysis.parsers.splitting import sentence_spans
 from docdecoder.core.document import Span
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import read_text
+from docdecoder.training.coreference.cloze import Cloze, looks_possessive
 
 
 class Puzzle(NamedTuple):
@@ -145,7 +145,7 @@ def names_two_people(puzzle: Puzzle) -> bool:
 
 def with_roles(puzzle: Puzzle, roles: Sequence[str], seed: int) -> Puzzle:
     """Put "the <role>" for each name. The roles are random, so they cannot give the answer away."""
-    text, pronoun, possessive, candidates, _ = puzzle.cloze
+    text, pronoun, possessive, candidates = puzzle.cloze
     names = [text[start:end] for start, end in candidates]
     # Twin puzzles begin alike. With the same roles they still differ only in what decides them.
     role_of = dict(zip(names, random.Random(f"{seed}{text[:20]}").sample(roles, 2), strict=True))

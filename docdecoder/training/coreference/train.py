@@ -8,11 +8,14 @@ from pathlib import Path
 from docdecoder.analysis.coref.transformer import BASE_MODEL, shipped_encoder
 from docdecoder.analysis.coref.weights import serialize_weights
 from docdecoder.analysis.parsers.conllu import ParsedDocument, read_conllu
+from docdecoder.core.document import Document
 from docdecoder.core.downloads import fetch_hub_model
 from docdecoder.core.errors import InputError
 from docdecoder.core.files import read_text
 from docdecoder.evaluation.mending.corpus import first_documents, read_documents, with_translation
 from docdecoder.languages.registry import load_analyzer
+from docdecoder.pipeline.propose.candidates import TargetLanguage
+from docdecoder.training.coreference import person_examples
 from docdecoder.training.coreference.antecedent_examples import (
     LinkExample,
     from_chains,
@@ -50,6 +53,14 @@ _PARALLEL = (
     ("fr", "diabla", 3000),
     ("de", "ted-train", 4000),
 )
+_NEWS = tuple(f"newstest{year}" for year in (2008, 2009, 2010, 2011, 2014, 2015, 2016))
+
+
+def _parallel(folder: Path, language: str, name: str) -> list[Document]:
+    """The parallel sets lie beside `folder`."""
+    stem = folder.resolve().parent / "parallel" / f"en-{language}" / name
+    documents = read_documents(Path(f"{stem}.en.gz"))
+    return with_translation(documents, Path(f"{stem}.{language}.gz"), None)
 
 
 def read_gum(folder: Path, split: str) -> list[ParsedDocument]:
@@ -72,6 +83,10 @@ def train_people(folder: Path, seed: int) -> bytes:
         examples += (
             from_document(novel, chance) if number % 3 else from_excerpts(novel, analyzer, chance)
         )
+    # News is what corpora lack most, so it counts twice.
+    german = TargetLanguage("de", load_analyzer("de"))  # its nouns show a woman most reliably
+    for article in (one for name in _NEWS for one in _parallel(folder, "de", name)):
+        examples += 2 * list(person_examples.from_translation(article, german, analyzer, chance))
     for passage in parse_puzzles(list(read_gap(folder / "gap/gap-development.tsv.gz")), analyzer):
         examples += from_person_puzzle(described(passage, analyzer, chance))
     for puzzle in parse_puzzles(role_puzzles(folder, seed), analyzer):
@@ -82,7 +97,7 @@ def train_people(folder: Path, seed: int) -> bytes:
 
 
 def train_things(folder: Path, seed: int) -> bytes:
-    """The file of the antecedent network for it and they. Parallel sets lie beside `folder`."""
+    """The file of the antecedent network for it and they."""
     analyzer = load_analyzer("en")
     examples: list[LinkExample] = []
     for document in read_gum(folder, "train"):
@@ -94,9 +109,7 @@ def train_things(folder: Path, seed: int) -> bytes:
     for puzzle in parse_puzzles(puzzles, analyzer):
         examples += from_puzzle(puzzle)
     for language, name, skipped in _PARALLEL:
-        stem = folder.resolve().parent / "parallel" / f"en-{language}" / name
-        documents = read_documents(Path(f"{stem}.en.gz"))
-        documents = with_translation(documents, Path(f"{stem}.{language}.gz"), None)
+        documents = _parallel(folder, language, name)
         for own in documents[len(first_documents(documents, skipped)) if skipped else 0 :]:
             sentences = analyzer.parse([segment.text for segment in own.segments])
             examples += from_translation(sentences, [s.draft or "" for s in own.segments], language)

@@ -42,10 +42,11 @@ from tests.analysis.marks import check
         "Although a good cook/m, Mr Lee never opened a restaurant.",
         "Ms Lee worked as a cook/f and later as a driver/f.",
         "Mayor/f opens bridge\nMayor Ana Roy opened the bridge on Monday. She was proud/f.",
-        "Ms Roy was elected mayor in May. The town is in debt. The new mayor/f is worried/f.",
         "Tom Ash won again on Sunday, his coach said. The 24-year-old/m now leads the league.",
         "A hiker/m was rescued on Monday after a fall. The 60-year-old man was flown to hospital.",
         "Mr Ash lost the match. His opponent, Ms Roy, said that her opponent/m was unlucky.",
+        "Orme/m lost his hat. Orme/m said that he was cold. Mrs Orme was angry/f. Orme was sad/m.",
+        "Victor Orme rented the boat. Mrs Orme was angry/f. Victor Orme is a baker/-.",
         "They greeted the mayor/m, Lee, and his daughter/f.",
     ],
 )

@@ -7,13 +7,13 @@ from tokenizers import ByteLevelBPETokenizer, Tokenizer
 from tokenizers.processors import RobertaProcessing
 from transformers import RobertaConfig, RobertaForMaskedLM, RobertaTokenizerFast
 
-from docdecoder.analysis.coref.cloze import Cloze, encode
 from docdecoder.analysis.coref.merging import merge
-from docdecoder.analysis.coref.transformer import ClozeScorer
+from docdecoder.analysis.coref.transformer import MASK, Encoder
 from docdecoder.analysis.coref.weights import read_weights, serialize_weights
 from docdecoder.core.document import Span
 from docdecoder.core.errors import ModelError
 from docdecoder.training.coreference.adapter import AdaptedEncoder, accuracy, train_adapter
+from docdecoder.training.coreference.cloze import Cloze, encode
 from docdecoder.training.coreference.puzzles import Puzzle, read_dpr, with_roles
 
 
@@ -54,10 +54,11 @@ def test_the_adapter_learns_and_the_converted_model_gives_its_scores(tiny_robert
     assert accuracy(model, PUZZLES) == 1
     (tmp_path / "adapter").write_bytes(serialize_weights(model.learned_weights(), {}))
     merge(tiny_roberta, tmp_path / "adapter", tmp_path / "converted")
-    scorer = ClozeScorer(tmp_path / "converted")
-    for puzzle in PUZZLES:
-        expected = model([encode(puzzle.cloze, model.tokenizer)])[0].tolist()
-        assert scorer.score(puzzle.cloze) == pytest.approx(expected, abs=0.1)
+    encoder = Encoder(tmp_path / "converted")
+    for cloze, answer in PUZZLES:
+        text = cloze.text.replace("she", f"the {MASK}")
+        gap = Span(text.index(MASK), text.index(MASK) + len(MASK))
+        assert encoder.read_gaps(text, [gap, *cloze.candidates])[1][0, 1:].argmax() == answer
 
 
 def test_the_transformer_sees_no_gender(tiny_roberta):
@@ -78,7 +79,7 @@ def test_the_transformer_sees_no_gender(tiny_roberta):
 def test_roles_take_the_place_of_names(tmp_path):
     (tmp_path / "dpr").write_text("Kim paid Jo since he owed Jo money.\nhe\nKim,Jo\nKim\n")
     (puzzle,) = read_dpr(tmp_path / "dpr")
-    (text, pronoun, _, candidates, _), answer = with_roles(puzzle, ["cook", "pilot"], seed=0)
+    (text, pronoun, _, candidates), answer = with_roles(puzzle, ["cook", "pilot"], seed=0)
     payer, payee = (text[start:end] for start, end in candidates)
     assert text == f"The {payer} paid the {payee} since he owed the {payee} money."
     assert (text[pronoun.start : pronoun.end], answer) == ("he", 0)

@@ -1,7 +1,7 @@
 """A pronoun as a gap in its text, to be filled with one of the candidates.
 
-The text is blind to gender: the pronoun is masked and every other he or she becomes "they" or
-"someone". "The nurse" is therefore no likelier for "she" than for "he".
+The text is blind to gender: the pronoun is masked and every other he or she becomes "they".
+"The nurse" is therefore no likelier for "she" than for "he".
 """
 
 import re
@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
+from docdecoder.analysis.coref.transformer import MASK
 from docdecoder.core.document import Span
 
-MASK = "<mask>"
 _GENDERED = re.compile(r"\b(?:s?he|him|his|hers?|himself|herself)\b", re.IGNORECASE)
 _NEUTRAL = {
     **dict.fromkeys(("he", "she"), "they"),
@@ -33,7 +33,6 @@ class Cloze(NamedTuple):
     pronoun: Span
     possessive: bool
     candidates: tuple[Span, ...]  # each a head noun or a whole name
-    others: tuple[Span, ...] = ()  # pronouns that cannot stand for the one in the gap
 
 
 class EncodedCloze(NamedTuple):
@@ -55,12 +54,8 @@ def encode(cloze: Cloze, tokenizer: Tokenizer) -> EncodedCloze:
     common_nouns = all(not text[start:end].istitle() for start, end in cloze.candidates)
     article = "The " if text[cloze.pronoun.start].isupper() else "the "
     gap = (article if common_nouns else "") + MASK + ("'s" if cloze.possessive else "")
-    edits = {
-        span: neutral_form(
-            text[span.start : span.end], looks_possessive(text, span), is_other=span in cloze.others
-        )
-        for span in (*(Span(*match.span()) for match in _GENDERED.finditer(text)), *cloze.others)
-    }
+    spans = (Span(*match.span()) for match in _GENDERED.finditer(text))
+    edits = {one: _neutral(text[one.start : one.end], looks_possessive(text, one)) for one in spans}
     edits[cloze.pronoun] = gap
     for (start, end), replacement in sorted(edits.items(), reverse=True):
         text = text[:start] + replacement + text[end:]
@@ -85,8 +80,6 @@ def _tokens_within(offsets: Sequence[tuple[int, int]], start: int, end: int) -> 
     return [index for index, (left, right) in enumerate(offsets) if left < end and right > start]
 
 
-def neutral_form(pronoun: str, is_possessive: bool, *, is_other: bool) -> str:
-    if is_other:
-        return "someone's" if is_possessive else "someone"
+def _neutral(pronoun: str, is_possessive: bool) -> str:
     neutral = "their" if is_possessive else _NEUTRAL.get(pronoun.lower(), "themselves")
     return neutral.capitalize() if pronoun[0].isupper() else neutral
