@@ -1,6 +1,7 @@
 """The `gender` feature: each mention of a person takes the gender that the text gives them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from docdecoder.analysis.english.entities import Mention, Person
@@ -10,6 +11,7 @@ from docdecoder.core.document import PersonGender
 from docdecoder.features.anaphora import THING_PRONOUNS
 from docdecoder.features.context import Feature, FeatureContext, Translations, Wish
 from docdecoder.features.factors import WordFactor
+from docdecoder.features.gender_hints import as_typed, find_hint, telling_mentions
 from docdecoder.features.gender_signals import PersonSignals, is_clear, word_signals
 from docdecoder.features.repairs import Judging, Repair
 from docdecoder.languages.forms import Edit, Gender, Morphology, Reading
@@ -69,16 +71,20 @@ def _score(
 
 
 def _reason(context: FeatureContext, person: Person, mention: Mention) -> str:
-    assert person.gender is not None
     who, word = _subject(person, mention), context.word(mention.word)
     if word.upos == "NOUN" and word.lemma.lower() not in who.lower():
         who += f', here "{word.form}",'
-    fact = f"{who} {_FACTS[person.gender][person.is_group]}"
+    fact = _fact(who, person)
     if person.label and person.evidence is None:  # the project's
         return f"{fact}: {person.label}"
     if evidence := person.label or (person.evidence and context.word(person.evidence).form):
         return f'{fact}: "{evidence}"'
     return f"{fact}, as you have stated"
+
+
+def _fact(who: str, person: Person) -> str:
+    assert person.gender is not None
+    return f"{who} {_FACTS[person.gender][person.is_group]}"
 
 
 def _subject(person: Person, mention: Mention) -> str:
@@ -177,9 +183,11 @@ def gendered_readings(
 
 
 def _person_repairs(
-    context: FeatureContext, translations: Translations, person: Person, gender: Gender
+    context: FeatureContext, translations: Translations, person: Person
 ) -> Iterator[Repair]:
-    readings = gendered_readings(context, translations, person)
+    assert person.gender is not None
+    gender, readings = _GRAMMATICAL[person.gender], gendered_readings(context, translations, person)
+    key = person.mentions[0].word, person.is_group
     signals = PersonSignals(context, person, gender, readings)
     for mention, reading in readings.items():
         word, source = mention.word, context.word(mention.word)
@@ -190,7 +198,7 @@ def _person_repairs(
             yield Repair(
                 word,
                 regendering(context, person, word, gender),
-                together=id(person),
+                together=key,
                 kind="gender" if is_wrong else "clash",
                 reason=_reason(context, person, mention),
                 # A noun that fits either gender is no reason to take another noun.
@@ -204,14 +212,46 @@ def _person_repairs(
                 judged=_judging(person, mention, source)
                 if is_wrong or gender == "Neut"
                 else "in context",
-                decision=id(person) if is_wrong else None,
+                decision=key if is_wrong else None,
+            )
+
+
+def _typed_repairs(
+    context: FeatureContext, translations: Translations, person: Person
+) -> Iterator[Repair]:
+    reason = f"{_fact(_subject(person, person.mentions[0]), person)}, as you have typed"
+    for repair in _person_repairs(context, translations, person):
+        yield replace(repair, stated=True, reason=reason)
+
+
+def _hinted_repairs(
+    context: FeatureContext, translations: Translations, person: Person, telling: Sequence[Mention]
+) -> Iterator[Repair]:
+    readings = gendered_readings(context, translations, replace(person, mentions=tuple(telling)))
+    if not (hint := find_hint(person, readings, _subject(person, telling[0]))):
+        return
+    for repair in _person_repairs(context, translations, hint.person):
+        if repair.kind == "gender" and (reading := translations.current(repair.word)):
+            yield replace(
+                repair,
+                reason=hint.reason,
+                other=hint.person.evidence,
+                signals=word_signals(context.word(repair.word), reading),
+                shared_signals=hint.signals,
+                stated=False,
+                advisory=hint.person.evidence is None,  # a first name makes no change by itself
+                judged="in context",
             )
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
-    for person in context.people:
-        if person.gender is not None:
-            yield from _person_repairs(context, translations, person, _GRAMMATICAL[person.gender])
+    for person, telling in zip(context.people, context.once(telling_mentions), strict=True):
+        if typed := as_typed(context, translations, person):
+            yield from _typed_repairs(context, translations, typed)
+        elif person.gender is not None:
+            yield from _person_repairs(context, translations, person)
+        elif telling:
+            yield from _hinted_repairs(context, translations, person, telling)
     for word in open_mentions(context):
         source, reading = context.word(word), translations.current(word)
         if reading and _is_broken(source, reading):

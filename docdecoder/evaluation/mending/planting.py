@@ -9,6 +9,7 @@ from docdecoder.analysis.english.lexicon import PRONOUN_GENDERS
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import Document, TranslatedSegment
 from docdecoder.features.gender import open_mentions
+from docdecoder.features.gender_hints import telling_mentions
 from docdecoder.languages.forms import Edit, Gender, apply_edit
 from docdecoder.pipeline.propose.edits import merge_edits
 from docdecoder.pipeline.state import DocumentState
@@ -32,11 +33,16 @@ class PlantedDocument:
     errors: dict[int, PlantedError]  # by sentence
 
 
-def plant_errors(job: DocumentState, share: float = 0.5) -> PlantedDocument:
-    """One in each of a share of the sentences that have a place for one, always the same."""
+def plant_errors(
+    job: DocumentState, share: float = 0.5, *, hinted: bool = False
+) -> PlantedDocument:
+    """One in each of a share of the sentences that have a place for one, always the same.
+
+    With `hinted`, people whose gender only their translation or first name shows get errors too.
+    """
     chance = random.Random(job.annealer.stream[1])
     possible: dict[int, list[PlantedError]] = {}
-    for error in (*_pronoun_errors(job, chance), *_person_errors(job, chance)):
+    for error in (*_pronoun_errors(job, chance), *_person_errors(job, chance, hinted)):
         own = possible.setdefault(error.word.sentence, [])
         if all(other.wrong != error.wrong for other in own):
             own.append(error)
@@ -73,10 +79,14 @@ def _pronoun_errors(job: DocumentState, chance: random.Random) -> Iterator[Plant
             yield _error("pronoun", words[0], seed.text, edit, is_default)
 
 
-def _person_errors(job: DocumentState, chance: random.Random) -> Iterator[PlantedError]:
-    """Someone whose gender the text leaves open can only be given a clash."""
+def _person_errors(
+    job: DocumentState, chance: random.Random, hinted: bool
+) -> Iterator[PlantedError]:
+    """Someone of whose gender nothing is known can only be given a clash."""
     known = [one.word for person in job.context.people if person.gender for one in person.mentions]
-    unknown = dict.fromkeys(open_mentions(job.context))
+    if hinted:
+        known += [one.word for own in job.context.once(telling_mentions) for one in own]
+    unknown = dict.fromkeys(one for one in open_mentions(job.context) if one not in known)
     for word in (*known, *unknown):
         seed = job.pools[word.sentence].seed
         reading, anchor = seed.reading(word.word), seed.anchor(word.word)

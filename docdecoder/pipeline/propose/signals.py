@@ -5,9 +5,9 @@ from collections.abc import Set
 
 import regex
 
-from docdecoder.analysis.english.grammar import link, subject_of
+from docdecoder.analysis.english.grammar import ancestors, link, subject_of
 from docdecoder.analysis.english.predicates import is_active
-from docdecoder.analysis.syntax import Word
+from docdecoder.analysis.syntax import Sentence
 from docdecoder.analysis.trees import Node
 from docdecoder.core.logistic import log_odds
 from docdecoder.features.repairs import Repair
@@ -47,6 +47,8 @@ def edit_signals(
     new_words = (word for one in edit for word in _WORD.findall(one.text))
     own = {repair.word.word, *repair.about, *repair.covers}  # the English words for who is meant
     own.update(*[current.source.children(word, "flat", "compound", "nmod:desc") for word in own])
+    edited = {index: current.sentence.words[index] for index in current.edited_words(edit)}
+    linked = {t for s, t in current.links if s in own} | set(map(current.anchor, own))
     return {
         "place": 1.0,
         "aligned": log_odds(current.link(repair.word.word).probability),
@@ -55,8 +57,16 @@ def edit_signals(
         "elsewhere": float(not any(one.start <= offset < one.end for one in edit)),
         "bystander": float(_touches_bystander(current, edit, own)),
         "stray": float(_touches_stray(current, edit, own)),
+        "unlinked noun": float(any(edited[t].upos == "NOUN" for t in edited.keys() - linked)),
+        "relative": float(all(_opens_relative(current.sentence, index) for index in edited)),
         "unknown word": float(not all(map(morphology.knows, new_words))),
     }
+
+
+def _opens_relative(sentence: Sentence, index: int) -> bool:
+    """Whether a word is a relative pronoun, which has its own noun's gender, or its article."""
+    near = sentence.words[index : index + 1 + (sentence.words[index].upos == "DET")]
+    return any("Rel" in word.feats.get("PronType", "") for word in near)
 
 
 def _touches_bystander(current: Candidate, edit: Edit, own: Set[int]) -> bool:
@@ -78,15 +88,24 @@ def _touches_stray(current: Candidate, edit: Edit, own: Set[int]) -> bool:
     """
     nodes = link(current.source)
 
-    def describes(node: Node, word: Word) -> bool:
-        holder = node.head if node.deprel == "amod" else subject_of(node)
+    with_nouns = {s for s, t in current.links if current.sentence.words[t].upos in _NOUNS}
+
+    def describes(node: Node, index: int) -> bool:
+        first = next(one for one in (node, *ancestors(node)) if one.deprel != "conj")
+        if first.deprel == "amod" and first.head:
+            # In "kept a low profile", "resta discrète", no noun is left for it to agree with.
+            return bool({node.index, first.head.index} & own) or first.head.index not in with_nouns
+        holder = subject_of(node)
         is_own = node.index in own or (holder is not None and holder.index in own)
-        return is_own and (word.feats.get("VerbForm") == "Part" or not is_active(node))
+        is_participle = current.sentence.words[index].feats.get("VerbForm") == "Part" or bool(
+            current.sentence.children(index, "cop", "aux", "aux:pass", "aux:tense")
+        )
+        return is_own and (is_participle or not is_active(node))
 
     for index in current.edited_words(edit):
         word = current.sentence.words[index]
         linked = (nodes[s] for s, t in current.links if t == index)
-        verdicts = [describes(node, word) for node in linked if node.upos in (*_PREDICATES, "ADV")]
+        verdicts = [describes(node, index) for node in linked if node.upos in (*_PREDICATES, "ADV")]
         if word.upos in _PREDICATES and verdicts and not any(verdicts):
             return True
     return False

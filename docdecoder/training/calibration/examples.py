@@ -74,7 +74,7 @@ class LabelledEdits:
         planted = []
         for job, share in zip(self._inspect(references), cycle(_PLANTED_SHARES)):
             self._add(job, "right", lambda _: (False, 1.0))
-            planted.append((plant_errors(job, share), share))
+            planted.append((plant_errors(job, share, hinted=True), share))
         jobs = self._inspect([one.document for one, _ in planted])
         for (own, share), job in zip(planted, jobs, strict=True):
             self._add(job, "planted", partial(_planted_label, job, own, share))
@@ -89,20 +89,20 @@ class LabelledEdits:
     def add_drafts(self, references: Sequence[Document], drafts: Sequence[Document]) -> None:
         self._add_compared(list(self._inspect(references)), self._inspect(drafts), _DRAFTED)
 
-    def add_generated(self, references: Sequence[Document]) -> None:
-        """From the model's own translation, first by itself and then under a glossary."""
+    def add_translated(self, references: Sequence[Document]) -> list[DocumentState]:
+        """From the model's own translation. Returns the references as they were read."""
         jobs = list(self._inspect(references))
-        sources = [
-            replace(one, segments=tuple(replace(segment, draft=None) for segment in one.segments))
-            for one in references
-        ]
-        inspect = self._service.inspect
-        self._add_compared(jobs, inspect(self.options, make_tasks(sources)))
+        self._add_compared(jobs, self._translate(references, self.options))
+        return jobs
+
+    def add_generated(self, references: Sequence[Document]) -> None:
+        """Likewise, and then under a glossary."""
+        jobs = self.add_translated(references)
         terms = _steady_terms(jobs)
         alone = dict.fromkeys(("gender", "agreement", "pronoun", "terms"), 0.0)
         options = replace(self.options, glossary=glossary_entries(terms), weights=alone)
         known = len(self.found)
-        self._add_compared(jobs, inspect(options, make_tasks(sources)))
+        self._add_compared(jobs, self._translate(references, options))
         variables = (variable for one in self.found[known:] for variable in one.variables)
         others = sum(place.weight for variable in variables for place in variable.places)
         self._add_untranslated(options, jobs, list(terms), others)
@@ -142,6 +142,17 @@ class LabelledEdits:
     ) -> Iterator[DocumentState]:
         for_drafts = replace(options or self.options, model=None, has_hypotheses=True)
         return self._service.inspect(for_drafts, make_tasks(documents))
+
+    def _translate(
+        self, references: Sequence[Document], options: DecoderOptions
+    ) -> Iterator[DocumentState]:
+        sources = [
+            replace(
+                one, segments=tuple(s if s.locked else replace(s, draft=None) for s in one.segments)
+            )
+            for one in references
+        ]
+        return self._service.inspect(options, make_tasks(sources))
 
     def _add_compared(
         self,

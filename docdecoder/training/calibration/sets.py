@@ -25,6 +25,7 @@ _PLANTED: dict[str, dict[str, int | None]] = {
     "es": {"newstest2012": None, "ted-tst2010-tok": None, "ntrex128": None},
 }
 _IN_WORD_MODELS = ("ntrex128", "diabla")  # training sets, needed for their people and dialogue
+_MODEL_LANGUAGES = ("fr", "de")  # t5-small's
 _GENERATED = {"newstest2012": 700, "ted-tst2010": 900}
 _DRAFTS = ("ONLINE-B", "NLLB_Greedy")  # of WMT 2023; the other two are left for measuring
 _HAS_PRONOUN = re.compile(
@@ -36,7 +37,7 @@ _GENEVAL = "gender/mt-geneval/context/geneval-context-wikiprofessions-2to1-dev.e
 class SetStep(NamedTuple):
     language: str
     name: str
-    add: Callable[[LabelledEdits], None]
+    add: Callable[[LabelledEdits], object]
     is_in_word_model: bool = False  # then `fluency` must not be heard
 
 
@@ -55,10 +56,12 @@ def steps(data: Path) -> Iterator[SetStep]:
         )
         suite = GenEval.read(data / _GENEVAL.format(language))
         half = replace(suite, items=[item for item in suite.items if is_learnt_from(item.sentence)])
-        yield SetStep(
-            language, "geneval", partial(LabelledEdits.add_contrastive, pairs=draft_pairs(half))
-        )
-    for language in ("fr", "de"):
+        pairs = draft_pairs(half)
+        yield SetStep(language, "geneval", partial(LabelledEdits.add_contrastive, pairs=pairs))
+        if language in _MODEL_LANGUAGES:  # news has few women for the model to get wrong
+            add = partial(LabelledEdits.add_translated, references=[right for right, _ in pairs])
+            yield SetStep(language, "geneval, translated", add)
+    for language in _MODEL_LANGUAGES:
         for name, limit in _GENERATED.items():
             add = partial(
                 LabelledEdits.add_generated, references=_parallel(data, language, name, limit)

@@ -26,15 +26,18 @@ KINDS = ("pronoun", "gender", "clash", "term", "glossary")
 # The examples are few, so what is known of a signal's sign is not left to them.
 _FOR = {
     MASKED, APPROVAL, NMT, CONTEXT, "fluency", "place", "aligned", "link", "network_lead",
-    "no rival", "noun aligned", "evidence", "same sentence", "agreeing", "uses", "definite",
-    "use aligned", "use affinity", "person noun", "participant", "unaware",
+    "no rival", "sure link", "evidence", "same sentence", "agreeing", "uses", "definite",
+    "use aligned", "use affinity", "person noun", "participant", "unaware", "name agrees",
+    "renderings",
 }  # fmt: skip
 _AGAINST = {
     OBJECTION, "unknown word", "rival share", "nearer rival", "far", "crowd", "crowd at evidence",
     "other gender near", "bystander", "stray", "guessed", "own uses", "distance", "translations",
-    "other noun", "other class", "unclear", "far narrator",
+    "other noun", "other class", "unclear", "far narrator", "name differs", "unnamed",
+    "unlinked noun", "relative",
 }  # fmt: skip
-_EXPECTED = {"stray": -4.0, "bystander": -2.0}  # rare and damning; other weights start from 0
+# These are rare and telling, so they have too few counterexamples. Other weights start from 0.
+_EXPECTED = {"stray": -4.0, "bystander": -2.0, "sure link": 2.0}
 _PENALTY = 0.3  # on the square of a weight's distance from that
 _OFFSETS = ("bias", "unaware")
 _SLIGHT_PENALTY = 0.05  # on theirs, only so that they stay finite
