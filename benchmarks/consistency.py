@@ -1,12 +1,13 @@
-"""Quotation marks, names and terms: on human translations, and on errors that translators marked.
+"""Learn which variations of a term translators mark, and score that on held-out documents.
 
-    python benchmarks/consistency.py DATA       the weights of the `variants` feature
+    python benchmarks/consistency.py DATA [--fit]
 
-`docdecoder eval marked` gives the share of the marked errors that is found.
+A source document is held out with all its systems' translations. `--fit` writes the weights.
 """
 
 import argparse
 import json
+import math
 import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -19,7 +20,10 @@ import numpy as np
 from docdecoder.core.document import Document, Segment
 from docdecoder.core.files import iter_lines
 from docdecoder.core.locations import shipped
-from docdecoder.features.consistency.variants import Use, find_variations
+from docdecoder.core.logistic import sigmoid
+from docdecoder.features.consistency.uses import Use
+from docdecoder.features.consistency.variants import LEAST_PROBABILITY, VariantReader
+from docdecoder.features.consistency.weights import Signals
 from docdecoder.features.registry import document_feature_names
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.propose.pool import PoolTranslations
@@ -31,22 +35,35 @@ HUMAN = (
     ("de", "newstest2012", 45),
     ("fr", "newstest2012", 45),
     ("es", "ntrex128", 60),
+    ("de", "ntrex128", 60),
     ("de", "ted-tst2010", 5),
     ("fr", "ted-tst2010", 5),
+    ("fr", "europarl-dev", 120),
 )
-FALSE_ALARMS = 2.4  # groups in 1,000 sentences of human translations
-FOLDS, RIDGE, MOST_EXAMPLES = 5, 0.5, 5  # the last is for each source, which many systems share
+FALSE_ALARMS = 2  # variations in 1,000 sentences of human translations
+FOLDS, RIDGE = 5, 3.0
+UNMARKED = 0.15  # the weight of a system's variation that no rater marked, as raters miss many
 SERVICE = Service()
 
 Pairs = Sequence[Sequence[str]]  # English and translation
 
 
+class Mark(NamedTuple):
+    set: str
+    document: str
+    system: str
+    segment: int
+    start: int
+    end: int
+
+
 class Example(NamedTuple):
     document: str
-    signals: dict[str, float]
+    signals: Signals
+    weight: float
     is_human: bool
-    found: set[tuple]  # the marks on its strays
-    is_marked: bool  # at those or at the place that they should follow
+    found: set[Mark]  # at the places that get a finding
+    named: set[Mark]  # at any place of the two wordings
 
 
 def human(data: Path, language: str, name: str) -> Iterator[tuple[str, Pairs]]:
@@ -75,83 +92,102 @@ def store_weights(table: str, weights: Mapping[str, float]) -> None:
     path.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
 
 
-def examples(id: str, state: DocumentState, marks: set[tuple] | None) -> Iterator[Example]:
-    """A mark is its document and system, its segment, its start and its end."""
+def examples(
+    id: str, state: DocumentState, marks: set[Mark] | None = None, share: float = 1.0
+) -> Iterator[Example]:
+    def on(uses: Iterable[Use]) -> Iterator[Mark]:
+        for use in uses:
+            unit = state.passage.units[use.place.sentence]
+            start, end = (unit.draft_offset + at for at in use.rendering.span)
+            own = (one for one in marks or () if one.segment == unit.segment)
+            yield from (one for one in own if one.start < end and start < one.end)
 
-    def on(use: Use) -> set[tuple]:
-        unit = state.passage.units[use.place.sentence]
-        start, end = (unit.draft_offset + at for at in use.rendering.span)
-        return {m for m in marks or () if m[1] == unit.segment and m[2] < end and start < m[3]}
+    state.setup.target.analyse(pool.seed for pool in state.pools)
+    reader = VariantReader(state.context)
+    for strays, usual, signals in reader.variations(PoolTranslations(state.pools)):
+        named = set(on([*strays, *usual]))
+        found = named if len(strays) == len(usual) else set(on(strays))
+        weight = share * (UNMARKED if marks and not named else 1)
+        yield Example(id, signals, weight, marks is None, found, named)
 
-    for strays, model, signals in find_variations(state.context, PoolTranslations(state.pools)):
-        found = set().union(*map(on, strays))
-        yield Example(id, signals, marks is None, found, bool(found or on(model)))
 
-
-def collect(data: Path) -> tuple[list[Example], int, int]:
-    """With the number of marks, and of human sentences."""
-    found, marked, sentences = [], 0, 0
+def collect(data: Path) -> tuple[list[Example], Counter[str], int]:
+    """With each set's number of marks, and the number of human sentences."""
+    found, marked, sentences = [], Counter[str](), 0
     for language, name, count in HUMAN:
-        for id, pairs in islice(human(data, language, name), count):
-            (state,) = inspect("variants", language, [pairs])
-            found += examples(id, state, None)
+        ids, texts = zip(*islice(human(data, language, name), count), strict=True)
+        for id, state in zip(ids, inspect(None, language, texts), strict=True):
+            found += examples(id, state)
             sentences += len(state.pools)
     for path in sorted((data / "marked").glob("*.jsonl.gz")):
+        name, documents = path.name.partition(".")[0], []
         for row in map(json.loads, iter_lines(path)):
             segments = [one for one in row["segments"] if one["target"].strip()]
             marks = {
-                ((row["id"], row["system"], row["to"]), at, mark["start"], mark["end"])
+                Mark(name, row["id"], row["system"], at, mark["start"], mark["end"])
                 for at, segment in enumerate(segments)
                 for mark in segment["marks"]
                 if mark["kind"] == "consistency" and mark["start"] is not None
             }
-            if marks:
-                pairs = [(one["source"], one["target"]) for one in segments]
-                (state,) = inspect("variants", row["to"], [pairs])
-                found += examples(row["id"], state, marks)
-                marked += len(marks)
+            pairs = [(one["source"], one["target"]) for one in segments]
+            documents += [(row, pairs, marks)] * bool(marks)
+        systems = Counter(row["id"] for row, _, _ in documents)  # they share a source's weight
+        for row, pairs, marks in documents:
+            (state,) = inspect(None, row["to"], [pairs])
+            found += examples(row["id"], state, marks, 1 / math.sqrt(systems[row["id"]]))
+            marked[name] += len(marks)
     return found, marked, sentences
 
 
-def fit(found: Sequence[Example], marked: int, sentences: int) -> None:
-    """Logistic regression of marked variations against human ones. Unmarked ones tell nothing."""
-    names = sorted({name for one in found for name in one.signals})
-    signals = np.array([[one.signals.get(name, 0) for name in names] for one in found], float)
-    is_human = np.array([one.is_human for one in found])
-    is_marked = np.array([one.is_marked for one in found])
-    is_learnt = (is_human | is_marked) & [bool(one.signals) for one in found]
-    sizes = Counter(one.document for one in found if one.is_marked)
-    shares = np.array([min(1, MOST_EXAMPLES / max(sizes[one.document], 1)) for one in found])
+def learn(found: Iterable[Example]) -> dict[str, float]:
+    """Logistic regression, by Newton's method."""
+    found = [one for one in found if one.signals]
+    x = np.array([list(one.signals.values()) for one in found], float)
+    y, share = np.array([(bool(one.named), one.weight) for one in found]).T
+    ridge = np.diag([RIDGE * (name != "bias") for name in found[0].signals])
+    weights = np.zeros(len(ridge))
+    for _ in range(15):
+        p = sigmoid(x @ weights)
+        curvature = (x.T * (share * p * (1 - p))) @ x + ridge
+        weights -= np.linalg.solve(curvature, x.T @ (share * (p - y)) + ridge @ weights)
+    return dict(zip(found[0].signals, weights.tolist(), strict=True))
 
-    def learn(rows: np.ndarray) -> np.ndarray:
-        x, y, share, weights = signals[rows], is_marked[rows], shares[rows], np.zeros(len(names))
-        ridge = np.diag([RIDGE * (name != "bias") for name in names])
-        for _ in range(15):  # Newton's method
-            p = 1 / (1 + np.exp(-x @ weights))
-            curvature = (x.T * (share * p * (1 - p))) @ x + ridge
-            weights -= np.linalg.solve(curvature, x.T @ (share * (p - y)) + ridge @ weights)
-        return weights
 
-    folds = np.array([zlib.crc32(one.document.encode()) % FOLDS for one in found])
-    scores = np.zeros(len(found))
-    for fold in range(FOLDS):
-        scores[folds == fold] = signals[folds == fold] @ learn((folds != fold) & is_learnt)
-    scores[[not one.signals for one in found]] = np.inf
-    for rate in (12, 6, 3, FALSE_ALARMS):
-        threshold = np.sort(scores[is_human])[-1 - int(rate * sentences / 1000)]
-        own = set().union(
-            *(one.found for one, s in zip(found, scores, strict=True) if s > threshold)
-        )
-        print(f"{rate} in 1,000 human sentences: {len(own)} of {marked} marks, held out")
-    weights = dict(zip(names, learn(is_learnt).tolist(), strict=True))
-    weights["bias"] += np.log(1 / 3) - threshold  # where suggestions start
-    print({name: round(float(weight), 2) for name, weight in weights.items()})
+def report(found: Sequence[Example], marked: Counter[str], sentences: int) -> float:
+    """Returns the score from which a variation is suggested."""
+
+    def fold(example: Example) -> int:
+        return zlib.crc32(example.document.encode()) % FOLDS
+
+    def score(example: Example) -> float:
+        weights, signals = models[fold(example)], example.signals
+        return sum(weights[name] * one for name, one in signals.items()) if signals else math.inf
+
+    models = [learn(one for one in found if fold(one) != held) for held in range(FOLDS)]
+    people = sorted(score(one) for one in found if one.is_human)
+    threshold = people[-1 - FALSE_ALARMS * sentences // 1000]
+    chosen = [one for one in found if score(one) > threshold and not one.is_human]
+    hits = Counter(mark.set for mark in set().union(*(one.found for one in chosen)))
+    named = Counter(mark.set for mark in set().union(*(one.named for one in chosen)))
+    print(f"With {FALSE_ALARMS} variations in 1,000 of {sentences} human sentences:")
+    for name, count in marked.items():
+        print(f"{name}: {hits[name]} of {count} marks found; {named[name]} in either wording")
+    print(f"all: {hits.total()} of {marked.total()}; {named.total()} in either wording")
+    print(f"{sum(bool(one.named) for one in chosen)} of {len(chosen)} variations are marked")
+    return threshold
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    fit(*collect(parser.parse_args().data))
+    parser.add_argument("--fit", action="store_true")
+    given = parser.parse_args()
+    found, marked, sentences = collect(given.data)
+    threshold = report(found, marked, sentences)
+    if given.fit:
+        weights = learn(found)
+        weights["bias"] += math.log(LEAST_PROBABILITY / (1 - LEAST_PROBABILITY)) - threshold
+        store_weights("variants", weights)
 
 
 if __name__ == "__main__":

@@ -37,7 +37,7 @@ def _words(text: str) -> list[str]:
     return [word.translate(_WITHOUT_UMLAUT) for word in _WORD.findall(text.lower())]
 
 
-def _english_lemma(word: Word) -> str:
+def english_lemma(word: Word) -> str:
     """The tagger takes a plural in a heading for a name, which it leaves as it is."""
     form = word.form.lower()
     is_plural = word.upos == "PROPN" and word.entity != "PERSON" and form.endswith("s")
@@ -45,7 +45,7 @@ def _english_lemma(word: Word) -> str:
 
 
 def english_number(word: Word) -> Number:
-    is_hidden_plural = word.upos == "PROPN" and _english_lemma(word) != word.lemma.lower()
+    is_hidden_plural = word.upos == "PROPN" and english_lemma(word) != word.lemma.lower()
     return "Plur" if is_hidden_plural else number_of(word)
 
 
@@ -58,7 +58,7 @@ def _occurrences(context: FeatureContext) -> Iterator[Occurrence]:
             by_first_word[term[0]].append((entry, term))
     for number, sentence in enumerate(context.sentences):
         parts = [(i, part) for i, word in enumerate(sentence.words) for part in _words(word.form)]
-        lemmas = list(map(_english_lemma, sentence.words))
+        lemmas = list(map(english_lemma, sentence.words))
         start = 0
         while start < len(parts):
             index, part = parts[start]
