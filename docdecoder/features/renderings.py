@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from docdecoder.analysis.syntax import Sentence, Word
 from docdecoder.core.document import Span
@@ -63,14 +64,25 @@ def as_noun(sentence: Sentence, index: int) -> Sentence:
 def find_copy(source: Sentence, target: Sentence, term: Collection[int]) -> Rendering | None:
     """The term itself, if it is left in English and stands once on either side."""
     forms = [source.words[at].form for at in sorted(term)]
-    own, copies = (
-        [at for at in range(len(words)) if [w.form for w in words[at : at + len(forms)]] == forms]
-        for words in (source.words, target.words)
-    )
-    if len(own) != 1 or len(copies) != 1 or len("".join(forms)) < _SHORTEST_COPY:
+    first = _only_place(target, forms)
+    if first is None or _only_place(source, forms) is None or len("".join(forms)) < _SHORTEST_COPY:
         return None
-    last = copies[0] + len(forms) - 1
-    return Rendering(target, copies[0], last, last, 1.0)
+    return Rendering(target, first, first + len(forms) - 1, first + len(forms) - 1, 1.0)
+
+
+def find_by_complement(target: Sentence, term: str) -> Rendering | None:
+    """Another noun with a term's own complement: "cuadro de control" for "panel de control"."""
+    _, *complement = regex.findall(r"\w+'?", term) or [""]
+    first = _only_place(target, complement) if len(complement) > 1 else None
+    if not first or target.words[first].upos != "ADP" or target.words[first - 1].upos != "NOUN":
+        return None
+    return Rendering(target, first - 1, first + len(complement) - 1, first - 1, 1.0)
+
+
+def _only_place(sentence: Sentence, forms: list[str]) -> int | None:
+    own = [word.form for word in sentence.words]
+    places = [at for at in range(len(own)) if own[at : at + len(forms)] == forms]
+    return places[0] if len(places) == 1 else None
 
 
 def find_rendering(

@@ -170,6 +170,8 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wis
             if _translates_it_alone(context, translations, word)
         }
         counts = Counter(lemmas.values())
+        # What the user has typed outweighs all other places.
+        counts.update({lemmas[one]: len(words) for one in lemmas if translations.is_typed(one)})
         for word, use in _strays(context, lemmas, counts):
             if repair := _repair(context, translations, term, word, use, lemmas, counts):
                 yield repair

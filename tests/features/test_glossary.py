@@ -26,6 +26,9 @@ de|space|Space|I need the space data.|Ich brauche die Raumdaten.|Ich brauche die
 de|document type|Dokumentenart|Change the document types.|Ändern Sie die Dokumentarten.|Ändern Sie die Dokumentenarten.
 es|router|router|Restart the routers.|Reinicie los enrutadores.|Reinicie los routers.
 es|sales team|equipo comercial|Sales Team ID|Identificador del equipo de ventas|Identificador del equipo comercial
+de|requirement|Anforderung|The requirements are new.|Die Requirements sind neu.|Die Anforderungen sind neu.
+de|work package|Work-Package|I need a work package.|Ich brauche ein Arbeitspaket.|Ich brauche ein Work-Package.
+es|water tank|depósito de agua|Fill the water tank.|Llene el recipiente de agua.|Llene el depósito de agua.
 de|lessee|Mieter|The lessee pays.|Der Vermieter zahlt.|Der Mieter zahlt.
 de|Gull Island|die Möweninsel|Morgan left Gull Island.|Morgan verließ Gull Island.|Morgan verließ die Möweninsel.
 de|Smart Sync|Smart Sync|Turn on Smart Sync to save space.|Aktivieren Sie die intelligente Synchronisierung, um Platz zu sparen.|Aktivieren Sie Smart Sync, um Platz zu sparen.

@@ -41,7 +41,7 @@ def respelling(term: str, text: str) -> Replacement | None:
     pattern = r"(?i)\b" + "[-ens]{0,4}".join([*letters, regex.escape(tail)])
     found = regex.search(pattern, text) if len(letters) >= _SHORTEST_PART else None
     is_other = found and " " not in term and found[0].lower() != term.lower()
-    return Replacement(*found.span(), term) if found and is_other else None
+    return Replacement(found.start(), found.end(), term) if found and is_other else None
 
 
 class Part(NamedTuple):

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence, Set
 from functools import partial
 
+import numpy as np
+
 from docdecoder.analysis.alignment.aligner import ATTESTED
 from docdecoder.analysis.syntax import Sentence, Word, WordRef
 from docdecoder.core.document import GlossaryEntry
@@ -16,7 +18,7 @@ from docdecoder.features.glossary.occurrences import (
     find_occurrences,
     word_class,
 )
-from docdecoder.features.renderings import Rendering, find_copy, find_rendering
+from docdecoder.features.renderings import Rendering, find_by_complement, find_copy, find_rendering
 from docdecoder.features.repairs import Repair, lexical_signals
 from docdecoder.features.term_list import term_words
 from docdecoder.languages.articles import follows_article, put_description, put_name
@@ -106,6 +108,10 @@ def _rendering(
         return None
     find = partial(find_rendering, source, target, translations.link_probabilities(place.sentence))
     found = find_copy(source, target, term) or find(term)
+    # That noun must not be the translation of another word.
+    if others and (other := find_by_complement(target, entry.target)):
+        links = np.delete(translations.link_probabilities(place.sentence), list(term), axis=0)
+        found = other if links[:, other.head].max(initial=0) < _FIRM_LINK else found
     if found and entry.target.startswith(f"{found.text} "):  # it may have a complement of its own
         found = find(term, spare=1)
     is_used = found and count_uses(entry.target, Sentence("", tuple(found.words)), context.target)
@@ -156,12 +162,14 @@ def _has_copy(target: Sentence, link: WordLink, source: Sentence, term: Set[int]
 
 def _is_in_copied_name(source: Sentence, target: Sentence, term: Set[int]) -> bool:
     """Whether the term is part of a longer label that is left in English, and would be torn."""
+
+    def is_ordinary(word: Word) -> bool:
+        return word.entity != "PERSON" and word.form.lower() in word_list("en")
+
     beside = (at for at in (min(term) - 1, max(term) + 1) if 0 <= at < len(source.words))
-    nouns = (at for at in beside if source.words[at].upos in (*_NOUNS, "ADJ"))
-    titled = (at for at in nouns if source.words[at].form.istitle())
-    return source.words[max(term)].form.lower() in word_list("en") and any(
-        source.words[at].form.lower() in word_list("en") and find_copy(source, target, {*term, at})
-        for at in titled
+    return is_ordinary(source.words[max(term)]) and any(
+        word.upos in (*_NOUNS, "ADJ") and word.form.istitle() and is_ordinary(word)
+        for word in (source.words[at] for at in beside if find_copy(source, target, {*term, at}))
     )
 
 
@@ -206,14 +214,6 @@ def _repair(
         is_verb = "VERB" in (kind, context.word(head).upos)
         if not is_verb or can_conjugate(context.language):
             edit = partial(_put_term, entry.target, kind, context.word(head))
-    signals = {"words": len(others), **lexical_signals(link)}
-    if not all(map(load_morphology(context.language).knows, entry.target.split())):
-        signals["unknown word"] = 0  # the user vouches for it
-    if context.word(head).upos in ("VERB", "ADJ"):  # these are of use where a noun changes
-        signals |= {"stray": 0, "bystander": 0, "places": 0}
-    is_last = context.word(head).upos == "VERB" and context.target.puts_verbs_last
-    if is_last and link.probability < _FIRM_LINK:
-        signals |= {"aligned": 0, "unexpected": 0}  # too far for the aligner; the parse found it
     # The translation of a neighbour that has no link may be linked to the term by mistake.
     neighbours = (at for at in term_words(source, head.word) if at not in term)
     is_clear = all(translations.link(head._replace(word=at)).affinity for at in neighbours)
@@ -223,8 +223,19 @@ def _repair(
         covers=tuple(term) if english <= term and is_clear else (),
         about=frozenset(english | term),
         is_met=partial(_is_met, group, context.target),
-        signals=signals,
+        signals=_signals(context, own, link),
     )
+
+
+def _signals(context: FeatureContext, own: Occurrence, link: WordLink) -> dict[str, float]:
+    signals, upos = {"words": len(own.others), **lexical_signals(link)}, context.word(own.head).upos
+    if not all(map(load_morphology(context.language).knows, own.entry.target.split())):
+        signals["unknown word"] = 0  # the user vouches for it
+    if upos in ("VERB", "ADJ"):  # these are of use where a noun changes
+        signals |= {"stray": 0, "bystander": 0, "places": 0}
+    if upos == "VERB" and context.target.puts_verbs_last and link.probability < _FIRM_LINK:
+        signals |= {"aligned": 0, "unexpected": 0}  # too far for the aligner; the parse found it
+    return signals
 
 
 def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Wish]:
