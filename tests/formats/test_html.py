@@ -35,6 +35,7 @@ from tests.formats.translators import says, segments, shout, texts, translate, t
         ("Ask <a>Okafor</a> today", "Heute bitte Okafor", "", "Heute bitte <a>Okafor</a>"),
         ("The 1<sup>st</sup> day", "Le 1er jour", "0-0 1-1 2-2", "Le 1<sup>er</sup> jour"),
         ("a <a><img></a> <img> b", "x y", "0-0 1-1", "x <a><img></a> <img> y"),
+        ("Where are<br>you going?", "Où vas-tu ?", "0-0 1-1 1-3 4-4", "Où<br>vas-tu ?"),
         ("It was<br>very late", "Il était tard", "0-0 1-1 3-2", "Il était<br>tard"),
         ("Drink H<sub>2</sub>O now", "Bois vite H2O", "", "Bois vite H<sub>2</sub>O"),
         ("Run <code>a&lt;b</code> now", "Vite, lance a<b", "", "Vite, lance <code>a&lt;b</code>"),

@@ -249,7 +249,9 @@ def _arrange(
         is_copied = node.piece.kind is Kind.VERBATIM and node.start in projection.copies
         if id(node) not in placed and not is_copied:
             costs = projection.crossings(node.start, tokens)
-            best = min(boundaries, key=lambda boundary: costs[boundary - tokens.start])
+            is_break = node.piece.text.endswith("\n")
+            allowed = [one for one in boundaries if not (is_break and projection.is_bound(one))]
+            best = min(allowed or boundaries, key=lambda boundary: costs[boundary - tokens.start])
             points.setdefault(best, []).append(node)
             boundaries = boundaries[boundaries.index(best) :]  # points keep their order
 

@@ -17,6 +17,7 @@ _TOKEN = regex.compile(
 )
 _SENTENCE_ENDS = frozenset(".!?…")
 _PUNCTUATION = frozenset('.,;:!?…()[]"“”„«»¿¡')
+_CLOSING, _OPENING = frozenset(".,;:!?)]”»"), frozenset("([„«¿¡")
 _GUESS_WEIGHT = 0.3  # of an interpolated origin, where a link weighs 1
 
 
@@ -52,6 +53,12 @@ class Projection:
 
     def word(self, index: int) -> str:
         return self.text[slice(*self.tokens[index])]
+
+    def is_bound(self, boundary: int) -> bool:
+        """Whether a line must not break before a token, as before a question mark."""
+        if not 0 < boundary < len(self.tokens):
+            return True  # it would leave a line empty
+        return self.word(boundary) in _CLOSING or self.word(boundary - 1) in _OPENING
 
     def best_run(self, span: Span, free: Sequence[int]) -> range | None:
         """Choose, among the tokens `free`, the unbroken run that best stands for `span`."""
