@@ -104,9 +104,9 @@ def examples(
 
     state.setup.target.analyse(pool.seed for pool in state.pools)
     reader = VariantReader(state.context)
-    for strays, usual, signals in reader.variations(PoolTranslations(state.pools)):
+    for strays, usual, signals, is_tie in reader.variations(PoolTranslations(state.pools)):
         named = set(on([*strays, *usual]))
-        found = named if len(strays) == len(usual) else set(on(strays))
+        found = named if is_tie else set(on(strays))
         weight = share * (UNMARKED if marks and not named else 1)
         yield Example(id, signals, weight, marks is None, found, named)
 

@@ -70,6 +70,12 @@ def test_a_space_on_the_wrong_side_of_a_mark_adds_no_marks():
     assert mend("quotes", "es", '"The Beauty" joins two stories.', draft)[0] == draft
 
 
+def test_a_guillemet_stays_inside_its_link():
+    english, draft = (f'<p>{verb} <a href="x">"Ulysses"</a>.</p>' for verb in ("Read", "Lisez"))
+    text, _ = mend("quotes", "fr", english, draft, format="html", quotes="french")
+    assert text == '<p>Lisez <a href="x">«~Ulysses~»</a>.</p>'
+
+
 def test_our_own_translation_gets_its_closing_mark_even_if_marks_are_kept():
     english = '"The shop is closed," the woman said. "My husband is ill. Try again next week."'
     text, _ = mend("quotes", "fr", english, None, quotes="keep", model="google-t5/t5-small")

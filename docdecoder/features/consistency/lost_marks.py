@@ -175,7 +175,7 @@ class MarkPlacer:
             "misfit": abs(math.log(length / growth / wanted)),
             "inner word quoted": float(quoted[inside[-1]]),
             "outer word unquoted": float(unquoted[outer]) if edge.outer.form else 0.0,
-            "verb added": is_verb[inside].any() and not has_verb,
+            "verb added": bool(is_verb[inside].any()) and not has_verb,
             "same class": own.inner.upos == edge.inner.upos,
             "both break": (own.is_break and edge.is_break) * math.log(wanted),
             "both at the edge": (not own.outer.form and not edge.outer.form) * math.log(wanted),

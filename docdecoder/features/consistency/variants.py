@@ -57,14 +57,12 @@ def _confused_parties(parties: Sequence[list[list[Use]]]) -> Iterator[Variation]
     """Where one kind of person has the usual word of another, who is in the same sentence."""
     by_size = sorted((own[0] for own in parties if len(own[0]) > 1), key=len)
     owners = {usual[0].letters: usual for usual in by_size}
-    for usual, *others in parties:
-        for stray, *more in others:
-            if any(
-                other.place.sentence == stray.place.sentence
-                and other.rendering.span != stray.rendering.span
-                for other in owners.get(stray.letters, ())
-            ):
-                yield Variation([stray, *more], usual, {})
+    for wordings in (own for own in parties if len(own) > 1):
+        for strays in wordings:
+            others = owners.get(strays[0].letters, ())
+            places = {one.place.sentence for one in others if others is not strays}
+            if strays[0].place.sentence in places:
+                yield Variation(strays, next(own for own in wordings if own is not strays), {})
 
 
 def _edit(context: FeatureContext, stray: Use, model: Use) -> Edit | None:
@@ -127,10 +125,8 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Rep
         for use in strays:
             edit = reader.edit(use, nearest(use, one.usual))
             yield replace(_repair(use, one.usual, one), ready=[edit] if edit else ())
-        # With no majority, the first wording is as likely to be the wrong one.
-        if len(strays) == len(one.usual):
-            others = (use for use in free(one.usual) if not translations.is_typed(use.place))
-            yield from (_repair(use, strays, one) for use in others)
+        if strays and one.is_tie:
+            yield from (_repair(use, strays, one) for use in free(one.usual))
 
 
 VARIANTS = Feature("variants", "a draft's terms have one form each", lambda _: (), _wishes)

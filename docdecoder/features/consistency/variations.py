@@ -36,8 +36,9 @@ class Variation(NamedTuple):
 
     strays: list[Use]
     usual: list[Use]
-    # Empty for what people hardly ever vary: a spelling, an abbreviation or a defined term.
+    # Empty for what people hardly vary: a spelling, an abbreviation, a defined or central term.
     signals: Signals
+    is_tie: bool = False  # either wording may be the wrong one
 
     @property
     def probability(self) -> float:
@@ -64,6 +65,10 @@ class TermVariations:
             groups[key(use)].append(use)
         return sorted(groups.values(), key=lambda own: (self._typed.isdisjoint(own), -len(own)))
 
+    def _variation(self, strays: list[Use], usual: list[Use], signals: Signals) -> Variation:
+        is_tie = len(strays) == len(usual) and self._typed.isdisjoint(usual)
+        return Variation(strays, usual, signals, is_tie)
+
     def _other_wordings(self) -> Iterator[Variation]:
         usual, *others = self.wordings
         for own in others:
@@ -80,10 +85,12 @@ class TermVariations:
             is_defined = model.english.removesuffix("s") in self._context.once(_defined_terms)
             is_initials = all(is_abbreviation(one.head) for one in (stray, model))
             signals = self._signals(strays, usual)
-            if is_defined or is_initials or self._typed.intersection(usual):
-                yield Variation(strays, usual, {})
+            is_central = len(usual) > max(1, _CENTRAL * len(self._context.sentences))
+            is_central &= len(stray.parts) > 1
+            if is_defined or is_initials or is_central or self._typed.intersection(usual):
+                yield self._variation(strays, usual, {})
             elif any(map(signals.get, _KINDS_OF_TERM)):
-                yield Variation(strays, usual, signals)
+                yield self._variation(strays, usual, signals)
 
     def _spellings(self) -> Iterator[Variation]:
         """Of a compound or a phrase. One word's capital may have a meaning: la cour, la Cour."""
@@ -94,7 +101,7 @@ class TermVariations:
                 for strays in others:
                     texts = (one.rendering.text for one in (usual[0], *strays))
                     if any(regex.search(r"\w[- ]\w", text) for text in texts):
-                        yield Variation(strays, usual, {})
+                        yield self._variation(strays, usual, {})
 
     def _signals(self, strays: Sequence[Use], usual: Sequence[Use]) -> Signals:
         context, stray, model = self._context, strays[0], nearest(strays[0], usual)
