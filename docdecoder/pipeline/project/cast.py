@@ -1,6 +1,7 @@
 """The people of a whole work: which names are one person's, and what shows that person's gender."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -46,7 +47,10 @@ class Member:
 
     @property
     def sign(self) -> GenderSign | None:
-        """The best one for their gender, if the signs together settle it."""
+        """The best one for their gender, if a title or the signs together settle it."""
+        for name in self.names:
+            if gender := lexicon.title_gender(name.title.lower()):
+                return GenderSign(name, gender, 1.0, name.title, self.uses[name][0].spot)
         weights: dict[PersonGender, float] = defaultdict(float)
         for one in self.signs:
             chance = min(max(one.confidence, 1 / 2), _SUREST)
@@ -77,10 +81,6 @@ class WorkCast:
             forms[name].uses.setdefault(name, []).append(use)
         for sign in sightings.signs:
             forms[self._trimmed.get(sign.name, sign.name)].signs.append(sign)
-        for name, form in forms.items():
-            if form.uses and (gender := lexicon.title_gender(name.title.lower())):
-                title = GenderSign(name, gender, 1.0, name.title, form.first_use)
-                form.signs = [title] * min(form.count, 3)  # its own word outweighs all else
         self._forms = dict(forms)
         self._members: dict[Name, Member] = {}
         self._bearers: dict[str, list[Member]] = defaultdict(list)  # by first and last word
@@ -97,7 +97,26 @@ class WorkCast:
     def people(self) -> list[Member]:
         """The most often named first."""
         members = dict.fromkeys(self._members.values())
-        return sorted((one for one in members if one.is_person), key=lambda one: -one.count)
+        people = (one for one in members if one.is_person and not self._is_family(one))
+        return sorted(people, key=lambda one: -one.count)
+
+    def _is_family(self, member: Member) -> bool:
+        """As "the Hamiltons" are, or a "Hamilton" who may be any of them."""
+        name, *others = member.names
+        bearers = [] if name.title else self._bearers[name.words]
+        kin = (
+            one
+            for one in (*bearers, *self._bearers[name.words.removesuffix("s")])
+            if one is not member
+        )
+        surnames = {
+            own.words.split()[-1]
+            for one in kin
+            for own in one.uses
+            if own.title or " " in own.words
+        }
+        is_plural = name.words.endswith("s") and name.words[:-1] in surnames
+        return not others and (is_plural or (not name.title and name.words in surnames))
 
     def member(self, name: Name) -> Member | None:
         """A description or the narrator is a member with no uses."""
@@ -108,7 +127,16 @@ class WorkCast:
         form, words = self._forms[name], name.words.split()
         rivals = dict.fromkeys([*self._bearers[words[0]], *self._bearers[words[-1]]])
         fitting = [one for one in rivals if _may_bear(one, name, form)]
-        fitting = [one for one in fitting if not _are_together(one, form)]
+        fitting = [
+            one for one in fitting if words[0] in _first_names(one) or not _are_together(one, form)
+        ]
+        if not fitting and len(words) == 1 and form.gender and not name.title:
+            kin = (one for pet in _pet_names(name.words) for one in self._bearers.get(pet, ()))
+            fitting = [
+                one
+                for one in dict.fromkeys(kin)
+                if one.gender == form.gender and not _are_together(one, form)
+            ]
         if titled := [one for one in fitting if name.title in {own.title for own in one.uses}]:
             fitting = titled if name.title else fitting
         if not name.title and len(words) == 1:  # "Charles" is not Mrs Charles Musgrove
@@ -152,6 +180,12 @@ def _stage(name: Name) -> int:
     return 2 if not name.title else 3
 
 
+def _pet_names(name: str) -> set[str]:
+    """Kit for Kitty, and Kitty for Kit."""
+    stem = re.sub(r"(.)\1?(?:y|ie)$", r"\1", name)
+    return {stem, *(stem + double + end for double in ("", stem[-1]) for end in ("y", "ie"))}
+
+
 def _is_married(name: Name) -> bool:
     return name.title.lower() in _MARRIED
 
@@ -165,25 +199,16 @@ def _first_names(member: Member) -> set[str]:
 def _may_bear(member: Member, name: Name, form: Member) -> bool:
     if len({member.gender, form.gender} - {None}) > 1:
         return False
-    words, titles = name.words.split(), {one.title.lower() for one in member.uses}
-    if (_is_married(name) and "miss" in titles) or (name.title == "Miss" and titles & _MARRIED):
+    words, known = name.words.split(), [one.words.split() for one in member.uses]
+    namesakes = [one for one in member.uses if one.words.split()[-1] == words[-1]]
+    titled = [name, *namesakes] if name.title else []
+    if any(map(_is_married, titled)) and any(one.title == "Miss" for one in titled):
         return False
-    known = [one.words.split() for one in member.uses]
     if len(words) > 1:
         return any((own[0], own[-1]) == (words[0], words[-1]) for own in known)
-    if _is_married(name) and not any(map(_is_married, member.uses)):
-        # Mrs Lee is more often the mother or wife of a Lee than one whose first name we know.
-        return member.gender == "female" and _is_second_name(member, form)
-    return any(words[0] in (own[0], own[-1]) for own in known)
-
-
-def _is_second_name(member: Member, form: Member) -> bool:
-    """A narrator keeps to one name for a person, whatever others call them."""
-    return min(map(_narrated, (member, form))) <= 3
-
-
-def _narrated(member: Member) -> int:
-    return sum(one.is_narrated for own in member.uses.values() for one in own)
+    # Mrs Lee is more often the wife or mother of a Lee than one whose gender we do not know.
+    is_wife = _is_married(name) and member.gender is None
+    return not is_wife and any(words[0] in (own[0], own[-1]) for own in known)
 
 
 def _are_together(one: Member, other: Member) -> bool:

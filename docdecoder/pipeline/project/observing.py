@@ -40,6 +40,7 @@ NARRATOR, READER = Name("", "I"), Name("", "you")
 
 _KNOWN_PAIR = 0.55  # the least chance that a sentence is said by its speaker to its listener
 _SURE_MENTION = 0.8  # of a person's usual confidence
+_NARRATED = 1 / 3  # of all "I"s, in a text with a narrator
 _DRAFTED = 0.8  # that a word which the translator has made feminine is said of a woman
 
 
@@ -139,6 +140,13 @@ class _Reader:
             ):
                 yield Description(self._name(name), _role(phrase), phrase.determiner == "the")
 
+    @cached_property
+    def _has_narrator(self) -> bool:
+        """A few "I"s outside quotation marks are talk whose marks we have missed."""
+        own = (one.ref for one in self._cast.text if one.words == ("i",))
+        narrated = list(map(self._cast.participants.narrates, own))
+        return sum(narrated) > _NARRATED * len(narrated)
+
     def _own_phrases(self, person: Person) -> list[Phrase]:
         phrases = (self._cast.text.phrase_at(one.word) for one in person.mentions)
         return [one for one in phrases if one]
@@ -150,7 +158,7 @@ class _Reader:
         if name := next(filter(None, named), None):
             return name
         if person.name == "I":
-            return NARRATOR if any(one.is_narrated for one in person.mentions) else None
+            return NARRATOR if self._has_narrator else None
         if person.name[0].isupper():
             return Name.parse(person.name)
         roles = [one for one in phrases if _is_role(one) and not one.describes]
@@ -167,7 +175,7 @@ class _Reader:
             for one, confidence in names.items()
             if not titled or one.words == titled.words  # Mrs Lee may have been taken for Tom Lee
         }
-        if not names and (name.title == "the" or name == NARRATOR or name in self._labels):
+        if not names and (name.title == "the" or name in self._labels):
             confidences[name] = median(one.confidence for one in person.mentions)
         word = person.label or self._context.word(person.evidence).form
         for own, confidence in confidences.items():

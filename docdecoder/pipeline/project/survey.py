@@ -29,6 +29,7 @@ _LEAST_USES = 2  # of a register or a term. All must agree, as a translator may 
 _TO_READER = 1 / 4  # of all "you"s; fewer are more likely talk whose marks we have missed
 _MINOR = 1 / 300  # of all the uses of names; a person with fewer is not listed
 _RARE_NAME = 1 / 50  # of a person's uses; such a spelling is not listed
+_USUAL_DESCRIPTION = 1 / 12  # of a person's uses
 _MOST_TERMS = 40  # that one survey adds
 _MOST_QUESTIONS = 20
 _QUOTED_CHARACTERS = 60
@@ -56,6 +57,8 @@ class _Survey:
 
     def _add_people(self) -> None:
         least = _MINOR * sum(one.count for one in self._cast.people)
+        talking = (name for one in self._sightings.address for name in one[:2] if name)
+        involved = set(map(self._cast.member, (*talking, *dict(self._sightings.gendered))))
         people = {one.name: one for one in self.project.people}
         for member in self._cast.people:
             common = [n for n in member.names if len(member.uses[n]) >= _RARE_NAME * member.count]
@@ -63,14 +66,11 @@ class _Survey:
             names = [str(one) for one in dict.fromkeys((*common, *full))]
             names = [one for one in names if name_key(one) not in self._ignored]
             known = next(filter(None, map(self.project.person, map(str, member.names))), None)
-            is_minor = member.count < least or (member.count == 1 and not member.sign)
+            is_minor = member.count < least or not (member.sign or member in involved)
             if known or (names and not is_minor):
                 found = _character(member, [*names, *self._descriptions(member)])
                 entry = self._with_news(known, found) if known else found
                 self._names[member], people[entry.name] = entry.name, entry
-        narrator = self._cast.member(NARRATOR)
-        if narrator and narrator.sign and not self.project.person("I") and "i" not in self._ignored:
-            people["I"] = _character(narrator, ["I"])
         self.project = replace(self.project, people=tuple(people.values()))
 
     def _with_news(self, known: Character, found: Character) -> Character:
@@ -90,12 +90,16 @@ class _Survey:
             given = [one for one in all_given if one.noun == noun]
             alone = self._cast.member(Name("the", noun))
             genders = {one.gender for one in alone.signs if not one.is_drafted} if alone else set()
-            is_used = any(name == ("the", noun) for name, _ in self._sightings.gendered)
-            is_own = all(self._cast.member(one.name) is member for one in given) and genders <= {
-                member.gender
-            }
-            is_telling = is_used or any(one.is_definite for one in given)
-            if is_own and is_telling and name_key(noun) not in self._ignored:
+            uses = sum(name == ("the", noun) for name, _ in self._sightings.gendered)
+            uses += sum(one.is_definite for one in given)
+            is_own = all(self._cast.member(one.name) is member for one in given)
+            is_usual = uses >= _USUAL_DESCRIPTION * member.count
+            if (
+                is_own
+                and is_usual
+                and genders <= {member.gender}
+                and name_key(noun) not in self._ignored
+            ):
                 yield f"the {noun}"
 
     def _name(self, name: Name) -> str:
