@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from os import PathLike
 from pathlib import Path
 from threading import Event
@@ -228,7 +228,9 @@ class Translator:
         """Write a project file from these files and folders, or add to one."""
         paths, drafts = list(map(Path, inputs)), Path(draft) if draft else None
         sources = open_work(paths, drafts, self._language, format, Path(output))
-        write_project(self._service, self._options, sources, Path(output))
+        write_project(
+            self._service, replace(self._options, to=self._language), sources, Path(output)
+        )
 
     def _check(
         self, options: DecoderOptions, source: Input, cancel: Event | None = None

@@ -23,6 +23,7 @@ _PLACE = re.compile(
     r"(?:\s*(?:-|–|to)\s*(?P<last>\d{1,9}))?",
     re.IGNORECASE,
 )
+_CAPITALISED = re.compile(r"\b[^\W\da-z_]\w+")
 
 
 def name_key(name: str) -> str:
@@ -135,9 +136,9 @@ class Project:
         return tuple(GlossaryEntry(s, t, line) for s, t, found, line in self.terms if not found)
 
     def person(self, name: str) -> Character | None:
-        """The one who has this name, or else the only one who is also called so."""
+        """The one who has this name, or else the only one who is also called so, or in part."""
         key = name_key(name)
-        bearers = self._bearers.get(key, [])
+        bearers = self._bearers.get(key) or self._part_bearers.get(key, [])
         own = [one for one in bearers if name_key(one.name) == key] or bearers
         return own[0] if len(own) == 1 else None
 
@@ -193,9 +194,16 @@ class Project:
 
     @cached_property
     def _bearers(self) -> dict[str, list[Character]]:
+        return self._index(lambda name: [name])
+
+    @cached_property
+    def _part_bearers(self) -> dict[str, list[Character]]:
+        return self._index(lambda name: _CAPITALISED.findall(name))
+
+    def _index(self, parts: Callable[[str], Iterable[str]]) -> dict[str, list[Character]]:
         bearers: dict[str, list[Character]] = {}
         for person in (one for one in self.people if one.segment is None):
-            for key in dict.fromkeys(map(name_key, person.names)):
+            for key in {name_key(part) for name in person.names for part in parts(name)}:
                 bearers.setdefault(key, []).append(person)
         return bearers
 

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from docdecoder.analysis.english import lexicon
 from docdecoder.core.document import PersonGender
+from docdecoder.core.project import name_key
 from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.pipeline.project.sightings import GenderSign, Name, NameUse, Sightings, Spot
 
@@ -101,22 +102,12 @@ class WorkCast:
         return sorted(people, key=lambda one: -one.count)
 
     def _is_family(self, member: Member) -> bool:
-        """As "the Hamiltons" are, or a "Hamilton" who may be any of them."""
+        """As "the Hamiltons" are, or a bare "Hamilton" who may be any of them."""
         name, *others = member.names
-        bearers = [] if name.title else self._bearers[name.words]
-        kin = (
-            one
-            for one in (*bearers, *self._bearers[name.words.removesuffix("s")])
-            if one is not member
-        )
-        surnames = {
-            own.words.split()[-1]
-            for one in kin
-            for own in one.uses
-            if own.title or " " in own.words
-        }
-        is_plural = name.words.endswith("s") and name.words[:-1] in surnames
-        return not others and (is_plural or (not name.title and name.words in surnames))
+        surname = name.words.removesuffix("s")
+        kin = {*self._bearers[name.words], *self._bearers[surname]} - {member}
+        is_open = surname != name.words or not name.title
+        return is_open and not others and any(_surnames(one) & {name.words, surname} for one in kin)
 
     def member(self, name: Name) -> Member | None:
         """A description or the narrator is a member with no uses."""
@@ -127,32 +118,33 @@ class WorkCast:
         form, words = self._forms[name], name.words.split()
         rivals = dict.fromkeys([*self._bearers[words[0]], *self._bearers[words[-1]]])
         fitting = [one for one in rivals if _may_bear(one, name, form)]
-        fitting = [
-            one for one in fitting if words[0] in _first_names(one) or not _are_together(one, form)
-        ]
-        if not fitting and len(words) == 1 and form.gender and not name.title:
-            kin = (one for pet in _pet_names(name.words) for one in self._bearers.get(pet, ()))
-            fitting = [
-                one
-                for one in dict.fromkeys(kin)
-                if one.gender == form.gender and not _are_together(one, form)
-            ]
-        if titled := [one for one in fitting if name.title in {own.title for own in one.uses}]:
-            fitting = titled if name.title else fitting
-        if not name.title and len(words) == 1:  # "Charles" is not Mrs Charles Musgrove
-            given = [one for one in fitting if name.words in _first_names(one)]
-            fitting = given or fitting
-        best, *others = sorted(fitting, key=lambda one: -one.count) or [None]
-        return best if best and not (others and best.count < _DOMINANT * others[0].count) else None
+        # A first name goes before a surname, and a title that is known before one that is not.
+        given = [one for one in fitting if words[0] in _first_names(one)]
+        apart = [one for one in fitting if not _are_together(one, form)]
+        titled = [one for one in apart if name.title and name.title in dict(one.names)]
+        candidates = given or titled or apart or self._by_pet_name(name)
+        if not candidates:
+            return None
+        best, *others = sorted(candidates, key=lambda one: -one.count)
+        lead = 1 if given else _DOMINANT
+        return best if all(best.count > lead * one.count for one in others) else None
+
+    def _by_pet_name(self, name: Name) -> list[Member]:
+        """Kit may be Kitty, and Kitty may be Kit."""
+        form, stem = self._forms[name], re.sub(r"(.)\1?(?:y|ie)$", r"\1", name.words)
+        forms = [stem, *(stem + double + end for double in ("", stem[-1]) for end in ("y", "ie"))]
+        kin = dict.fromkeys(one for pet in forms for one in self._bearers[pet])
+        alike = (one for one in kin if form.gender and one.gender == form.gender and not name.title)
+        return [one for one in alike if not _are_together(one, form)]
 
 
 def _trimmed(counts: Counter[Name]) -> dict[Name, Name]:
-    """Each name without the ordinary words that a parser now and then adds: "Dearest Lucy"."""
+    """Each name in its usual spelling, less the words that a parser adds: "Dearest Lucy"."""
     by_word: Counter[str] = Counter()
     for name, count in counts.items():
         by_word.update(dict.fromkeys(name.words.split(), count))
-    trimmed = {}
-    for name, count in counts.items():
+    trimmed, spellings = {}, dict[str, Name]()
+    for name, count in counts.most_common():
         words = name.words.split()
         commonest = max(by_word[word] for word in words)
         kept = [
@@ -163,7 +155,8 @@ def _trimmed(counts: Counter[Name]) -> dict[Name, Name]:
             or not _is_ordinary(word)
         ]
         own = Name.parse(" ".join(kept))
-        trimmed[name] = own if own.title else own._replace(title=name.title)
+        own = own if own.title else own._replace(title=name.title)
+        trimmed[name] = spellings.setdefault(name_key(str(own)), own)
     return trimmed
 
 
@@ -173,17 +166,14 @@ def _is_ordinary(word: str) -> bool:
     return word in word_list("en") and not is_name
 
 
-def _stage(name: Name) -> int:
-    """Full names, then bare ones, then those with a title; first names come before surnames."""
-    if " " in name.words:
-        return int(_is_married(name))
-    return 2 if not name.title else 3
+def _stage(name: Name) -> tuple[bool, bool, bool]:
+    """Full names come first, then bare ones, and last those that a wife takes from her husband."""
+    is_short = " " not in name.words
+    return is_short, is_short and bool(name.title), _is_married(name)
 
 
-def _pet_names(name: str) -> set[str]:
-    """Kit for Kitty, and Kitty for Kit."""
-    stem = re.sub(r"(.)\1?(?:y|ie)$", r"\1", name)
-    return {stem, *(stem + double + end for double in ("", stem[-1]) for end in ("y", "ie"))}
+def _surnames(member: Member) -> set[str]:
+    return {one.words.split()[-1] for one in member.uses if one.title or " " in one.words}
 
 
 def _is_married(name: Name) -> bool:

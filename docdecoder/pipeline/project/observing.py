@@ -24,6 +24,8 @@ from docdecoder.features.context import FeatureContext
 from docdecoder.features.gender import gendered_readings
 from docdecoder.features.term_list import term_at, translation_of
 from docdecoder.pipeline.project.sightings import (
+    NARRATOR,
+    READER,
     AddressUse,
     Description,
     GenderSign,
@@ -35,8 +37,6 @@ from docdecoder.pipeline.project.sightings import (
 )
 from docdecoder.pipeline.propose.pool import PoolTranslations
 from docdecoder.pipeline.state import DocumentState
-
-NARRATOR, READER = Name("", "I"), Name("", "you")
 
 _KNOWN_PAIR = 0.55  # the least chance that a sentence is said by its speaker to its listener
 _SURE_MENTION = 0.8  # of a person's usual confidence

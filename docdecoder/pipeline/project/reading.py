@@ -50,11 +50,13 @@ def read_project(path: FilePath, text: str | None = None) -> Project:
         "project", PROJECT_VERSION, ("version", "to", "ignore", "questions", *READERS)
     )
     entries: dict[str, list[Any]] = {section: [] for section in READERS}
+    listed: dict[str, str] = {}
     try:
         for section, read in READERS.items():
             for key, value in file.section(section).items():
                 entries[section] += read(key, value)
-                _refuse_repeat(entries[section][-1], file.section(section), key)
+                if section == "people" and (first := listed.setdefault(name_key(key), key)) != key:
+                    raise ValueError(f"'{key}' is already listed as '{first}'")
         section, key = "", "to"
         if (language := _text(file.table.get(key, ""), key).lower()) not in ("", *LANGUAGES):
             raise ValueError(describe_unknown("target language", language, LANGUAGES))
@@ -197,13 +199,6 @@ def _fields(key: str, value: Any, main: str, *others: str) -> tuple[str, str, di
     if own:
         found = found.removeprefix(f"{own}: ") if found.startswith(f"{own}: ") else ""
     return own, found, fields
-
-
-def _refuse_repeat(entry: Entry, section: Mapping[str, Any], key: str) -> None:
-    if isinstance(entry, Character):
-        first = next(one for one in section if name_key(one) == name_key(key))
-        if first != key:
-            raise ValueError(f"'{key}' is already listed as '{first}'")
 
 
 def _gender(word: str) -> PersonGender:

@@ -58,7 +58,9 @@ def write_project(
 ) -> Project:
     """Write the file, or add to it. `progress` counts segments."""
     earlier = earlier_project(output)
-    options = replace(options.without_engine(), model=None, has_hypotheses=True, project=earlier)
+    options = replace(
+        options.without_engine(), model=None, system=None, has_hypotheses=True, project=earlier
+    )
     setup = service.setup(options)
     with atomic_output(output) as out:
         for source in sources:

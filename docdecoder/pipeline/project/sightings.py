@@ -1,6 +1,7 @@
 """What one document shows of a work's people, address and terms, for a survey to add up."""
 
-from collections.abc import Mapping
+import textwrap
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -10,13 +11,20 @@ from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.syntax import Sentence
 from docdecoder.core.document import PersonGender
 from docdecoder.core.formality import Register
+from docdecoder.core.project import Question, QuestionKind
 
+LEAST_USES = 2  # of a register or a term. All must agree, as a translator may vary on purpose
+
+_QUOTED_CHARACTERS = 60
 _NAME = regex.compile(r"\w+(?:(?:[-'’]|\.? )\w+)*")
 
 
 class Spot(NamedTuple):
     place: str  # such as "ch1.txt, line 12"
     sentence: str  # the English
+
+    def cite(self, what: str, preposition: str) -> str:
+        return f"{what} {preposition} {self.place}" if self.place else what
 
 
 class Name(NamedTuple):
@@ -34,6 +42,9 @@ class Name(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.title} {self.words}".strip()
+
+
+NARRATOR, READER = Name("", "I"), Name("", "you")
 
 
 class NameUse(NamedTuple):
@@ -88,3 +99,18 @@ class Sightings:
     def extend(self, other: "Sightings") -> None:
         for name, own in vars(self).items():
             own += getattr(other, name)
+
+
+def times(count: int, first: Spot) -> str:
+    """As evidence is worded: "3 times from ch1.txt, line 5"."""
+    if count == 1:
+        return first.cite("once", "in")
+    return first.cite("twice" if count == 2 else f"{count} times", "from")
+
+
+def ask(kind: QuestionKind, subject: str, choices: str, spots: Sequence[Spot]) -> Question:
+    """Its hint quotes an early place, and a short one if there is any."""
+    spot = min(spots[:5], key=lambda one: len(one.sentence) > _QUOTED_CHARACTERS)
+    sentence = textwrap.shorten(spot.sentence, _QUOTED_CHARACTERS, placeholder="…")
+    example = ": ".join(filter(None, (spot.place, sentence)))
+    return Question(kind, subject, len(spots), f"{choices}? {example}")

@@ -57,7 +57,7 @@ def test_changed_values_and_answers_are_stated():
     }
     assert project.pair("Tom", "Mara Voss") == Pair("Tom", "Mara", "informal")
     assert project.pair("tom", "Caretaker").manner == "formal"
-    assert project.pair("Quill", "Tom") is None
+    assert project.pair("Quill", "Tom") is None and project.main_name("Voss") == "Mara Voss"
     assert project.lines[0] == Lines(Place("ep1", "cue", 2, 4), "Mara", "Quill")
     assert project.questions == (Question("term", "lamp room", 3, "which?"),)
 
