@@ -124,8 +124,8 @@ class DecoderOptions:
         """The user's files that these options name."""
         from docdecoder.pipeline.profiles import load_profile
 
-        named = (self.system, self.glossary, self.lm, self.project.path)
-        named += load_profile(self.profile).files
+        profiles = load_profile(self.profile).files
+        named = (self.system, self.glossary, self.lm, self.project.path, *profiles)
         return [
             Path(one) for one in named if isinstance(one, str | PathLike) and Path(one).is_file()
         ]

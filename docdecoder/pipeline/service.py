@@ -88,8 +88,9 @@ class Service(Runner):
 
     def _new_setup(self, options: DecoderOptions) -> Setup:
         results, threads = self._caches(options.cache), options.thread_count
+        kind, name = options.seeder
         remote = options.engine_url, options.engine_concurrency, options.engine_timeout
-        choice = SeederChoice(*options.seeder, options.to, options.device, threads, *remote)
+        choice = SeederChoice(kind, name, options.to, options.device, threads, *remote)
         judge = None if options.judge is None else os.fspath(options.judge)
         return Setup(
             options, self._seeders(choice, results), self._judges(judge, threads, results), results

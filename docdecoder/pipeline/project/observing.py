@@ -129,16 +129,10 @@ class _Reader:
     def _descriptions(self) -> Iterator[Description]:
         """Such as "Quill, the caretaker". A noun like "woman" could be anybody."""
         for phrase in self._cast.text:
-            name = phrase.describes
-            if phrase.kind == "name" and name and name.kind == "noun":
-                phrase, name = name, phrase
-            if (
-                name
-                and name.kind == "name"
-                and _is_role(phrase)
-                and phrase.determiner in ("the", "a")
-            ):
-                yield Description(self._name(name), _role(phrase), phrase.determiner == "the")
+            both = {one.kind: one for one in (phrase, phrase.describes) if one}
+            name, noun = both.get("name"), both.get("noun")
+            if name and noun and _is_role(noun) and noun.determiner in ("the", "a"):
+                yield Description(self._name(name), _role(noun), noun.determiner == "the")
 
     @cached_property
     def _has_narrator(self) -> bool:
@@ -189,7 +183,7 @@ class _Reader:
         own = Person(person.name, person.gender, tuple(drafted))
         readings = gendered_readings(self._context, self._translations, own)
         # Each mention's confidence has the doubt about the gender in it, which is beside the point.
-        surest = median(one.confidence for one in person.mentions)
+        usual = median(one.confidence for one in person.mentions)
         for mention in person.mentions:
             node, spot = self._cast.text.node(mention.word), self._spot(mention.word.sentence)
             if node.upos in ("PRON", "PROPN") or is_active(node):
@@ -198,7 +192,7 @@ class _Reader:
             if mention.word.sentence not in self._drafted or (reading and reading.gender):
                 found.gendered.append((name, spot))
             is_feminine = reading and reading.gender == "Fem" and not reading.allows("Masc")
-            if reading and is_feminine and mention.confidence >= _SURE_MENTION * surest:
+            if reading and is_feminine and mention.confidence >= _SURE_MENTION * usual:
                 found.signs.append(GenderSign(name, "female", _DRAFTED, reading.form, spot, True))
 
     def _address(self) -> Iterator[AddressUse]:
@@ -218,13 +212,15 @@ class _Reader:
                 if pair := self._pair(site.exchange, weight(site)):
                     yield AddressUse(*pair, spot, site.register, site.wording)
 
-    def _pair(self, exchange: Exchange, chance: float) -> Sequence[Name | None]:
+    def _pair(
+        self, exchange: Exchange, chance: float
+    ) -> tuple[Name, Name] | tuple[None, None] | None:
         speaker, listener = map(self._party, (exchange.speaker, exchange.listener))
         if speaker and listener:
-            return (speaker, listener) if chance >= _KNOWN_PAIR else ()
+            return (speaker, listener) if chance >= _KNOWN_PAIR else None
         if exchange.is_interface or (exchange.is_narrated and not listener):
-            return (NARRATOR, READER) if not exchange.is_reported else ()
-        return () if exchange.scene is None else (None, None)
+            return (NARRATOR, READER) if not exchange.is_reported else None
+        return None if exchange.scene is None else (None, None)
 
     def _party(self, party: Party) -> Name | None:
         if party.known_as not in ("", "I", "you"):
