@@ -28,7 +28,7 @@ def narration_roles(turns: Sequence[Turn], parties: Parties) -> Iterator[tuple[T
             awaits_signature and len(turn.words) <= _SIGNATURE_WORDS
         )
         if is_signature and (signature := find_signature(text, signed or turn.words)):
-            parties.evidence.join(writer, parties.addressed(signature))
+            parties.join(writer, parties.addressed(signature))
         awaits_signature = signed == []
         address = None if is_signature else find_vocative(text, turn.words)
         called = address and Role(parties.addressed(address), _READER)

@@ -12,7 +12,7 @@ from docdecoder.analysis.english.grammar import marker
 from docdecoder.analysis.english.lexicon import FIRST_PERSON, SECOND_PERSON
 from docdecoder.analysis.english.phrases import Phrase
 from docdecoder.analysis.english.stated import StatedGenders
-from docdecoder.analysis.speech.conversation import assign_roles
+from docdecoder.analysis.speech.conversation import Conversation
 from docdecoder.analysis.speech.exchanges import Exchange, Party, called_register, may_be_reported
 from docdecoder.analysis.speech.parties import Parties, Role
 from docdecoder.analysis.speech.turns import Line, Turn, find_turns
@@ -21,7 +21,7 @@ from docdecoder.core.document import PersonGender
 
 _UNATTRIBUTED_QUOTATION = 0.5  # that its "I" and "you" are the document's
 _ANYBODY = 0.8  # that the "you" of "when you are tired" is the listener
-_SURE_ENOUGH_TO_TELL = 0.8  # from here on, what a pronoun reveals holds for its person
+_KNOWN = 0.6  # from here on, a role counts as its likeliest person's
 # That a narrator who names no reader has the same one throughout, in a short text and a long one.
 _SAME_READER = 0.9, 0.62
 _SHORT_AND_LONG = 8, 24  # sentences
@@ -40,19 +40,18 @@ class Participants:
     def __init__(self, parties: Parties, lines: Sequence[Line], stated: StatedGenders) -> None:
         self._parties, self._stated, self._evidence = parties, stated, parties.evidence
         turns = find_turns(parties.text, lines)
-        self._roles = assign_roles(turns, parties)
         self._turn_at = {place: turn for turn in turns for place in turn.words}
-        for phrase, referent in parties.referents.items():
-            role = self._role(phrase) if phrase is participant_of(referent) else None
-            if role and role.confidence >= _SURE_ENOUGH_TO_TELL and not _is_supposed(phrase):
-                self._evidence.join(referent, role.party)
-        self._labels = {self._evidence.person(one): label for one, label in parties.labels.items()}
+        pronouns = filter(None, map(participant_of, dict.fromkeys(parties.referents.values())))
+        described = [one for one in pronouns if not _is_supposed(one)]
+        self.conversation = Conversation(turns, parties, self.clue, described)
+        self._roles = self.conversation.roles
         self._called = cache(partial(called_register, parties.text))
         self._name = cache(self.name)
-        person = self._evidence.person
-        self.speakers = {
-            place: person(self._roles[turn].speaker.party) for place, turn in self._turn_at.items()
-        }
+        self.speakers: dict[WordRef, Hashable] = {}
+        for turn in turns:
+            role = _if_known(self._roles[turn].speaker)
+            speaker = self._evidence.person(role.party) if role else turn
+            self.speakers |= dict.fromkeys(turn.words, speaker)
 
     def identify(self, pronoun: Phrase, word: WordRef) -> tuple[Hashable, Clue | None]:
         """`word` is the pronoun, or is said of it."""
@@ -69,11 +68,9 @@ class Participants:
         who = self._evidence.person(role.party) if role else name
         if own.marked or self._stated.of_referent(own, word.sentence):
             return who, self.clue(own, word)
-        if role and (clue := self.clue(role.party, word)):
-            # Within one turn, no doubt about who speaks comes between a clue and its word.
-            is_own = clue.word is not None and self._turn_at.get(clue.word) is turn
-            trust = 1.0 if is_own and is_first and not clue.label else role.confidence
-            return who, clue._replace(confidence=clue.confidence * trust)
+        if turn and role and (clue := self._role_clue(role, turn, word)):
+            is_anybody = not is_first and _is_supposed(pronoun)
+            return who, clue._replace(confidence=clue.confidence * (_ANYBODY if is_anybody else 1))
         is_unattributed = stated and turn and not turn.attribution
         return who, Clue(
             None, stated, _UNATTRIBUTED_QUOTATION
@@ -81,12 +78,19 @@ class Participants:
 
     def pair(self, word: WordRef) -> list[Clue | None]:
         """The speaker's and the listener's."""
-        roles = self._roles[self._turn_at[word]] if word in self._turn_at else (None, None)
-        clues = [role and self.clue(role.party, word) for role in roles]
-        return [
-            clue and role and clue._replace(confidence=clue.confidence * role.confidence)
-            for clue, role in zip(clues, roles, strict=True)
-        ]
+        turn = self._turn_at.get(word)
+        if turn is None:
+            return [None, None]
+        return [role and self._role_clue(role, turn, word) for role in self._roles[turn]]
+
+    def _role_clue(self, role: Role, turn: Turn, word: WordRef) -> Clue | None:
+        if turn.kind != "narration":
+            return role.clue
+        clue = self.clue(role.party, word)
+        # Within one paragraph, no doubt about who writes comes between a clue and its word.
+        is_own = clue and clue.word and self._turn_at.get(clue.word) is turn
+        trust = 1.0 if is_own and role is self._roles[turn].speaker else role.confidence
+        return clue and clue._replace(confidence=clue.confidence * trust)
 
     def narrates(self, word: WordRef) -> bool:
         return word in self._turn_at and self._turn_at[word].kind == "narration"
@@ -95,15 +99,15 @@ class Participants:
         turn, person = self._turn_at.get(word), self._evidence.person
         if turn is None:  # a label
             return Exchange(word, Party("", ""), Party("", ""), 0.0, None, False)
-        speaker, listener = self._roles[turn]
+        speaker, listener = map(_if_known, self._roles[turn])
         parties = self._party(speaker, word, ""), self._party(listener, word, "you")
         if turn.is_interface:
             pair: Hashable = "interface"
             confidence = _SAME_USER
-        elif listener:
+        elif speaker and listener:
             pair = tuple(one.known_as or one.person for one in parties)
             confidence = min(speaker.confidence, listener.confidence)
-        elif turn.kind == "narration":
+        elif speaker and turn.kind == "narration":
             length = len(self._parties.text.sentences)
             pair = person(speaker.party)
             confidence = speaker.confidence * float(interp(length, _SHORT_AND_LONG, _SAME_READER))
@@ -131,7 +135,7 @@ class Participants:
         if role is None:
             return Party("", nobody)
         person = self._evidence.person(role.party)
-        label, name = self._labels.get(person, ""), self._name(person)
+        label, name = self._parties.label(person), self._name(person)
         known_as = self._stated.name(person, label, word.sentence)
         is_named = name != "I" and (person.name or label)
         return Party(name if is_named else "", known_as or "I" * (label == "I"), person)
@@ -141,7 +145,7 @@ class Participants:
         person, shown = self._evidence.person(referent), self._evidence.clue(referent, word)
         if referent.gender:  # its own words are not overruled through somebody else
             return self._stated.clue([referent], "", word.sentence, shown)
-        label = self._labels.get(person, "")
+        label = self._parties.label(person)
         return self._stated.clue([referent, person], label, word.sentence, shown)
 
     def name(self, person: Referent) -> str:
@@ -150,15 +154,17 @@ class Participants:
             one.spelled for one in person.phrases if one.kind == "name" and one.words == person.name
         )
         first = person.phrases[0].words[0] if person.phrases else "a speaker"
-        return next(names, self._labels.get(person, first))
+        return next(names, self._parties.label(person) or first)
 
     def _role(self, pronoun: Phrase) -> Role | None:
         if pronoun.ref not in self._turn_at:
             return None
         speaker, listener = self._roles[self._turn_at[pronoun.ref]]
-        if pronoun.words[0] in FIRST_PERSON:
-            return speaker
-        return listener and listener.times(_ANYBODY if _is_supposed(pronoun) else 1.0)
+        return speaker if pronoun.words[0] in FIRST_PERSON else listener
+
+
+def _if_known(role: Role | None) -> Role | None:
+    return role if role and role.confidence >= _KNOWN else None
 
 
 def _is_supposed(pronoun: Phrase) -> bool:

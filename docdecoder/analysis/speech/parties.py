@@ -14,9 +14,8 @@ from docdecoder.analysis.syntax import WordRef
 class Role(NamedTuple):
     party: Referent
     confidence: float  # that this is who has the role
-
-    def times(self, chance: float) -> "Role":
-        return Role(self.party, self.confidence * chance)
+    # In a conversation the gender can be surer than the person, as between two women.
+    clue: Clue | None = None
 
 
 class Roles(NamedTuple):
@@ -29,28 +28,35 @@ class Parties:
         self, text: Text, referents: Mapping[Phrase, Referent], evidence: Evidence
     ) -> None:
         self.text, self.referents, self.evidence = text, referents, evidence
-        self.labels: dict[Referent, str] = {}  # as `--gender` would name them
-        self._nameless: set[Referent] = set()
+        self._labels: dict[Referent, str] = {}  # by person
         self._by_name: dict[tuple[str, ...], Referent] = {}
         for referent in referents.values():
             if referent.is_person and referent.name:
                 for name in (referent.name, referent.name[:1], referent.name[-1:]):
                     self._by_name.setdefault(name, referent)
 
+    def label(self, party: Referent) -> str:
+        """As `--gender` would name a speaker who has no name in the text."""
+        return self._labels.get(self.evidence.person(party), "")
+
+    def join(self, party: Referent, main: Referent) -> None:
+        label = self.label(main) or self.label(party)
+        self.evidence.join(party, main)
+        self._labels[self.evidence.person(main)] = label
+
     def somebody(self, label: str = "") -> Referent:
-        """One who may yet turn out to be one of the others."""
+        """One whom no phrase of the text stands for."""
         party = Referent(is_person=True)
-        self._nameless.add(party)
         if label:
-            self.labels[party] = label
+            self._labels[self.evidence.person(party)] = label
         return party
 
     def labelled(self, label: str, place: WordRef) -> Referent:
         """A label such as "MOTHER" shows a gender, though it is no word of the text."""
         words = tuple(label.lower().split())
         party = self._by_name.setdefault(words, Referent(name=words, is_person=True))
-        if party not in self.labels:
-            self.labels[party] = label
+        if not self.label(party):
+            self._labels[self.evidence.person(party)] = label
             if gender := next(filter(None, map(lexicon.title_gender, words)), None):
                 self.evidence.add_clue(party, Clue(place, gender, 1.0, label))
         return party
@@ -67,19 +73,3 @@ class Parties:
         if address.gender:
             self.evidence.add_clue(party, Clue(address.evidence, address.gender, 1.0))
         return party
-
-    def are_one(self, one: Role | None, other: Role | None) -> bool:
-        person = self.evidence.person
-        return bool(one and other and person(one.party) is person(other.party))
-
-    def is_nameless(self, role: Role) -> bool:
-        return self.evidence.person(role.party) in self._nameless
-
-    def identify(self, one: Role, other: Role, chance: float) -> None:
-        """Make two one, if either is nameless."""
-        if self.is_nameless(other):
-            one, other = other, one
-        if self.is_nameless(one):
-            self.evidence.join(
-                one.party, other.party, chance * min(one.confidence, other.confidence)
-            )

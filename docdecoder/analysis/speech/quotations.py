@@ -1,11 +1,10 @@
-"""Quotations, and whom the narration around each says that it is from."""
+"""Quotations and their speech tags."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
 from typing import NamedTuple
 
-from docdecoder.analysis.english.grammar import marker, subject_of
+from docdecoder.analysis.english.grammar import subject_of
 from docdecoder.analysis.english.lexicon import word_list
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.syntax import WordRef
@@ -15,15 +14,13 @@ _APOSTROPHES = "'‘’"
 _PAUSES = (",", "—", "–", "--", "-")
 _STOPS = (".", "?", "!", "…", "...")
 _TAG_WORDS = 9  # a tag's verb comes within so many of its quotation
-# How often each kind of narration names the speaker.
-_TAG, _CONTINUED, _ACTION = 0.99, 0.95, 0.88
 
 
 class Attribution(NamedTuple):
+    """A speech tag, such as "she said"."""
+
     speaker: Phrase
-    confidence: float
-    listener: Phrase | None = None
-    is_reply: bool = False
+    verb: WordRef
 
 
 @dataclass
@@ -101,13 +98,10 @@ def attributions(text: Text, quotations: Sequence[Quotation]) -> Iterator[Attrib
         lead = _last_sentence(own.before)
         is_inside = earlier is not None and bool(lead) and set(lead) <= set(earlier_tag)
         found = _tag_after(text, tag, own)
-        if not found and is_inside and earlier:
-            found = earlier._replace(confidence=_CONTINUED * earlier.confidence)
+        if not found and is_inside:
+            found = earlier
         if not found and lead and lead[-1].sentence == own.mark.sentence:
             found = _tag_before(text, lead)
-        # An action between two quotations goes with the second.
-        for action in (lead, [] if following else _first_sentence(text, own.after)):
-            found = found or _actor(text, action)
         if not own.is_nested:
             earlier, earlier_tag = found, tag
         yield found
@@ -146,7 +140,7 @@ def _tag_after(text: Text, words: Sequence[WordRef], own: Quotation) -> Attribut
     if not verbs:
         return None
     speaker = next(_heads(text, words), None)
-    return _attribution(text, speaker, words, verbs[0]) if speaker else None
+    return Attribution(speaker, words[verbs[0]]) if speaker else None
 
 
 def _tag_before(text: Text, words: Sequence[WordRef]) -> Attribution | None:
@@ -155,7 +149,7 @@ def _tag_before(text: Text, words: Sequence[WordRef]) -> Attribution | None:
             subject = text.phrase_of(subject_of(node))
             is_told = subject is not None and subject.ref in words
             speaker = subject if is_told else next(_heads(text, words), None)
-            return _attribution(text, speaker, words, at) if speaker else None
+            return Attribution(speaker, words[at]) if speaker else None
     return None
 
 
@@ -168,41 +162,5 @@ def is_speech_verb(lemma: str, form: str) -> bool:
 
 def _heads(text: Text, words: Sequence[WordRef]) -> Iterator[Phrase]:
     phrases = filter(None, map(text.phrase_at, words))
-    return (one for one in phrases if one.role != "possessor" and one.words[0] != "you")
-
-
-def _attribution(text: Text, speaker: Phrase, words: Sequence[WordRef], verb: int) -> Attribution:
-    node = text.node(words[verb])
-    says_back = any(text.node(one).form == "back" for one in words[verb : verb + 3])
-    is_reply = node.lemma in word_list("reply_verbs") or says_back
-    return Attribution(speaker, _TAG, _listener(text, speaker, words[verb:]), is_reply)
-
-
-def _listener(text: Text, speaker: Phrase, words: Sequence[WordRef]) -> Phrase | None:
-    """In "told her", "said to Kim" and "said, turning to his aunt". The words open with a verb."""
-    clause = takewhile(lambda one: text.node(one).deprel != "mark", words)
-    for phrase in _heads(text, list(clause)):
-        head, preposition = phrase.node.head, marker(phrase.node)
-        if phrase.ref <= speaker.ref or not may_talk(phrase) or phrase.describes or not head:
-            continue
-        is_object = (
-            head is text.node(words[0]) and not preposition and phrase.node.deprel != "nsubj"
-        )
-        if is_object or (preposition in ("to", "at", "towards", "toward") and head.upos == "VERB"):
-            return phrase
-    return None
-
-
-def _actor(text: Text, words: Sequence[WordRef]) -> Attribution | None:
-    """Whoever acts beside a quotation with no tag speaks it. "Her eyes shone" counts."""
-    for phrase in filter(None, map(text.phrase_at, words)):
-        node = phrase.node.head if phrase.role == "possessor" else phrase.node
-        is_subject = node and node.deprel.startswith("nsubj") and node.head and not node.head.head
-        is_part = phrase.role == "possessor" and not may_talk(text.phrase_of(node))
-        if is_subject and may_talk(phrase) and (is_part or node is phrase.node):
-            return Attribution(phrase, _ACTION, _listener(text, phrase, words))
-    return None
-
-
-def may_talk(phrase: Phrase | None) -> bool:
-    return phrase is not None and not phrase.plural and phrase.animacy in ("person", "likely")
+    heads = (one for one in phrases if one.node.deprel not in ("nmod:poss", "nmod:desc"))
+    return (one for one in heads if one.words[0] != "you")

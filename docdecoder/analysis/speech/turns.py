@@ -37,7 +37,7 @@ class Line(NamedTuple):
 
 @dataclass(eq=False)
 class Turn:
-    # An "aside" is a quotation that takes no part in a conversation.
+    # An "aside" is a title, a few words in the narrator's sentence, or a quotation in another.
     kind: Literal["narration", "quoted", "aside", "labelled", "dashed", "unmarked"]
     segment: int
     words: list[WordRef] = field(default_factory=list)
@@ -48,6 +48,7 @@ class Turn:
     frame: "Turn | None" = None  # of a quotation: the turn that it stands in
     scene: int = 0  # how many long pauses came before
     is_interface: bool = False
+    is_nested: bool = False
 
 
 def find_turns(text: Text, lines: Sequence[Line]) -> list[Turn]:
@@ -113,10 +114,9 @@ def _quoted_turns(text: Text, places: list[WordRef], frame: Turn) -> Iterator[tu
     quotations = find_quotations(text, places)
     for one, attribution in zip(quotations, attributions(text, quotations), strict=True):
         kind: Literal["quoted", "aside"] = "quoted" if is_utterance(text, one) else "aside"
-        yield (
-            Turn(kind, frame.segment, one.words, attribution=attribution, frame=frame),
-            one.is_closed,
-        )
+        turn = Turn(kind, frame.segment, one.words, attribution=attribution, frame=frame)
+        turn.is_nested = one.is_nested
+        yield turn, one.is_closed
 
 
 def _doubt_the_narrator(text: Text, turns: Sequence[Turn]) -> None:

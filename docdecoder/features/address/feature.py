@@ -123,7 +123,8 @@ def _drift(context: FeatureContext, sites: Sequence[Site], finder: SiteFinder) -
         register, chance, evidence = usual_register(own, found[pair], has_crowd=pair in crowds)
         reason = _says(evidence) if evidence else _surveyed(entries[pair])
         for site in (one for one in own if one.register != register):
-            yield _repair(site, chance * weight(site), reason, evidence)
+            own_chance = weight(site, is_surveyed=found[pair] == register)
+            yield _repair(site, chance * own_chance, reason, evidence)
     for one in find_suspects(sites, finder.plurals()):
         if one.site.exchange.pair not in mixed and not found[one.site.exchange.pair]:
             reason = f'The talk around this line has "{one.evidence.wording}"'

@@ -16,11 +16,17 @@ _CALL_VOTES = 1.5  # a first name or a title, against 1 for each sentence
 _BENEFIT_OF_THE_DOUBT = 0.2  # added to the majority's share: one register is better than two
 _GENERAL = 0.8  # that a "you" which may be anybody is the listener
 _REPORTED = 0.4  # that words beside "said" are the speaker's own, though no marks set them off
+_ONE_READER = 0.95  # that a "you" is the reader, where the other texts keep one register
 _CROWD = 0.6  # that a speaker who somewhere has several listeners means the same ones here
 
 
-def weight(site: Site) -> float:
-    """How sure it is that a site is its speaker's own address of that listener."""
+def weight(site: Site, *, is_surveyed: bool = False) -> float:
+    """How sure it is that a site is its speaker's own address of that listener.
+
+    Where a survey has found one register throughout, a narrator has one reader as an interface has.
+    """
+    if is_surveyed and site.exchange.is_narrated and not site.exchange.is_reported:
+        return site.certainty * max(site.exchange.confidence, _ONE_READER)
     own = site.certainty * site.exchange.confidence
     if site.exchange.is_interface:
         return own
