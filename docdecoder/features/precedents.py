@@ -39,6 +39,8 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Rep
             term, wording = strays[repair.word]
             if wording.lower() in term.target.lower():
                 continue  # it cannot be told, or is a term shortened for a reader who knows it
+            if " " in term.target and not repair.ready:
+                continue  # the edit would replace only one word of what stands there
             share = _VOTES / (_VOTES + counts[term, wording] - 1)
             yield replace(
                 repair,

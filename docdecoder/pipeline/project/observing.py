@@ -204,13 +204,13 @@ class _Reader:
             if number not in self._drafted:
                 exchange = self._context.resolver.exchange(WordRef(number, source.words[0]))
                 if pair := self._pair(exchange, exchange.confidence):
-                    yield AddressUse(*pair, spot)
+                    yield AddressUse(pair[0], pair[1], spot)
                 continue
             target = translations.sentence(number)
             uses = finder.uses(number, target, translations.link_probabilities(number))
             for site in finder.sites(number, target, uses):
                 if pair := self._pair(site.exchange, weight(site)):
-                    yield AddressUse(*pair, spot, site.register, site.wording)
+                    yield AddressUse(pair[0], pair[1], spot, site.register, site.wording)
 
     def _pair(
         self, exchange: Exchange, chance: float

@@ -85,8 +85,8 @@ def _write_questions(table: Any, questions: Sequence[Question]) -> None:
         del table[key]
     still_open = {one[:2] for one in questions}
     settled = [f"{key[1]}: {own}" for key, own in remarks.items() if own and key not in still_open]
-    for remark in settled:
-        table.add(tomlkit.comment(remark))
+    for line in settled:
+        table.add(tomlkit.comment(line))
     for kind, subject, places, hint in questions:
         blank, own = tomlkit.item(""), hint.partition("#")[0].strip()
         ours = f"{places} place{'s' * (places > 1)}: {own}" if places else ""
