@@ -24,7 +24,7 @@ class TomlFile:
 
     def check_version(self, kind: str, version: int, keys: Collection[str]) -> None:
         """Refuse another version, and any key that this one lacks."""
-        if (own := self.table.get("version", version)) != version:
+        if (own := self.table.get("version", version)) not in (version, str(version)):
             cause = f"{kind} version {own!r} is not {version}, which this release reads"
             raise self.error("version", cause)
         for key in self.table:
