@@ -1,8 +1,8 @@
 """What decoding a document yields."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from docdecoder.core.document import PersonGender, Span, TranslatedSegment
 
@@ -102,8 +102,7 @@ class DocumentResult:
     error: str | None = None  # why the document was left as it came
     settings: Mapping[str, bool] = field(default_factory=dict)  # whether each of the user's matches
     terms: tuple[TermUse, ...] = ()  # only if they are asked for
-    # Likewise. It gives the result under other verdicts and typed sentences, each by id.
-    revise: Callable[[Mapping[str, bool], Mapping[str, str]], "DocumentResult"] | None = None
+    revision: Any = None  # likewise: the pipeline's `Revision`, which takes other decisions
 
     @property
     def changes(self) -> list[SentenceResult]:

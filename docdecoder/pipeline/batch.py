@@ -131,7 +131,7 @@ class BatchJob:
         with self._stopwatch.step("explain"):
             result = explain(document)
         if options.revisable:
-            result = replace(result, revise=revision.revise)
+            result = replace(result, revision=revision)
         if self._retokenize:
             return tokenize_result(result, given, setup.language)
         is_respelt = options.tokenized and not options.segmentation

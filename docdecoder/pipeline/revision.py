@@ -19,11 +19,11 @@ class Revision:
     """Made once the document's wordings are chosen. It serves one thread at a time."""
 
     def __init__(self, document: DocumentState) -> None:
-        self._document = document
+        self.document = document
         self._annealer = deepcopy(document.annealer)  # with its random stream where it is now
 
     def search(self, stopwatch: Stopwatch) -> None:
-        document, setup = self._document, self._document.setup
+        document, setup = self.document, self.document.setup
         for index, pool in enumerate(document.pools):
             pool.restart(document.typed.clean(index))
         is_searched = setup.search.steps != 0 and not setup.options.segmentation
@@ -31,7 +31,7 @@ class Revision:
             EditSearch(document, stopwatch).run()
 
     def revise(self, accepts: Mapping[str, bool], typed: Mapping[str, str]) -> DocumentResult:
-        document = self._document
+        document = self.document
         document.verdicts.take(accepts)
         document.typed = Typed(typed, document.passage, document.verdicts)
         document.annealer, document.made = deepcopy(self._annealer), []

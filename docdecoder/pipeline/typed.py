@@ -1,5 +1,6 @@
 """Sentences that the user has typed. They are final, and evidence for the rest."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 
@@ -47,8 +48,11 @@ class Typed:
             return f'it has to keep "{lost}"'
         # `no_edits` holds back only our edits, as of an entry that is outdated.
         takes = self._passage.document.segments[unit.segment].draft_allows
-        is_checked = unit.draft and takes is not no_edits
-        if takes and is_checked and not takes([self._passage.retyped(unit, text)]):
+        if takes is no_edits:
+            is_taken = bool(re.search(".*".join(map(re.escape, kept)), text))
+        else:
+            is_taken = not (takes and unit.draft) or takes([self._passage.retyped(unit, text)])
+        if not is_taken:
             return "it has to keep the order of its codes, and a word for each cue or line"
         return ""
 

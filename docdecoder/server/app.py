@@ -14,6 +14,7 @@ from docdecoder.server.errors import handle_errors
 from docdecoder.server.glossaries import GlossaryStore
 from docdecoder.server.hangups import HangUpMiddleware
 from docdecoder.server.jobs import Jobs
+from docdecoder.server.reviews import Reviews
 from docdecoder.server.routes import deepl, deepl_glossaries, libretranslate, native, pages, review
 from docdecoder.server.state import State
 from docdecoder.version import __version__
@@ -23,7 +24,7 @@ _LONGEST_BETWEEN_SWEEPS = 60  # seconds
 
 def create_app(backend: Backend, access: Access, folder: Path, keep_seconds: float) -> FastAPI:
     """`folder` holds the glossaries. Nothing else outlasts `keep_seconds` after its last use."""
-    documents, reviews = Jobs(backend, keep_seconds), Jobs(backend, keep_seconds, are_reviews=True)
+    documents, reviews = Jobs(backend, keep_seconds), Reviews(backend, keep_seconds)
 
     async def sweep() -> None:
         while True:

@@ -12,7 +12,9 @@ from docdecoder.core.cache import ResultCache
 from docdecoder.core.cancellation import cancelled_by
 from docdecoder.core.document import Document, GivenGender, Segment, glossary_entries
 from docdecoder.core.errors import DownloadError, InputError, ModelError
+from docdecoder.core.formality import Formality
 from docdecoder.core.progress import Progress, ignore
+from docdecoder.core.project import Project
 from docdecoder.formats.base import FormatOptions
 from docdecoder.formats.side.decisions import load_decisions
 from docdecoder.formats.sources import open_source
@@ -98,11 +100,15 @@ class Backend:
             raise Refusal(cause + ", but it can mend a draft" * (language in self.languages))
         return language
 
+    def project(self, language: str) -> Project:
+        """The server's own, with its --glossary and the like."""
+        return self._service.setup(self._options[language]).project
+
     def options(self, language: str, steering: Steering) -> DecoderOptions:
         options = self._options[language]
         glossary = None
         if steering.glossary:  # it overrides the server's own terms
-            own = self._service.setup(options).project
+            own = self.project(language)
             glossary = own.with_glossary(glossary_entries(steering.glossary)).glossary
         return options.overridden(
             glossary=glossary,
@@ -118,14 +124,20 @@ class Backend:
         steering: Steering,
         *,
         command: Command = "translate",
-        lists_terms: bool = False,
+        reviewed: Project | None = None,
         progress: Progress = ignore,
     ) -> Response:
-        """`progress` hears of each share that is done."""
+        """`progress` hears of each share that is done.
+
+        `reviewed` is the project of a text that a person will review. It holds the server's own.
+        """
         if source.characters > limits.FILE_CHARACTERS:
             cause = f"over {limits.FILE_CHARACTERS:,} characters of text; split it"
             raise InputError(source.source.path, None, cause)
-        options = replace(self.options(language, steering), lists_terms=lists_terms)
+        options = self.options(language, steering)
+        if reviewed:
+            options = replace(options, glossary=None, formality=Formality(), quotes="auto")
+            options = replace(options, project=reviewed, revisable=True, lists_terms=True)
         if command == "translate" and source.needs_translating:
             self.language(language)
         else:

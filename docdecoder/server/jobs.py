@@ -3,7 +3,8 @@
 import logging
 import secrets
 import time
-from concurrent.futures import Future
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import PurePath
 from threading import Event
 from urllib.parse import quote
@@ -21,25 +22,21 @@ _log = logging.getLogger(__name__)
 
 
 class Job:
-    """A file to translate. New steering cancels the work, and starts it afresh."""
+    """A file to translate."""
 
-    def __init__(
-        self, backend: Backend, source: Upload, draft: Upload | None, language: str, is_review: bool
-    ) -> None:
+    def __init__(self, backend: Backend, source: Upload, language: str, steering: Steering) -> None:
         self.id, self.key = secrets.token_hex(16).upper(), secrets.token_hex(32).upper()
-        self.source, self.draft, self.language = source, draft, language
+        self.source, self.language = source, language
         self.used = time.monotonic()
-        self.progress = 0.0
-        self.response: Response | None = None  # the latest, which may be for earlier steering
-        self.future: Future[Response] = Future()
-        self._backend = backend
-        self._is_review = is_review  # a person will see its terms and its warnings
+        self.response: Response | None = None
         self._cancel = Event()
+        backend.options(language, steering)  # refused now, if they are wrong
+        self.future = backend.files.submit(lambda: self._work(backend, steering), self._cancel)
 
     @property
     def size(self) -> int:
         """In bytes, roughly. A result holds each sentence several times."""
-        given = len(self.source.content) + (len(self.draft.content) if self.draft else 0)
+        given = len(self.source.content)
         response = self.response
         return given + (len(response.data) + 8 * response.characters if response else 0)
 
@@ -48,61 +45,45 @@ class Job:
         error = self.future.exception() if self.future.done() else None
         return describe(error) if error else None
 
-    def steer(self, steering: Steering) -> None:
-        """If this is refused, the earlier work goes on."""
-        self._backend.options(self.language, steering)
-        cancel = Event()
-        future = self._backend.files.submit(lambda: self._work(steering, cancel), cancel)
-        self.cancel()
-        self.steering, self.future, self._cancel = steering, future, cancel
-
     def cancel(self) -> None:
         self._cancel.set()
         self.future.cancel()
 
     def download(self, response: Response) -> fastapi.Response:
-        name = PurePath(self.source.name)
-        suffix = ".po" if name.suffix == ".pot" else name.suffix
-        return attachment(response.data, f"{name.stem}.{self.language}{suffix}")
+        return attachment(response.data, translated_name(self.source, self.language))
 
-    def _work(self, steering: Steering, cancel: Event) -> Response:
-        def advance(share: float) -> None:
-            self.progress += share
-
-        self.progress = 0.0
-        try:
-            response = self._backend.process(
-                open_upload(self.source, self.draft, steering),
-                self.language,
-                steering,
-                lists_terms=self._is_review,
-                progress=advance,
-            )
-        except Exception as error:
-            if describe(error)[0] == 500:
-                _log.exception("a document failed")
-            raise
-        if not self._is_review:
-            refuse_failures(response.errors)
-        if not cancel.is_set():
-            self.response = response
+    def _work(self, backend: Backend, steering: Steering) -> Response:
+        with logging_failures():
+            opened = open_upload(self.source, None, steering)
+            response = backend.process(opened, self.language, steering)
+        refuse_failures(response.errors)
+        self.response = response
         return response
 
 
+@contextmanager
+def logging_failures() -> Iterator[None]:
+    """For work in the background, whose failures nobody else may hear of."""
+    try:
+        yield
+    except Exception as error:
+        if describe(error)[0] == 500:
+            _log.exception("a document failed")
+        raise
+
+
 class Jobs:
-    def __init__(self, backend: Backend, seconds: float, *, are_reviews: bool = False) -> None:
+    def __init__(self, backend: Backend, seconds: float) -> None:
         self._backend = backend
-        self._are_reviews = are_reviews
         self.seconds = seconds  # for which one is kept after its last use
         self._jobs: dict[str, Job] = {}
 
-    def start(self, source: Upload, draft: Upload | None, language: str, steering: Steering) -> Job:
+    def start(self, source: Upload, language: str, steering: Steering) -> Job:
         self.sweep()
         kept = self._jobs.values()
         if len(kept) >= limits.KEPT_JOBS or sum(job.size for job in kept) > limits.KEPT_BYTES:
             raise Refusal("the server holds too many documents; try again later", 429)
-        job = Job(self._backend, source, draft, language, self._are_reviews)
-        job.steer(steering)
+        job = Job(self._backend, source, language, steering)
         self._jobs[job.id] = job
         return job
 
@@ -124,6 +105,11 @@ class Jobs:
                 job.used = now
             elif now - job.used > self.seconds:
                 self.remove(job)
+
+
+def translated_name(source: Upload, language: str) -> str:
+    name = PurePath(source.name)
+    return f"{name.stem}.{language}{'.po' if name.suffix == '.pot' else name.suffix}"
 
 
 def attachment(data: bytes, name: str) -> fastapi.Response:

@@ -9,13 +9,14 @@ from docdecoder.server.backend import Backend
 from docdecoder.server.fields import Fields, read_fields
 from docdecoder.server.glossaries import GlossaryStore
 from docdecoder.server.jobs import Jobs
+from docdecoder.server.reviews import Reviews
 
 
 @dataclass(frozen=True)
 class State:
     backend: Backend
     documents: Jobs
-    reviews: Jobs
+    reviews: Reviews
     glossaries: GlossaryStore
 
 

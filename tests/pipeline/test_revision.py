@@ -46,8 +46,8 @@ def test_a_revision_equals_a_fresh_run():
         given = [
             {id: one for id, one in own.items() if one is not None} for own in (accepts, typed)
         ]
-        result = first.revise(*given)
-        assert result == replace(run(service, segments, *given), revise=None)
+        result = first.revision.revise(*given)
+        assert result == replace(run(service, segments, *given), revision=None)
         texts.add(tuple(one.text for one in result.segments))
     assert len(texts) > 5
 
@@ -69,7 +69,7 @@ def test_typed_text_is_written_as_it_is_or_refused(fields, text, written, refusa
         "It is %s.", (Span(6, 8),), "C’est %s.", draft_protected=(Span(6, 8),), **fields
     )
     first = run(Service(), [segment])
-    result = first.revise({}, {first.sentences[0].id: text})
+    result = first.revision.revise({}, {first.sentences[0].id: text})
     assert (result.segments[0].text, result.segments[0].is_reviewed) == (
         written or segment.draft,
         bool(written),

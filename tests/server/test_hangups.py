@@ -54,7 +54,9 @@ def test_a_deleted_review_frees_its_worker(http, stuck, backend, monkeypatch):
     monkeypatch.setattr(
         backend.files, "submit", lambda *job: futures.append(submit(*job)) or futures[-1]
     )
-    id = http.post("/api/review", data={"to": "fr", "source_text": "Stuck again."}).json()["id"]
+    id = http.post(
+        "/api/review", data={"source": "Stuck again.", "settings": '{"to": "fr"}'}
+    ).json()["id"]
     assert stuck.begun.acquire(timeout=MEANWHILE)
     http.delete(f"/api/review/{id}")
     assert "cancelled" in str(futures[0].exception(MEANWHILE))

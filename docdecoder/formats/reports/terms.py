@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from docdecoder.core.results import TermUse
 
-_FORMULA = tuple("=+-@\t\r")  # a spreadsheet would run a cell that starts so
+FORMULA = tuple("=+-@\t\r")  # a spreadsheet would run a cell that starts so
 
 
 class TermList:
@@ -16,13 +16,13 @@ class TermList:
 
     def add(self, uses: Iterable[TermUse]) -> None:
         for source, target in uses:
-            self._counts[source]["" if target.startswith(_FORMULA) else target] += 1
+            self._counts[source]["" if target.startswith(FORMULA) else target] += 1
 
     def recurring(self) -> Iterator[tuple[str, list[tuple[str, int]], int]]:
         """Each with its counted translations and its uses, the commonest first."""
         for source, counts in sorted(self._counts.items(), key=lambda item: -item[1].total()):
             found = [pair for pair in counts.most_common() if pair[0]]
-            if found and counts.total() > 1 and not source.startswith(_FORMULA):
+            if found and counts.total() > 1 and not source.startswith(FORMULA):
                 yield source, found, counts.total()
 
     def as_csv(self) -> bytes:

@@ -131,7 +131,7 @@ async def upload_document(server: Server, fields: Given) -> dict[str, str]:
     wanted = fields.text("output_format", "").lstrip(".")
     if wanted and format_of(f"result.{wanted}") != format_of(upload.name):
         raise Refusal("'output_format' must be the file's own format")
-    job = server.documents.start(upload, None, *_target(server, fields))
+    job = server.documents.start(upload, *_target(server, fields))
     return {"document_id": job.id, "document_key": job.key}
 
 

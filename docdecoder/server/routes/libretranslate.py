@@ -85,7 +85,7 @@ async def translate_file(server: Server, fields: Given, request: Request) -> dic
     """Translate a `file` into `target`, and say where to fetch it."""
     require_english(fields.text("source", ""))
     language = server.backend.language(fields.text("target"))
-    job = server.documents.start(fields.file("file"), None, language, Steering())
+    job = server.documents.start(fields.file("file"), language, Steering())
     try:
         await asyncio.wrap_future(job.future)
     except BaseException:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Depends
 from pydantic import BaseModel, Field
 
 from docdecoder.core.results import FindingResult, PersonResult
+from docdecoder.formats.base import BINARY_FORMATS
 from docdecoder.formats.side.decisions import DECISIONS_VERSION
 from docdecoder.pipeline.jobs.request import Command, Response
 from docdecoder.server import limits
@@ -19,20 +20,27 @@ from docdecoder.server.steering import Steering
 
 router = APIRouter(prefix="/api/v1", tags=["docdecoder"], dependencies=[Depends(require_key)])
 
+_DRAFT = "J'ai acheté une table. Il est vert."
+
 
 class TranslateRequest(Steering):
-    text: str = Field(description="The English file's content; for DOCX, in base64.")
-    to: str = Field(description="fr, de or es.")
+    text: str = Field(
+        description="The English file's content; for DOCX and EPUB, in base64.",
+        examples=["I bought a table. It is green."],
+    )
+    to: str = Field(description="fr, de or es.", examples=["fr"])
     format: str = Field("text", description="As --format takes it.")
     name: str = Field("", description="The file's name, to which decisions belong.")
 
 
 class CheckRequest(TranslateRequest):
-    draft: str | None = Field(None, description="The translation. XLIFF and PO may hold their own.")
+    draft: str | None = Field(
+        None, description="The translation. XLIFF and PO may hold their own.", examples=[_DRAFT]
+    )
 
 
 class MendRequest(TranslateRequest):
-    draft: str = Field(description="The translation, in the text's format.")
+    draft: str = Field(description="The translation, in the text's format.", examples=[_DRAFT])
 
 
 class CheckReply(BaseModel):
@@ -44,7 +52,7 @@ class CheckReply(BaseModel):
 
 
 class TranslateReply(CheckReply):
-    text: str = Field(description="In the request's format; for DOCX, in base64.")
+    text: str = Field(description="In the request's format; for DOCX and EPUB, in base64.")
 
 
 @router.post("/translate")
@@ -85,9 +93,9 @@ async def _process(
 
 def _content(field: str, content: str, format: str) -> str | bytes:
     try:
-        return base64.b64decode(content) if format == "docx" else content
+        return base64.b64decode(content) if format in BINARY_FORMATS else content
     except ValueError:
-        raise Refusal(f"{field}: a Word document must be sent in base64") from None
+        raise Refusal(f"{field}: a {format} file must be sent in base64") from None
 
 
 def _found(response: Response) -> dict[str, Any]:

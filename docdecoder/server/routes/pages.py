@@ -7,6 +7,7 @@ from docdecoder.formats.reports.templates import FOLDER as REPORTS
 from docdecoder.formats.sources import SUFFIXES
 from docdecoder.languages.registry import language_of
 from docdecoder.server.errors import Refusal
+from docdecoder.server.pages.openapi import render_routes
 from docdecoder.server.pages.rendering import FOLDER, render
 from docdecoder.server.state import Server
 
@@ -17,10 +18,7 @@ _HEADERS = {
     "Referrer-Policy": "same-origin",
     "Cache-Control": "no-cache",
 }
-_FILES = {
-    "marks.css": REPORTS,
-    **dict.fromkeys(("review.css", "review.js", "session.js", "keys.js"), FOLDER),
-}
+_FILES = {path.name: path for path in (REPORTS / "marks.css", *(FOLDER / "static").iterdir())}
 
 
 @router.get("/")
@@ -38,11 +36,12 @@ async def review_page(server: Server, request: Request) -> Response:
 
 @router.get("/docs")
 async def routes_page(request: Request) -> Response:
-    return HTMLResponse(render("openapi.html", api=request.app.openapi()), headers=_HEADERS)
+    html = render_routes(request.app.openapi(), needs_key=request.app.state.access.key is not None)
+    return HTMLResponse(html, headers=_HEADERS)
 
 
 @router.get("/static/{name}")
 async def static(name: str) -> Response:
     if name not in _FILES:
         raise Refusal("there is no such file", 404)
-    return FileResponse(_FILES[name] / name, headers=_HEADERS)
+    return FileResponse(_FILES[name], headers=_HEADERS)
