@@ -121,7 +121,8 @@ def find_rendering(
 
 
 def _is_content(word: Word) -> bool:
-    return word.upos in _CONTENT and any(map(str.isalnum, word.form))
+    is_initials = len(word.form) > 1 and word.form.isupper()  # taggers take "WHO" for a pronoun
+    return (word.upos in _CONTENT or is_initials) and any(map(str.isalnum, word.form))
 
 
 def _is_joint(word: Word) -> bool:
@@ -140,6 +141,8 @@ def _run(target: Sentence, best: int, own: np.ndarray, taken: np.ndarray, lost: 
         while 0 <= at < len(words) and (_is_joint(words[at]) or _is_content(words[at])):
             if _is_content(words[at]):
                 is_linked = own[at] > max(_LINKED, taken[at])
+                # A noun that only the term lays claim to: workspace, espacio de trabajo.
+                is_linked |= words[at].upos in _NOUNS and own[at] > 2 * _FAINT > 2 * taken[at]
                 is_tied = words[at].head in run or (words[best].head == at and own[at] >= taken[at])
                 is_free = is_tied and taken[at] < _LINKED and words[at].upos not in ("VERB", "ADV")
                 if not is_linked and not (is_free and lost > 0):

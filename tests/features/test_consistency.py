@@ -265,3 +265,19 @@ def test_only_a_form_for_one_number_may_drop_it(cli, write, language, singular, 
 def test_a_terms_variant_is_suggested(english, draft, proposal):
     text, findings = mend("variants", "de", english, draft)
     assert (text, [one.proposal for one in findings]) == (draft, [proposal] if proposal else [])
+
+
+@pytest.mark.parametrize(
+    ("english", "draft", "found"),
+    [
+        ("Open the workspace.|Each workspace has an owner.|Delete a workspace.", "Abra el espacio de trabajo.|Cada workspace tiene un propietario.|Elimine un espacio de trabajo.", [("workspace", "espacio de trabajo")]),
+        ("The WHO met.|The WHO wrote a report.|Critics attacked the WHO.", "La OMS se reunió.|La OMS escribió un informe.|Los críticos atacaron a la WHO.", [("WHO", "OMS")]),
+        ("The employer pays the employee.|The employee works.|The employer may dismiss the employee.", "El empleador paga al empleado.|El empleado trabaja.|El empleado puede despedir al empleado.", [("empleado", "empleador")]),
+        # With no majority, both places are shown, and one of them has the edit.
+        ("The WHO met.|Critics attacked the WHO.", "La OMS se reunió.|Los críticos atacaron a la WHO.", [("OMS", None), ("WHO", "OMS")]),
+    ],
+)  # fmt: skip
+def test_a_variant_is_one_group_with_its_whole_words(english, draft, found):
+    findings = mend("variants", "es", english, draft)[1]
+    assert [(one.words, one.proposal) for one in findings] == found
+    assert len({one.group for one in findings}) == 1

@@ -15,7 +15,7 @@ from docdecoder.features.renderings import Rendering, find_rendering
 from docdecoder.languages.inflection.wordlist import word_list
 
 _LEAST_LINK = 0.45
-_ENDING = regex.compile(r"(?<=\p{L}{3})[aemnorsx]*(?:in+e?n?)?$")
+_ENDING = regex.compile(r"(?<=\p{L}{3})(?:[aemnrsx]|o(?!r))*(?:in+e?n?)?$")
 
 Places = tuple[tuple[WordRef, range], ...]  # of one term: its head, and all its words
 
