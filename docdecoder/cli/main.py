@@ -20,6 +20,7 @@ from docdecoder.cli.train.calibration import train_calibration
 from docdecoder.cli.train.coreference import train_coreference
 from docdecoder.cli.train.lm import train_lm
 from docdecoder.cli.train.pronouns import train_pronouns
+from docdecoder.cli.train.speakers import train_speakers
 from docdecoder.cli.train.system import train_system
 from docdecoder.cli.translate import translate
 from docdecoder.cli.tune import tune
@@ -35,6 +36,7 @@ train_app.command("system")(train_system)
 train_app.command("lm")(train_lm)
 train_app.command("pronouns")(train_pronouns)
 train_app.command("coreference")(train_coreference)
+train_app.command("speakers")(train_speakers)
 train_app.command("aligner")(train_aligner)
 train_app.command("calibration")(train_calibration)
 
