@@ -88,6 +88,7 @@ def test_finds_the_optimum_of_tiny_documents(models, seed):
 
 
 def test_a_kenlm_binary_in_the_search(shared_data):
+    pytest.importorskip("kenlm")
     model = load_ngram_model(shared_data / "formats/lm/europarl.trie-q8.bin")
     problem = random_problem(3, [model], sentences=6)
     (stream,) = problem.streams

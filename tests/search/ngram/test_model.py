@@ -3,7 +3,6 @@ import math
 import random
 from concurrent.futures import ThreadPoolExecutor
 
-import kenlm
 import pytest
 
 from docdecoder.core.errors import InputError, ModelError, UsageError
@@ -71,6 +70,7 @@ def test_any_order_follows_the_definition(tmp_path, order):
 @pytest.mark.parametrize("order", [2, 4, 6])
 @pytest.mark.parametrize(("start", "end"), [(True, True), (False, True), (False, False)])
 def test_random_models_equal_kenlm(tmp_path, order, start, end):
+    kenlm = pytest.importorskip("kenlm")
     ngrams = random_ngrams(0, order)
     for ngram in list(ngrams):  # kenlm has room for only a few missing suffixes
         for first in range(len(ngram)):
@@ -96,6 +96,7 @@ def test_random_models_equal_kenlm(tmp_path, order, start, end):
     ],
 )
 def test_real_models_equal_kenlm_from_several_threads(shared_data, name, text):
+    kenlm = pytest.importorskip("kenlm")
     model, oracle = load_ngram_model(shared_data / name), kenlm.Model(str(shared_data / name))
     lines = (shared_data / "docent-workload" / text).read_text(encoding="utf-8").splitlines()
     sentences = [line.split() for line in lines] + [line.split()[::-1] for line in lines]
@@ -162,6 +163,8 @@ def test_an_ngram_needs_its_context(tmp_path):
     [None, b"mmap lm http", gzip.compress(TINY.encode(), mtime=0)[:60], bytes(range(256))],
 )
 def test_unreadable_files(tmp_path, content):
+    if content == b"mmap lm http":
+        pytest.importorskip("kenlm")
     if content is not None:
         (tmp_path / "model").write_bytes(content)
     with pytest.raises(InputError) as caught:

@@ -5,7 +5,6 @@ import math
 import random
 from dataclasses import replace
 
-import kenlm
 import numpy as np
 import pytest
 
@@ -45,6 +44,7 @@ class RandomSystem:
         )
         self.system = load_system(self.folder)
         self.weights = {name: rng.uniform(-0.2, 1) for name in self.system.weights}
+        kenlm = pytest.importorskip("kenlm")
         config = kenlm.Config()
         config.show_progress = False
         self.models = {

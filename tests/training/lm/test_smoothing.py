@@ -4,7 +4,6 @@ import math
 import random
 from collections import Counter
 
-import kenlm
 import numpy as np
 import pytest
 from hypothesis import given
@@ -152,6 +151,7 @@ def test_every_context_sums_to_one(sentences, order, smoothing, max_ngrams):
 @pytest.mark.parametrize("smoothing", Smoothing)
 @pytest.mark.parametrize("order", [2, 4, 6])
 def test_kenlm_and_the_decoder_read_the_same_model(tmp_path, order, smoothing, max_ngrams):
+    kenlm = pytest.importorskip("kenlm")
     sentences = zipf_sentences(320)
     path = tmp_path / "model.arpa"
     path.write_text(train(sentences[:300], order, smoothing, max_ngrams).content)

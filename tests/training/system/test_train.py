@@ -4,7 +4,6 @@ import logging
 import shutil
 from pathlib import Path
 
-import kenlm
 import pytest
 from filelock import FileLock
 from typer import Typer
@@ -93,7 +92,7 @@ def test_the_models_have_the_papers_orders(trained, tmp_path, name, order):
     assert content.count("-grams:") == order
     if order <= 6:  # KenLM's limit, as it is usually built
         (tmp_path / "model").write_text(content, encoding="utf-8")
-        assert kenlm.Model(str(tmp_path / "model")).order == order
+        assert pytest.importorskip("kenlm").Model(str(tmp_path / "model")).order == order
 
 
 def test_a_moved_system_is_up_to_date(train, folder):
@@ -217,6 +216,7 @@ def test_an_unreadable_journal_is_refused(train, folder, journal, message):
     ],
 )
 def test_shipped_models_load_in_kenlm_and_prefer_agreement(tmp_path, language, right, wrong):
+    kenlm = pytest.importorskip("kenlm")
     path = shipped(f"models/lm-{language}.arpa.gz")
     assert path.stat().st_size < 8e6
     (tmp_path / "model").write_bytes(gzip.decompress(path.read_bytes()))
