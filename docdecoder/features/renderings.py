@@ -107,7 +107,9 @@ def find_rendering(
     # An unlinked adjective beside it may translate what would else seem to be half of a compound.
     beside = (at for at in (min(run) - 1, max(run) + 1) if 0 <= at < len(own))
     is_modified = any(target.words[at].upos == "ADJ" and taken[at] < _LINKED for at in beside)
-    unlinked = np.delete(links * is_content, run, axis=1).max(1, initial=0) < _LINKED / 2
+    # A link to "de" translates no noun. A placeholder may have any tag.
+    is_telling = is_content | [not word.form.isalpha() for word in target.words]
+    unlinked = np.delete(links * is_telling, run, axis=1).max(1, initial=0) < _LINKED / 2
     inside = (
         links[at, run].max() > _LINKED or (not is_modified and _is_half(source, at, term))
         for at in others

@@ -144,11 +144,14 @@ def _doubles(
 ) -> Iterator[Quotation]:
     unclosed: list[Mark] = []
     for number, text in enumerate(texts):
-        for one in [m for m in unclosed if last_sentences.get(m.sentence, number) < number]:
-            unclosed.remove(one)
-            yield Quotation(one, None)
         for found in _DOUBLE.finditer(text):
             sign, at = found[0], found.start()
+            for one in [m for m in unclosed if last_sentences.get(m.sentence, number) < number]:
+                # One pair may hold several English ones, with "she said" between them.
+                is_near = one is unclosed[-1] and segments[one.sentence] == segments[number]
+                if not is_near or _opens(text, at, one.text.strip()):
+                    unclosed.remove(one)
+                    yield Quotation(one, None)
             last = unclosed[-1].text.strip() if unclosed else ""
             if at == 0 and unclosed and segments[number] != segments[number - 1]:
                 if (last, sign) == ("«", "»") and any(map(str.isalnum, text)):

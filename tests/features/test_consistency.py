@@ -56,6 +56,7 @@ def test_quotation_marks_are_mended(language, english, draft, wanted):
         ("de", 'Press "Go" or run print("hi") with id="a".', 'Drücke „Los“ oder starte print("hi") mit id="a".'),
         ("de", '"How is it?" he asked in the \'90s.', "„Wie geht's, hast du 'ne Idee?“, fragte er in den '90ern."),
         ("de", 'Files such as ".git" or "/" are hidden.', "Dateien wie ».git« oder »/« sind verborgen."),
+        ("fr", '"No," she said. She smiled. "I am only curious. Go on."', "«~Non, dit-elle. Elle sourit. Je suis seulement curieuse. Continuez.~»"),
         ("es", '"It rains.|"It snows too."', "«Llueve.|»También nieva»."),
         ("fr", '"It rains.|"It snows too."', "«~Il pleut.|«~Il neige aussi.~»"),
         ("fr", TWO_SENTENCES, "«~Le magasin est fermé.~»|«~Revenez la semaine prochaine~», dit-elle."),

@@ -102,8 +102,17 @@ def _spelt(context: FeatureContext, place: WordRef, text: str) -> _Use | None:
 
 
 def _is_exonym(context: FeatureContext, place: WordRef, form: str) -> bool:
-    """A known word is a form of the name only if it translates no other: Iran, Uran."""
-    words = context.sentences[place.sentence].words
+    """A known word is a form of the name only if it translates no other: Iran, Uran.
+
+    Inside a longer name it follows that name's own translation: Great Britain, Gran Bretaña.
+    """
+    sentence = context.sentences[place.sentence]
+    words = sentence.words
+    is_part = words[place.word].deprel == "compound" or sentence.children(
+        place.word, "compound", "amod"
+    )
+    if is_part and not is_kept(context, place):
+        return False
     affinities = load_aligner(context.language).affinities(words, [Word(form, 0, len(form))])[:, 0]
     is_name = form.lower() not in word_list(context.language)
     return is_name and all(np.delete(affinities, place.word) < ATTESTED)

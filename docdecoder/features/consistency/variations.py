@@ -83,7 +83,7 @@ class TermVariations:
             if shorter in longer or (len(classes) > 1 and not (stray.is_copy or model.is_copy)):
                 continue  # translators shorten a term, and recast a sentence
             is_defined = model.english.removesuffix("s") in self._context.once(_defined_terms)
-            is_initials = all(is_abbreviation(one.head) for one in (stray, model))
+            is_initials = all(one.rendering.text.rstrip("s").isupper() for one in (stray, model))
             signals = self._signals(strays, usual)
             is_central = len(usual) > max(1, _CENTRAL * len(self._context.sentences))
             is_central &= len(stray.parts) > 1
