@@ -91,3 +91,13 @@ def test_a_bad_project_is_refused_and_left_as_it_is(cli, write):
     run = cli("project", source, "--to", "fr", "-o", write("q.toml", 'to = "de"'))
     assert run.code == 1 and "is a project for 'de'" in run.err
     assert cli("project", source, "--to", "fr", "-o", source).code and source.read_text() == "Kim came."  # fmt: skip
+
+
+@pytest.mark.usefixtures("fake_judge")
+def test_a_translators_form_of_a_name_is_kept(write, tmp_path):
+    english = "King Herod built the fort. Herod said that he was proud."
+    french = "Le roi Hérode a construit le fort. Hérode a dit qu'il était fier."
+    translator, project = Translator("fr"), tmp_path / "p.toml"
+    translator.project(write("en.txt", english), draft=write("fr.txt", french), output=project)
+    assert "Herod" in project.read_text(encoding="utf-8")
+    assert translator.translate(english, draft=french, project=project).text == french

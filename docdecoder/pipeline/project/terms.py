@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Sequence
+from difflib import SequenceMatcher
 
 import regex
 
 from docdecoder.analysis.syntax import Sentence
+from docdecoder.analysis.words import without_accents
 from docdecoder.core.project import Project, Question, Term, name_key
 from docdecoder.features.glossary.occurrences import count_uses
 from docdecoder.formats.side.unusable import is_placeholder
@@ -15,6 +17,7 @@ from docdecoder.languages.registry import language_of
 from docdecoder.pipeline.project.sightings import LEAST_USES, TermSighting, ask, times
 
 _MOST_TERMS = 40  # that one survey adds
+_ALIKE = 0.6  # difflib's ratio for two forms of one name
 _COMPLEMENT = r"(?: \p{Ll}{1,3}\b)+[ '’]\p{L}{4,}"  # "aux Mouettes"
 
 
@@ -25,13 +28,17 @@ def survey_terms(
     listed = set(map(name_key, (*(one.source for one in project.terms), *project.ignored)))
     by_term = defaultdict(list)
     for use in uses:
-        if name_key(use.source) not in listed and use.source.split()[-1] not in people:
+        is_person = use.source.split()[-1] in people
+        if name_key(use.source) not in listed and not (is_person and " " in use.source):
             by_term[name_key(use.source)].append(use)
     found, questions = [], []
     recurring = (own for own in by_term.values() if len(own) >= LEAST_USES)
     for own in sorted(recurring, key=len, reverse=True):
         ((source, _),) = Counter(one.source for one in own).most_common(1)
         seen = [target for target, _ in Counter(one.target for one in own).most_common() if target]
+        # People are listed apart, but a language may have its own form of a name: Hérode.
+        if source in people and not (seen and _is_other_form(source, seen[0])):
+            continue
         drafted = {one.spot: one.draft for one in own if one.draft}
         if seen and (
             target := _settled(source, seen[0], [*drafted.values()], language_of(language))
@@ -41,6 +48,11 @@ def survey_terms(
             choices = " or ".join(f"“{target}”" for target in seen[:3]) or "its translation"
             questions.append(ask("term", source, choices, [one.spot for one in own]))
     return found[:_MOST_TERMS], questions
+
+
+def _is_other_form(name: str, target: str) -> bool:
+    likeness = SequenceMatcher(None, name, without_accents(target)).ratio()
+    return target != name and target.istitle() and likeness >= _ALIKE
 
 
 def _settled(source: str, usual: str, drafts: Sequence[Sentence], language: Language) -> str:
