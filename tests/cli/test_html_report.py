@@ -7,7 +7,8 @@ SCRIPT = "<script>document.title='run'</script>"
 
 
 def test_the_report_in_a_browser(cli, write):
-    browser_path = shutil.which("chromium") or pytest.skip("needs chromium on the PATH")
+    installed = shutil.which("chromium-headless-shell") or shutil.which("chromium")
+    browser_path = installed or pytest.skip("needs chromium on the PATH")
     from playwright.sync_api import sync_playwright
 
     source = write(

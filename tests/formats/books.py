@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import zipfile
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from lxml import etree
@@ -75,11 +76,12 @@ def shown(data, part, *tags):
 
 
 def epubcheck_errors(data, folder):
-    jar = shutil.which("epubcheck")
-    if not jar:
-        pytest.skip("needs epubcheck")
+    program = Path(shutil.which("epubcheck") or pytest.skip("needs epubcheck")).resolve()
+    java = ["java", "-XX:TieredStopAtLevel=1", "-jar"] * (
+        program.suffix == ".jar"
+    )  # as Debian's is
     (folder / "book.epub").write_bytes(data)
-    command = ["java", "-XX:TieredStopAtLevel=1", "-jar", jar, "book.epub", "--json", "report.json"]
+    command = [*java, program, "book.epub", "--json", "report.json"]
     subprocess.run(command, cwd=folder, capture_output=True, check=False)
     messages = json.loads((folder / "report.json").read_text())["messages"]
     return Counter(one["message"] for one in messages if one["severity"] in ("FATAL", "ERROR"))

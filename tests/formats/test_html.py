@@ -87,7 +87,6 @@ def test_the_declared_encoding_becomes_the_one_written():
     [
         ('<p>a\n<a href="x', ":2: .*never closed"),
         ("<p>a</p><script>\nlet b", "never closed"),
-        ("<![nonsense]>", "malformed"),
         ("&#" + "9" * 5000 + ";", "character reference"),
         ("<a " * 20_000, "never closed"),
         ("a <b>b</b>" * 1001, "over 2000 tags"),
@@ -167,3 +166,11 @@ def test_an_ascii_page_says_when_it_has_become_utf8():
 )
 def test_a_large_first_letter_stays_one_letter(english, words, french):
     assert translate(f"<p>{english}</p>", "html", says(words, "0-0")) == f"<p>{french}</p>"
+
+
+def test_a_nonsensical_declaration_is_refused_or_kept():
+    """Python's parser has come to read it as a comment, as browsers do."""
+    try:
+        assert translate("<![nonsense]>a", "html", shout) == "<![nonsense]>A"
+    except InputError as error:
+        assert "malformed" in str(error)
