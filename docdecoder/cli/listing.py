@@ -39,8 +39,8 @@ def models(
         list[str] | None,
         typer.Option(
             metavar="fr|de|es|NAME",
-            help="Download all that a language needs, or one model; stanza:fr is for --analyzer"
-            " stanza. Can be repeated.",
+            help="Download all that a language needs, or one model. draft:fr leaves out the"
+            " translation model, and stanza:fr is for --analyzer stanza. Can be repeated.",
         ),
     ] = None,
 ) -> None:

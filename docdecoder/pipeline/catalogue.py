@@ -60,7 +60,7 @@ def catalogue() -> list[Download]:
 def prefetch(name: str) -> None:
     """Fetch all that a target language needs, a listed model, or any NMT model.
 
-    "stanza:fr" is what `--analyzer stanza` needs for French.
+    "draft:fr" leaves out the NMT model, and "stanza:fr" is what `--analyzer stanza` needs for French.
     """
     if name.startswith("stanza:") and (code := name.removeprefix("stanza:")) in LANGUAGES:
         from docdecoder.analysis.parsers.stanza import coreference_pipeline
@@ -68,11 +68,12 @@ def prefetch(name: str) -> None:
         for language in ("en", code):
             load_analyzer(language, "stanza")
         coreference_pipeline()
-    elif name in LANGUAGES:
+    elif (code := name.removeprefix("draft:")) in LANGUAGES:
         for entry in catalogue():
-            if entry.kind != "nmt" and entry.language in ("en", name):
+            if entry.kind != "nmt" and entry.language in ("en", code):
                 entry.fetch()
-        default_model(name, retry=True)
+        if name == code:
+            default_model(code, retry=True)
     elif listed := [entry for entry in catalogue() if entry.name == name]:
         listed[0].fetch()
     else:
