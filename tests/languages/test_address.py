@@ -91,6 +91,20 @@ def test_a_spanish_direct_object_has_the_listeners_gender():
     )
 
 
+@pytest.mark.parametrize(
+    ("source", "draft", "formal"),
+    [
+        ("Do you have your ticket?", "¿Tenés tu boleto?", None),
+        ("You are your own boss.", "Sos tu propio jefe.", None),
+        ("Look at your shoes.", "Mirá tus zapatos.", None),
+        ("Your mum speaks English.", "Tu mamá habla inglés.", "Su mamá habla inglés."),
+    ],
+)
+def test_a_sentence_with_a_verb_of_vos_is_left_whole(source, draft, formal):
+    result = Translator("es", formality="formal").translate(source, draft=draft)
+    assert result.text == (formal or draft)
+
+
 def test_a_sentence_with_an_unknown_verb_stays_whole_and_is_reported():
     draft = "Tu as ton vélo, et tu zorgues."
     result = Translator("fr", formality="formal").translate(

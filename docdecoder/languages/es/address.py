@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from docdecoder.core.formality import Register
 from docdecoder.languages.address.wording import LINKED, Cue, FindUses, Use, Wording
 from docdecoder.languages.base import Language
-from docdecoder.languages.es.stress import attach
+from docdecoder.languages.es.stress import attach, unaccented
 from docdecoder.languages.es.verb_groups import ARTICLES, CLITICS, VerbFinder, VerbGroup
 from docdecoder.languages.forms import Gender
 from docdecoder.languages.inflection.conjugation import IMPERATIVE, SUBJUNCTIVE, VerbForm
@@ -59,7 +59,7 @@ class _Address:
 
     def uses(self) -> Iterator[Use]:
         view = self._view
-        if "vos" in view.forms:
+        if any(map(self._is_voseo, range(len(view)))):
             return
         for verb in self._groups:
             if use := self._command(verb) or self._familiar(verb) or self._polite(verb):
@@ -69,6 +69,26 @@ class _Address:
         for index in range(len(view)):
             if index not in self._taken and (use := self._pronoun_use(index)):
                 yield use
+
+    def _is_voseo(self, index: int) -> bool:
+        """The pronoun "vos", or its verb: "sos", "tenés" and "mirá" are in no table."""
+        form, verbs, words = self._view.form(index), self._lexicon.verbs, self._lexicon.word_list
+        if form in ("vos", "sos"):
+            return not self._view.is_name(index)
+        stem = form.removesuffix("s")
+        is_noun = form in words and words.lemma(form) == form  # "mamá"
+        if not stem.endswith(("á", "é", "í")) or is_noun or self._view.is_name(index):
+            return False
+        is_other = any(one.cell != _VOSOTROS for one in verbs.analyses(form))
+        return not is_other and verbs.is_infinitive(f"{unaccented(stem)}r")
+
+    def _is_unknown_verb(self, index: int) -> bool:
+        """One of tú's that the tables lack, and that would be left behind."""
+        view, form = self._view, self._view.form(index)
+        is_known = self._lexicon.verbs.all_analyses(form) or self._finder.non_finite(index)
+        is_listeners = view.is_verb(index) and view.cues(index)["verb"] > 1 / 2
+        is_second = view.word(index).feats.get("Person") == "2"
+        return form.endswith(_TU_ENDINGS) and is_listeners and is_second and not is_known
 
     def _has_other_address(self) -> bool:
         """Whether "you" is plainly tú, a plural or "uno", so that third persons are just that."""
@@ -338,6 +358,8 @@ class _Address:
 
     def _pronoun_use(self, index: int) -> Use | None:
         view, form = self._view, self._view.form(index)
+        if self._is_unknown_verb(index):
+            return view.use(index, "informal", None)
         if form in _TO_USTED:
             is_self = view.form(index + 1) in _SAME and form != "tú" and self._is_own_self(index)
             new = ("consigo" if form == "contigo" else "sí") if is_self else _TO_USTED[form]
