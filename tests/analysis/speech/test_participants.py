@@ -29,6 +29,8 @@ def swapped(text):
         '"I was late/f," said the queen, "and I am sorry/f."',
         '"You are rude/m," she said. "No, you are rude/f," he replied.',
         '"Are you ready/m?" she asked.\n"I am fine/m," he said.\n"I am glad/f."\n"You are slow/f."',
+        '"You look pale/f," I said.\n"I am tired/f," she answered.',
+        '"I am ready/f," she insisted. "You are slow/f," he shot back.',
         "Are you tired/f, madam?",
         "MOTHER: I am worried/f. Are you ill/m?\nUNCLE: I am fine/m. You are nervous/f.",
         "Dear Ms Weber,\nYou are invited/f. I am glad/m.\nBest wishes,\nYour uncle",
@@ -63,3 +65,8 @@ def test_one_man_makes_a_group_masculine(parse):
 def test_a_stated_gender_follows_a_name_into_its_speech(parse):
     marked = "TOM: Claire! Are you angry/f?\nCLAIRE: I am calm/f. My sister and I are ready/f."
     check(parse, marked, [GivenGender("Claire", "female")])
+
+
+def test_a_long_exchange_keeps_its_turns_from_one_window_to_the_next(parse):
+    turns = ['"Are you ready/m?" she asked.', '"I am fine/m," he said.', '"I am glad/f."']
+    check(parse, "\n".join([*turns, '"You are slow/f."'] * 12))
