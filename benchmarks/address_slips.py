@@ -35,8 +35,10 @@ SCENE_LINES = 4, 24
 SCENES_IN_FILM = 8
 PAUSED = 0.5  # the share of scenes that begin after a long pause
 SLIPS = 0.1  # the share of a faulty draft's sites
-# Each film is seen once with each share. Most drafts are sound, and harm to those counts most.
-TRAINING_SLIPS = (0, 0, 0, 0, 0, 0, SLIPS / 2, SLIPS) * 5
+# Each film is seen once with each share of slips, and of sites in rightly mixed stretches. Most
+# drafts are sound, and harm to those counts most.
+TRAINING = (*[(0, 0)] * 2, (0, 0.15), (SLIPS / 2, 0), (SLIPS, 0)) * 8
+STRETCH, MIXED = 6, 0.4  # such a stretch's sites, and the share of them in the other register
 PENALTY = 1.0  # on the squared weights
 
 
@@ -83,11 +85,14 @@ def find_sites(film: Sequence[Cue]) -> tuple[list[Site], list[int]]:
 def fit(films: Iterator[list[Cue]]) -> None:
     chance, rows, labels = random.Random(0), [], []
     for sites, plurals in map(find_sites, films):
-        for share in TRAINING_SLIPS:
+        for share, mixed in TRAINING:
             slipped = {site.word for site in sites if chance.random() < share}
+            stretches = (sites[at : at + STRETCH] for at in range(0, len(sites), STRETCH))
+            chosen = [site for own in stretches if chance.random() < mixed for site in own]
+            turned = slipped | {site.word for site in chosen if chance.random() < MIXED}
             other = {"formal": "informal", "informal": "formal"}
             draft = [
-                s._replace(register=other[s.register]) if s.word in slipped else s for s in sites
+                s._replace(register=other[s.register]) if s.word in turned else s for s in sites
             ]
             for suspect in find_suspects(draft, plurals):
                 rows.append(suspect.signals)

@@ -96,6 +96,22 @@ def test_a_lone_subtitle_follows_its_scene_unless_pauses_set_it_apart(french, pa
     assert result.text == draft.replace("Vous avez mon", fourth)
 
 
+def test_unlabelled_talk_in_which_two_registers_alternate_is_left_alone(french):
+    lines = [TALK[3 if at % 2 else at % 3] for at in range(8)]
+    cue = "{0}\n00:00:{0:02},000 --> 00:00:{0:02},900\n{1}\n\n"
+    text, draft = (
+        "".join(cue.format(at, line[side]) for at, line in enumerate(lines, 1)) for side in (0, 1)
+    )
+    assert french.translate(text, format="srt", draft=draft).text == draft
+
+
+def test_a_newcomers_first_line_need_not_be_said_to_the_last_speaker(french):
+    talk = [("KAYA", *TALK[3]), ("RENNER", *TALK[3])] * 3
+    talk += [("JONAS", *TALK[5]), ("KAYA", "I slept badly.", "J'ai mal dormi.")]
+    text, draft = ("".join(f"{one[0]}: {one[side]}\n" for one in talk) for side in (1, 2))
+    assert french.translate(text, format="lines", draft=draft).text == draft
+
+
 @pytest.mark.parametrize("setting", ["polite", "Anna=formal", ">Ben=formal", ["formal", "keep"]])
 def test_a_bad_setting_is_refused(setting):
     with pytest.raises(DocdecoderError, match="formality"):

@@ -1,17 +1,27 @@
-"""Slips of register in talk that names no speakers, told by the lines around them."""
+"""Slips of register in talk that names no speakers, told by the lines around them.
+
+A hidden Markov model follows the talk, which is familiar, formal, or rightly mixed, as between a
+pupil and a teacher. How often the draft slips is a second hidden variable, for the whole document.
+"""
 
 import json
 import math
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import groupby
+from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from docdecoder.core.locations import shipped
+from docdecoder.core.logistic import sigmoid
 from docdecoder.features.address.sites import Site
 
-_NEIGHBOURS = 5  # sites on each side
-_FARTHEST = 20  # sentences
+_STATES = np.array([0.45, 0.45, 0.1])  # shares of familiar, formal and mixed talk
+_LASTS = 0.95  # that the same people are talking a sentence later, with no long pause
+_SLIP_RATES = np.array([0.005, 0.05, 0.12])  # in a sound draft, and in two faulty ones
+_DRAFTS = np.array([0.7, 0.15, 0.15])  # their shares
+_FARTHEST = 20  # sentences to a line that is quoted as evidence
 
 
 class Suspect(NamedTuple):
@@ -22,7 +32,7 @@ class Suspect(NamedTuple):
     @property
     def probability(self) -> float:
         weights = _weights()
-        return 1 / (1 + math.exp(-sum(weights[k] * value for k, value in self.signals.items())))
+        return sigmoid(sum(weights[name] * value for name, value in self.signals.items()))
 
 
 @cache
@@ -36,50 +46,48 @@ def find_suspects(sites: Sequence[Site], plurals: Collection[int]) -> Iterator[S
     """Each site near one in the other register. `plurals` are sentences said to several people."""
     talk = [one for one in sites if one.exchange.scene is not None]
     talk = [one for one in talk if one.word.sentence not in plurals]
-    scenes = [list(run) for _, run in groupby(talk, lambda one: one.exchange.scene)]
-    sides = [(own[at], *_sides(own, at)) for own in scenes for at in range(len(own))]
-    lone = [_is_lone(*one) for one in sides]
-    for (site, before, after), is_lone in zip(sides, lone, strict=True):
-        others = [one for one in (*before, *after) if one.register != site.register]
-        if others:
-            signals = _signals(site, before, after)
-            # A draft that wavers elsewhere has earned less trust.
-            signals["wavering"] = math.log((sum(lone) - is_lone + 1 / 2) / (len(talk) + 10))
-            nearest = min(others, key=lambda one: abs(one.word.sentence - site.word.sentence))
-            yield Suspect(site, nearest, signals)
+    for at, chance in enumerate(slip_chances(talk).tolist() if talk else ()):
+        site = talk[at]
+        others = {
+            abs(one.word.sentence - site.word.sentence): one
+            for one in talk[max(at - _FARTHEST, 0) : at + _FARTHEST]
+            if one.register != site.register and one.exchange.scene == site.exchange.scene
+        }
+        if others and min(others) <= _FARTHEST:
+            signals = {
+                "bias": 1.0,
+                "chain": math.log(chance / (1 - chance)),
+                "called so": site.exchange.called == site.register,
+                "unsure": 1 - site.certainty,
+            }
+            yield Suspect(site, others[min(others)], signals)
 
 
-def _sides(scene: Sequence[Site], at: int) -> tuple[list[Site], list[Site]]:
-    """The sites before and after one, the nearest first."""
+def slip_chances(talk: Sequence[Site]) -> np.ndarray:
+    """For each site, by the forward-backward algorithm."""
+    is_formal = np.array([one.register == "formal" for one in talk])
+    against = np.stack([is_formal, ~is_formal, np.zeros_like(is_formal)], axis=-1)[:, None]
+    fit = np.where(
+        against, _SLIP_RATES[:, None], 1 - _SLIP_RATES[:, None]
+    )  # [sites, rates, states]
+    fit[..., -1] = 1 / 2
+    lasts = [
+        _LASTS ** abs(own.word.sentence - before.word.sentence)
+        * (own.exchange.scene == before.exchange.scene)
+        for before, own in pairwise(talk)
+    ]
+    steps = [one * np.eye(len(_STATES)) + (1 - one) * _STATES for one in lasts]
+    forward, drafts = np.empty_like(fit), np.log(_DRAFTS)
+    for at, own in enumerate(fit):
+        weights = (forward[at - 1] @ steps[at - 1] if at else _STATES) * own
+        forward[at] = _normalised(weights)
+        drafts += np.log(weights.sum(axis=-1))
+    backward = np.ones_like(fit)
+    for at in reversed(range(len(steps))):
+        backward[at] = _normalised((backward[at + 1] * fit[at + 1]) @ steps[at].T)
+    slipped = (_normalised(forward * backward) * against).sum(axis=-1)  # [sites, rates]
+    return slipped @ _normalised(np.exp(drafts - drafts.max()))
 
-    def near(sites: Sequence[Site]) -> list[Site]:
-        own = scene[at].word.sentence
-        return [one for one in sites if abs(one.word.sentence - own) <= _FARTHEST]
 
-    before = scene[max(at - _NEIGHBOURS, 0) : at][::-1]
-    return near(before), near(scene[at + 1 : at + 1 + _NEIGHBOURS])
-
-
-def _is_lone(site: Site, before: Sequence[Site], after: Sequence[Site]) -> bool:
-    return bool(before and after) and site.register not in (before[0].register, after[0].register)
-
-
-def _signals(site: Site, before: Sequence[Site], after: Sequence[Site]) -> dict[str, float]:
-    def against(one: Site) -> int:
-        return 1 if one.register != site.register else -1
-
-    around = [*before, *after]
-    nearest = [*before[:1], *after[:1]]
-    return {
-        "bias": 1.0,
-        "lone": _is_lone(site, before, after),
-        "nearest": sum(
-            against(one) / math.sqrt(abs(one.word.sentence - site.word.sentence) or 1)
-            for one in nearest
-        ),
-        "second nearest": sum(map(against, [*before[1:2], *after[1:2]])),
-        "others": math.log1p(sum(against(one) > 0 for one in around)),
-        "alike": math.log1p(sum(against(one) < 0 for one in around)),
-        "called so": site.exchange.called == site.register,
-        "unsure": 1 - site.certainty,
-    }
+def _normalised(weights: np.ndarray) -> np.ndarray:
+    return weights / weights.sum(axis=-1, keepdims=True)
