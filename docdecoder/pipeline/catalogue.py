@@ -60,7 +60,7 @@ def catalogue() -> list[Download]:
 def prefetch(name: str) -> None:
     """Fetch all that a target language needs, a listed model, or any NMT model.
 
-    "draft:fr" leaves out the NMT model, and "stanza:fr" is what `--analyzer stanza` needs for French.
+    "draft:fr" leaves out the NMT model. "stanza:fr" is what `--analyzer stanza` needs for French.
     """
     if name.startswith("stanza:") and (code := name.removeprefix("stanza:")) in LANGUAGES:
         from docdecoder.analysis.parsers.stanza import coreference_pipeline
