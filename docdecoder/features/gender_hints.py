@@ -52,12 +52,12 @@ def find_hint(person: Person, readings: Mapping[Mention, Reading], subject: str)
     if not differing or not (agreeing or usual):
         return None
     hinted = replace(person, gender=gender, evidence=next((m.word for m in shown[gender]), None))
-    signals = {"hint": 1.0, "hint to masculine": float(gender == "male"), **name_signals(hinted)}
+    signals = {"to masculine": float(gender == "male")}
     if not agreeing:
         reason = f'"{person.name.split()[0]}" is usually the name of {_PEOPLE[gender]}'
         return Hint(hinted, reason, signals | {"name alone": 1.0})
     reason = f'{subject} is also translated as {_PEOPLE[gender]}: "{{other}}"'
-    signals |= {"renderings": math.log(agreeing), "unnamed": float(person.name[:1].islower())}
+    signals |= {"contradiction": 1.0, "renderings": math.log(agreeing), **name_signals(hinted)}
     return Hint(hinted, reason, signals)
 
 

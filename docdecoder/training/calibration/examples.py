@@ -31,6 +31,7 @@ _DRAFTED = 0.3  # a strong system's pronoun is often as right as the reference's
 _LEAST_TRUST = 0.3  # in a word that was found by its place in the parse alone
 _PARAPHRASED = 0.15  # places where a term has no word of its own, for each that has another
 _STEADY = 0.75  # the share of a noun's occurrences that a glossary's translation has
+_UNFITTED = ("quotes", "names", "variants", "repeats")  # they bring their own probabilities
 
 Origin = Literal["right", "planted", "system"]
 Label = tuple[bool, float]  # whether an edit is an improvement, and its weight as an example
@@ -66,7 +67,10 @@ class LabelledEdits:
     found: list[LabelledDocument] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.options = replace(self.options, all_signals=True, formality=Formality("keep"))
+        weights = {**dict.fromkeys(_UNFITTED, 0.0), **self.options.weights}
+        self.options = replace(
+            self.options, all_signals=True, formality=Formality("keep"), weights=weights
+        )
         self._service = Service()
 
     def add_planted(self, references: Sequence[Document]) -> None:
@@ -99,7 +103,7 @@ class LabelledEdits:
         """Likewise, and then under a glossary."""
         jobs = self.add_translated(references)
         terms = _steady_terms(jobs)
-        alone = dict.fromkeys(("gender", "agreement", "pronoun", "terms"), 0.0)
+        alone = dict.fromkeys(("gender", "agreement", "pronoun", "terms", *_UNFITTED), 0.0)
         options = replace(self.options, glossary=glossary_entries(terms), weights=alone)
         known = len(self.found)
         self._add_compared(jobs, self._translate(references, options))

@@ -33,11 +33,13 @@ _FOR = {
 _AGAINST = {
     OBJECTION, "unknown word", "rival share", "nearer rival", "far", "crowd", "crowd at evidence",
     "other gender near", "bystander", "stray", "guessed", "own uses", "distance", "translations",
-    "other noun", "other class", "unclear", "far narrator", "name differs", "unnamed",
+    "other noun", "other class", "unclear", "far narrator", "name differs",
     "unlinked noun", "relative",
 }  # fmt: skip
-# These are rare and telling, so they have too few counterexamples. Other weights start from 0.
-_EXPECTED = {"stray": -4.0, "bystander": -2.0, "sure link": 2.0}
+# These are too rare to be learnt from the examples alone. Other weights start from 0.
+_EXPECTED = {
+    "stray": -4.0, "bystander": -2.0, "sure link": 2.0, "contradiction": -1.0, "renderings": 1.0,
+}  # fmt: skip
 _PENALTY = 0.3  # on the square of a weight's distance from that
 _OFFSETS = ("bias", "unaware")
 _SLIGHT_PENALTY = 0.05  # on theirs, only so that they stay finite
