@@ -66,6 +66,11 @@ def test_right_marks_apostrophes_inches_and_code_are_no_finding(language, englis
     assert mend("quotes", language, english, draft) == (draft, [])
 
 
+def test_a_stray_closing_mark_opens_no_quotation_twice():
+    draft = "„Niemand wusste es.“ Es ist lange her.“"
+    assert mend("quotes", "de", '"Nobody knew it. It is long ago."', draft)[0] == draft
+
+
 def test_a_space_on_the_wrong_side_of_a_mark_adds_no_marks():
     draft = '"La belleza "combina dos historias.'
     assert mend("quotes", "es", '"The Beauty" joins two stories.', draft)[0] == draft
@@ -147,6 +152,13 @@ def test_what_a_project_has_found_is_evidence(tmp_path):
     english, draft = 'Then Quill said "yes".', "Dann sagte Quil „ja“."
     assert mend("names", "de", english, draft, project=project)[0] == "Dann sagte Quill „ja“."
     assert mend("quotes", "de", english, draft, project=project)[0] == "Dann sagte Quil »ja«."
+
+
+def test_a_listed_person_may_have_a_translated_name(tmp_path):
+    project = tmp_path / "book.toml"
+    project.write_text(project_text(Project("fr", (Character("Herod"),))), encoding="utf-8")
+    english, draft = "We saw Herod.|Then Herod left.", "On a vu Hérode.|Puis Hérode est parti."
+    assert mend("names", "fr", english, draft, project=project) == (draft, [])
 
 
 def test_a_translators_own_spelling_is_only_suggested():

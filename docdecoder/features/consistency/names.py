@@ -136,7 +136,9 @@ def _repairs(
     context: FeatureContext, translations: Translations, name: str, uses: Sequence[_Use]
 ) -> Iterator[Repair]:
     counts = Counter(use.text for use in uses)
-    if known := context.once(_precedents).get(name):
+    known = context.once(_precedents).get(name)
+    # That somebody is listed does not show that their name is kept, so a draft can outvote it.
+    if known and (known.found or all(count == 1 for count in counts.values())):
         counts[known.target] += max(_PRECEDENT_USES, len(uses) + 1)
     typed = {use.text for use in uses if translations.is_typed(use.place)}
     usual = max(counts, key=lambda text: (text in typed, counts[text], text == name))
@@ -168,7 +170,8 @@ def _repairs(
 def _is_slip(context: FeatureContext, use: _Use, kept: int, uses: Sequence[_Use]) -> bool:
     """Whether a form is surely wrong, given in how many other places the name is kept."""
     # A translator who adds accents may know better than the English.
-    if without_accents(use.text) == context.word(use.place).form or kept < len(uses) - 1:
+    adds_accent = context.word(use.place).form.isascii() and without_accents(use.text) != use.text
+    if (adds_accent and not use.is_translated) or kept < len(uses) - 1:
         return False
     if use.is_translated:
         return True

@@ -27,7 +27,7 @@ from docdecoder.seeds.source import verbatim_spans
 _SURE, _DOUBTFUL = 0.97, 0.5
 _MOSTLY = 0.75  # of a document's quotations; a commoner second style may have a meaning
 _PROJECT_SHARE = 3  # the rest of a work counts as so many times the document
-_BESIDE_A_MARK = regex.compile(r"""[\s.,!?…]*["“”„«»](?!\w)|(?<=["“”„«»][\s.,!?…¿¡]*)""")
+_BESIDE_A_MARK = regex.compile(r"""[\s.,!?…]*["“”„«»](?!\w)|["“„«]|(?<=["“”„«»][\s.,!?…¿¡]*)""")
 _STRAIGHT, _ENGLISH = QUOTE_STYLES["straight"], QUOTE_STYLES["english"]
 
 

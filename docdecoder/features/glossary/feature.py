@@ -215,8 +215,8 @@ def _repair(
         if not is_verb or can_conjugate(context.language):
             edit = partial(_put_term, entry.target, kind, context.word(head))
     # The translation of a neighbour that has no link may be linked to the term by mistake.
-    neighbours = (at for at in term_words(source, head.word) if at not in term)
-    is_clear = all(translations.link(head._replace(word=at)).affinity for at in neighbours)
+    neighbours = (head._replace(word=at) for at in {*term_words(source, head.word)} - term)
+    is_clear = all(translations.link(one).affinity > ATTESTED for one in neighbours)
     return repair(
         edit,
         ready=[whole] if whole else (),
