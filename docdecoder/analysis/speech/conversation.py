@@ -114,7 +114,7 @@ class Conversation:
         allowed = np.ones((len(window.turns), 2, *priors.shape), np.float32)
         rows = {turn: row for row, turn in enumerate(window.turns)}
         tagged = {
-            tag.speaker.ref: [row]
+            tag.speaker.ref: row
             for turn, row in rows.items()
             if (tag := turn.attribution) and tag.verb > turn.words[0]
         }
@@ -122,9 +122,9 @@ class Conversation:
             if mention.kind in LABELS and mention.turn in rows:
                 others = np.arange(len(priors)) != person
                 allowed[rows[mention.turn], LABELS.index(mention.kind), others] = _IMPOSSIBLE
-            elif mention.kind == "narrated" and mention.gender in GENDERS:
+            elif mention.word in tagged and mention.gender in GENDERS:
                 factors = [1 if one == mention.gender else _AGAINST_TAG for one in GENDERS]
-                allowed[tagged.get(mention.word, []), 0] *= factors
+                allowed[tagged[mention.word], 0] *= factors
         is_talk = window.turns[0].frame and any("you" in cues for cues in window.turn_cues)
         if is_talk and len(self._parties.text.sentences) <= _SHORT_TEXT:
             allowed[0, :, :NAMELESS] *= _UNMENTIONED

@@ -95,7 +95,9 @@ def lay_out(
         _indicators([*window.mention_cues, ()], mention_columns),
         window.read,
         relations,
-        *(one.reshape(*one.shape[:-2], -1) for one in (same_person, same_gender, nameless)),
+        same_person.reshape(len(same_person), -1),
+        same_gender.reshape(len(same_gender), -1),
+        nameless.reshape(len(nameless), 2, -1),
         np.log(np.maximum(window.counts, 1), dtype=np.float32)[:, None],
     )
 

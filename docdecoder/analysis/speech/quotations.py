@@ -163,4 +163,10 @@ def is_speech_verb(lemma: str, form: str) -> bool:
 def _heads(text: Text, words: Sequence[WordRef]) -> Iterator[Phrase]:
     phrases = filter(None, map(text.phrase_at, words))
     heads = (one for one in phrases if one.node.deprel not in ("nmod:poss", "nmod:desc"))
-    return (one for one in heads if one.words[0] != "you")
+    return (_owner(text, one) or one for one in heads if one.words[0] != "you")
+
+
+def _owner(text: Text, phrase: Phrase) -> Phrase | None:
+    """Who speaks in "was his reply" and "came her voice"."""
+    owners = phrase.node.children("nmod:poss") if phrase.animacy == "thing" else []
+    return text.phrase_of(owners[0]) if owners else None

@@ -63,11 +63,11 @@ def _identities(window: Window, said: Sequence[Said | None]) -> Mapping[Characte
                 rows[character].append(row)
     for turn, own in zip(window.turns, said, strict=True):
         tag = turn.attribution.speaker if turn.attribution else None
-        for mention, person in zip(window.mentions, window.persons, strict=True):
+        for mention, place in zip(window.mentions, window.persons, strict=True):
             is_label = mention.kind == "label" and mention.turn is turn
             is_tag = tag is not None and mention.phrase is tag and tag.animacy != "thing"
-            if own and person and (is_label or (is_tag and not window.people[person].name)):
-                rows[own.speaker].append(person)
+            if own and place and (is_label or (is_tag and not window.people[place].name)):
+                rows[own.speaker].append(place)
     return rows
 
 

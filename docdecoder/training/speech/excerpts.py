@@ -7,7 +7,7 @@ from typing import NamedTuple
 from docdecoder.analysis.english.people import Cast
 from docdecoder.analysis.english.phrases import Text
 from docdecoder.analysis.speech.turns import Line
-from docdecoder.analysis.syntax import Analyzer, WordRef
+from docdecoder.analysis.syntax import Analyzer, Sentence, WordRef
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.document import PersonGender, Voice
 
@@ -38,7 +38,9 @@ class Analysed(NamedTuple):
 
 
 def analyse(excerpt: Sequence[Paragraph], analyzer: Analyzer, cache: ResultCache) -> Analysed:
-    sentences, lines, said = [], [], {}
+    sentences: list[Sentence] = []
+    lines: list[Line] = []
+    said: dict[WordRef, Said] = {}
     split = analyzer.split([one.text for one in excerpt])
     for segment, (paragraph, own) in enumerate(zip(excerpt, split, strict=True)):
         end = 0

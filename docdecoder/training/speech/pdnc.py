@@ -30,7 +30,7 @@ def read_table(path: Path) -> list[dict[str, str]]:
 
 
 def read_novel(folder: Path) -> Iterator[Paragraph]:
-    characters = {}
+    characters: dict[str, Character] = {}
     for row in read_table(folder / "character_info.csv.gz"):
         aliases = frozenset([row["Main Name"], *literal_eval(row["Aliases"])])
         character = Character(row["Main Name"], _GENDERS.get(row["Gender"]), aliases)

@@ -31,6 +31,7 @@ def swapped(text):
         '"Are you ready/m?" she asked.\n"I am fine/m," he said.\n"I am glad/f."\n"You are slow/f."',
         '"You look pale/f," I said.\n"I am tired/f," she answered.',
         '"I am ready/f," she insisted. "You are slow/f," he shot back.',
+        '"You are late/m," said the queen. "I am sorry/m," was his answer.',
         "Are you tired/f, madam?",
         "MOTHER: I am worried/f. Are you ill/m?\nUNCLE: I am fine/m. You are nervous/f.",
         "Dear Ms Weber,\nYou are invited/f. I am glad/m.\nBest wishes,\nYour uncle",
