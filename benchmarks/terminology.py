@@ -3,8 +3,8 @@
     python benchmarks/terminology.py DATA [de] [es] [--half even|odd|all] [--show]
 
 The glossary has the terms that the references use in four of five places. Uses are counted apart
-from the decoder, by simplemma's lemmas and by spelling; a compound counts. The even lines were
-read, and the odd ones are blind.
+from the decoder, by simplemma's lemmas and by spelling; a compound counts. Both halves were read
+in development.
 """
 
 import argparse
@@ -95,7 +95,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("languages", nargs="*", default=["de", "es"])
-    parser.add_argument("--half", choices=HALVES, default="odd")
+    parser.add_argument("--half", choices=HALVES, default="all")
     parser.add_argument("--show", action="store_true", help="print the changes and the misses")
     given = parser.parse_args()
     for language in given.languages:
