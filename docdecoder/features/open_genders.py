@@ -16,6 +16,7 @@ from docdecoder.features.context import FeatureContext, Translations
 from docdecoder.features.gender import gendered_readings, regendering
 from docdecoder.features.repairs import Repair
 from docdecoder.languages.forms import Gender
+from docdecoder.languages.registry import load_morphology
 
 _OTHER: dict[Gender | None, tuple[Gender, PersonGender]] = {
     "Masc": ("Fem", "female"),
@@ -62,7 +63,11 @@ def _means_people(context: FeatureContext, translations: Translations, nominal: 
         return not _follows_thing(context, translations, place)
     if reading is None or reading.fixed or reading.upos not in ("NOUN", "ADJ"):
         return False
-    return nominal.animacy != "thing" or not reading.guessed
+    if nominal.animacy != "thing":
+        return True
+    # One form for both genders may be two nouns for things: "le livre", "la livre".
+    other_forms = load_morphology(context.language).other_genders(reading.form)
+    return bool(other_forms) and not reading.guessed
 
 
 def _follows_thing(context: FeatureContext, translations: Translations, place: WordRef) -> bool:

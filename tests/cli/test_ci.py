@@ -1,6 +1,7 @@
 """`check` as a step of a team's CI."""
 
 import json
+import os
 import re
 from pathlib import Path
 from urllib.parse import unquote
@@ -8,6 +9,7 @@ from urllib.parse import unquote
 import jsonschema
 import pytest
 
+SCHEMA = os.environ.get("SARIF_SCHEMA")
 XLIFF = """<xliff version="1.2"><file original="f" source-language="en"><body>
 <trans-unit id="a">
   <source>Hello. I am tired.</source>
@@ -38,10 +40,13 @@ PLACES = {
 }
 
 
-def test_sarif_is_valid_and_has_the_right_lines(check, shared_data):
+@pytest.mark.skipif(not SCHEMA, reason="SARIF_SCHEMA does not name OASIS's sarif-schema-2.1.0.json")
+def test_sarif_is_valid(check):
+    jsonschema.validate(json.loads(check("sarif")), json.loads(Path(SCHEMA).read_bytes()))
+
+
+def test_sarif_has_the_right_lines(check):
     log = json.loads(check("sarif"))
-    schema = shared_data / "formats" / "sarif" / "sarif-schema-2.1.0.json"
-    jsonschema.validate(log, json.loads(schema.read_bytes()))
     places = (one["locations"][0]["physicalLocation"] for one in log["runs"][0]["results"])
     found = {(one["artifactLocation"]["uri"], one["region"]["startLine"]) for one in places}
     assert {(unquote(uri), line) for uri, line in found} == PLACES

@@ -48,6 +48,10 @@ def test_a_settled_gender_is_not_open(run, english, draft):
     assert run("check", "es", english, draft, "--open-genders").out == ""
 
 
+def test_a_thing_has_no_open_gender(run):
+    assert run("check", "fr", "I like the stove.", "J'aime le poêle.", "--open-genders").out == ""
+
+
 def test_the_list_of_terms_is_a_glossary(run, tmp_path):
     english = "The car is in London.\nThe cars are new.\nI sold the car in London.\nIt rains.\n"
     draft = "La voiture est à Londres.\nLes voitures sont neuves.\n"

@@ -221,8 +221,8 @@ def _name(ref: WordRef, node: Node, nodes: Sequence[Node]) -> Phrase:
         animacy = "person"
     elif has_article or node.entity in _NEVER_PEOPLE:
         animacy = "thing"
-    elif not node.entity and words[0] in lexicon.word_list("given_names"):
-        animacy = "person"
+    elif not node.entity or (node.entity == "ORG" and len(words) == 2):
+        animacy = "person" if words[0] in lexicon.word_list("given_names") else animacy
     is_group = words[-1].endswith("s") and lexicon.animacy(words[-1][:-1]) == "person"
     plural = animacy != "person" and (
         is_group or (has_article and node.feats.get("Number") == "Plur")

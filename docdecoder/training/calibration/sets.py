@@ -59,8 +59,8 @@ def steps(data: Path) -> Iterator[SetStep]:
         pairs = draft_pairs(half)
         yield SetStep(language, "geneval", partial(LabelledEdits.add_contrastive, pairs=pairs))
         if language in _MODEL_LANGUAGES:  # news has few women for the model to get wrong
-            add = partial(LabelledEdits.add_translated, references=[right for right, _ in pairs])
-            yield SetStep(language, "geneval, translated", add)
+            translate = partial(LabelledEdits.add_translated, references=[one for one, _ in pairs])
+            yield SetStep(language, "geneval, translated", translate)
     for language in _MODEL_LANGUAGES:
         for name, limit in _GENERATED.items():
             add = partial(

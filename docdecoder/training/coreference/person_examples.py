@@ -68,10 +68,11 @@ def from_translation(
 
     def gender(phrase: Phrase | None) -> PersonGender | None:
         if phrase is None or phrase.kind == "pronoun":
-            return phrase and phrase.gender
+            return phrase.gender if phrase else None
         referent = known[phrase]
-        if own := referent.gender or (len(referent.name) > 1 and usual_gender(referent.name[0])):
-            return own
+        usual = usual_gender(referent.name[0]) if len(referent.name) > 1 else None
+        if referent.gender or usual:
+            return referent.gender or usual
         if phrase.kind == "name" or phrase.animacy == "thing":
             return None
         reading = translation(phrase.ref.sentence).reading(phrase.ref.word)
