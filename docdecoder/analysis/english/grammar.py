@@ -14,6 +14,7 @@ _OFFICES = frozenset(["job", "office", "position", "post", "rank", "role", "titl
 _VERBS_OF_APPOINTMENT = frozenset(["appoint", "elect", "make", "name", "ordain", "vote"])
 _VERBS_OF_PROMOTION = frozenset(["promote", "rise", "elevate", "demote"])
 _SUBJECT_CONTROL = frozenset(["promise", "prove", "become"])
+_PLACES = frozenset(["behind", "around", "beside", "near", "before", "above", "below"])
 _BESIDE = frozenset(["like", "unlike", "with", "without", "alongside", "after", "under", "besides"])
 
 
@@ -241,9 +242,10 @@ def are_disjoint(pronoun: Node, other: Node) -> bool:
     if pronoun.deprel == "nmod:poss":
         return other is verb
     if pronoun.deprel in ("obj", "iobj", "obl", "obl:agent"):
-        places = ("with", "behind", "around", "beside", "near", "before", "above", "below", "on")
+        is_carried = marker(pronoun) in ("with", "on") and verb.children("obj")  # "had it with her"
+        is_place = marker(pronoun) in _PLACES or is_carried
         if other is subject_of(verb):
-            return marker(pronoun) not in places and not _may_join_outer_clause(verb)
+            return not is_place and not _may_join_outer_clause(verb)
         return other.head is verb and other.deprel in ("obj", "iobj")
     if pronoun.deprel in SUBJECTS and other.index > pronoun.index and other.upos != "PRON":
         path = [other, *ancestors(other)]

@@ -65,7 +65,8 @@ def usual_gender(first_name: str) -> PersonGender | None:
 def is_abbreviated_title(word: str) -> bool:
     """Such as "mrs." or "dr": a word that is never a phrase by itself."""
     word = word.rstrip(".")
-    is_gendered = len(word) < 4 and any(word in word_list(f"{g}_titles") for g in _GENDERS)
+    is_short = len(word) < 4 or set(word[:-1]).isdisjoint("aeiou")  # "mlle", and not "miss"
+    is_gendered = is_short and any(word in word_list(f"{g}_titles") for g in _GENDERS)
     return is_gendered or word in word_list("plain_titles")
 
 

@@ -206,6 +206,7 @@ def _name(ref: WordRef, node: Node, nodes: Sequence[Node]) -> Phrase:
     parts = [part for part in parts[cut:] if part.form[0].isupper()] or [node]
     parts = [part for part in parts if part.form.lower() not in ("the", "dear")] or parts
     first = parts[0].index
+    first -= first > 0 and nodes[first - 1].form == "."  # the tokenizer knows only English titles
     if first and lexicon.is_abbreviated_title(nodes[first - 1].form.lower()):
         titles.append(nodes[first - 1])
     spelled = "".join(

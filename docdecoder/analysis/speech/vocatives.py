@@ -44,15 +44,17 @@ def _parts(text: Text, places: list[WordRef]) -> Iterator[list[WordRef]]:
     """The stretches between marks of punctuation."""
 
     def is_mark(place: WordRef) -> bool:
-        node = text.node(place)
-        is_title_stop = place.word > 0 and lexicon.is_abbreviated_title(
-            text.trees[place.sentence][place.word - 1].form.lower()
-        )
-        return not any(map(str.isalnum, node.form)) and not (node.form == "." and is_title_stop)
+        sentence = text.sentences[place.sentence]
+        word, before = sentence.words[place.word], sentence.words[max(place.word - 1, 0)]
+        if word.form == ".":
+            return not lexicon.is_abbreviated_title(before.form.lower())
+        around = sentence.text[word.start - 1 : word.start] + sentence.text[word.end : word.end + 1]
+        is_hyphen = word.form == "-" and around.isalpha()  # "step-daughter" calls nobody
+        return not (is_hyphen or any(map(str.isalnum, word.form)))
 
     for is_gap, run in groupby(places, is_mark):
         if not is_gap:
-            yield [one for one in run if text.node(one).form != "."]
+            yield [one for one in run if text.node(one).form not in (".", "-")]
 
 
 def _address(text: Text, part: list[WordRef], owner: str = "my") -> Address | None:

@@ -47,6 +47,7 @@ from tests.analysis.marks import check
         "Mr Ash lost the match. His opponent, Ms Roy, said that her opponent/m was unlucky.",
         "Orme/m lost his hat. Orme/m said that he was cold. Mrs Orme was angry/f. Orme was sad/m.",
         "Victor Orme rented the boat. Mrs Orme was angry/f. Victor Orme is a baker/-.",
+        "We met Mlle. Garnier there. Garnier is a singer/f.",
         "They greeted the mayor/m, Lee, and his daughter/f.",
     ],
 )
@@ -59,6 +60,7 @@ def test_evidence_reaches_every_mention(parse, marked):
     [
         "Mary is a nurse/-. John is an engineer/-.",
         "She thanked the doctor/-.",
+        "The guide/- went on with him.",
         "She went to the clinic. The doctor/- was late/-.",
         "The printer/- was broken/-. She fixed it.",
         "The computer/- was old/-. She was angry/f.",
