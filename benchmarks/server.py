@@ -105,7 +105,9 @@ def outcome(client: httpx.Client, ticket: int, line: str) -> str:
     """A reply is known by the number in it."""
     try:
         first, _ = ask(client, [f"My ticket is {ticket}.", line])
-    except httpx.HTTPError:
+    except httpx.HTTPError as error:
+        told = error.response.text if isinstance(error, httpx.HTTPStatusError) else repr(error)
+        print(f"ticket {ticket}: {told}")
         return "error"
     return "right" if re.sub(r"\D", "", first) == str(ticket) else "mixed up"
 
