@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from docdecoder.analysis.coref.identity import Referent
 from docdecoder.analysis.coref.pointers import Pointers
-from docdecoder.analysis.english.lexicon import neutral_noun
+from docdecoder.analysis.english.lexicon import neutral_noun, usual_gender
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.core.document import PersonGender
 
@@ -16,6 +16,9 @@ _STATED, _TOSS_UP = 30.0, 0.65
 # A factor on the only person that the text has brought in, for a "she" or "the woman". The network
 # learnt from excerpts of crowded texts, in which those may well be somebody who was named earlier.
 _ONLY_PERSON = 6.0
+# A factor on somebody whose first name is unusual for a word's gender. It tells who is meant where
+# the text is in doubt, and is too weak to overrule a plain one.
+_AGAINST_NAME = 0.1
 _NEGLIGIBLE = 0.002
 
 # The gender that the user gives a referent in a sentence.
@@ -61,7 +64,7 @@ def link_pronouns(
 ) -> dict[Phrase, Pronoun]:
     """One whose passage has no noun for it goes where the pronouns before it went."""
     pronouns: dict[Phrase, Pronoun] = {}
-    only_person = _only_people(referents)
+    prior = _priors(referents)
     for phrase, _, nouns, earlier in pointers:
         if not phrase.is_he_or_she or phrase in pronouns:  # its first passage has most before it
             continue
@@ -78,13 +81,26 @@ def link_pronouns(
         unseen[referents[phrase]] += alone
         for referent, share in unseen.items():
             chances[referent] += rest * share / sum(unseen.values())
-        expected = _weighed(chances, dict.fromkeys(only_person.get(phrase, ()), _ONLY_PERSON))
+        expected = _weighed(chances, {one: prior(phrase, one) for one in chances})
         pronoun = pronouns[phrase] = Pronoun(phrase, expected, dict(expected))
         given = {one: own for one in chances if (own := stated(one, phrase.ref.sentence))}
         pronoun.weigh({one: 0.0 for one, own in given.items() if own != phrase.gender})
         if pronoun.best[1] < _TOSS_UP:
             pronoun.weigh(dict.fromkeys(given, _STATED))
     return pronouns
+
+
+def _priors(referents: Mapping[Phrase, Referent]) -> Callable[[Phrase, Referent], float]:
+    """What the network cannot see of a gendered word and somebody whom it may stand for."""
+    only_person = _only_people(referents)
+
+    def prior(word: Phrase, person: Referent) -> float:
+        usual = usual_gender(person.name[0]) if person.name and not person.gender else None
+        is_unusual = usual not in (None, word.gender or referents[word].gender)
+        is_only = person in only_person.get(word, ())
+        return _AGAINST_NAME**is_unusual * _ONLY_PERSON**is_only
+
+    return prior
 
 
 def _only_people(referents: Mapping[Phrase, Referent]) -> dict[Phrase, list[Referent]]:
@@ -114,11 +130,10 @@ def gendered_words(
     pronouns: Mapping[Phrase, Pronoun],
 ) -> Iterator[tuple[Phrase, Phrase, float]]:
     """Each mention, a phrase that shows its likelier gender, and the chance of that gender."""
-    only_person = _only_people(referents)
+    prior = _priors(referents)
 
     def news(shown: Phrase, own: Referent) -> float:
-        factor = _ONLY_PERSON if own in only_person.get(shown, ()) else 1.0
-        return factor * (pronouns[shown].news(own) if shown in pronouns else 1.0)
+        return prior(shown, own) * (pronouns[shown].news(own) if shown in pronouns else 1.0)
 
     for mention, shown, _, _ in pointers:
         own = referents[mention]

@@ -48,6 +48,8 @@ from tests.analysis.marks import check
         "Orme/m lost his hat. Orme/m said that he was cold. Mrs Orme was angry/f. Orme was sad/m.",
         "Victor Orme rented the boat. Mrs Orme was angry/f. Victor Orme is a baker/-.",
         "We met Mlle. Garnier there. Garnier is a singer/f.",
+        "Tony/- met Brenda/f at noon. She smiled.",
+        "Tony/f said that she was tired/f.",
         "They greeted the mayor/m, Lee, and his daughter/f.",
     ],
 )
