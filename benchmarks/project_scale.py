@@ -4,6 +4,7 @@
 
 No translated novel is to hand, so the document is news with its human translation. The project is
 made from that translation, so every change that only the project brings counts as harm.
+Model results are cached, so the times of a first run need an empty DOCDECODER_CACHE.
 """
 
 import sys
@@ -13,7 +14,7 @@ from pathlib import Path
 from end_to_end import measure
 from mending import write_news
 
-_SENTENCES = 3000  # all that there are; 56,000 words
+_SENTENCES = 3000  # all that there are
 
 
 def main(data: Path, sentences: int, folder: Path) -> None:
