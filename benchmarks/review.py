@@ -25,6 +25,7 @@ from docdecoder.server.app import create_app
 from docdecoder.server.backend import Backend
 
 _TALKS = "parallel/en-fr/ted-tst2010.{}.gz", "parallel/en-fr/ted-tst2011.{}.gz"
+_PAUSE = 5  # seconds, so that asking for the progress adds nothing to the first run
 _FINDING = re.compile(
     r'class="kind (change|suggestion)".*?data-verdict="accept" data-ids="(\w+)', re.S
 )
@@ -47,10 +48,11 @@ class Page:
 
     def update(self) -> float:
         began, path = time.process_time(), f"/api/review/{self._id}/view?known={self.view['token']}"
-        self.view = {}
-        while "token" not in self.view:
+        while True:
             self.view = self._client.post(path, json=self.decided).raise_for_status().json()
-        return time.process_time() - began
+            if "token" in self.view:
+                return time.process_time() - began
+            time.sleep(_PAUSE)
 
 
 def changes(rows: str, draft: list[str], count: int) -> Iterator[tuple[str, str, str, str]]:

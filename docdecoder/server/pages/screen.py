@@ -4,6 +4,7 @@ import secrets
 from functools import cached_property
 from typing import Any
 
+from docdecoder.formats.strings.bilingual import BilingualFile
 from docdecoder.server.pages.mismatches import in_page_words
 from docdecoder.server.pages.panel import Panel
 from docdecoder.server.pages.rendering import render, render_part
@@ -24,7 +25,13 @@ class Screen:
         rows = find_rows(self.review.results(decided), self._groups)
         is_whole = not self._token or known != self._token
         changed = rows if is_whole else [a for a, b in zip(rows, self._rows, strict=True) if a != b]
-        html = render("rows.html", rows=changed, language=self.review.language, panel=self._panel)
+        html = render(
+            "rows.html",
+            rows=changed,
+            language=self.review.language,
+            panel=self._panel,
+            has_speakers=not isinstance(self.review.first_run.result().input.source, BilingualFile),
+        )
         parts = self._parts() if is_whole else {}
         self._rows, self._token = rows, secrets.token_hex(8)
         return {"token": self._token, "is_whole": is_whole, "rows": html, "parts": parts}
