@@ -6,6 +6,7 @@ The requests are the page's own, and the times are the server's CPU seconds with
 """
 
 import argparse
+import html
 import json
 import random
 import re
@@ -26,6 +27,7 @@ from docdecoder.server.backend import Backend
 
 _TALKS = "parallel/en-fr/ted-tst2010.{}.gz", "parallel/en-fr/ted-tst2011.{}.gz"
 _PAUSE = 5  # seconds, so that asking for the progress adds nothing to the first run
+_PLAIN_ROW = re.compile(r'quiet[^>]*data-sentence="(\w+)".*?class="target"[^>]*>([^<]*)', re.S)
 _FINDING = re.compile(
     r'class="kind (change|suggestion)".*?data-verdict="accept" data-ids="(\w+)', re.S
 )
@@ -55,14 +57,14 @@ class Page:
             time.sleep(_PAUSE)
 
 
-def changes(rows: str, draft: list[str], count: int) -> Iterator[tuple[str, str, str, str]]:
+def changes(rows: str, count: int) -> Iterator[tuple[str, str, str, str]]:
     """Each with its name, table, id and value. All of them change the text."""
     chance, findings = random.Random(1), sorted(set(_FINDING.findall(rows)))
-    ids = re.findall(r'data-sentence="(\w+)"', rows)
+    sentences = _PLAIN_ROW.findall(rows)
     for kind, id in chance.sample(findings, count):
         yield "a verdict", "verdicts", id, "reject" if kind == "change" else "accept"
-        at = chance.randrange(len(ids))
-        yield "a typed sentence", "typed", ids[at], f"Bref, {draft[at]}"
+        id, text = chance.choice(sentences)
+        yield "a typed sentence", "typed", id, f"Bref, {html.unescape(text)}"
 
 
 def main() -> None:
@@ -80,7 +82,7 @@ def main() -> None:
             page = Page(client, source, draft)
             first, times = page.update(), dict[str, list[float]]()
             print(f"the first run of {len(source):,} lines: {first:.1f} s")
-            for name, table, id, value in changes(page.view["rows"], draft, options.changes):
+            for name, table, id, value in changes(page.view["rows"], options.changes):
                 page.decided[table][id] = value
                 times.setdefault(name, []).append(page.update())
     for name, own in times.items():
