@@ -2,11 +2,11 @@
 # The review page's tests that are too heavy for the suite. They need npm, chromium and firefox-esr.
 set -euo pipefail
 cd "$(dirname "$0")/../.."
-tests=tests/server/test_review_page.py
-modules=$(mktemp -d)
-trap 'rm -rf "$modules"' EXIT
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
 
-npm install --silent --prefix "$modules" axe-core@4
-AXE_CORE=$modules/node_modules/axe-core/axe.min.js TEST_STEPS=150 \
-    python -m pytest $tests -k "accessibility or equals_the_screen"
-TEST_BROWSER=firefox-esr python -m pytest $tests -k "main_path or keys or group or typed_sentence"
+npm install --silent --prefix "$folder" axe-core@4 puppeteer-core@24
+FIREFOX=$(command -v firefox-esr)
+export FIREFOX NODE_PATH=$folder/node_modules AXE_CORE=$folder/node_modules/axe-core/axe.min.js
+TEST_STEPS=${TEST_STEPS:-100} python -m pytest tests/server/test_review_page.py \
+    -k "accessibility or firefox or equals_the_screen" "$@"

@@ -65,9 +65,10 @@ def test_a_typed_sentence_is_shared_among_its_cues(backend):
 
 
 def test_a_typed_sentence_in_a_word_draft(backend):
+    text = "On a <une> table."
     draft = docx(run("Nous avons une ") + run("table", "<w:b/>") + run("."))
-    written = typed_file(backend, "a.docx", docx(run("We have a table.")), draft)
-    assert (shown(written), shown(written, "//w:r[w:rPr/w:b]/w:t")) == (TYPED, "table")
+    written = typed_file(backend, "a.docx", docx(run("We have a table.")), draft, text)
+    assert (shown(written), shown(written, "//w:r[w:rPr/w:b]/w:t")) == (text, "table")
 
 
 def test_the_review_that_has_waited_longest_makes_room(backend, monkeypatch):

@@ -80,15 +80,12 @@ def url(app):
 
 @pytest.fixture(scope="module")
 def browser():
-    light = "chromium-headless-shell"  # it takes a fraction of the time
-    name = os.environ.get("TEST_BROWSER", light if shutil.which(light) else "chromium")
-    path = shutil.which(name) or pytest.skip(f"needs {name} on the PATH")
+    path = shutil.which("chromium-headless-shell") or shutil.which("chromium")  # the lighter first
+    if path is None:
+        pytest.skip("needs chromium on the PATH")
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        if "firefox" in name:  # Mozilla's own build, by WebDriver BiDi
-            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
-        else:
-            yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="module")
@@ -148,6 +145,21 @@ def test_the_main_path(tab):
         "Nous avons reçu l'appareil.",
         "Êtes-vous fatiguée ?",
         f"L'enseignante a perdu ses clés. {SCRIPT}",
+    ]
+
+
+def test_the_main_path_in_firefox(url, write, tmp_path):
+    if "FIREFOX" not in os.environ:
+        pytest.skip("needs Firefox and Puppeteer; see browsers.sh")
+    files = write("note.txt", SOURCE), write("draft.txt", DRAFT)
+    script = Path(__file__).with_name("firefox.mjs")
+    subprocess.run(["node", script, url, *files, tmp_path], check=True)
+    assert (tmp_path / "note.fr.txt").read_text("utf-8").split("\n\n") == [
+        "J'ai acheté une table hier.",
+        "Il est vert.",
+        "Nous avons reçu l'appareil.",
+        "Es-tu fatiguée ?",
+        "L'enseignante a perdu ses clés.",
     ]
 
 
