@@ -74,7 +74,7 @@ def _finding(document: DocumentState, proposal: Proposal, *, is_made: bool) -> F
     replacements = proposal.replacements if unit.draft else ()
     key = "restored", proposal.word.sentence, replacements
     written = replacements and document.once(
-        key, lambda: document.passage.restored(unit, replacements)
+        key, lambda: tuple(document.passage.restored(unit, replacements))
     )
     spans = tuple(Span(start, end) for start, end, _ in written)
     words, new_words = edit_words(proposal.before, proposal.edit or proposal.suspect)

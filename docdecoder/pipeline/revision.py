@@ -1,7 +1,7 @@
 """The last steps for a document, which are taken again whenever the user decides or types.
 
 They start from the same seeds each time, so the result is that of a fresh run. Only a sentence that
-comes out otherwise is parsed, aligned, edited, judged and checked anew: the rest is remembered.
+comes out otherwise is parsed, aligned, edited and judged anew: the rest is remembered.
 """
 
 from collections.abc import Mapping

@@ -81,7 +81,7 @@ class Review:
 
     def results(self, decided: Decided) -> list[DocumentResult]:
         """Of a file with many documents, only those that hold a changed decision are revised."""
-        changed = self._decided and decided.ids_changed_from(self._decided)
+        changed = None if self._decided is None else decided.ids_changed_from(self._decided)
         touched: Iterable[int] = range(len(self._results))
         if changed is not None and changed <= self._homes.keys():
             touched = {number for id in changed for number in self._homes[id]}

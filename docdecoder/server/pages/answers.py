@@ -56,7 +56,7 @@ def question_of(entry: Character | Pair | Term | Lines) -> str:
 
 
 def stated_questions(project: Project) -> Iterator[str]:
-    entries = (*project.people, *project.pairs, *project.terms)
+    entries: list[Character | Pair | Term] = [*project.people, *project.pairs, *project.terms]
     yield from (question_of(one) for one in entries if not one.found)
     yield from (f"also: {one.name}" for one in project.people if one.also and not one.found)
     yield from map(question_of, project.lines)

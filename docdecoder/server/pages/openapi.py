@@ -55,8 +55,8 @@ def _resolved(schema: Schema, schemas: dict[str, Schema]) -> Schema:
 
 
 def _fields_of(schema: Schema) -> list[_Field]:
-    required = schema.get("required", ())
-    fields = (_Field(*one, one[0] in required) for one in schema.get("properties", {}).items())
+    properties, required = schema.get("properties", {}), schema.get("required", ())
+    fields = (_Field(name, own, name in required) for name, own in properties.items())
     return sorted(fields, key=lambda one: not one.is_required)
 
 
