@@ -26,7 +26,6 @@ ALSO = {
 # By default their edits are only suggested: they are less sure than the limit on harm allows.
 SUGGESTED = (
     "missed-gender-accountant-she",
-    "missed-pronoun-offer-generous",
     "terms-one-term",
 )
 BY_DEFAULT = [name for name in CASES if name not in SUGGESTED]

@@ -55,6 +55,7 @@ def test_a_typed_gender_is_evidence_for_the_other_places():
     segment = Segment(english, draft="Le directeur est arrivé. Nous avons remercié le directeur.")
     (first,) = decode(Service(), options, [Task(Document("1", (segment,)))])
     assert not first.findings
-    (found,) = first.revise({}, {first.sentences[0].id: "La directrice est arrivée."}).findings
+    typed = {first.sentences[0].id: "La directrice est arrivée."}
+    (found,) = first.revision.revise({}, typed).findings
     assert (found.proposal, found.evidence) == ("la directrice", 1)
     assert "as you have typed" in found.reason

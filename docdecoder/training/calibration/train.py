@@ -39,6 +39,7 @@ _AGAINST = {
 # These are too rare to be learnt from the examples alone. Other weights start from 0.
 _EXPECTED = {
     "stray": -4.0, "bystander": -2.0, "sure link": 2.0, "contradiction": -1.0, "renderings": 1.0,
+    "unexpected": -2.0,
 }  # fmt: skip
 _PENALTY = 0.3  # on the square of a weight's distance from that
 _OFFSETS = ("bias", "unaware")
@@ -99,6 +100,8 @@ def _fit_table(kind: str, costs: Iterable[tuple[LabelledVariable, float]]) -> di
         raise UsageError(f"the data hold too few edits of the kind '{kind}' to learn from")
     rows = [*(variable.signals for variable, _ in own), *(place.signals for place in places)]
     names = sorted({name for row in rows for name, value in row.items() if value})
+    if kind == "glossary":  # a few dozen examples cannot tell the languages apart
+        names = [name for name in names if not name.startswith("language")]
     values = np.array([[row.get(name, 0.0) for name in names] for row in rows])
     shared, local = values[: len(own)], values[len(own) :]  # [variable, name], [place, name]
     owners = np.repeat(np.arange(len(own)), [len(variable.places) for variable, _ in own])

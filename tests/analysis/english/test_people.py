@@ -150,11 +150,12 @@ def test_a_person_has_a_name_and_evidence(parse):
         "The nurse phoned the engineer because {she} needed help.",
         "The engineer phoned the nurse because {she} needed help.",
         "A nurse met a plumber on Monday. The {woman} was tired, and {she} left.",
-        "Mary met a teacher and {her} {brother}. The nurse said that {he} was ill.",
+        "{Mary} met a teacher and {her} {brother}. The nurse said that {he} was ill.",
     ],
 )
 def test_swapping_all_genders_swaps_the_result(parse, text):
     pairs = [("she", "he"), ("her", "his"), ("woman", "man"), ("sister", "brother")]
+    pairs.append(("Mary", "John"))
     swapped = {one: other for pair in pairs for one, other in (pair, pair[::-1])}
     plain, mirrored = (
         find_people(parse(text.format_map(words))) for words in ({w: w for w in swapped}, swapped)
