@@ -21,6 +21,8 @@ from docdecoder.pipeline.options import DecoderOptions
 _PANEL = "Server"
 _KEY = "DOCDECODER_API_KEY"
 _USUAL_PORT = 5000  # as LibreTranslate has it
+# Clients reuse a connection for 5 s or more, and their request fails if we close it just then.
+_IDLE_SECONDS = 75
 _SHORTEST_KEEP = 0.001  # minutes
 
 
@@ -72,7 +74,12 @@ def serve(
         app = create_app(backend, access, data or user_data_path("docdecoder"), 60 * keep_minutes)
         # An access log would show the keys and texts that some clients put in the query.
         settings = uvicorn.Config(
-            app, log_config=None, log_level="warning", access_log=False, timeout_graceful_shutdown=3
+            app,
+            log_config=None,
+            log_level="warning",
+            access_log=False,
+            timeout_graceful_shutdown=3,
+            timeout_keep_alive=_IDLE_SECONDS,
         )
         display.filter_log(withhold_text)
         for listener in listeners:
