@@ -1,18 +1,15 @@
 """The network that shares an it or they among its candidates, from the encoder's vectors."""
 
-import hashlib
-import json
 from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from docdecoder.analysis.coref.transformer import converted_cache_name, shipped_encoder
-from docdecoder.analysis.coref.weights import read_weights
+from docdecoder.analysis.coref.transformer import reading_cache_name, shipped_encoder
+from docdecoder.analysis.coref.weights import load_network
 from docdecoder.analysis.coref.windows import Window
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.document import Span
-from docdecoder.core.locations import shipped
 from docdecoder.core.threads import map_in_threads
 
 _FILE = "models/coreference-things.safetensors"
@@ -59,7 +56,9 @@ def window_chances(
     if not keys:
         return []
     return cache.compute(
-        _cache_name(), keys, lambda new: map_in_threads(lambda k: _read(*k), new, threads)
+        reading_cache_name("antecedents", _FILE),
+        keys,
+        lambda new: map_in_threads(lambda k: _read(*k), new, threads),
     )
 
 
@@ -75,11 +74,4 @@ def _read(text: str, questions: Sequence[tuple[list[Span], list[list[str]]]]) ->
 
 @cache
 def _shipped() -> AntecedentNetwork:
-    weights, metadata = read_weights(shipped(_FILE))
-    return AntecedentNetwork(weights, json.loads(metadata["cues"]))
-
-
-@cache
-def _cache_name() -> str:
-    digest = hashlib.sha256(shipped(_FILE).read_bytes()).hexdigest()
-    return f"antecedents {digest[:16]} {converted_cache_name()}"
+    return load_network(_FILE, AntecedentNetwork)

@@ -4,8 +4,6 @@ It first goes through the text with cues from the parse alone. The encoder costs
 reads only around the people whose gender that leaves in doubt.
 """
 
-import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -17,11 +15,10 @@ import numpy as np
 from docdecoder.analysis.coref.identity import Referent
 from docdecoder.analysis.coref.person_network import PersonNetwork
 from docdecoder.analysis.coref.scenes import Scene, make_scene, mentions_in
-from docdecoder.analysis.coref.transformer import converted_cache_name, shipped_encoder
-from docdecoder.analysis.coref.weights import read_weights
+from docdecoder.analysis.coref.transformer import reading_cache_name, shipped_encoder
+from docdecoder.analysis.coref.weights import load_network
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.core.cache import ResultCache
-from docdecoder.core.locations import shipped
 from docdecoder.core.threads import map_in_threads
 
 _FILE = "models/coreference-people.safetensors"
@@ -63,7 +60,9 @@ def find_pointers(
     answers = []
     if doubtful:
         answers = cache.compute(
-            _cache_name(), doubtful, lambda n: map_in_threads(_read, n, threads)
+            reading_cache_name("pointers", _FILE),
+            doubtful,
+            lambda n: map_in_threads(_read, n, threads),
         )
     # A short passage cannot judge a mention that points out of it.
     targets = defaultdict(set)
@@ -159,11 +158,4 @@ def _pointers(mentions: Iterable[list[Phrase]], answers: Iterable[_Answer]) -> I
 
 @cache
 def _shipped() -> PersonNetwork:
-    weights, metadata = read_weights(shipped(_FILE))
-    return PersonNetwork(weights, json.loads(metadata["cues"]))
-
-
-@cache
-def _cache_name() -> str:
-    digest = hashlib.sha256(shipped(_FILE).read_bytes()).hexdigest()
-    return f"pointers {digest[:16]} {converted_cache_name()}"
+    return load_network(_FILE, PersonNetwork)

@@ -1,6 +1,5 @@
 """RoBERTa with our adapter, run by CTranslate2 in int8. It is loaded when first needed."""
 
-import hashlib
 import logging
 import threading
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ import numpy as np
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
+from docdecoder.analysis.coref.weights import digest_of
 from docdecoder.analysis.mlm_head import hidden_states, predict_embedding
 from docdecoder.core.conversion import run_converter
 from docdecoder.core.document import Span
@@ -29,10 +29,13 @@ _MOST_TOKENS = 512  # RoBERTa's positions
 _loading = threading.Lock()
 
 
-@cache
+def reading_cache_name(task: str, network_file: str) -> str:
+    """For the results of a network that reads the encoder's vectors."""
+    return f"{task} {digest_of(network_file)} {converted_cache_name()}"
+
+
 def converted_cache_name() -> str:
-    digest = hashlib.sha256(shipped(f"models/{ADAPTER_FILE}").read_bytes()).hexdigest()
-    return f"coreference-1/roberta-base-{digest[:16]}"
+    return f"coreference-1/roberta-base-{digest_of(f'models/{ADAPTER_FILE}')}"
 
 
 def fetch_coreference_model() -> Path:

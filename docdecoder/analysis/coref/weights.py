@@ -1,15 +1,22 @@
 """The files that the coreference models' weights are kept in."""
 
-from collections.abc import Mapping
+import hashlib
+import json
+from collections.abc import Callable, Mapping
+from functools import cache
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from docdecoder.core.errors import ModelError
+from docdecoder.core.locations import shipped
 
 _VERSION = 1
+
+_Network = TypeVar("_Network")
 
 
 def serialize_weights(tensors: dict[str, np.ndarray], metadata: Mapping[str, str]) -> bytes:
@@ -29,3 +36,15 @@ def read_weights(path: Path) -> tuple[dict[str, np.ndarray], dict[str, str]]:
             f"and this docdecoder reads version {_VERSION}; upgrade docdecoder"
         )
     return tensors, metadata
+
+
+def load_network(file: str, build: Callable[[dict[str, np.ndarray], Any], _Network]) -> _Network:
+    """From a shipped file's weights and the names of its cues."""
+    weights, metadata = read_weights(shipped(file))
+    return build(weights, json.loads(metadata["cues"]))
+
+
+@cache
+def digest_of(file: str) -> str:
+    """It names a shipped model's results in the cache, so that new weights find no old ones."""
+    return hashlib.sha256(shipped(file).read_bytes()).hexdigest()[:16]

@@ -5,17 +5,15 @@ all women, and a reply shows who was spoken to. A small network scores each ment
 turn near it, and each way in which the two roles may pass on from the turn before.
 """
 
-import json
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from docdecoder.analysis.coref.weights import read_weights
+from docdecoder.analysis.coref.weights import load_network
 from docdecoder.analysis.speech.windows import NAMELESS, RELATIONS, Window
 from docdecoder.core.document import PersonGender
-from docdecoder.core.locations import shipped
 
 Array = Any  # NumPy's, or PyTorch's in training
 
@@ -70,8 +68,7 @@ class SpeakerNetwork:
 
 @cache
 def shipped_network() -> SpeakerNetwork:
-    weights, metadata = read_weights(shipped("models/speakers.safetensors"))
-    return SpeakerNetwork(weights, json.loads(metadata["cues"]))
+    return load_network("models/speakers.safetensors", SpeakerNetwork)
 
 
 def lay_out(
