@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from functools import partial
 from itertools import chain
 
 from docdecoder.core.logistic import sigmoid
@@ -71,7 +72,9 @@ class EditSearch:
         proposals = list(propose(self._pools, repairs))
         for one in (one for one in proposals if one.edit):
             one.plugin_gains = self._plugin_gains(one)
-            one.signals |= fluency_signal(one.repair, one.before, one.after, fluency)
+            key = "fluency", one.repair.judged, one.repair.probability, one.before, one.after
+            signal = partial(fluency_signal, one.repair, one.before, one.after, fluency)
+            one.signals |= document.once(key, signal)
         proposals = merge_alike(sorted(proposals, key=lambda one: -self._evidence.gain([one])))
         if not self._setup.profile.method.greedy:  # or else every place pays for itself already
             mark_repeated_slips(proposals)

@@ -49,6 +49,8 @@ class SentencePool:
         # The search may be run again, and then finds the candidates that it has read already.
         self._edited, self._typed = cache(Candidate.edited), cache(self._as_typed)
         self._rule_edits: dict[Hashable, tuple[Edit, bool]] = {}
+        self._keeps_all = cache(lambda text: unit.allows(self.seed.text, text, language.code))
+        self.edit_signals: dict[Hashable, dict[str, float]] = {}  # see `propose`
 
     def restart(self, typed: str | None) -> None:
         """Undo the edits, and go on from the user's own translation if there is one."""
@@ -107,8 +109,7 @@ class SentencePool:
 
     def allows(self, text: str) -> bool:
         """No edit may undo another, or lose what the seed has kept."""
-        is_allowed = self.unit.allows(self.seed.text, text, self._language.code)
-        return is_allowed and text not in self.history
+        return self._keeps_all(text) and text not in self.history
 
     def _candidate(self, own: Hypothesis) -> Candidate:
         source = self.unit.source.sentence

@@ -104,11 +104,21 @@ def propose(
         if key not in found:
             found[key] = Proposal(feature, repair, pool.current, edit, [repair.word.word])
             if is_learnt:
-                found[key].signals = edit_signals(pool, repair, edit, is_borrowed=is_borrowed)
+                found[key].signals = _edit_signals(pool, repair, edit, is_borrowed)
                 found[key].shared_signals = seed_signals(pool, repair) | {**repair.shared_signals}
         if is_learnt:
             _add_signals(found[key], feature, repair)
     yield from found.values()
+
+
+def _edit_signals(
+    pool: SentencePool, repair: Repair, edit: Edit, is_borrowed: bool
+) -> dict[str, float]:
+    """They are the same in every round and revision that leaves the sentence as it is."""
+    key = pool.current, repair.word, repair.about, repair.covers, edit, is_borrowed
+    if key not in pool.edit_signals:
+        pool.edit_signals[key] = edit_signals(pool, repair, edit, is_borrowed=is_borrowed)
+    return dict(pool.edit_signals[key])
 
 
 def _add_signals(proposal: Proposal, feature: str, repair: Repair) -> None:
