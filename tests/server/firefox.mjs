@@ -13,6 +13,7 @@ const browser = await puppeteer.launch({
 });
 try {
   const page = await browser.newPage();
+  page.setDefaultTimeout(120_000); // the server loads its parsers with the first document
   page.on("pageerror", (error) => {
     console.error(error);
     process.exitCode = 1;
