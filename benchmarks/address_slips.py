@@ -22,11 +22,11 @@ from scipy.optimize import minimize
 from docdecoder import Translator
 from docdecoder.analysis.coref.resolvers import Discourse, OwnResolver
 from docdecoder.analysis.speech.turns import Line
+from docdecoder.core.document import apply_replacements
 from docdecoder.core.files import iter_lines
 from docdecoder.core.locations import shipped
 from docdecoder.features.address.sites import Site, SiteFinder
 from docdecoder.features.address.slips import find_suspects
-from docdecoder.languages.forms import apply_edit
 from docdecoder.languages.registry import load_aligner, load_analyzer
 from docdecoder.pipeline.propose.edits import merge_edits
 
@@ -122,7 +122,7 @@ def measure(films: Iterator[list[Cue]], *, show: bool) -> None:
     for film in films:
         references = [cue.french for cue in film]
         planted = {
-            site.word.sentence: apply_edit(site.sentence.text, merge_edits(site.edits))
+            site.word.sentence: apply_replacements(site.sentence.text, merge_edits(site.edits))
             for site in find_sites(film)[0]
             if site.edits and chance.random() < SLIPS
         }

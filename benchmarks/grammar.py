@@ -20,9 +20,10 @@ from docdecoder.analysis.english.phrases import Text
 from docdecoder.analysis.english.predicates import find_predicates
 from docdecoder.analysis.parsers.cached import CachedAnalyzer
 from docdecoder.core.cache import ResultCache
+from docdecoder.core.document import apply_replacements
 from docdecoder.core.files import iter_lines
 from docdecoder.features.address.cues import Source
-from docdecoder.languages.forms import Edit, apply_edit
+from docdecoder.languages.forms import Edit
 from docdecoder.languages.inflection.lexicon import OPPOSITE
 from docdecoder.languages.registry import language_of, load_address
 from docdecoder.pipeline.check.edited import Edited
@@ -124,7 +125,7 @@ KINDS: dict[str, Callable[[Candidate], Iterator[Trial]]] = {
 
 
 def marked(text: str, edit: Edit) -> str:
-    return apply_edit(
+    return apply_replacements(
         text, [one._replace(text=f"[{text[slice(*one[:2])]}>{one.text}]") for one in edit]
     )
 

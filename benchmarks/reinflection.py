@@ -18,7 +18,8 @@ from pathlib import Path
 import conllu
 
 from docdecoder.analysis.syntax import Sentence, Word
-from docdecoder.languages.forms import Edit, Gender, Morphology, Replacement, apply_edit
+from docdecoder.core.document import apply_replacements
+from docdecoder.languages.forms import Edit, Gender, Morphology, Replacement
 from docdecoder.languages.registry import LANGUAGES, load_analyzer, load_morphology
 
 _MENTIONS = ("NOUN", "PRON", "ADJ", "VERB")
@@ -47,7 +48,9 @@ def professions(data: Path) -> Iterator[str]:
             if edit is None:
                 yield "refused"
             else:
-                yield "right" if apply_edit(text, edit) == f"une {feminine}" else "other form"
+                yield (
+                    "right" if apply_replacements(text, edit) == f"une {feminine}" else "other form"
+                )
 
 
 def gold_nouns(path: Path, limit: int) -> Iterator[tuple[str, list[tuple[int, str]]]]:
@@ -113,7 +116,7 @@ def judge(sentence: Sentence, edit: Edit | None, other: Sentence) -> str:
     """Whether an edit brings in only words that the other version has."""
     if not edit:
         return "not changed"
-    before, after = words_of(sentence.text), words_of(apply_edit(sentence.text, edit))
+    before, after = words_of(sentence.text), words_of(apply_replacements(sentence.text, edit))
     return "differs" if (after - before) - (words_of(other.text) - before) else "as the reference"
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from docdecoder.analysis.syntax import Sentence, WordRef
+from docdecoder.core.document import apply_replacements
 from docdecoder.core.errors import describe_error
 from docdecoder.features.context import Feature, FeatureContext, Wish
 from docdecoder.features.factors import (
@@ -17,7 +18,7 @@ from docdecoder.features.factors import (
     words_of,
 )
 from docdecoder.features.repairs import Repair
-from docdecoder.languages.forms import Edit, Replacement, apply_edit
+from docdecoder.languages.forms import Edit, Replacement
 
 _FACTORS = (WordFactor, PairFactor, GroupFactor, SentenceFactor)
 
@@ -103,5 +104,5 @@ def _edit(given: Iterable[Replacement] | None, _: object, sentence: Sentence, __
     bounds = [0, *(bound for start, end, _ in edit for bound in (start, end)), len(sentence.text)]
     if bounds != sorted(bounds):
         raise ValueError(f"the replacements {edit} overlap, or leave the sentence")
-    apply_edit(sentence.text, edit)  # fails here for what is no text
+    apply_replacements(sentence.text, edit)  # fails here for what is no text
     return edit

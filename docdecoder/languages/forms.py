@@ -1,11 +1,9 @@
 """What the decoder asks of a target language's morphology."""
 
-from collections.abc import Iterable
 from typing import Literal, NamedTuple, Protocol
 
 from docdecoder.analysis.syntax import Sentence, Word
 from docdecoder.core.document import Replacement as Replacement
-from docdecoder.core.document import apply_replacements
 
 Gender = Literal["Masc", "Fem", "Neut"]
 Number = Literal["Sing", "Plur"]
@@ -34,10 +32,6 @@ def number_of(noun: Word) -> Number:
 
 # All that one change of a sentence takes, in text order and without overlaps.
 Edit = tuple[Replacement, ...]
-
-
-def apply_edit(text: str, edit: Iterable[Replacement]) -> str:
-    return apply_replacements(text, edit)
 
 
 class Morphology(Protocol):

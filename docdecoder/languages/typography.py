@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import regex
 
+from docdecoder.core.document import apply_replacements
 from docdecoder.core.numbers import NO_BREAK_SPACE, localize_numbers
-from docdecoder.languages.forms import Replacement, apply_edit
+from docdecoder.languages.forms import Replacement
 from docdecoder.languages.quotations import QUOTE_STYLES, QuoteStyle, find_quotations, without_code
 
 _HIDDEN = "\ua66e"  # a letter that no text has
@@ -41,4 +42,4 @@ class Typography:
             for quotation in find_quotations([without_code(text, ())], [0], english)
             for side, mark in quotation.marks
         )
-        return apply_edit(text, edit)
+        return apply_replacements(text, edit)

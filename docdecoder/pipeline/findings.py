@@ -5,12 +5,12 @@ from dataclasses import replace
 from typing import Literal
 
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.core.document import Location, Span
+from docdecoder.core.document import Location, Span, apply_replacements
 from docdecoder.core.results import OPEN_GENDER, FindingResult
 from docdecoder.features.glossary.feature import reason_for, unmet_groups
 from docdecoder.features.open_genders import find_open_genders
 from docdecoder.features.repairs import Repair
-from docdecoder.languages.forms import Edit, apply_edit
+from docdecoder.languages.forms import Edit
 from docdecoder.pipeline.propose.edits import merge_edits
 from docdecoder.pipeline.propose.pool import PoolTranslations
 from docdecoder.pipeline.propose.proposals import Proposal
@@ -119,7 +119,7 @@ def open_gender_findings(document: DocumentState) -> Iterator[FindingResult]:
     for word, reason, repairs in find_open_genders(document.context, translations):
         pool = document.pools[word.sentence]
         edit = merge_edits(pool.edit_for(repair)[0] for repair in repairs)
-        if edit and not pool.is_typed and pool.allows(apply_edit(pool.current.text, edit)):
+        if edit and not pool.is_typed and pool.allows(apply_replacements(pool.current.text, edit)):
             repair = replace(repairs[0], kind=OPEN_GENDER, reason=reason)
             yield _unweighed(document, OPEN_GENDER, repair, edit)
 

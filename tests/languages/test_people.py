@@ -2,7 +2,7 @@
 
 import pytest
 
-from docdecoder.languages.forms import apply_edit
+from docdecoder.core.document import apply_replacements
 from docdecoder.languages.registry import load_morphology
 
 # Each row is "masculine | feminine", and is tried in both directions. "*" marks the mention.
@@ -147,7 +147,7 @@ def test_a_change_is_complete_both_ways(parse_marked, language, masculine, femin
         for gender, expected in versions.items():
             edit = morphology.regender_person(sentence, index, gender)
             assert edit is not None
-            assert apply_edit(sentence.text, edit) == expected.replace("*", "")
+            assert apply_replacements(sentence.text, edit) == expected.replace("*", "")
             assert (edit == ()) == (gender == own)
         assert morphology.read(sentence, index).gender == own
 
@@ -190,7 +190,7 @@ def test_a_made_up_feminine_gets_its_umlaut(parse_marked):
     sentence, index = parse_marked("de", "Die *Anwaltin lacht.")
     assert morphology.read(sentence, index).gender is None
     edit = morphology.regender_person(sentence, index, "Fem")
-    assert apply_edit(sentence.text, edit) == "Die Anwältin lacht."
+    assert apply_replacements(sentence.text, edit) == "Die Anwältin lacht."
 
 
 @pytest.mark.parametrize(
@@ -251,7 +251,7 @@ def test_a_clash_has_no_gender_and_is_mended(parse_marked, language, marked, mas
     assert morphology.read(sentence, index).gender is None
     for gender, expected in (("Masc", masculine), ("Fem", feminine)):
         edit = morphology.regender_person(sentence, index, gender)
-        assert apply_edit(sentence.text, edit) == expected
+        assert apply_replacements(sentence.text, edit) == expected
 
 
 def test_a_noun_that_only_ends_like_a_person_is_a_guess():
@@ -269,4 +269,4 @@ def test_a_bare_adjectival_noun_is_not_taken_for_a_womans_dative(parse_marked):
 def test_an_adjective_that_stands_for_a_man_takes_no_ending_in(parse_marked, noun):
     sentence, index = parse_marked("de", f"Dort wartet ein *{noun}r.")
     edit = load_morphology("de").regender_person(sentence, index, "Fem")
-    assert apply_edit(sentence.text, edit) == f"Dort wartet eine {noun}."
+    assert apply_replacements(sentence.text, edit) == f"Dort wartet eine {noun}."

@@ -2,7 +2,7 @@
 
 import pytest
 
-from docdecoder.languages.forms import apply_edit
+from docdecoder.core.document import apply_replacements
 from docdecoder.languages.registry import load_morphology
 
 GENDERS = ("Masc", "Fem", "Neut")
@@ -59,7 +59,7 @@ def test_a_pronoun_takes_each_gender_with_what_agrees(parse_marked, language, ro
         assert own in (reading.gender, reading.also)
         for gender, expected in versions.items():
             edit = morphology.regender_pronoun(sentence, index, gender)
-            assert apply_edit(sentence.text, edit) == expected.replace("*", "")
+            assert apply_replacements(sentence.text, edit) == expected.replace("*", "")
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_ce_before_an_adjective_gives_way_only_to_a_feminine(parse_marked, marke
     morphology = load_morphology("fr")
     sentence, index = parse_marked("fr", marked)
     edit = morphology.regender_pronoun(sentence, index, "Fem")
-    assert apply_edit(sentence.text, edit) == feminine
+    assert apply_replacements(sentence.text, edit) == feminine
     assert morphology.read(sentence, index).allows("Masc")
 
 
@@ -93,7 +93,7 @@ def test_ce_before_an_adjective_gives_way_only_to_a_feminine(parse_marked, marke
 def test_the_english_settles_a_german_case(parse_marked, marked, is_subject, expected):
     sentence, index = parse_marked("de", marked)
     edit = load_morphology("de").regender_pronoun(sentence, index, "Masc", is_subject=is_subject)
-    assert apply_edit(sentence.text, edit) == expected
+    assert apply_replacements(sentence.text, edit) == expected
 
 
 @pytest.mark.parametrize("marked", ["*Carlos vino.", "*Ángela vino.", "Fue un *escándalo."])

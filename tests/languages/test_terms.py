@@ -2,7 +2,7 @@
 
 import pytest
 
-from docdecoder.languages.forms import apply_edit
+from docdecoder.core.document import apply_replacements
 from docdecoder.languages.registry import load_morphology
 
 # Each row is "sentence | term | result".
@@ -62,7 +62,7 @@ Es la primera *máquina. | aparato | Es el primer aparato.
 def test_a_term_is_inflected_and_agreed_with(parse_marked, language, marked, term, expected):
     sentence, index = parse_marked(language, marked)
     edit = load_morphology(language).replace_noun(sentence, index, term)
-    assert apply_edit(sentence.text, edit) == expected
+    assert apply_replacements(sentence.text, edit) == expected
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_the_english_number_decides_only_where_the_phrase_is_silent(
 ):
     sentence, index = parse_marked(language, marked)
     edit = load_morphology(language).replace_noun(sentence, index, term, number=number)
-    assert apply_edit(sentence.text, edit) == expected
+    assert apply_replacements(sentence.text, edit) == expected
 
 
 @pytest.mark.parametrize(

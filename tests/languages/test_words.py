@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 from safetensors.numpy import save_file
 
 from docdecoder.analysis.syntax import Sentence, Word
+from docdecoder.core.document import apply_replacements
 from docdecoder.core.errors import InputError, ModelError, UsageError
-from docdecoder.languages.forms import apply_edit
 from docdecoder.languages.inflection.endings import (
     EndingTree,
     apply_change,
@@ -162,7 +162,7 @@ def test_a_users_forms_are_written_and_read(parse_marked, tmp_path, language, fo
         assert morphology.read(sentence, index).gender == own
         for gender, expected in texts.items():
             edit = morphology.regender_person(sentence, index, gender)
-            assert apply_edit(sentence.text, edit) == expected.replace("*", "")
+            assert apply_replacements(sentence.text, edit) == expected.replace("*", "")
 
 
 def test_no_neutral_change_is_made_without_all_its_forms(parse_marked):

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from docdecoder.analysis.english.lexicon import PRONOUN_GENDERS
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.core.document import Document, TranslatedSegment
+from docdecoder.core.document import Document, TranslatedSegment, apply_replacements
 from docdecoder.features.gender import open_mentions
 from docdecoder.features.gender_hints import telling_mentions
-from docdecoder.languages.forms import Edit, Gender, apply_edit
+from docdecoder.languages.forms import Edit, Gender
 from docdecoder.pipeline.propose.edits import merge_edits
 from docdecoder.pipeline.state import DocumentState
 
@@ -104,4 +104,4 @@ def _person_errors(
 
 
 def _error(kind: str, word: WordRef, text: str, edit: Edit, to_default: bool) -> PlantedError:
-    return PlantedError(kind, word, text, apply_edit(text, edit), to_default, places=1)
+    return PlantedError(kind, word, text, apply_replacements(text, edit), to_default, places=1)

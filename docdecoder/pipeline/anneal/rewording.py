@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from docdecoder.analysis.syntax import WordRef
+from docdecoder.core.document import apply_replacements
 from docdecoder.core.progress import Stopwatch
 from docdecoder.features.context import Wish
 from docdecoder.features.repairs import Repair
-from docdecoder.languages.forms import Reading, apply_edit
+from docdecoder.languages.forms import Reading
 from docdecoder.pipeline.anneal.annealer import ROUNDS
 from docdecoder.pipeline.anneal.compiling import add_factors
 from docdecoder.pipeline.anneal.measures import reranks_every_sentence
@@ -85,7 +86,9 @@ class WordingSearch:
         for wishes in groups:
             pool = self._pools[wishes[0].word.sentence]
             edits = (edit_by_rule(wish, pool.current) for wish in wishes)
-            edit = merge_edits(e for e in edits if pool.allows(apply_edit(pool.current.text, e)))
+            edit = merge_edits(
+                e for e in edits if pool.allows(apply_replacements(pool.current.text, e))
+            )
             if edit:
                 about = frozenset(
                     word for wish in wishes for word in (wish.word.word, *wish.covers)

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from docdecoder.analysis.english.grammar import link
 from docdecoder.analysis.syntax import Word
 from docdecoder.analysis.trees import Node
-from docdecoder.languages.forms import Edit, Reading, Replacement, apply_edit
+from docdecoder.core.document import apply_replacements
+from docdecoder.languages.forms import Edit, Reading, Replacement
 from docdecoder.pipeline.check.trials import Trial
 from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.seeds.judges.base import Slot
@@ -27,7 +28,7 @@ class Edited:
         self.edit = edit
         self.before = before = trial.candidate
         self.morphology = before.language.morphology
-        text = apply_edit(before.text, edit)
+        text = apply_replacements(before.text, edit)
         self.after = Candidate(before.source, before.language, text, 0.0, parent=before)
 
     @property
@@ -83,7 +84,10 @@ class Edited:
         """A replacement's place, with the rest of the edit made around it or, if alone, not."""
         start, end, new = replacement
         rest = [] if is_alone else [one for one in self.edit if one != replacement]
-        text, shift = apply_edit(self.before.text, rest), _growth([o for o in rest if o[0] < start])
+        text, shift = (
+            apply_replacements(self.before.text, rest),
+            _growth([o for o in rest if o[0] < start]),
+        )
         start, end = start + shift, end + shift
         return Slot(text[:start], text[start:end], new, text[end:])
 

@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from docdecoder.analysis.alignment.aligner import Aligner
 from docdecoder.analysis.syntax import Analyzer, Sentence
-from docdecoder.core.document import Span
+from docdecoder.core.document import Span, apply_replacements
 from docdecoder.features.context import WordLink
 from docdecoder.languages.anchors import Anchors, Links
-from docdecoder.languages.forms import Edit, Morphology, Reading, apply_edit
+from docdecoder.languages.forms import Edit, Morphology, Reading
 from docdecoder.languages.registry import language_of, load_aligner, load_morphology
 from docdecoder.pipeline.propose.spans import compose
 
@@ -73,7 +73,7 @@ class Candidate:
 
     def edited(self, edit: Edit) -> "Candidate":
         own = None if self.replacements is None else compose(self.replacements, edit, self.text)
-        text = apply_edit(self.text, edit)
+        text = apply_replacements(self.text, edit)
         return Candidate(
             self.source, self.language, text, self.score, parent=self, replacements=own
         )

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from docdecoder.analysis.syntax import Sentence
+from docdecoder.core.document import apply_replacements
 from docdecoder.features.repairs import Repair
-from docdecoder.languages.forms import Edit, Replacement, apply_edit
+from docdecoder.languages.forms import Edit, Replacement
 from docdecoder.pipeline.propose.edits import merge_edits
 from docdecoder.pipeline.propose.pool import SentencePool
 from docdecoder.pipeline.propose.proposals import Proposal
@@ -67,7 +68,7 @@ class Panel:
         return Comparison(
             self._pools[number].unit.source,
             current.text,
-            apply_edit(current.text, edit),
+            apply_replacements(current.text, edit),
             current.offset(repair.word.word),
             tuple((one.unit.source, one.current.text) for one in self._pools[first:number]),
         )
@@ -91,7 +92,7 @@ class Panel:
         ]
         offset = current.offset(repair.word.word)
         shift = sum(len(one.text) - (one.end - one.start) for one in hidden if one.end <= offset)
-        old, new = (apply_edit(current.text, [*hidden, *own]) for own in ((), edit))
+        old, new = (apply_replacements(current.text, [*hidden, *own]) for own in ((), edit))
         return Comparison(_NO_SOURCE, old, new, offset + shift, ())
 
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.core.document import Replacement
+from docdecoder.core.document import Replacement, apply_replacements
 from docdecoder.features.repairs import Repair
-from docdecoder.languages.forms import Edit, apply_edit
+from docdecoder.languages.forms import Edit
 from docdecoder.pipeline.propose.calibration import LEAST_SUGGESTED
 from docdecoder.pipeline.propose.candidates import Candidate
 from docdecoder.pipeline.propose.edits import merge_edits
@@ -60,7 +60,7 @@ class Proposal:
 
     @property
     def after(self) -> str:
-        return apply_edit(self.base.text, self.edit)
+        return apply_replacements(self.base.text, self.edit)
 
     @property
     def is_reported(self) -> bool:
@@ -95,7 +95,7 @@ def propose(
         if pool.unit.locked or pool.is_typed or (repair.word.word, repair.kind) in pool.settled:
             continue
         edit, is_borrowed = pool.edit_for(repair)
-        if edit and not pool.allows(apply_edit(pool.current.text, edit)):
+        if edit and not pool.allows(apply_replacements(pool.current.text, edit)):
             edit = ()
         if not (edit or repair.suspect):
             continue

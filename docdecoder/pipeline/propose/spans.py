@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 
 import regex
 
-from docdecoder.core.document import Replacement
-from docdecoder.languages.forms import Edit, apply_edit
+from docdecoder.core.document import Replacement, apply_replacements
+from docdecoder.languages.forms import Edit
 
 _SIGN = r"[·*:/_]-?(?=\p{L})"  # inside a neutral form: "ami·e", "Lehrer*in"
 _LETTER = rf"(?:[\p{{L}}\p{{M}}\p{{N}}]|(?<=\p{{L}}){_SIGN})"
@@ -37,7 +37,7 @@ def compose(earlier: Edit, later: Edit, text: str) -> Edit:
     composed: list[Replacement] = []
     shift = 0
     for start, end, growth, own in joined:
-        new = apply_edit(text[:end], own)[start:]
+        new = apply_replacements(text[:end], own)[start:]
         if composed and composed[-1].start == start - shift:  # an insertion at the same point
             new = composed.pop().text + new
         composed.append(Replacement(start - shift, end - shift - growth, new))
@@ -62,5 +62,5 @@ def edit_words(text: str, edit: Edit) -> tuple[str, str]:
             runs.append((start, end, own))
     return (
         " … ".join(text[start:end].strip() for start, end, _ in runs),
-        " … ".join(apply_edit(text[:end], own)[start:].strip() for start, end, own in runs),
+        " … ".join(apply_replacements(text[:end], own)[start:].strip() for start, end, own in runs),
     )

@@ -8,7 +8,8 @@ import re
 import pytest
 
 from docdecoder.core.cache import ResultCache
-from docdecoder.languages.forms import Replacement, apply_edit
+from docdecoder.core.document import apply_replacements
+from docdecoder.languages.forms import Replacement
 from docdecoder.languages.registry import load_analyzer
 from docdecoder.pipeline.check.grammar import GrammarCheck, Trial
 from docdecoder.pipeline.propose.candidates import Candidate, TargetLanguage
@@ -50,7 +51,7 @@ def trial_of(row):
 def result_of(judge, row):
     trial = trial_of(row)
     ((edit, suspect),) = GrammarCheck(judge).check([trial])
-    return apply_edit(trial.candidate.text, edit) if edit else f"see {suspect}"
+    return apply_replacements(trial.candidate.text, edit) if edit else f"see {suspect}"
 
 
 def rows(table):

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from docdecoder.core.document import Replacement
-from docdecoder.languages.forms import apply_edit
+from docdecoder.core.document import Replacement, apply_replacements
 from docdecoder.pipeline.propose.spans import compose, edit_words
 
 
@@ -24,9 +23,9 @@ def test_a_composed_edit_does_what_its_parts_do_in_turn(data):
     whole = ()
     for _ in range(3):
         edit = data.draw(edits_of(text))
-        whole, text = compose(whole, edit, text), apply_edit(text, edit)
+        whole, text = compose(whole, edit, text), apply_replacements(text, edit)
         assert all(one.end <= other.start for one, other in pairwise(whole))
-        assert apply_edit(seed, whole) == text
+        assert apply_replacements(seed, whole) == text
 
 
 def test_edits_that_do_not_meet_keep_their_own_spans():
