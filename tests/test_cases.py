@@ -25,6 +25,8 @@ ALSO = {
 
 # By default their edits are only suggested: they are less sure than the limit on harm allows.
 SUGGESTED = (
+    "described-by-age-52-year-old",
+    "described-by-job-accountants-car",
     "missed-gender-accountant-she",
     "terms-one-term",
 )
