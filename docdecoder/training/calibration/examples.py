@@ -22,11 +22,11 @@ from docdecoder.pipeline.tasks import make_tasks
 
 # The share of a draft's pronouns and people that are taken to have the wrong gender: where that is
 # the one that systems fall back on, the masculine or German "es", and where it is another.
-ERROR_RATES = {"pronoun": (0.3, 0.05), "gender": (0.3, 0.01), "clash": (0.05, 0.05)}
+ERROR_RATES = {"pronoun": (0.3, 0.05), "gender": (0.5, 0.02), "clash": (0.05, 0.05)}
 _UNSEEN_ANTECEDENT = 0.5  # the first rate, for a pronoun whose noun a system cannot see
 # Of the sentences with a place for an error. A system often gets all of a person's places wrong.
 _PLANTED_SHARES = (0.5, 0.9)
-_CONTRASTIVE = 0.3  # wrong items for each right one; their errors are real, unlike some planted
+_CONTRASTIVE = 0.5  # wrong items for each right one; their errors are real, unlike some planted
 _DRAFTED = 0.3  # a strong system's pronoun is often as right as the reference's other one
 _LEAST_TRUST = 0.3  # in a word that was found by its place in the parse alone
 _PARAPHRASED = 0.15  # places where a term has no word of its own, for each that has another
