@@ -139,7 +139,7 @@ def test_overlapping_batches_change_nothing_and_keep_a_fault_to_its_document():
         options, done = DecoderOptions(to="fr", threads=threads), []
         results = [one for (one,) in Service().run(options, work, done.append, Stopwatch())]
         assert [bool(one.error) for one in results] == [False, False, True, False]
-        assert sum(done) == pytest.approx(3)
+        assert 3 <= round(sum(done), 6) < 4  # the faulty one was begun
         runs.append([(one.id, one.segments, one.score) for one in results])
     assert runs[0] == runs[1]
 

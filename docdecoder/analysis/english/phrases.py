@@ -18,6 +18,7 @@ _HUMAN_PRONOUNS = lexicon.FIRST_PERSON | lexicon.SECOND_PERSON | set(lexicon.PRO
 _PRONOUNS = _HUMAN_PRONOUNS | _PLURAL_PRONOUNS | _NEUTER_PRONOUNS
 _INSIDE_A_PHRASE = ("compound", "flat", "fixed", "amod", "nummod", "goeswith")
 _NEVER_PEOPLE = ("DATE", "TIME", "MONEY", "PERCENT", "QUANTITY", "LANGUAGE", "LAW", "EVENT")
+_GIVING_A_NAME = ("call", "name", "rename", "nickname", "christen", "dub", "become")
 _ROLES = {
     "nsubj": "subject",
     "nsubj:pass": "subject",
@@ -105,6 +106,10 @@ class Text:
             other.kind == "name" or marker(node) or node.deprel == "conj"
         ):
             return  # a list, a town and its country, or an actor's part
+        verb = node.head.lemma if node.head else ""
+        is_complement = node.deprel in ("xcomp", "advcl") and not node.children("cop")
+        if phrase.kind == "name" and is_complement and verb not in _GIVING_A_NAME:
+            return  # an object that was taken for a verb form: "asked Fleming"
         is_predicate = node.children("cop") or (node.deprel == "xcomp" or marker(node) == "as")
         is_person = other.animacy == "person" or (other.kind == "name" and node.deprel == "conj")
         if phrase.animacy == "thing" and is_person and not is_predicate:

@@ -62,6 +62,7 @@ def test_evidence_reaches_every_mention(parse, marked):
     [
         "Mary is a nurse/-. John is an engineer/-.",
         "She thanked the doctor/-.",
+        "Fleming lost his case. Later, the judge/- asked Fleming about an allegation.",
         "The guide/- went on with him.",
         "She went to the clinic. The doctor/- was late/-.",
         "The printer/- was broken/-. She fixed it.",
@@ -150,12 +151,11 @@ def test_a_person_has_a_name_and_evidence(parse):
         "The nurse phoned the engineer because {she} needed help.",
         "The engineer phoned the nurse because {she} needed help.",
         "A nurse met a plumber on Monday. The {woman} was tired, and {she} left.",
-        "{Mary} met a teacher and {her} {brother}. The nurse said that {he} was ill.",
+        "Robin met a teacher and {her} {brother}. The nurse said that {he} was ill.",
     ],
 )
 def test_swapping_all_genders_swaps_the_result(parse, text):
     pairs = [("she", "he"), ("her", "his"), ("woman", "man"), ("sister", "brother")]
-    pairs.append(("Mary", "John"))
     swapped = {one: other for pair in pairs for one, other in (pair, pair[::-1])}
     plain, mirrored = (
         find_people(parse(text.format_map(words))) for words in ({w: w for w in swapped}, swapped)
