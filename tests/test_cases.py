@@ -25,6 +25,7 @@ ALSO = {
 
 # By default their edits are only suggested: they are less sure than the limit on harm allows.
 SUGGESTED = (
+    "dropped-subject-mesa",  # so near the threshold that the processor's rounding decides
     "described-by-age-52-year-old",
     "described-by-job-accountants-car",
     "missed-gender-accountant-she",
