@@ -71,6 +71,8 @@ ProfileNames = Annotated[
 Ray = Annotated[
     str | None, flag(SEARCH, "ADDRESS", "Spread the work over a Ray cluster; 'local' starts one.")
 ]
+Threads = Annotated[int | None, flag(SEARCH, "N", "By default one for each processor, up to 8.")]
+NoCache = Annotated[bool, flag(SEARCH, None, "Neither read nor store model results.", "--no-cache")]
 
 
 def _decoder_options(
@@ -180,12 +182,8 @@ def _decoder_options(
         str, flag(SEARCH, "seed|random", "The first state. The default is seed.")
     ] = "seed",
     seed: Annotated[int, flag(SEARCH, "N", "The random seed. The default is 1.")] = 1,
-    threads: Annotated[
-        int | None, flag(SEARCH, "N", "By default one for each processor, up to 8.")
-    ] = None,
-    no_cache: Annotated[
-        bool, flag(SEARCH, None, "Neither read nor store model results.", "--no-cache")
-    ] = False,
+    threads: Threads = None,
+    no_cache: NoCache = False,
 ) -> DecoderOptions:
     flags = dict(locals())  # the others have the options' own names
     del flags["weight"], flags["no_cache"]

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from docdecoder.cli import display
-from docdecoder.cli.options import SEARCH, Draft, Format, flag
+from docdecoder.cli.options import Draft, Format, NoCache, Threads
 from docdecoder.cli.translate import Inputs
 from docdecoder.pipeline.options import DecoderOptions
 
@@ -21,12 +21,8 @@ def project(
     ] = None,
     draft: Draft = None,
     format: Format = None,
-    threads: Annotated[
-        int | None, flag(SEARCH, "N", "By default one for each processor, up to 8.")
-    ] = None,
-    no_cache: Annotated[
-        bool, flag(SEARCH, None, "Neither read nor store model results.", "--no-cache")
-    ] = False,
+    threads: Threads = None,
+    no_cache: NoCache = False,
 ) -> None:
     """List a work's people, address and terms in a file to edit, for --project.
 

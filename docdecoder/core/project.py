@@ -54,6 +54,10 @@ class Pair(NamedTuple):
     found: str = ""
     is_flag: bool = False  # a flag has to match somebody, and an entry of the file need not
 
+    @property
+    def is_general(self) -> bool:
+        return self.speaker == self.listener == EVERYBODY
+
 
 class Term(NamedTuple):
     """A term or a name."""

@@ -55,8 +55,7 @@ def _introduced(person: Character) -> str:
 
 
 def _between(pair: Pair) -> str:
-    is_general = pair.speaker == pair.listener == EVERYBODY
-    return EVERYBODY if is_general else f"{pair.speaker} to {pair.listener}"
+    return EVERYBODY if pair.is_general else f"{pair.speaker} to {pair.listener}"
 
 
 def _terms(context: FeatureContext) -> dict[str, str]:

@@ -141,7 +141,7 @@ def _unchanged(document: DocumentState, index: int) -> SentenceResult:
     def describe() -> SentenceResult:
         pool, unit = document.pools[index], document.pools[index].unit
         segment = document.passage.document.segments[unit.segment]
-        location = segment.location(unit.draft_offset if unit.draft else unit.offset)
+        location = segment.location(unit.place_offset)
         return SentenceResult(
             index + 1,
             unit.segment + 1,

@@ -30,7 +30,7 @@ def fault_findings(
         taken.add((index, first, kind))
         released = (kind, *verdicts.sentence_name(index), words, span.start)
         id, accepted = verdicts.find([WordRef(index, first)], kind, [released])
-        location = segment.location(unit.draft_offset if unit.draft else unit.offset)
+        location = segment.location(unit.place_offset)
         yield FindingResult(
             id=id,
             feature=kind,

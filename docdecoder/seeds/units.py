@@ -30,6 +30,11 @@ class Unit:
         """A draft that merely repeats the English is no translation, and no evidence of one."""
         return bool(self.draft) and self.draft != self.source.text
 
+    @property
+    def place_offset(self) -> int:
+        """Places are given in the draft where there is one, and else in the source."""
+        return self.draft_offset if self.draft else self.offset
+
     def allows(self, seed: str, text: str, language: str) -> bool:
         """Whether a text keeps all that the seed has kept of the source, and all protected text."""
         source = self.source

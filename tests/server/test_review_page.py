@@ -548,7 +548,20 @@ def test_the_download_equals_the_screen_and_no_verdict_is_lost(tab, second_tab):
     assert kept == {id: verdict for id, verdict in verdicts.items() if verdict}
 
 
-def test_a_narrow_window(tab, cli, write, tmp_path):
+@pytest.fixture
+def open_report(tab, cli, write, tmp_path):
+    """Shows the HTML report of `check` in the tab."""
+
+    def show():
+        source, draft = write("a.txt", SOURCE), write("b.txt", DRAFT)
+        cli("check", source, "--to", "fr", "--draft", draft, "--report", "report.html")
+        tab.page.goto("about:blank")
+        tab.page.set_content((tmp_path / "report.html").read_text())
+
+    return show
+
+
+def test_a_narrow_window(tab, open_report):
     def width():
         return tab.page.evaluate("document.documentElement.scrollWidth")
 
@@ -559,18 +572,7 @@ def test_a_narrow_window(tab, cli, write, tmp_path):
     tab("text=Keys").first.click()
     expect(tab("#keys")).to_be_in_viewport(ratio=1)
     assert width() <= 400
-    cli(
-        "check",
-        write("a.txt", SOURCE),
-        "--to",
-        "fr",
-        "--draft",
-        write("b.txt", DRAFT),
-        "--report",
-        "report.html",
-    )
-    tab.page.goto("about:blank")
-    tab.page.set_content((tmp_path / "report.html").read_text())
+    open_report()
     assert min(one.bounding_box()["width"] for one in tab(".findings td:visible").all()) > 300
     assert width() <= 400
 
@@ -606,7 +608,7 @@ def test_every_route_is_described_and_can_be_tried(tab, url):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 @pytest.mark.parametrize("width", [1280, 400])
-def test_accessibility(scheme, width, tab, cli, write, tmp_path):
+def test_accessibility(scheme, width, tab, open_report):
     axe = Path(
         os.environ.get("AXE_CORE") or pytest.skip("needs axe-core; see browsers.sh")
     ).read_text()
@@ -638,16 +640,5 @@ def test_accessibility(scheme, width, tab, cli, write, tmp_path):
     tab.page.goto(f"{tab.url}/docs")
     tab("summary").first.click()
     check()
-    cli(
-        "check",
-        write("a.txt", SOURCE),
-        "--to",
-        "fr",
-        "--draft",
-        write("b.txt", DRAFT),
-        "--report",
-        "report.html",
-    )
-    tab.page.goto("about:blank")
-    tab.page.set_content((tmp_path / "report.html").read_text())
+    open_report()
     check()

@@ -86,7 +86,8 @@ def _person_errors(
     known = [one.word for person in job.context.people if person.gender for one in person.mentions]
     if hinted:
         known += [one.word for own in job.context.once(telling_mentions) for one in own]
-    unknown = dict.fromkeys(one for one in open_mentions(job.context) if one not in known)
+    settled = set(known)
+    unknown = dict.fromkeys(one for one in open_mentions(job.context) if one not in settled)
     for word in (*known, *unknown):
         seed = job.pools[word.sentence].seed
         reading, anchor = seed.reading(word.word), seed.anchor(word.word)

@@ -95,8 +95,7 @@ def _says(site: Site) -> str:
 
 def _asked(context: FeatureContext, exchange: Exchange, register: str) -> str:
     entry = _entry(context, exchange)
-    is_general = entry.speaker == entry.listener == EVERYBODY
-    pair = "" if is_general else f" from {entry.speaker} to {entry.listener}"
+    pair = "" if entry.is_general else f" from {entry.speaker} to {entry.listener}"
     return f"You asked for {register} address{pair}"
 
 

@@ -1,6 +1,5 @@
 """The people of a whole work: which names are one person's, and what shows that person's gender."""
 
-import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,6 +8,7 @@ from functools import cached_property
 
 from docdecoder.analysis.english import lexicon
 from docdecoder.core.document import PersonGender
+from docdecoder.core.logistic import log_odds
 from docdecoder.core.project import name_key
 from docdecoder.languages.inflection.wordlist import word_list
 from docdecoder.pipeline.project.sightings import GenderSign, Name, NameUse, Sightings, Spot
@@ -55,7 +55,7 @@ class Member:
         weights: dict[PersonGender, float] = defaultdict(float)
         for one in self.signs:
             chance = min(max(one.confidence, 1 / 2), _SUREST)
-            weights[one.gender] += math.log(chance / (1 - chance))
+            weights[one.gender] += log_odds(chance)
         total, best = sum(weights.values()), max(weights, key=weights.__getitem__, default=None)
         if best is None or 2 * weights[best] - total < _SETTLED or weights[best] < _MOSTLY * total:
             return None

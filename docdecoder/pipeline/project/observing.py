@@ -96,7 +96,7 @@ class _Reader:
     def _locate(self, sentence: int) -> Spot:
         unit = self._context.units[sentence]
         segment = self._context.document.segments[unit.segment]
-        place = segment.locate(unit.draft_offset if unit.draft else unit.offset)
+        place = segment.locate(unit.place_offset)
         return Spot(", ".join(filter(None, (self._document.task.name, place))), unit.source.text)
 
     def _person(self, phrase: Phrase) -> Referent:

@@ -50,8 +50,7 @@ def question_of(entry: Character | Pair | Term | Lines) -> str:
     if isinstance(entry, Character):
         return f"gender: {entry.name}"
     if isinstance(entry, Pair):
-        is_general = entry[:2] == (EVERYBODY, EVERYBODY)
-        return f"address: {EVERYBODY if is_general else ' > '.join(entry[:2])}"
+        return f"address: {EVERYBODY if entry.is_general else ' > '.join(entry[:2])}"
     return f"term: {entry.source}" if isinstance(entry, Term) else f"speaker: {entry.place}"
 
 
