@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import SequenceMatcher
 from functools import cache, cached_property
+from itertools import accumulate
 
 import regex
 
@@ -92,7 +93,7 @@ class Verdicts:
         return id[_NAME] in (self._name, _NAMELESS) or self._name == _NAMELESS
 
     def _id(self, place: WordRef, kind: str) -> str:
-        form, before, after = self._contexts.get(place, ("", place, place))
+        form, before, after = self._context(place)
         what = digest((self._task.document.id, form, kind), 5)
         return self._name + what + digest(before, 4) + digest(after, 4)
 
@@ -106,23 +107,34 @@ class Verdicts:
         self._index = self._index or _Index(self._accepts)
         return self._index
 
-    @cached_property
-    def _contexts(self) -> dict[WordRef, tuple[str, object, object]]:
+    def _context(self, place: WordRef) -> tuple[str, object, object]:
         """Each side is numbered where it recurs, so that either tells the word from all others."""
-        places = [
-            (WordRef(number, index), word.form.lower())
-            for number, sentence in enumerate(self._passage.sentences)
-            for index, word in enumerate(sentence.words)
-        ]
-        forms = [form for _, form in places]
+        if not 0 <= place.word < len(self._passage.sentences[place.sentence].words):
+            return "", place, place
+        at = self._words_before[place.sentence] + place.word
+        before, after = zip(self._sides(at), self._recurrences[at], strict=True)
+        return self._forms[at], before, after
+
+    def _sides(self, at: int) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        before = self._forms[max(at - _NEIGHBOURS, 0) : at + 1]
+        return ("before", *before), ("after", *self._forms[at : at + 1 + _NEIGHBOURS])
+
+    @cached_property
+    def _forms(self) -> list[str]:
+        return [word.form.lower() for one in self._passage.sentences for word in one.words]
+
+    @cached_property
+    def _words_before(self) -> list[int]:
+        return list(accumulate((len(one.words) for one in self._passage.sentences), initial=0))
+
+    @cached_property
+    def _recurrences(self) -> list[tuple[int, int]]:
         seen: Counter[tuple[str, ...]] = Counter()
-        contexts: dict[WordRef, tuple[str, object, object]] = {}
-        for at, (place, form) in enumerate(places):
-            before = ("before", *forms[max(at - _NEIGHBOURS, 0) : at + 1])
-            after = ("after", *forms[at : at + 1 + _NEIGHBOURS])
+        counts = []
+        for before, after in map(self._sides, range(len(self._forms))):
             seen.update((before, after))
-            contexts[place] = form, (before, seen[before]), (after, seen[after])
-        return contexts
+            counts.append((seen[before], seen[after]))
+        return counts
 
     @cached_property
     def _sentence_names(self) -> list[tuple[str, int]]:
