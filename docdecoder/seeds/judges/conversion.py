@@ -19,6 +19,7 @@ from docdecoder.seeds.judges.masked import EMBEDDINGS_FILE, HEAD_FILE, MASK_FILE
 _HEADS = {
     "xlm-roberta": ("lm_head.dense", "lm_head.layer_norm"),
     "bert": ("cls.predictions.transform.dense", "cls.predictions.transform.LayerNorm"),
+    "distilbert": ("vocab_transform", "vocab_layer_norm"),
 }
 _OUR_SPELLING = regex.compile(r"(?i)[\p{Script=Common}a-zàâäáçéèêëíîïñóôöœæúùûüÿßºª]+|.")
 
@@ -45,8 +46,8 @@ def convert(original: Path, folder: Path) -> None:
 
     class Converter(TransformersConverter):
         def load_model(self, model_class: Any, *arguments: Any, **options: Any) -> Any:
-            # The converter takes XLM-RoBERTa whole, and of BERT the encoder with its pooler.
-            if model_type == "bert":
+            # The converter takes XLM-RoBERTa whole, and of the others only the encoder.
+            if model_type != "xlm-roberta":
                 return super().load_model(model_class, *arguments, **options)
             rows = model.get_input_embeddings().weight[kept]
             model.set_input_embeddings(torch.nn.Embedding.from_pretrained(rows))
