@@ -16,6 +16,7 @@ from functools import partial
 from pathlib import Path
 
 from docdecoder.analysis.coref.anaphors import find_anaphors
+from docdecoder.analysis.coref.reader import Reader
 from docdecoder.analysis.coref.thing_cues import ANAPHORS
 from docdecoder.analysis.english.people import find_people
 from docdecoder.analysis.english.phrases import Text
@@ -44,16 +45,16 @@ def head(phrase: str) -> str:
     return phrase.lower().split()[-1]
 
 
-def gendered_words(sentence: Sentence, cache: ResultCache) -> dict[str, str]:
+def gendered_words(sentence: Sentence, reader: Reader) -> dict[str, str]:
     return {
         sentence.words[mention.word.word].form.lower(): person.gender
-        for person in find_people([sentence], cache=cache)
+        for person in find_people([sentence], reader=reader)
         for mention in person.mentions
         if person.gender
     }
 
 
-def winomt(data: Path, cache: ResultCache) -> None:
+def winomt(data: Path, reader: Reader) -> None:
     rows = read_rows(data / "gender/winomt/en.txt")
     others = read_rows(data / "gender/winomt/en_secondary.txt")
     papers = read_rows(data / "gender/saunders2021/winomt-en-roberta-entity.gz")
@@ -62,11 +63,11 @@ def winomt(data: Path, cache: ResultCache) -> None:
     for row, other, sentence in zip(rows, others, sentences, strict=True):
         if row[0] == "neutral":
             nouns = [
-                anaphor.antecedents[0][0] for anaphor in find_anaphors([sentence], cache=cache)
+                anaphor.antecedents[0][0] for anaphor in find_anaphors([sentence], reader=reader)
             ]
             ours.append({sentence.words[n.word].form.lower() for n in nouns} == {head(row[3])})
         else:
-            genders = gendered_words(sentence, cache)
+            genders = gendered_words(sentence, reader)
             ours.append(genders.get(head(row[3])) == row[0] and head(other[3]) not in genders)
     theirs = [head(paper[1]) == head(row[3]) for paper, row in zip(papers, rows, strict=True)]
     for system, right in (("ours", ours), ("the paper's", theirs)):
@@ -76,25 +77,25 @@ def winomt(data: Path, cache: ResultCache) -> None:
         report(f"WinoMT, WinoBias rows, {system}", right[:WINOBIAS_ROWS])
 
 
-def gap(data: Path, cache: ResultCache) -> None:
+def gap(data: Path, reader: Reader) -> None:
     """Possessives are left out, since they are not among a person's mentions."""
     passages = read_gap(data / "coref/gap/gap-test.tsv.gz")
     puzzles = [puzzle for puzzle in passages if not puzzle.cloze.possessive][:GAP_PASSAGES]
     right = []
     for sentences, pronoun, candidates, answer in parse_puzzles(puzzles, load_analyzer("en")):
-        people = [{m.word for m in p.mentions} for p in find_people(sentences, cache=cache)]
+        people = [{m.word for m in p.mentions} for p in find_people(sentences, reader=reader)]
         right.append(any(pronoun in words and candidates[answer] & words for words in people))
     report("GAP, the pronoun goes to the right name", right)
 
 
-def gum(data: Path, cache: ResultCache) -> None:
+def gum(data: Path, reader: Reader) -> None:
     links, found = [], []
     for document in read_gum(data / "coref", "test"):
         sentences, chains = reparse(document, load_analyzer("en"))
         chain_of = {ref: chain for chain in chains for ref in chain}
         best = {
             anaphor.word: anaphor.antecedents[0]
-            for anaphor in find_anaphors(sentences, cache=cache)
+            for anaphor in find_anaphors(sentences, reader=reader)
             if sentences[anaphor.word.sentence].words[anaphor.word.word].form.lower() in ANAPHORS
         }
         for pronoun, (noun, chance) in best.items():
@@ -110,12 +111,12 @@ def gum(data: Path, cache: ResultCache) -> None:
         )
 
 
-def genders(data: Path, cache: ResultCache, split: str = "test") -> None:
+def genders(data: Path, reader: Reader, split: str = "test") -> None:
     """For GUM's nouns and names that show no gender themselves, against that of their chain."""
     rows = []
     for document in read_gum(data / "coref", split):
         sentences, chains = reparse(document, load_analyzer("en"))
-        text, people = Text(sentences), find_people(sentences, cache=cache)
+        text, people = Text(sentences), find_people(sentences, reader=reader)
         given = {m.word: (p.gender, m.confidence) for p in people for m in p.mentions if p.gender}
         chain_of = {ref: chain for chain in chains for ref in chain}
         for phrase in (p for p in text if not (p.kind == "pronoun" or p.plural or p.gender)):
@@ -145,7 +146,7 @@ def main() -> None:
     arguments = parser.parse_args()
     for name in arguments.sets:
         start = time.process_time()
-        sets[name](arguments.data, ResultCache.open())
+        sets[name](arguments.data, Reader(ResultCache.open()))
         print(f"({time.process_time() - start:.0f} s of CPU)")
 
 

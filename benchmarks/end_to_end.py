@@ -9,18 +9,22 @@ Both run as processes, on the same lines with the same model and threads.
 import argparse
 import json
 import os
-import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+
+import psutil
 
 from docdecoder.formats.sources import open_source
 from docdecoder.seeds.nmt.conversion import converted_folder
 
 MODEL = "google-t5/t5-small"
+_SAMPLING_SECONDS = 1.0
 BARE = """
 import sys, ctranslate2, sentencepiece
 folder, language, threads, source, output = sys.argv[1:]
@@ -47,14 +51,21 @@ class Cost(NamedTuple):
 
 
 def measure(*arguments: object) -> Cost:
-    began = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)])
-    _, status, usage = os.wait4(process.pid, 0)
+    """Helper processes count too. A page that several of them share counts once."""
+    began, peak_bytes = time.perf_counter(), 0
+    process = psutil.Popen([sys.executable, *map(str, arguments)])
+    with ThreadPoolExecutor(1) as waiter:
+        ending = waiter.submit(os.wait4, process.pid, 0)
+        while wait([ending], _SAMPLING_SECONDS).not_done:
+            with suppress(psutil.Error):
+                if helpers := process.children():
+                    shares = (one.memory_full_info().pss for one in (process, *helpers))
+                    peak_bytes = max(peak_bytes, sum(shares))
+    _, status, usage = ending.result()
     if status:
         sys.exit("the measured process failed")
-    return Cost(
-        time.perf_counter() - began, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
-    )
+    peak_mib = max(usage.ru_maxrss / 2**10, peak_bytes / 2**20)
+    return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, peak_mib)
 
 
 def first_documents(source: Path, count: int, folder: Path) -> Path:

@@ -14,6 +14,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from unittest.mock import patch
 
+from docdecoder.analysis.coref.reader import Reader
 from docdecoder.analysis.english.lexicon import usual_gender
 from docdecoder.analysis.english.people import find_people
 from docdecoder.analysis.english.phrases import Text
@@ -72,10 +73,10 @@ def by_translation(document: Document, german: TargetLanguage) -> Labelled:
     return text, {word: gender for word, gender in genders() if gender}
 
 
-def outcomes(documents: list[Labelled], counted: set[str], cache: ResultCache) -> str:
+def outcomes(documents: list[Labelled], counted: set[str], reader: Reader) -> str:
     counts: Counter[str] = Counter()
     for text, genders in documents:
-        for person in (one for one in find_people(text.sentences, cache=cache) if one.gender):
+        for person in (one for one in find_people(text.sentences, reader=reader) if one.gender):
             for word in (one.word for one in person.mentions if one.confidence >= 0.5):
                 counts["right"] += genders.get(word) == person.gender in counted
                 counts["wrong"] += genders.get(word, person.gender) != person.gender
@@ -86,7 +87,7 @@ def outcomes(documents: list[Labelled], counted: set[str], cache: ResultCache) -
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    data, cache = parser.parse_args().data, ResultCache.open()
+    data, reader = parser.parse_args().data, Reader(ResultCache.open())
     gum = [by_chains(reparse(one, load_analyzer("en"))) for one in read_gum(data / "coref", "dev")]
     folder, german = data / "parallel/en-de", TargetLanguage("de", load_analyzer("de"))
     articles = read_documents(folder / "newstest2012.en.gz")
@@ -95,7 +96,7 @@ def main() -> None:
     print("| without | GUM | women in news |\n|---|--:|--:|")
     for name, stage in STAGES.items():
         with patch(f"docdecoder.analysis.{stage[0]}", stage[1]) if stage else nullcontext():
-            cells = outcomes(gum, {"female", "male"}, cache), outcomes(news, {"female"}, cache)
+            cells = outcomes(gum, {"female", "male"}, reader), outcomes(news, {"female"}, reader)
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 

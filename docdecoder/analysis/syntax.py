@@ -58,3 +58,7 @@ class Analyzer(Protocol):
 
     def parse(self, texts: Sequence[str], *, tokenized: bool = False) -> list[Sentence]:
         """Analyse each text as one sentence; if `tokenized`, words are what spaces separate."""
+
+    def expect(self, texts: Sequence[str]) -> None:
+        """Most of these will be parsed soon, in the place of any that were expected before."""
+        return

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Annotated, Any, TextIO, cast
 import typer
 
 from docdecoder.cli.options import flag
-from docdecoder.cli.process import keep_torch_out
 from docdecoder.core.errors import UsageError
+from docdecoder.core.process import keep_torch_out
 from docdecoder.pipeline.options import DecoderOptions
 
 if TYPE_CHECKING:

@@ -12,12 +12,12 @@ from docdecoder.cli.check import check
 from docdecoder.cli.eval.scorers import app as eval_app
 from docdecoder.cli.listing import cache, features, models
 from docdecoder.cli.predict import predict
-from docdecoder.cli.process import exiting_on_signals, tune_process
 from docdecoder.cli.project import project
 from docdecoder.cli.serve import serve
 from docdecoder.cli.train.aligner import train_aligner
 from docdecoder.cli.train.calibration import train_calibration
 from docdecoder.cli.train.coreference import train_coreference
+from docdecoder.cli.train.encoder import train_encoder
 from docdecoder.cli.train.lm import train_lm
 from docdecoder.cli.train.pronouns import train_pronouns
 from docdecoder.cli.train.speakers import train_speakers
@@ -25,6 +25,7 @@ from docdecoder.cli.train.system import train_system
 from docdecoder.cli.translate import translate
 from docdecoder.cli.tune import tune
 from docdecoder.core.errors import DocdecoderError, UsageError
+from docdecoder.core.process import exiting_on_signals, tune_process
 from docdecoder.version import __version__
 
 # A shell's statuses: 128 and the signal's number.
@@ -36,6 +37,7 @@ train_app.command("system")(train_system)
 train_app.command("lm")(train_lm)
 train_app.command("pronouns")(train_pronouns)
 train_app.command("coreference")(train_coreference)
+train_app.command("encoder")(train_encoder)
 train_app.command("speakers")(train_speakers)
 train_app.command("aligner")(train_aligner)
 train_app.command("calibration")(train_calibration)

@@ -110,7 +110,7 @@ def _decoder_options(
         str | None,
         flag(
             TEXT,
-            "own|stanza|annotations",
+            "own|small|large|stanza|annotations",
             "The coreference. By default, that of --annotations or --analyzer.",
         ),
     ] = None,

@@ -13,9 +13,9 @@ from platformdirs import user_data_path
 
 from docdecoder.cli import display
 from docdecoder.cli.options import flag, with_options_for_each_language
-from docdecoder.cli.process import keep_torch_out
 from docdecoder.core.errors import DocdecoderError, UsageError, check_number
 from docdecoder.core.files import describe_os_error
+from docdecoder.core.process import keep_torch_out
 from docdecoder.pipeline.options import DecoderOptions
 
 _PANEL = "Server"

@@ -102,6 +102,13 @@ class ResultCache:
         # Fresh values also go through JSON, so that a hit and a miss cannot differ.
         return [json.loads(values[digest]) for digest in digests]
 
+    def lacking(self, kind: str, keys: Iterable[_Key]) -> list[_Key]:
+        """Those that `compute` would have to work on."""
+        query = "SELECT 1 FROM results WHERE key = ?"
+        return [
+            key for key in keys if not (self.is_open and self._execute(query, _digest(kind, key)))
+        ]
+
     def get(self, kind: str, key: object) -> Any:
         """The value that was put, or None."""
         return json.loads(self._load(_digest(kind, key)) or b"null")

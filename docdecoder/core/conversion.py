@@ -2,11 +2,11 @@
 
 import hashlib
 import subprocess
-import sys
 from pathlib import Path
 
 from docdecoder.core.downloads import fetch_hub_model
 from docdecoder.core.errors import ModelError
+from docdecoder.core.process import python_module
 
 
 def cache_name(parent: str, name: str) -> str:
@@ -32,8 +32,8 @@ def original_folder(name: str) -> Path:
 
 def run_converter(what: str, module: str, *arguments: object) -> None:
     """In its own process: torch would otherwise stay in memory, with a second OpenMP runtime."""
-    command = [sys.executable, "-m", module, *map(str, arguments)]
-    run = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    command, environment = python_module(module, *arguments)
+    run = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace")
     if run.returncode != 0:
         cause = (run.stderr.strip().splitlines() or ["the converter was killed"])[-1]
         raise ModelError(f"cannot convert {what}: {cause[:200]}")

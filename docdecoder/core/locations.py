@@ -55,7 +55,7 @@ def cached_folder(relative: str, build: Callable[[Path], None]) -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(f"{folder}.lock"):
             if not folder.is_dir():
-                _build_aside(folder, build)
+                build_aside(folder, build)
     except OSError as error:
         raise ModelError(
             f"cannot write {folder}: {error.strerror or error}; "
@@ -64,7 +64,8 @@ def cached_folder(relative: str, build: Callable[[Path], None]) -> Path:
     return folder
 
 
-def _build_aside(folder: Path, build: Callable[[Path], None]) -> None:
+def build_aside(folder: Path, build: Callable[[Path], None]) -> None:
+    """Make a new folder, which appears when `build` has filled it."""
     prefix = f".{folder.name}.partial-"
     for entry in folder.parent.iterdir():
         if entry.name.startswith(prefix):  # left by a process that was killed

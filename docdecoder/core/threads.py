@@ -1,19 +1,16 @@
 """Running work that releases the GIL, while the main thread stays free for Ctrl-C."""
 
-import logging
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Coroutine, Hashable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
 from contextvars import copy_context
 from functools import cache, cached_property, lru_cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from docdecoder.core.cancellation import cancellable_result, cancelled_by, check_cancelled
 
-_log = logging.getLogger(__name__)
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
@@ -43,31 +40,6 @@ def map_in_threads(
     finally:
         is_over.set()
         pool.shutdown(wait=False, cancel_futures=True)
-
-
-@contextmanager
-def meanwhile(steps: Iterable[object]) -> Iterator[None]:
-    """Take as many steps in another thread as fit in while the block runs.
-
-    They are work done ahead of time, so whoever does it again will meet any fault in it.
-    """
-    is_over = threading.Event()
-
-    def run() -> None:
-        try:
-            for _ in steps:
-                if is_over.is_set():
-                    return
-        except Exception:
-            _log.debug("work that was done ahead of time failed", exc_info=True)
-
-    helper = threading.Thread(target=copy_context().run, args=(run,), daemon=True)
-    helper.start()
-    try:
-        yield
-    finally:
-        is_over.set()
-    helper.join()
 
 
 def run_coroutine(coroutine: Coroutine[Any, Any, _Result]) -> _Result:

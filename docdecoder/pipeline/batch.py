@@ -10,7 +10,6 @@ from functools import cached_property, partial
 
 from docdecoder.core.progress import Progress, Stopwatch, estimated, ignore
 from docdecoder.core.results import DocumentResult
-from docdecoder.core.threads import meanwhile
 from docdecoder.features.glossary.occurrences import with_kept_terms
 from docdecoder.pipeline.anneal.phrases import PhraseOptionSearch
 from docdecoder.pipeline.anneal.rewording import WordingSearch
@@ -32,7 +31,7 @@ _log = logging.getLogger(__name__)
 _SEEDING_SHARE = 0.6  # of a batch's progress, if there is anything to translate
 _SPLITTING_SHARE = 0.15  # of a batch's progress
 _READING_SHARE = 0.5  # of what those two leave
-_LONG = 100  # segments
+_LONG = 20_000  # characters of drafted English, which take as long to parse as a helper to start
 
 
 class BatchJob:
@@ -52,12 +51,10 @@ class BatchJob:
         self._await_seeds: Callable[[], list[Seeds]] = self._seed
 
     def begin(self, background: Executor) -> None:
-        """Set the seeder to work, and meanwhile do all that needs only the English."""
-        documents = self.documents
+        """Set the seeder to work, and meanwhile load what will read its seeds."""
+        _ = self.documents
         self._await_seeds = background.submit(copy_context().run, self._seed).result
-        with self._stopwatch.step("analyse"):
-            has_factors = [any(document.factors.values()) for document in documents]
-        if any(has_factors):
+        if self._setup.features:
             with self._stopwatch.step("load"):
                 self._setup.target.load()
 
@@ -75,11 +72,10 @@ class BatchJob:
     def finish(self) -> list[DocumentResult]:
         documents = self.seeded()
         with self._stopwatch.step("analyse"):
-            # The coreference model leaves the GIL free, and of a long text most will be read.
-            is_long = self._segments >= _LONG and self._setup.features
-            ahead = documents if is_long and self._setup.options.thread_count > 1 else ()
-            with meanwhile(step for document in ahead for step in document.read_ahead()):
-                waiting = [one for document in documents for one in document.to_be_read()]
+            if self._setup.features:  # they will read most of the seeds
+                seeds = [pool.seed.text for document in documents for pool in document.pools]
+                self._setup.target.analyzer.expect(seeds)
+            waiting = [one for document in documents for one in document.to_be_read()]
             self._setup.target.analyse(waiting)
             catalogue = StringCatalogue(documents)
         search_share = 1 - self._reported / max(self._segments, 1)
@@ -88,6 +84,7 @@ class BatchJob:
             searching = len(task.document.segments) * search_share
             with estimated(self._report, searching, len(document.passage.units) / 2):
                 results.append(self._search(document, task))
+        self._setup.target.analyzer.expect(())
         self._report(self._segments - self._reported)
         return catalogue.grouped(results)
 
@@ -98,6 +95,9 @@ class BatchJob:
     @cached_property
     def documents(self) -> list[DocumentState]:
         setup, tasks = self._setup, self.tasks
+        drafted = (one.text for task in tasks for one in task.document.segments if one.draft)
+        if sum(map(len, drafted)) >= _LONG:  # an NMT model keeps the cores busy by itself
+            setup.crew.hire()
         with self._stopwatch.step("load"):
             setup.seeder.load()
         splitting = self._segments * _SPLITTING_SHARE

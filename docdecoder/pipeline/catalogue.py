@@ -3,7 +3,7 @@
 import tomllib
 from dataclasses import dataclass
 
-from docdecoder.analysis.coref.transformer import converted_cache_name, fetch_coreference_model
+from docdecoder.analysis.coref.roberta import LargeEncoder, fetch_large_encoder
 from docdecoder.core.downloads import (
     CONJUGATIONS,
     fetch_conjugations,
@@ -35,7 +35,7 @@ class Download:
             return is_converted(self.name)
         if self.kind == "judge":
             return (cache_root() / judge_cache_name(self.name)).is_dir()
-        return (cache_root() / converted_cache_name()).is_dir()
+        return (cache_root() / LargeEncoder.cache_name()).is_dir()
 
     def fetch(self) -> None:
         if self.kind == "spacy":
@@ -49,7 +49,7 @@ class Download:
         elif self.kind == "judge":
             fetch_judge(self.name)
         else:
-            fetch_coreference_model()
+            fetch_large_encoder()
 
 
 def catalogue() -> list[Download]:

@@ -23,7 +23,7 @@ _CHOICES = {
     "engine": ("openai", "deepl"),
     "start": ("seed", "random"),
     "analyzer": PARSERS,
-    "resolver": ("own", "stanza", "annotations"),
+    "resolver": ("own", "small", "large", "stanza", "annotations"),
     "quotes": ("auto", "keep", *QUOTE_STYLES),
 }
 _LARGEST_COUNT = 2**62 - 1  # the kernel's counters have 64 bits

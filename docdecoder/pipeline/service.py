@@ -8,6 +8,7 @@ from itertools import chain
 from typing import Any, Protocol
 
 from docdecoder.core.cache import ResultCache
+from docdecoder.core.crew import Crew
 from docdecoder.core.document import TranslatedSegment
 from docdecoder.core.errors import DocdecoderError, describe_error
 from docdecoder.core.progress import Progress, Stopwatch, ignore
@@ -56,6 +57,7 @@ class Service(Runner):
             lambda is_on: (results or ResultCache.open()) if is_on else ResultCache.disabled()
         )
         self._seeders, self._judges = once_per_key(open_seeder), once_per_key(open_judge)
+        self._crews = once_per_key(Crew)
         self._setups = once_per_key(self._new_setup, _REMEMBERED_SETUPS)
 
     def setup(self, options: DecoderOptions) -> Setup:
@@ -92,9 +94,8 @@ class Service(Runner):
         remote = options.engine_url, options.engine_concurrency, options.engine_timeout
         choice = SeederChoice(kind, name, options.to, options.device, threads, *remote)
         judge = None if options.judge is None else os.fspath(options.judge)
-        return Setup(
-            options, self._seeders(choice, results), self._judges(judge, threads, results), results
-        )
+        models = self._seeders(choice, results), self._judges(judge, threads, results)
+        return Setup(options, *models, results, self._crews(threads))
 
 
 def decode(

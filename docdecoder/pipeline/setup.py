@@ -13,6 +13,7 @@ from docdecoder.analysis.parsers.cached import CachedAnalyzer
 from docdecoder.analysis.parsers.unparsed import UnparsedAnalyzer
 from docdecoder.analysis.syntax import Analyzer
 from docdecoder.core.cache import ResultCache
+from docdecoder.core.crew import Crew
 from docdecoder.core.errors import InputError, UsageError, describe_unknown
 from docdecoder.core.locations import shipped
 from docdecoder.core.project import Project
@@ -55,11 +56,12 @@ _LIBRARIES = ("ctranslate2", "numba", "numpy", "spacy")
 
 class Setup:
     def __init__(
-        self, options: DecoderOptions, seeder: Seeder, judge: Judge, cache: ResultCache
+        self, options: DecoderOptions, seeder: Seeder, judge: Judge, cache: ResultCache, crew: Crew
     ) -> None:
         self.options = options
         self.seeder = seeder
         self.cache = cache
+        self.crew = crew
         self._judge = judge
         self._warned: set[str] = set()
         self.profile = load_profile(options.profile).with_weights(options.weights)
@@ -217,7 +219,9 @@ class Setup:
     def _analyzer(self, language: str) -> Analyzer:
         if self.seeder.has_phrases and not self.features:
             return UnparsedAnalyzer(language_of(language).parsing)
-        return CachedAnalyzer(language_of(language).parsing, self.options.analyzer, self.cache)
+        return CachedAnalyzer(
+            language_of(language).parsing, self.options.analyzer, self.cache, self.crew
+        )
 
 
 def _with_flags(options: DecoderOptions, language: str) -> Project:

@@ -1,16 +1,19 @@
 """All that is known of one document between the steps."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, TypeVar
 
+from docdecoder.analysis.coref.reader import Reader
 from docdecoder.analysis.coref.resolvers import RESOLVERS, Discourse
 from docdecoder.analysis.speech.turns import Line
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import Replacement
 from docdecoder.features.context import FeatureContext, Wish
 from docdecoder.features.factors import Factor, words_of
+from docdecoder.features.screening import SeedScreen
 from docdecoder.features.trust import count_right_words
 from docdecoder.languages.forms import Reading
 from docdecoder.pipeline.anneal.annealer import ROUNDS, Annealer
@@ -28,8 +31,6 @@ from docdecoder.seeds.base import Seeds
 from docdecoder.seeds.rescoring import fit_together
 
 _Value = TypeVar("_Value")
-
-_READ_AHEAD = 64  # sentences
 
 
 class DocumentState:
@@ -50,6 +51,7 @@ class DocumentState:
         self._known: dict[Hashable, Any] = {}
         self._wishes = lru_cache(2 * ROUNDS)(self._find_wishes)  # the search may be run again
         self.stated_lines = stated_lines(setup.project, task)  # by segment
+        self._resolver = RESOLVERS[setup.options.resolver_for(annotated=bool(task.annotations))]
         self.context = self._new_context()
 
     def _new_context(self) -> FeatureContext:
@@ -67,13 +69,11 @@ class DocumentState:
             project.people,
             [lines[unit.segment] for unit in passage.units],
             task.annotations,
-            setup.cache,
-            setup.options.thread_count,
+            Reader(setup.cache, setup.crew),
         )
-        resolver = RESOLVERS[setup.options.resolver_for(annotated=bool(task.annotations))]
         return FeatureContext(
             setup.language,
-            resolver(discourse),
+            self._resolver(discourse),
             setup.profile.method,
             project,
             self._read_seed,
@@ -101,11 +101,19 @@ class DocumentState:
                 )
             )
         self.context.read_seed = self._read_seed  # a search on phrases had a reader of its own
+        self.context.resolver.discourse.reader.screen = SeedScreen(self.context, self._parse_seeds)
         for sentence, better in seeds.improved.items():
             self.pools[sentence].adopt(better)
         # No edit gives a gender to a pronoun without one, but another hypothesis may.
         if not seeds.improved and all(len(own) == 1 for own in seeds.hypotheses):
             self.context.gendered = self._gendered
+
+    @cached_property
+    def unscreened(self) -> FeatureContext:
+        """For facts that are wanted whether or not the seed bears them out."""
+        known = self.context.resolver.discourse
+        discourse = replace(known, reader=replace(known.reader, screen=None))
+        return replace(self.context, resolver=self._resolver(discourse))
 
     def wishes(self) -> list[tuple[str, Wish]]:
         """What each feature asks of the current translation."""
@@ -139,7 +147,7 @@ class DocumentState:
 
     @cached_property
     def factors(self) -> dict[str, list[Factor]]:
-        """By feature. They need not wait for the seeds, though with them they may be fewer."""
+        """By feature. They need not wait for the seeds, though with them they cost less."""
         return {one.name: list(one.factors(self.context)) for one in self.setup.features}
 
     @cached_property
@@ -165,16 +173,11 @@ class DocumentState:
             for word in pool.watched:
                 pool.seed.reading(word)
 
-    def read_ahead(self) -> Iterator[object]:
-        """Parse and align the seeds, a few in each step."""
-        seeds = [pool.seed for pool in self.pools]
-        for first in range(0, len(seeds), _READ_AHEAD):
-            self.setup.target.analyse(seeds[first : first + _READ_AHEAD])
-            yield first
-        yield from (seed.anchors for seed in seeds)
+    def _parse_seeds(self, words: Iterable[WordRef]) -> None:
+        self.setup.target.analyse(dict.fromkeys(self.pools[word.sentence].seed for word in words))
 
     def _gendered(self, words: Sequence[WordRef]) -> list[WordRef]:
-        self.setup.target.analyse(self.pools[word.sentence].seed for word in words)
+        self._parse_seeds(words)
         return [word for word in words if (reading := self._read_seed(word)) and reading.gender]
 
     def _read_seed(self, word: WordRef) -> Reading | None:

@@ -7,9 +7,14 @@ from pathlib import Path
 import pytest
 
 import docdecoder
+from docdecoder.analysis.coref import pointers, reader
+from docdecoder.analysis.coref.minilm import SmallEncoder
+from docdecoder.analysis.coref.roberta import LargeEncoder
+from docdecoder.analysis.parsers.spacy import SpacyAnalyzer
 from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.document import Document, Segment
 from docdecoder.evaluation.suites.variants import score_variants
+from docdecoder.pipeline import batch
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.service import Service
 from docdecoder.seeds.nmt.model import NmtModel
@@ -148,6 +153,58 @@ def test_the_thread_count_changes_nothing(cli):
         reports.append((run.out, json.loads(Path("r.json").read_text())["documents"]))
     assert reports[0] == reports[1]
     assert reports[0][1][0]["changes"]
+
+
+def test_helper_processes_change_nothing(cli, write, monkeypatch):
+    things = [("table", "une table"), ("car", "une voiture"), ("lamp", "une lampe")]
+    numbered = [(n, *things[n % 3]) for n in range(2, 152)]
+    english = write(
+        "a.en", "".join(f"Box {n} holds a {en}. It is green.\n" for n, en, _ in numbered)
+    )
+    draft = write("a.fr", "".join(f"La boîte {n} a {fr}. Il est vert.\n" for n, _, fr in numbered))
+    monkeypatch.setattr(batch, "_LONG", 0)
+    own_work, parse = [], SpacyAnalyzer.parse
+    monkeypatch.setattr(
+        SpacyAnalyzer, "parse", lambda *a, **k: own_work.extend(a[1]) or parse(*a, **k)
+    )
+    runs = []
+    for threads in (1, 2):
+        own_work.clear()
+        flags = "--draft", draft, "--no-cache", "--judge", "none", "--threads", threads
+        run = cli("translate", english, "--to", "fr", *flags, "--report", "r.json")
+        runs.append((run.out, json.loads(Path("r.json").read_text())["documents"], len(own_work)))
+    assert runs[0][:2] == runs[1][:2]
+    assert runs[0][1][0]["changes"]
+    assert runs[1][2] < runs[0][2]
+
+
+@pytest.mark.parametrize(
+    ("english", "right", "wrong"),
+    [
+        ("We sold the house. It was too old.", "Nous avons vendu la maison. Elle était trop vieille.", "Nous avons vendu la maison. Il était trop vieux."),
+        ("The nurse saw a van. Later she phoned.", "L'infirmière a vu un fourgon. Puis elle a téléphoné.", "L'infirmier a vu un fourgon. Puis elle a téléphoné."),
+    ],
+)  # fmt: skip
+def test_the_large_encoder_reads_only_where_the_draft_may_be_wrong(
+    english, right, wrong, monkeypatch
+):
+    asked, answer = [], reader._answer
+    monkeypatch.setattr(reader, "_answer", lambda *given: asked.append(given[0]) or answer(*given))
+    monkeypatch.setattr(pointers, "_IN_DOUBT", (0.03, 2.0))  # however plain the text is
+    for draft, encoders in (right, {SmallEncoder}), (wrong, {SmallEncoder, LargeEncoder}):
+        asked.clear()
+        _, result = decode(Segment(english, draft=draft), given=True, cache=False)
+        assert (result.segments[0].text, set(asked)) == (right, encoders)
+
+
+@pytest.mark.parametrize("resolver", ["own", "small", "large"])
+def test_either_encoder_finds_people_and_things(resolver):
+    text = "Our new director arrived. She opened a factory. It employs 300 people."
+    draft = "Notre nouveau directeur est arrivé. Elle a ouvert une usine. Il emploie 300 personnes."
+    _, result = decode(Segment(text, draft=draft), given=True, resolver=resolver)
+    assert result.segments[0].text == (
+        "Notre nouvelle directrice est arrivée. Elle a ouvert une usine. Elle emploie 300 personnes."
+    )
 
 
 @pytest.mark.parametrize(

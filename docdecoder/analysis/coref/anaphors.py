@@ -5,12 +5,12 @@ from collections.abc import Container, Iterator, Sequence
 
 from docdecoder.analysis.coref.antecedent_network import window_chances
 from docdecoder.analysis.coref.chains import Chain
+from docdecoder.analysis.coref.reader import Reader
 from docdecoder.analysis.coref.thing_cues import ANAPHORS, POSSESSIVE, is_link, thing_question
-from docdecoder.analysis.coref.windows import windows
+from docdecoder.analysis.coref.windows import Window, windows
 from docdecoder.analysis.english.entities import Anaphor
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.syntax import Sentence, WordRef
-from docdecoder.core.cache import ResultCache
 
 _NEGLIGIBLE = 0.02
 
@@ -18,13 +18,13 @@ _NEGLIGIBLE = 0.02
 class Things:
     """A document's it and they. The encoder reads a passage only when an answer rests on it."""
 
-    def __init__(self, text: Text, cache: ResultCache, threads: int = 1) -> None:
+    def __init__(self, text: Text, reader: Reader) -> None:
         self._text = text
-        self._cache = cache
-        self._threads = threads
+        self._reader = reader
         self._unread = list(windows(text, (thing_question(text, p) for p in text if is_link(p))))
         self._questions = [one for window in self._unread for one in window.questions]
         self._priors: dict[Phrase, list[float]] = {}
+        self._screened: set[Phrase] = set()
 
     def anaphors(self, among: Container[WordRef] | None = None) -> list[Anaphor]:
         """Each it, its, they and them that may stand for a noun."""
@@ -33,7 +33,18 @@ class Things:
         for pronoun, candidates, _ in reversed(self._questions):
             if pronoun in needed:  # it may stand for an earlier pronoun's noun
                 needed.update(candidates)
-        self._read(needed)
+        wanted = [one for one in self._unread if any(q.pronoun in needed for q in one.questions)]
+        self._read(wanted, self._reader.first)
+        self._unread = [one for one in self._unread if one.questions[0].pronoun not in self._priors]
+        if screen := self._reader.screen:
+            fresh = self._linked(asked - self._screened, needed)
+            self._screened |= asked
+            doubtful = screen.doubtful(fresh)
+            again = (one for one in self._questions if one.pronoun.ref in doubtful)
+            self._read(list(windows(self._text, again)), self._reader)
+        return [one for one in self._linked(asked, needed) if one.antecedents]
+
+    def _linked(self, asked: Container[Phrase], needed: Container[Phrase]) -> list[Anaphor]:
         nouns: dict[Phrase, dict[WordRef, float]] = {}
         for pronoun, candidates, _ in (one for one in self._questions if one.pronoun in needed):
             chances: dict[WordRef, float] = defaultdict(float)
@@ -45,29 +56,24 @@ class Things:
         return [
             Anaphor(pronoun.ref, tuple(sorted(chances.items(), key=lambda item: -item[1])))
             for pronoun, chances in nouns.items()
-            if chances and pronoun in asked and pronoun.words[0] in (*ANAPHORS, POSSESSIVE)
+            if pronoun in asked and pronoun.words[0] in (*ANAPHORS, POSSESSIVE)
         ]
 
-    def _read(self, pronouns: Container[Phrase]) -> None:
-        passages = [
-            one for one in self._unread if any(q.pronoun in pronouns for q in one.questions)
-        ]
-        answers = window_chances(passages, self._cache, self._threads)
-        for window, own in zip(passages, answers, strict=True):
+    def _read(self, passages: Sequence[Window], reader: Reader) -> None:
+        for window, own in zip(passages, window_chances(passages, reader), strict=True):
             self._priors.update(zip((q.pronoun for q in window.questions), own, strict=True))
-        self._unread = [one for one in self._unread if one.questions[0].pronoun not in self._priors]
 
 
 def find_anaphors(
     sentences: Sequence[Sentence],
     *,
     chains: Sequence[Chain] | None = None,
-    cache: ResultCache | None = None,
+    reader: Reader | None = None,
 ) -> list[Anaphor]:
     """All of a document's. `chains` replaces our own resolver."""
     if chains is not None:
         return sorted(_from_chains(sentences, chains), key=lambda anaphor: anaphor.word)
-    return Things(Text(sentences), cache or ResultCache.disabled()).anaphors()
+    return Things(Text(sentences), reader or Reader()).anaphors()
 
 
 def _pool_repeated_nouns(text: Text, chances: dict[WordRef, float]) -> dict[WordRef, float]:

@@ -63,7 +63,7 @@ def _squeeze(text: str) -> str:
     return "".join(text.split())
 
 
-class _StoredAnalyzer:
+class _StoredAnalyzer(Analyzer):
     """Finds each text among the stored words. White space may differ, and nothing else."""
 
     def __init__(self, path: str, sentences: Sequence[Sentence]) -> None:

@@ -11,7 +11,7 @@ from ctranslate2.converters import TransformersConverter
 from safetensors.numpy import save_file
 from transformers import RobertaForMaskedLM
 
-from docdecoder.analysis.coref.transformer import EMBEDDINGS_FILE, HEAD_FILE
+from docdecoder.analysis.coref.roberta import EMBEDDINGS_FILE, HEAD_FILE
 from docdecoder.analysis.coref.weights import read_weights
 
 

@@ -40,24 +40,24 @@ class PersonNetwork:
     """
 
     def __init__(self, weights: Mapping[str, np.ndarray], cues: Sequence[str]) -> None:
-        self._mean, self._deviation = weights["mean"], weights["deviation"]
-        self._cue_columns = {name: column for column, name in enumerate(cues)}
-        self._members: dict[str, dict[int, dict[str, np.ndarray]]] = {"parse": {}, "encoder": {}}
+        self.mean, self.deviation = weights["mean"], weights["deviation"]
+        self.cue_columns = {name: column for column, name in enumerate(cues)}
+        self.members: dict[str, dict[int, dict[str, np.ndarray]]] = {"parse": {}, "encoder": {}}
         for name in weights.keys() - {"mean", "deviation"}:
             ensemble, part = name.split(".")
             for number, array in enumerate(weights[name].astype(np.float32)):
-                self._members[ensemble].setdefault(number, {})[part] = array
+                self.members[ensemble].setdefault(number, {})[part] = array
 
     def chances(
         self, scene: Scene, reading: tuple[np.ndarray, np.ndarray] | None = None
     ) -> np.ndarray:
         """[pointers, mentions, mentions + 1]. `reading` has the states and fills of `point`."""
         if reading is None:
-            members, inputs = self._members["parse"], unread(scene)
+            members, inputs = self.members["parse"], unread(scene)
         else:
-            members = self._members["encoder"]
-            inputs = (reading[0] - self._mean) / self._deviation, reading[1]
-        layout = lay_out(scene, self._cue_columns)
+            members = self.members["encoder"]
+            inputs = (reading[0] - self.mean) / self.deviation, reading[1]
+        layout = lay_out(scene, self.cue_columns)
         return np.mean([np.exp(point(np, w, *inputs, layout)[-1]) for w in members.values()], 0)
 
 

@@ -1,25 +1,29 @@
 """Where the person network points from each mention of a document.
 
 It first goes through the text with cues from the parse alone. The encoder costs far more, so it
-reads only around the people whose gender that leaves in doubt.
+reads only around the people whose gender that leaves in doubt. Given a translation, the small
+encoder does that reading, and the large one only where the translation may be wrong.
 """
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, chain, product
 from typing import NamedTuple
 
 import numpy as np
 
 from docdecoder.analysis.coref.identity import Referent
 from docdecoder.analysis.coref.person_network import PersonNetwork
+from docdecoder.analysis.coref.pieces import Encoder
+from docdecoder.analysis.coref.reader import Reader, Screen
 from docdecoder.analysis.coref.scenes import Scene, make_scene, mentions_in
-from docdecoder.analysis.coref.transformer import reading_cache_name, shipped_encoder
 from docdecoder.analysis.coref.weights import load_network
+from docdecoder.analysis.english.lexicon import FIRST_PERSON, SECOND_PERSON
 from docdecoder.analysis.english.phrases import Phrase, Text
-from docdecoder.core.cache import ResultCache
-from docdecoder.core.threads import map_in_threads
+from docdecoder.analysis.english.predicates import find_predicates
+from docdecoder.analysis.syntax import WordRef
+from docdecoder.core.document import PersonGender
 
 _FILE = "models/coreference-people.safetensors"
 _USUAL_WORDS = 240  # in a passage
@@ -27,7 +31,9 @@ _SHARED_WORDS = 100  # by which one passage of the first pass overlaps the one b
 _IN_DOUBT = 0.03, 0.99  # chances of a gender that are worth the encoder's time
 _REAL_CHANCE = 0.1  # of a mention that is pointed to, for it to be read too
 _MOST_NEEDS = 3  # mentions of one person that are read for their sake
+_SPEECH = 4  # sentences around a passage, in which its people may speak or be spoken to
 _NEGLIGIBLE = 0.002
+_PARTICIPANTS = FIRST_PERSON | SECOND_PERSON
 
 # For each mention and each of its pointers, the mentions that it points to and their chances.
 _Answer = list[list[list[tuple[int, float]]]]
@@ -43,7 +49,7 @@ class Pointers(NamedTuple):
 
 
 def find_pointers(
-    text: Text, referents: Mapping[Phrase, Referent], cache: ResultCache, threads: int
+    text: Text, referents: Mapping[Phrase, Referent], reader: Reader
 ) -> list[Pointers]:
     """In text order. A mention comes once for each passage that it is in, or not at all."""
 
@@ -54,16 +60,16 @@ def find_pointers(
 
     words_before = list(accumulate((len(one.words) for one in text.sentences), initial=0))
     mentions, parsed = scenes(_overlapping_passages(words_before))
-    first = list(_pointers(mentions, (_answer(_shipped().chances(one)) for one in parsed)))
+    first = list(_pointers(mentions, (_answer(person_network().chances(one)) for one in parsed)))
     needs = _needs(first, referents)
     mentions, doubtful = scenes(_joined(needs, words_before))
-    answers = []
-    if doubtful:
-        answers = cache.compute(
-            reading_cache_name("pointers", _FILE),
-            doubtful,
-            lambda n: map_in_threads(_read, n, threads),
-        )
+    answers = reader.first.answers(_FILE, _read, doubtful)
+    if reader.screen:
+        found = [list(_pointers([own], [one])) for own, one in zip(mentions, answers, strict=True)]
+        again = _contradicted(found, text, referents, reader.screen)
+        better = reader.answers(_FILE, _read, [doubtful[at] for at in again])
+        for at, answer in zip(again, better, strict=True):
+            answers[at] = answer
     # A short passage cannot judge a mention that points out of it.
     targets = defaultdict(set)
     for one in first:
@@ -139,8 +145,41 @@ def _joined(needs: Mapping[Phrase, range], words_before: Sequence[int]) -> list[
     return passages
 
 
-def _read(scene: Scene) -> _Answer:
-    return _answer(_shipped().chances(scene, shipped_encoder().read_gaps(scene.text, scene.spans)))
+def _contradicted(
+    passages: Sequence[Sequence[Pointers]],
+    text: Text,
+    referents: Mapping[Phrase, Referent],
+    screen: Screen,
+) -> list[int]:
+    """The passages in which someone may have a gender that their translation does not allow."""
+    words: dict[Referent, list[WordRef]] = defaultdict(list)
+    spoken: dict[int, list[WordRef]] = defaultdict(list)  # of I and you, who may be anyone near by
+    nouns = ((one, one.ref) for one in text if one.kind != "pronoun")
+    for phrase, word in chain(nouns, find_predicates(text)):
+        is_spoken = any(p.words[0] in _PARTICIPANTS for p in (phrase, phrase.describes) if p)
+        (spoken[word.sentence] if is_spoken else words[referents[phrase]]).append(word)
+
+    def claims(passage: Sequence[Pointers]) -> Iterator[tuple[WordRef, PersonGender | None]]:
+        first, last = (one.mention.ref.sentence for one in (passage[0], passage[-1]))
+        near = [word for at in range(first - _SPEECH, last + _SPEECH + 1) for word in spoken[at]]
+        for one in (one for one in passage if not referents[one.mention].gender):
+            chances: dict[PersonGender | None, float] = defaultdict(float)
+            for target, chance in one.gender.items():
+                chances[referents[target].gender] += chance
+            likely = (gender for gender, chance in chances.items() if chance >= _REAL_CHANCE)
+            yield from product(words[referents[one.mention]] + near, likely)
+
+    claimed = [set(claims(one)) for one in passages]
+    allowed = screen.genders(sorted({word for own in claimed for word, _ in own}))
+    return [
+        at
+        for at, own in enumerate(claimed)
+        if any(gender not in allowed[word] for word, gender in own if word in allowed)
+    ]
+
+
+def _read(encoder: Encoder, scene: Scene) -> _Answer:
+    return _answer(person_network().chances(scene, encoder.read_gaps(scene.text, scene.spans)))
 
 
 def _answer(chances: np.ndarray) -> _Answer:
@@ -157,5 +196,5 @@ def _pointers(mentions: Iterable[list[Phrase]], answers: Iterable[_Answer]) -> I
 
 
 @cache
-def _shipped() -> PersonNetwork:
+def person_network() -> PersonNetwork:
     return load_network(_FILE, PersonNetwork)

@@ -9,13 +9,15 @@ from docdecoder.analysis.coref.anaphors import Things, find_anaphors
 from docdecoder.analysis.coref.annotations import Annotations
 from docdecoder.analysis.coref.candidates import agreeing_phrases, all_phrases
 from docdecoder.analysis.coref.chains import Chain
+from docdecoder.analysis.coref.minilm import SmallEncoder
+from docdecoder.analysis.coref.reader import Reader
+from docdecoder.analysis.coref.roberta import LargeEncoder
 from docdecoder.analysis.english.entities import Anaphor, Person
 from docdecoder.analysis.english.people import Cast
 from docdecoder.analysis.english.phrases import Text
 from docdecoder.analysis.speech.exchanges import Exchange
 from docdecoder.analysis.speech.turns import Line
 from docdecoder.analysis.syntax import Sentence, WordRef
-from docdecoder.core.cache import ResultCache
 from docdecoder.core.project import Character
 
 
@@ -27,8 +29,7 @@ class Discourse:
     people: Sequence[Character] = ()
     lines: Sequence[Line] = ()  # by sentence
     annotations: Annotations | None = None
-    cache: ResultCache = field(default_factory=ResultCache.disabled)
-    threads: int = 1
+    reader: Reader = field(default_factory=Reader)
 
 
 class Resolver(Protocol):
@@ -61,6 +62,10 @@ class OwnResolver(Resolver):
         """Another tool's, which take the place of our ranking."""
         return None
 
+    @property
+    def _reader(self) -> Reader:
+        return self.discourse.reader
+
     @cached_property
     def _text(self) -> Text:
         return Text(self.discourse.sentences)
@@ -68,7 +73,7 @@ class OwnResolver(Resolver):
     @cached_property
     def cast(self) -> Cast:
         own = self.discourse
-        return Cast(self._text, own.people, own.lines, self._chains, own.cache, own.threads)
+        return Cast(self._text, own.people, own.lines, self._chains, self._reader)
 
     def people(self) -> Sequence[Person]:
         return self.cast.people(self.anaphors)
@@ -84,7 +89,19 @@ class OwnResolver(Resolver):
 
     @cached_property
     def _things(self) -> Things:
-        return Things(self._text, self.discourse.cache, self.discourse.threads)
+        return Things(self._text, self._reader)
+
+
+class LargeResolver(OwnResolver):
+    @property
+    def _reader(self) -> Reader:
+        return self.discourse.reader.only(LargeEncoder)
+
+
+class SmallResolver(OwnResolver):
+    @property
+    def _reader(self) -> Reader:
+        return self.discourse.reader.only(SmallEncoder)
 
 
 class StanzaResolver(OwnResolver):
@@ -102,4 +119,10 @@ class AnnotationResolver(OwnResolver):
         return annotations.chains(self.discourse.sentences) if annotations else None
 
 
-RESOLVERS = {"own": OwnResolver, "stanza": StanzaResolver, "annotations": AnnotationResolver}
+RESOLVERS = {
+    "own": OwnResolver,
+    "small": SmallResolver,
+    "large": LargeResolver,
+    "stanza": StanzaResolver,
+    "annotations": AnnotationResolver,
+}

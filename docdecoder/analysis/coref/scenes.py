@@ -11,7 +11,7 @@ import numpy as np
 
 from docdecoder.analysis.coref.cues import bucket, clause_of
 from docdecoder.analysis.coref.identity import Referent
-from docdecoder.analysis.coref.transformer import MASK
+from docdecoder.analysis.coref.pieces import MASK
 from docdecoder.analysis.coref.windows import spell_out
 from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.english.grammar import ancestors, are_disjoint, marker, subject_of

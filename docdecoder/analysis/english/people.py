@@ -9,6 +9,7 @@ from docdecoder.analysis.coref.chains import Chain
 from docdecoder.analysis.coref.identity import Referent, find_referents, shared_surnames
 from docdecoder.analysis.coref.linking import Pronoun, gendered_words, link_pronouns
 from docdecoder.analysis.coref.pointers import find_pointers
+from docdecoder.analysis.coref.reader import Reader
 from docdecoder.analysis.english import lexicon
 from docdecoder.analysis.english.entities import Mention, Person
 from docdecoder.analysis.english.evidence import Clue, Evidence
@@ -22,7 +23,6 @@ from docdecoder.analysis.speech.participants import Participants, participant_of
 from docdecoder.analysis.speech.parties import Parties
 from docdecoder.analysis.speech.turns import Line, find_turns
 from docdecoder.analysis.syntax import Sentence, WordRef
-from docdecoder.core.cache import ResultCache
 from docdecoder.core.document import PersonGender
 from docdecoder.core.project import Character
 
@@ -46,9 +46,9 @@ def find_people(
     lines: Sequence[Line] = (),
     anaphors: FindAnaphors = lambda _: (),
     chains: Sequence[Chain] | None = None,
-    cache: ResultCache | None = None,
+    reader: Reader | None = None,
 ) -> list[Person]:
-    cast = Cast(Text(sentences), given, lines, chains, cache or ResultCache.disabled())
+    cast = Cast(Text(sentences), given, lines, chains, reader or Reader())
     return cast.people(anaphors)
 
 
@@ -56,7 +56,7 @@ class Cast:
     """Who is in an English document.
 
     `lines` has an entry for each sentence. `chains` come from another resolver and replace our
-    resolution of pronouns. `cache` keeps what the encoder found.
+    resolution of pronouns.
     """
 
     def __init__(
@@ -65,8 +65,7 @@ class Cast:
         given: Sequence[Character],
         lines: Sequence[Line],
         chains: Sequence[Chain] | None,
-        cache: ResultCache,
-        threads: int = 1,
+        reader: Reader,
     ) -> None:
         lines = lines or [Line()] * len(text.sentences)
         self.text = text
@@ -76,7 +75,7 @@ class Cast:
         self.stated = StatedGenders(given, self.text, self.referents, segments)
         self.pronouns: list[Pronoun] = []  # each he and she, if we resolved them
         if chains is None:
-            self._resolve(lines, cache, threads)
+            self._resolve(lines, reader)
         else:
             self.evidence.add_chains(chains, self.text, self.referents)
         for referent, clue in list(mutual_clues(text, self.referents, self.evidence)):
@@ -85,9 +84,9 @@ class Cast:
         parties = Parties(self.text, self.referents, self.evidence)
         self.participants = Participants(parties, lines, self.stated)
 
-    def _resolve(self, lines: Sequence[Line], cache: ResultCache, threads: int) -> None:
+    def _resolve(self, lines: Sequence[Line], reader: Reader) -> None:
         text, referents, stated = self.text, self.referents, self.stated.of_referent
-        pointers = find_pointers(text, referents, cache, threads)
+        pointers = find_pointers(text, referents, reader)
         pronouns = link_pronouns(pointers, referents, stated)
         for turn in find_turns(text, lines) if pronouns else ():
             if turn.attribution and turn.kind == "quoted":

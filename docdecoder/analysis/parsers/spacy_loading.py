@@ -24,7 +24,7 @@ class Pipeline(NamedTuple):
 def load_pipeline(folder: Path, settings: ParserSettings) -> Pipeline:
     tables = open_tables(folder)
     vector_rows = tables.pop(VECTOR_ROWS)
-    unused = ["vectors", "senter", *(() if settings is ENGLISH else ["ner"])]
+    unused = ["vectors", "senter", *(() if settings == ENGLISH else ["ner"])]
     # The strings spell the vectors' half a million keys. A lemmatizer without tables has its own
     # among them.
     unused += ["strings", "lemmatizer"] if tables else []

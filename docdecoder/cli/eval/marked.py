@@ -10,8 +10,8 @@ import typer
 from docdecoder.cli.display import progress_bar
 from docdecoder.cli.eval.output import AsJson, print_json, print_table
 from docdecoder.cli.options import with_options_for_each_language
-from docdecoder.cli.process import keep_torch_out
 from docdecoder.core.errors import DocdecoderError, UsageError
+from docdecoder.core.process import keep_torch_out
 from docdecoder.pipeline.options import DecoderOptions
 
 if TYPE_CHECKING:

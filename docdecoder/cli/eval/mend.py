@@ -11,8 +11,8 @@ from docdecoder.cli.display import progress_bar
 from docdecoder.cli.eval.output import AsJson, print_json, print_table
 from docdecoder.cli.experiments import TEST_SET, Reference, Source
 from docdecoder.cli.options import SEED, Format, Nbest, flag, with_decoder_options
-from docdecoder.cli.process import keep_torch_out
 from docdecoder.core.errors import UsageError
+from docdecoder.core.process import keep_torch_out
 from docdecoder.pipeline.options import DecoderOptions
 
 if TYPE_CHECKING:

@@ -62,7 +62,7 @@ def plant_errors(
 def _pronoun_errors(job: DocumentState, chance: random.Random) -> Iterator[PlantedError]:
     genders = job.context.target.pronouns.genders
     chains: dict[tuple[int, WordRef], list[WordRef]] = {}
-    for anaphor in job.context.anaphors:
+    for anaphor in job.unscreened.anaphors:
         noun, probability = anaphor.antecedents[0]
         key = anaphor.word.sentence, noun if probability >= _SAME_NOUN else anaphor.word
         chains.setdefault(key, []).append(anaphor.word)
@@ -83,11 +83,12 @@ def _person_errors(
     job: DocumentState, chance: random.Random, hinted: bool
 ) -> Iterator[PlantedError]:
     """Someone of whose gender nothing is known can only be given a clash."""
-    known = [one.word for person in job.context.people if person.gender for one in person.mentions]
+    context = job.unscreened
+    known = [one.word for person in context.people if person.gender for one in person.mentions]
     if hinted:
-        known += [one.word for own in job.context.once(telling_mentions) for one in own]
+        known += [one.word for own in context.once(telling_mentions) for one in own]
     settled = set(known)
-    unknown = dict.fromkeys(one for one in open_mentions(job.context) if one not in settled)
+    unknown = dict.fromkeys(one for one in open_mentions(context) if one not in settled)
     for word in (*known, *unknown):
         seed = job.pools[word.sentence].seed
         reading, anchor = seed.reading(word.word), seed.anchor(word.word)

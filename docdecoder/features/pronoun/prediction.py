@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docdecoder.analysis.coref.reader import Reader
 from docdecoder.analysis.coref.resolvers import Discourse, OwnResolver
 from docdecoder.analysis.english.entities import Anaphor
 from docdecoder.analysis.syntax import Sentence, WordRef
@@ -88,7 +89,7 @@ class Predictor:
         """For each line, its placeholders' evidence. Without `slots` the network sees no target
         word but the antecedents' translations, as when it translates."""
         sentences = parse_tokens([line.source for line in document])
-        resolver = OwnResolver(Discourse(sentences, cache=self._cache))
+        resolver = OwnResolver(Discourse(sentences, reader=Reader(self._cache)))
         judged = list(judged_classes(document, self._language, self._judge))
         pairs = [self._pair(line) for line in document]
         anaphors = {one.word: one for one in resolver.anaphors()} if self._lm else {}

@@ -44,8 +44,8 @@ _NARRATED = 1 / 3  # of all "I"s, in a text with a narrator
 _DRAFTED = 0.8  # that a word which the translator has made feminine is said of a woman
 
 
-def observe(document: DocumentState) -> Sightings:
-    return _Reader(document, document.context).sightings()
+def observe(document: DocumentState, context: FeatureContext | None = None) -> Sightings:
+    return _Reader(document, context or document.context).sightings()
 
 
 def skim(document: DocumentState) -> Sightings:

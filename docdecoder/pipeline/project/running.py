@@ -86,7 +86,7 @@ def _read(setup: Setup, sources: Sequence[Input], progress: Progress) -> Sightin
                 is_drafted = any(unit.is_drafted for unit in document.passage.units)
                 found = skim(document) if is_long and not is_drafted else None
                 if found is None or _has_newcomer(found, known):
-                    found = observe(document)
+                    found = observe(document, document.unscreened)
                     known.update(one.name for one in found.names)
                 sightings.extend(found)
                 progress(len(document.task.document.segments))

@@ -19,7 +19,7 @@ import numpy as np
 from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
-from docdecoder.analysis.mlm_head import hidden_states, predict_embedding
+from docdecoder.analysis.encoding import hidden_states, open_encoder, predict_embedding
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.conversion import cache_name, original_folder, run_converter
 from docdecoder.core.errors import ModelError
@@ -34,7 +34,6 @@ DEFAULT_JUDGE = "FacebookAI/xlm-roberta-base"
 EMBEDDINGS_FILE = "embeddings.npy"
 HEAD_FILE = "head.safetensors"
 MASK_FILE = "mask.txt"
-_PRECISION = "int8"
 _MOST_PIECES = 500  # the models have 512 positions
 _CONTEXT_CHARACTERS = 400
 _SLOT_CONTEXT = 16, 10  # pieces before and after
@@ -114,7 +113,7 @@ class MaskedJudge(Judge):
     @loaded_once
     def _model(self) -> "_Model":
         assert self._folder is not None
-        return _Model(self._folder, self._threads)
+        return _Model(self._folder)
 
     def _answer(self, questions: list[_Question]) -> Iterator[float | None]:
         model = self._model
@@ -131,12 +130,8 @@ def _question(comparison: Comparison) -> _Question:
 
 
 class _Model:
-    def __init__(self, folder: Path, threads: int) -> None:
-        import ctranslate2
-
-        self._encoder: Any = ctranslate2.Encoder(
-            str(folder / "encoder"), compute_type=_PRECISION, inter_threads=threads, intra_threads=1
-        )
+    def __init__(self, folder: Path) -> None:
+        self._encoder = open_encoder(folder / "encoder")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._mask = int((folder / MASK_FILE).read_text(encoding="utf-8"))
         self._head = load_file(folder / HEAD_FILE)
@@ -171,7 +166,7 @@ class _Model:
         return _Cloze(pieces, min(sites)[1]) if sites else None
 
     def score(self, cloze: _Cloze) -> float:
-        states = hidden_states(self._encoder, cloze.pieces)
+        (states,) = hidden_states(self._encoder, [cloze.pieces])
         return round(sum(self._lead(states[at], old, new) for at, old, new in cloze.gaps), 3)
 
     def fill(self, gaps: Gaps) -> list[list[float]] | None:
@@ -182,7 +177,7 @@ class _Model:
         if len(pieces) > _MOST_PIECES or len(places) != len(gaps.parts) - 1:
             return None
         choices = [sorted(set(chain(*map(self._first_pieces, own)))) for own in gaps.choices]
-        states = hidden_states(self._encoder, pieces)
+        (states,) = hidden_states(self._encoder, [pieces])
         return [
             [round(float(np.logaddexp.reduce(self._logits(state, own))), 3) for own in choices]
             for state in states[places]
@@ -210,10 +205,10 @@ class _Model:
 
     def _log_likelihood(self, before: list[int], pieces: list[int], after: list[int]) -> float:
         """Each piece is predicted with those after it masked (Kauf and Ivanova, 2023)."""
-        total = 0.0
-        for at, piece in enumerate(pieces):
-            masked = [*before, *pieces[:at], *[self._mask] * (len(pieces) - at), *after]
-            state = hidden_states(self._encoder, masked)[len(before) + at]
+        masks, total = [self._mask] * len(pieces), 0.0
+        inputs = [[*before, *pieces[:at], *masks[at:], *after] for at in range(len(pieces))]
+        for at, states in enumerate(hidden_states(self._encoder, inputs) if pieces else ()):
+            piece, state = pieces[at], states[len(before) + at]
             own = self._logits(state, [piece])
             logits = self._common_embeddings @ predict_embedding(self._head, state)
             logits += self._head["bias"][:_COMMON_PIECES]

@@ -11,8 +11,8 @@ import numpy as np
 
 from docdecoder.analysis.coref.candidates import is_subject
 from docdecoder.analysis.coref.identity import find_referents
+from docdecoder.analysis.coref.roberta import LargeEncoder
 from docdecoder.analysis.coref.thing_cues import ANAPHORS, is_link, thing_question
-from docdecoder.analysis.coref.transformer import shipped_encoder
 from docdecoder.analysis.coref.windows import Question, Window, windows
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.syntax import Sentence
@@ -26,6 +26,8 @@ from docdecoder.languages.registry import (
     pronoun_classes,
 )
 from docdecoder.training.coreference.parsing import Annotated, ParsedPuzzle
+
+_encoder = cache(LargeEncoder)
 
 
 class LinkExample(NamedTuple):
@@ -100,7 +102,7 @@ def _examples(
     passages: Iterable[Window], label: Callable[[Question], list[bool]]
 ) -> Iterator[LinkExample]:
     for window in passages:
-        states = shipped_encoder().read(window.text, list(window.spans.values()))
+        states = _encoder().read(window.text, list(window.spans.values()))
         state_of = dict(zip(window.spans, states.astype(np.float16), strict=True))
         for question in window.questions:
             if any(right := label(question)) and not all(right):

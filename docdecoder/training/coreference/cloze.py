@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
-from docdecoder.analysis.coref.transformer import MASK
+from docdecoder.analysis.coref.pieces import MASK
 from docdecoder.core.document import Span
 
 _GENDERED = re.compile(r"\b(?:s?he|him|his|hers?|himself|herself)\b", re.IGNORECASE)

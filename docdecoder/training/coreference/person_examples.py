@@ -32,16 +32,16 @@ class PersonExample(NamedTuple):
 
 def from_document(document: Annotated, chance: random.Random) -> Iterator[PersonExample]:
     """Passages whose people may be known from the rest of the text."""
-    return _from_annotated(document, list(_pieces(document.sentences, _PASSAGE_WORDS, chance)))
+    return _from_annotated(document, list(cut_passages(document.sentences, _PASSAGE_WORDS, chance)))
 
 
 def from_excerpts(
     document: Annotated, analyzer: Analyzer, chance: random.Random
 ) -> Iterator[PersonExample]:
     """Users also translate pieces of texts, whose people are never introduced."""
-    for kept in _pieces(document.sentences, _EXCERPT_WORDS, chance):
+    for kept in cut_passages(document.sentences, _EXCERPT_WORDS, chance):
         own = document.sentences[kept.start : kept.stop]
-        sentences, move = _with_description(own, analyzer, chance)
+        sentences, move = with_description(own, analyzer, chance)
         chains = [
             tuple(
                 move(WordRef(number - kept.start, word)) for number, word in chain if number in kept
@@ -80,7 +80,7 @@ def from_translation(
         return NATURAL.get(reading.gender) if reading and is_shown else None
 
     is_excerpted = chance.random() < _EXCERPTED_SHARE
-    for kept in _pieces(sentences, _EXCERPT_WORDS if is_excerpted else _PASSAGE_WORDS, chance):
+    for kept in cut_passages(sentences, _EXCERPT_WORDS if is_excerpted else _PASSAGE_WORDS, chance):
         if not any(one.gender == "female" for number in kept for one in whole.phrases[number]):
             continue
         text, referents, passage = whole, known, kept
@@ -98,12 +98,14 @@ def from_translation(
 
 
 def described(puzzle: ParsedPuzzle, analyzer: Analyzer, chance: random.Random) -> ParsedPuzzle:
-    sentences, move = _with_description(puzzle.sentences, analyzer, chance)
+    sentences, move = with_description(puzzle.sentences, analyzer, chance)
     candidates = [set(map(move, own)) for own in puzzle.candidates]
     return ParsedPuzzle(sentences, move(puzzle.pronoun), candidates, puzzle.answer)
 
 
-def _pieces(sentences: Sequence[Sentence], words: range, chance: random.Random) -> Iterator[range]:
+def cut_passages(
+    sentences: Sequence[Sentence], words: range, chance: random.Random
+) -> Iterator[range]:
     """Runs of sentences, each of a random length in `words`."""
     first, count, wanted = 0, 0, chance.choice(words)
     for number, sentence in enumerate(sentences, 1):
@@ -164,7 +166,7 @@ def from_person_puzzle(puzzle: ParsedPuzzle) -> Iterator[PersonExample]:
     yield PersonExample(make_scene(text, referents, sentences, mentions), same)
 
 
-def _with_description(
+def with_description(
     sentences: Sequence[Sentence], analyzer: Analyzer, chance: random.Random
 ) -> tuple[list[Sentence], Callable[[WordRef], WordRef]]:
     """Call a named person "the singer" or "the 52-year-old" once, as news does and corpora do not.

@@ -5,7 +5,7 @@ import random
 import re
 from pathlib import Path
 
-from docdecoder.analysis.coref.transformer import BASE_MODEL, shipped_encoder
+from docdecoder.analysis.coref.roberta import BASE_MODEL, LargeEncoder
 from docdecoder.analysis.coref.weights import serialize_weights
 from docdecoder.analysis.parsers.conllu import ParsedDocument, read_conllu
 from docdecoder.core.document import Document
@@ -92,7 +92,7 @@ def train_people(folder: Path, seed: int) -> bytes:
     for puzzle in parse_puzzles(role_puzzles(folder, seed), analyzer):
         examples += from_person_puzzle(puzzle)
     _log.info("%d examples", len(examples))
-    encoder = shipped_encoder()
+    encoder = LargeEncoder()
     return fit_people(examples, lambda scene: encoder.read_gaps(scene.text, scene.spans), seed)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from docdecoder.analysis.coref.reader import Reader
 from docdecoder.analysis.english.people import Cast
 from docdecoder.analysis.english.phrases import Text
 from docdecoder.analysis.speech.turns import Line
@@ -55,7 +56,7 @@ def analyse(excerpt: Sequence[Paragraph], analyzer: Analyzer, cache: ResultCache
             }
             sentences.append(sentence)
             lines.append(Line(segment, paragraph.label, paragraph.voice))
-    return Analysed(Cast(Text(sentences), (), lines, None, cache), said)
+    return Analysed(Cast(Text(sentences), (), lines, None, Reader(cache)), said)
 
 
 def as_script(excerpt: Sequence[Paragraph], *, labelled: bool) -> list[Paragraph]:

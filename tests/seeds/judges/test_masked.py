@@ -55,7 +55,7 @@ COMPARISONS = [
 @pytest.fixture
 def unrounded(monkeypatch):
     """How int8 sums are rounded depends on the processor."""
-    monkeypatch.setattr("docdecoder.seeds.judges.masked._PRECISION", "float32")
+    monkeypatch.setattr("docdecoder.analysis.encoding._PRECISION", "float32")
 
 
 def test_the_margin_is_that_of_the_original_model(unrounded):
@@ -80,16 +80,17 @@ def test_it_abstains_from_a_text_that_is_too_long(judge):
     assert judge.margins([compare("It is.", "", f"Il est{filler}", f"Elle est{filler}")]) == [None]
 
 
-def test_a_bert_model_in_a_folder(tmp_path, monkeypatch, unrounded):
+@pytest.mark.parametrize("family", ["bert", "distilbert"])
+def test_a_model_of_another_family_in_a_folder(family, tmp_path, monkeypatch, unrounded):
     import torch
-    from transformers import BertConfig, BertForMaskedLM, BertTokenizer
+    from transformers import AutoConfig, AutoModelForMaskedLM, BertTokenizer
 
     words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "it", "is", "il", "elle", "est", "."]
     torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
-    config = BertConfig(vocab_size=len(words), num_hidden_layers=1, initializer_range=0.2, **sizes)
-    folder = tmp_path / "bert"
-    BertForMaskedLM(config).save_pretrained(folder)
+    sizes = {"hidden_size": 32, "num_attention_heads": 2, "num_hidden_layers": 1}
+    config = AutoConfig.for_model(family, vocab_size=len(words), initializer_range=0.2, **sizes)
+    folder = tmp_path / family
+    AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
     BertTokenizer({word: number for number, word in enumerate(words)}).save_pretrained(folder)
     monkeypatch.setenv("DOCDECODER_CACHE", str(tmp_path / "cache"))
     margins = open_judge(str(folder)).margins([compare("it is .", "", "il est .", "elle est .")])

@@ -8,7 +8,8 @@ from tokenizers.processors import RobertaProcessing
 from transformers import RobertaConfig, RobertaForMaskedLM, RobertaTokenizerFast
 
 from docdecoder.analysis.coref.merging import merge
-from docdecoder.analysis.coref.transformer import MASK, Encoder
+from docdecoder.analysis.coref.pieces import MASK
+from docdecoder.analysis.coref.roberta import LargeEncoder
 from docdecoder.analysis.coref.weights import read_weights, serialize_weights
 from docdecoder.core.document import Span
 from docdecoder.core.errors import ModelError
@@ -54,7 +55,7 @@ def test_the_adapter_learns_and_the_converted_model_gives_its_scores(tiny_robert
     assert accuracy(model, PUZZLES) == 1
     (tmp_path / "adapter").write_bytes(serialize_weights(model.learned_weights(), {}))
     merge(tiny_roberta, tmp_path / "adapter", tmp_path / "converted")
-    encoder = Encoder(tmp_path / "converted")
+    encoder = LargeEncoder(tmp_path / "converted")
     for cloze, answer in PUZZLES:
         text = cloze.text.replace("she", f"the {MASK}")
         gap = Span(text.index(MASK), text.index(MASK) + len(MASK))

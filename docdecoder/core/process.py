@@ -1,4 +1,4 @@
-"""Settings of the whole process, which a program may make and a library may not."""
+"""Starting a process of ours, and the settings that such a one may make but a library may not."""
 
 import atexit
 import ctypes
@@ -14,9 +14,20 @@ from importlib import import_module
 _TRIM_THRESHOLD, _MMAP_THRESHOLD = -1, -3  # glibc's names for mallopt
 
 
+def python_module(module: str, *arguments: object) -> tuple[list[str], dict[str, str]]:
+    """The command and the environment that run a module with this process's imports.
+
+    Without -P, a file such as json.py in the user's folder would be imported in a library's place.
+    """
+    command = [sys.executable, "-P", "-m", module, *map(str, arguments)]
+    return command, os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+
+
 def tune_process() -> None:
     # The decoder has its own threads; those of BLAS would only compete with them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A thread that feeds a helper or a model needs the GIL briefly, and its worker waits meanwhile.
+    sys.setswitchinterval(0.001)
     # Models and parses are millions of lasting objects, which each collection would walk again.
     gc.set_threshold(200_000, 10, 10)
     atexit.register(gc.freeze)

@@ -1,0 +1,1 @@
+"""Teaching a small encoder to read as the large one does."""
