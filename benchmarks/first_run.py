@@ -3,7 +3,7 @@
 Bytes are those that the machine receives meanwhile, by Linux's count, so keep it otherwise idle.
 The user's own caches are not touched.
 
-    python benchmarks/first_run.py [mend] [translate]
+    python benchmarks/first_run.py [mend] [translate] [--FLAG=VALUE ...]
 """
 
 import os
@@ -27,14 +27,14 @@ def megabytes(folder: Path) -> float:
     return sum(path.stat().st_size for path in files) / 1e6
 
 
-def main(jobs: list[str], folder: Path) -> None:
+def main(jobs: list[str], more: list[str], folder: Path) -> None:
     """A later job starts with what the earlier ones have fetched."""
     cache, hub, source, draft = (folder / name for name in ("cache", "hub", "en.txt", "fr.txt"))
     os.environ |= {"DOCDECODER_CACHE": str(cache), "HF_HUB_CACHE": str(hub)}
     source.write_text(_ENGLISH, encoding="utf-8")
     draft.write_text(_DRAFT, encoding="utf-8")
     for job in jobs:
-        flags = {"mend": ["--draft", draft], "translate": []}[job]
+        flags = {"mend": ["--draft", draft], "translate": []}[job] + more
         before = received_bytes()
         cost = measure("-m", "docdecoder", "translate", source, "--to", "fr", *flags)
         print(f"{job}: {(received_bytes() - before) / 1e6:,.0f} MB received; {cost}")
@@ -45,4 +45,6 @@ def main(jobs: list[str], folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(sys.argv[1:] or ["mend", "translate"], Path(scratch))
+        more = [one for one in sys.argv[1:] if one.startswith("--")]
+        jobs = [one for one in sys.argv[1:] if one not in more]
+        main(jobs or ["mend", "translate"], more, Path(scratch))

@@ -2,7 +2,7 @@
 
 The draft is the human translation of newstest2013, as one document.
 
-    python benchmarks/mending.py DATA
+    python benchmarks/mending.py DATA [MORE FLAGS FOR TRANSLATE]
 """
 
 import filecmp
@@ -48,15 +48,15 @@ def median(run: Callable[[], Cost]) -> Cost:
     ]
 
 
-def main(data: Path, folder: Path) -> None:
+def main(data: Path, folder: Path, flags: list[str]) -> None:
     unit = median(lambda: measure("-c", "import spacy"))
     print(f"import spacy: {unit}")
     for language, lines in _TWO_LINES.items():
         write(folder, language, lines)
-    short = median(lambda: mend(folder, 1))
+    short = median(lambda: mend(folder, 1, *flags))
     print(f"two lines: {short}; {short.cpu_seconds / unit.cpu_seconds:.1f} units")
     write_news(data, folder, 2000)
-    alone, paired = mend(folder, 1), mend(folder, 2)
+    alone, paired = mend(folder, 1, *flags), mend(folder, 2, *flags)
     print(f"2,000 sentences: {alone}; {alone.cpu_seconds / unit.cpu_seconds:.1f} units")
     print(f"with two threads: {paired}; {alone.seconds / paired.seconds:.2f} times as fast")
     print("the same output:", filecmp.cmp(folder / "1.fr", folder / "2.fr", shallow=False))
@@ -64,4 +64,4 @@ def main(data: Path, folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1]), Path(scratch))
+        main(Path(sys.argv[1]), Path(scratch), sys.argv[2:])

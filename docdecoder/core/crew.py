@@ -34,7 +34,7 @@ class Errand(Generic[_Result]):
     """A call whose result depends on its arguments alone. Both must suit pickle."""
 
     def __init__(self, job: Callable[..., _Result], *arguments: object) -> None:
-        self.call = partial(job, *arguments)
+        self.call: Callable[[], _Result] = partial(job, *arguments)
         self.outcome: Future[list[_Result]] = Future()  # an empty list if a helper has failed
         self.outcome.set_running_or_notify_cancel()  # one who gives up waiting cannot cancel it
         self._claim = threading.Lock()
@@ -152,8 +152,9 @@ def _serve() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # a library's print must not get among them
     tune_process()
     keep_torch_out()
-    while sys.stdin.buffer.peek():
-        call, result = pickle.load(sys.stdin.buffer), []
+    questions = os.fdopen(sys.stdin.fileno(), "rb")
+    while questions.peek():
+        call, result = pickle.load(questions), []
         with suppress(Exception):  # the caller makes the call again, and meets the fault itself
             result.append(call())
         answers.write(pickle.dumps(result))

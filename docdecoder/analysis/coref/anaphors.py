@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
+from itertools import compress
+from operator import not_
 
 from docdecoder.analysis.coref.antecedent_network import window_chances
 from docdecoder.analysis.coref.chains import Chain
@@ -24,7 +26,7 @@ class Things:
         self._unread = list(windows(text, (thing_question(text, p) for p in text if is_link(p))))
         self._questions = [one for window in self._unread for one in window.questions]
         self._priors: dict[Phrase, list[float]] = {}
-        self._screened: set[Phrase] = set()
+        self._screened: list[Window] = []  # those that only the small encoder has read
 
     def anaphors(self, among: Container[WordRef] | None = None) -> list[Anaphor]:
         """Each it, its, they and them that may stand for a noun."""
@@ -33,15 +35,13 @@ class Things:
         for pronoun, candidates, _ in reversed(self._questions):
             if pronoun in needed:  # it may stand for an earlier pronoun's noun
                 needed.update(candidates)
-        wanted = [one for one in self._unread if any(q.pronoun in needed for q in one.questions)]
-        self._read(wanted, self._reader.first)
-        self._unread = [one for one in self._unread if one.questions[0].pronoun not in self._priors]
+        new, self._unread = _parted(self._unread, {one.ref for one in needed})
+        self._read(new, self._reader.first)
         if screen := self._reader.screen:
-            fresh = self._linked(asked - self._screened, needed)
-            self._screened |= asked
-            doubtful = screen.doubtful(fresh)
-            again = (one for one in self._questions if one.pronoun.ref in doubtful)
-            self._read(list(windows(self._text, again)), self._reader)
+            # A whole window is read again, since a pronoun's link may run through its neighbours.
+            doubtful = screen.doubtful(self._linked(asked, needed))
+            again, self._screened = _parted(self._screened + new, doubtful)
+            self._read(again, self._reader)
         return [one for one in self._linked(asked, needed) if one.antecedents]
 
     def _linked(self, asked: Container[Phrase], needed: Container[Phrase]) -> list[Anaphor]:
@@ -62,6 +62,14 @@ class Things:
     def _read(self, passages: Sequence[Window], reader: Reader) -> None:
         for window, own in zip(passages, window_chances(passages, reader), strict=True):
             self._priors.update(zip((q.pronoun for q in window.questions), own, strict=True))
+
+
+def _parted(
+    passages: Sequence[Window], pronouns: Container[WordRef]
+) -> tuple[list[Window], list[Window]]:
+    """Those that hold one of the pronouns, and the others."""
+    holds = [any(q.pronoun.ref in pronouns for q in one.questions) for one in passages]
+    return list(compress(passages, holds)), list(compress(passages, map(not_, holds)))
 
 
 def find_anaphors(
