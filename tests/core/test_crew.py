@@ -14,8 +14,7 @@ from tests.core import errands
 
 
 @pytest.fixture
-def crew(monkeypatch):
-    monkeypatch.setattr(crews, "_IDLE_SECONDS", 1.0)
+def crew():
     hired = Crew(2)
     hired.hire()
     return hired
@@ -58,8 +57,10 @@ def test_what_a_library_prints_is_not_taken_for_an_answer(crew):
     assert done_by_a_helper(crew, os.getpid) != os.getpid()
 
 
-def test_an_idle_helper_leaves(crew):
+def test_an_idle_helper_leaves(crew, monkeypatch):
     helper = psutil.Process(done_by_a_helper(crew, os.getpid))
+    monkeypatch.setattr(crews, "_IDLE_SECONDS", 0.1)
+    crew.send([Errand(abs, -1)])  # the wait after this is the short one
     deadline = time.monotonic() + 30
     while crew.is_hired and time.monotonic() < deadline:
         time.sleep(0.05)
@@ -70,7 +71,7 @@ def test_an_idle_helper_leaves(crew):
 def test_a_cancelled_request_does_no_more_work(crew):
     cancel = threading.Event()
     with cancelled_by(cancel), pytest.raises(CancelledError):
-        for _ in crew.map(errands.slow_square, range(10_000)):
+        for _ in crew.map(errands.slow_square, range(1000)):
             cancel.set()
     assert done_by_a_helper(crew, abs, -1) == 1
 
@@ -78,7 +79,6 @@ def test_a_cancelled_request_does_no_more_work(crew):
 def test_a_helper_imports_nothing_from_the_users_folder(monkeypatch, tmp_path):
     (tmp_path / "pickle.py").write_text("open('imported', 'w')\n")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(crews, "_IDLE_SECONDS", 1.0)
     (crew := Crew(2)).hire()
     assert done_by_a_helper(crew, os.getpid) != os.getpid()
     assert not Path("imported").exists()
