@@ -17,9 +17,8 @@ from docdecoder.analysis.coref.identity import Referent
 from docdecoder.analysis.coref.person_network import PersonNetwork
 from docdecoder.analysis.coref.pieces import Encoder
 from docdecoder.analysis.coref.reader import Reader, Screen
-from docdecoder.analysis.coref.scenes import Scene, make_scene, mentions_in
+from docdecoder.analysis.coref.scenes import PARTICIPANTS, Scene, make_scene, mentions_in
 from docdecoder.analysis.coref.weights import load_network
-from docdecoder.analysis.english.lexicon import FIRST_PERSON, SECOND_PERSON
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.english.predicates import find_predicates
 from docdecoder.analysis.syntax import WordRef
@@ -33,7 +32,6 @@ _REAL_CHANCE = 0.1  # of a mention that is pointed to, for it to be read too
 _MOST_NEEDS = 3  # mentions of one person that are read for their sake
 _SPEECH = 4  # sentences around a passage, in which its people may speak or be spoken to
 _NEGLIGIBLE = 0.002
-_PARTICIPANTS = FIRST_PERSON | SECOND_PERSON
 
 # For each mention and each of its pointers, the mentions that it points to and their chances.
 _Answer = list[list[list[tuple[int, float]]]]
@@ -64,7 +62,7 @@ def find_pointers(
     needs = _needs(first, referents)
     mentions, doubtful = scenes(_joined(needs, words_before))
     answers = reader.first.answers(_FILE, _read, doubtful)
-    if reader.screen:
+    if reader.screen and doubtful:
         found = [list(_pointers([own], [one])) for own, one in zip(mentions, answers, strict=True)]
         again = _contradicted(found, text, referents, reader.screen)
         better = reader.answers(_FILE, _read, [doubtful[at] for at in again])
@@ -156,7 +154,7 @@ def _contradicted(
     spoken: dict[int, list[WordRef]] = defaultdict(list)  # of I and you, who may be anyone near by
     nouns = ((one, one.ref) for one in text if one.kind != "pronoun")
     for phrase, word in chain(nouns, find_predicates(text)):
-        is_spoken = any(p.words[0] in _PARTICIPANTS for p in (phrase, phrase.describes) if p)
+        is_spoken = any(p.words[0] in PARTICIPANTS for p in (phrase, phrase.describes) if p)
         (spoken[word.sentence] if is_spoken else words[referents[phrase]]).append(word)
 
     def claims(passage: Sequence[Pointers]) -> Iterator[tuple[WordRef, PersonGender | None]]:

@@ -20,7 +20,7 @@ from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import Span
 
 KINDS = ("pronoun", "name", "noun")
-_PARTICIPANTS = lexicon.FIRST_PERSON | lexicon.SECOND_PERSON
+PARTICIPANTS = lexicon.FIRST_PERSON | lexicon.SECOND_PERSON
 _TIES, DESCRIBES, DISJOINT = 9, 1, 4  # how many `_tie` has, and two of them
 _ROLES = ("subject", "object", "possessor", "description", "oblique")
 
@@ -49,7 +49,7 @@ def mentions_in(text: Text, referents: Mapping[Phrase, Referent], sentences: ran
 def _may_be_person(phrase: Phrase, referent: Referent) -> bool:
     if phrase.kind == "pronoun":
         return phrase.is_he_or_she
-    if phrase.describes and phrase.describes.words[0] in _PARTICIPANTS:
+    if phrase.describes and phrase.describes.words[0] in PARTICIPANTS:
         return False  # in "I am a cook", it depends on who speaks
     # No list has all the nouns for people, so a thing counts where a person would stand out.
     is_prominent = phrase.kind == "noun" and phrase.role in ("subject", "possessor")

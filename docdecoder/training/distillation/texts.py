@@ -1,4 +1,4 @@
-"""The English that the student is taught on. None of it is from a test or development set."""
+"""The English that the student is taught on. None of it is from a set that we report on."""
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
