@@ -1,13 +1,17 @@
 """A dependency tree that can be rewired, for converting other schemes to Universal Dependencies."""
 
+from bisect import insort
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Self
 
 from docdecoder.analysis.syntax import ROOT, Word
 
 NOMINAL = frozenset(["NOUN", "PROPN", "PRON", "NUM", "SYM", "X"])
 VERBAL = frozenset(["VERB", "AUX"])
+
+_INDEX = attrgetter("index")
 
 # Subtypes that only some treebanks have. The rest of the program sees one name for each.
 _COMMON_RELATIONS = {
@@ -34,18 +38,17 @@ class Node:
     deprel: str
     entity: str = ""
     head: Self | None = field(default=None, repr=False)
-    dependents: list[Self] = field(default_factory=list, repr=False)
+    dependents: list[Self] = field(default_factory=list, repr=False)  # in text order
 
     def children(self, *deprels: str) -> list[Self]:
         """In text order; with `deprels`, only those in these relations."""
-        chosen = (node for node in self.dependents if not deprels or node.deprel in deprels)
-        return sorted(chosen, key=lambda node: node.index)
+        return [node for node in self.dependents if not deprels or node.deprel in deprels]
 
     def attach(self, head: Self | None, deprel: str | None = None) -> None:
         if self.head:
             self.head.dependents.remove(self)
         if head:
-            head.dependents.append(self)
+            insort(head.dependents, self, key=_INDEX)
         self.head = head
         self.deprel = deprel or self.deprel
 

@@ -35,6 +35,12 @@ def plain_sentence(text: str, *, tokenized: bool = False) -> Sentence:
     return Sentence(text, tuple(Word(match[0], *match.span()) for match in found))
 
 
+def plain_forms(text: str) -> list[str]:
+    """The same words, for a fraction of the time."""
+    forms: list[str] = _TOKEN.findall(text)
+    return forms
+
+
 @lru_cache(1 << 16)
 def table_form(form: str) -> str:
     """A word's key in the lexical table. The hyphen of "est-il" is no part of "il"."""

@@ -123,8 +123,10 @@ def find_rendering(
 
 
 def _is_content(word: Word) -> bool:
-    is_initials = len(word.form) > 1 and word.form.isupper()  # taggers take "WHO" for a pronoun
-    return (word.upos in _CONTENT or is_initials) and any(map(str.isalnum, word.form))
+    form = word.form
+    if word.upos not in _CONTENT and not (len(form) > 1 and form.isupper()):
+        return False  # but taggers take "WHO" for a pronoun
+    return form.isalnum() or any(map(str.isalnum, form))
 
 
 def _is_joint(word: Word) -> bool:

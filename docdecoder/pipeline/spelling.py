@@ -8,7 +8,7 @@ import html
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import accumulate
@@ -20,6 +20,7 @@ from docdecoder.core.document import Replacement, Segment, Span
 from docdecoder.formats.strings.access_keys import AccessKey, find_access_key
 
 _INVISIBLE = regex.compile("[\u00ad\u200b\u2060\ufeff]")  # soft hyphens, and spaces of no width
+_MAY_BE_UNCLEAN = regex.compile(rf"{_INVISIBLE.pattern}|[&\p{{Mn}}]")
 _CHARACTER = regex.compile(r"(?s).\p{Mn}*")
 _CHARACTER_OR_REFERENCE = regex.compile(r"(?s)&(?:amp;)?#?\w{2,8};|.\p{Mn}*")
 _WORD_START = regex.compile(r"(?<![&#\w])\p{L}")
@@ -35,26 +36,33 @@ class Spelling:
         key = self._key = find_access_key(written) if is_drafted else None
         kept = {offset for span in protected for offset in range(*span)}
         # For each clean character, what is written for it, with all that is unseen before it.
-        self._forms: list[str] = []
-        clean: list[str] = []
-        unseen = ""
-        pattern = _CHARACTER_OR_REFERENCE if is_drafted else _CHARACTER
-        for match in pattern.finditer(written):
-            form = match[0]
-            if kept.isdisjoint(range(*match.span())):
-                is_key = key is not None and match.start() == key.position
-                form = "" if is_key else _clean(form)
-            if len(form) == 1:
-                self._forms.append(unseen + match[0])
-            elif form:  # it stays as it is written
-                form = match[0]
-                self._forms += [unseen + form[0], *form[1:]]
-            unseen = "" if form else unseen + match[0]
-            clean += form
+        self._forms = list(written)
+        clean = list(written)
+        if key or _MAY_BE_UNCLEAN.search(written) or not unicodedata.is_normalized("NFC", written):
+            self._forms, clean = self._cleaned(kept, is_drafted=is_drafted)
         if is_drafted:
             _straighten_apostrophes(clean, has_quotes=bool(_SINGLE_QUOTATION.search(written)))
         self._starts = list(accumulate(map(len, self._forms), initial=0))
         self.text = "".join(clean)
+
+    def _cleaned(self, kept: Set[int], *, is_drafted: bool) -> tuple[list[str], list[str]]:
+        forms: list[str] = []
+        clean: list[str] = []
+        unseen = ""
+        pattern = _CHARACTER_OR_REFERENCE if is_drafted else _CHARACTER
+        for match in pattern.finditer(self.written):
+            form = match[0]
+            if kept.isdisjoint(range(*match.span())):
+                is_key = self._key is not None and match.start() == self._key.position
+                form = "" if is_key else _clean(form)
+            if len(form) == 1:
+                forms.append(unseen + match[0])
+            elif form:  # it stays as it is written
+                form = match[0]
+                forms += [unseen + form[0], *form[1:]]
+            unseen = "" if form else unseen + match[0]
+            clean += form
+        return forms, clean
 
     def clean_offset(self, written: int) -> int:
         return bisect_right(self._starts, written) - 1
@@ -67,8 +75,8 @@ class Spelling:
 
     def characters(self) -> Iterator[tuple[str, str]]:
         """Each clean character, and how it is written."""
-        forms = (_INVISIBLE.sub("", form) for form in self._forms)
-        return ((one, form) for one, form in zip(self.text, forms, strict=True))
+        forms = (_INVISIBLE.sub("", form) if len(form) > 1 else form for form in self._forms)
+        return zip(self.text, forms, strict=True)
 
     def restore(self, replacement: Replacement, style: "Style") -> Replacement:
         """The edit of the written text. Characters that it leaves keep their own spelling."""
@@ -162,8 +170,8 @@ def _clean(written: str) -> str:
 def _straighten_apostrophes(characters: list[str], *, has_quotes: bool) -> None:
     """At the end of a word, the same sign may close a quotation."""
     for at in range(1, len(characters)):
-        is_inner = "".join(characters[at + 1 : at + 2]).isalnum()
         if characters[at] in _APOSTROPHES and characters[at - 1].isalnum():
+            is_inner = "".join(characters[at + 1 : at + 2]).isalnum()
             characters[at] = "'" if is_inner or not has_quotes else characters[at]
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docdecoder.analysis.alignment.lexicon import LinkCounts, Vocabulary
-from docdecoder.analysis.words import plain_sentence, stem_of, table_form
+from docdecoder.analysis.words import plain_forms, stem_of, table_form
 
 _LEAST_SHARE = 0.005  # of a stem's occurrences that a partner has
 _LEAST_AFFINITY = 4.0  # times likelier than chance
@@ -62,7 +62,7 @@ class TranslationOdds:
 
 @lru_cache(1024)
 def _describe(text: str) -> _Text:
-    forms = [word.form for word in plain_sentence(text).words]
+    forms = plain_forms(text)
     stems = (stem_of(table_form(form)) for form in forms if form[0].isalnum() or form == "?")
     return _Text(frozenset(stems), len(forms), len(text))
 

@@ -62,6 +62,8 @@ class View:
 
     def _join(self, pieces: list[Word], run: list[int], run_of: list[int]) -> Word:
         parts = [pieces[index] for index in run]
+        if len(run) == 1 and (parts[0].head == ROOT or run_of[parts[0].head] == parts[0].head):
+            return parts[0]  # as most are, and a copy takes time
         attached = [part for part in parts if part.head not in run] or parts
         main = max(attached, key=lambda part: (part.form[-1:].isalpha(), part.upos == "NOUN"))
         start, end = parts[0].start, parts[-1].end
