@@ -13,7 +13,9 @@ from safetensors.numpy import save_file
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModelForMaskedLM, AutoTokenizer, PreTrainedTokenizerFast
 
-from docdecoder.seeds.judges.masked import EMBEDDINGS_FILE, HEAD_FILE, MASK_FILE
+from docdecoder.analysis.alignment.aligner import shipped_table
+from docdecoder.languages.registry import LANGUAGES
+from docdecoder.seeds.judges.masked import COMMON_PIECES, EMBEDDINGS_FILE, HEAD_FILE, MASK_FILE
 
 # By model type: the dense layer and the normalisation between the encoder and its embeddings.
 _HEADS = {
@@ -21,6 +23,7 @@ _HEADS = {
     "bert": ("cls.predictions.transform.dense", "cls.predictions.transform.LayerNorm"),
     "distilbert": ("vocab_transform", "vocab_layer_norm"),
 }
+_PART_OF_A_WORD = regex.compile(r"\p{L}\p{Ll}{2}")
 _OUR_SPELLING = regex.compile(r"(?i)[\p{Script=Common}a-zàâäáçéèêëíîïñóôöœæúùûüÿßºª]+|.")
 
 
@@ -33,7 +36,7 @@ def convert(original: Path, folder: Path) -> None:
     output = model.get_output_embeddings()
     kept = list(range(len(output.weight)))
     if model_type == "xlm-roberta":
-        tokenizer, kept = _without_other_alphabets(tokenizer)
+        tokenizer, kept = _without_other_languages(tokenizer)
     np.save(folder / EMBEDDINGS_FILE, output.weight[kept].half().numpy())
     head = {
         f"{name}.{part}": model.get_parameter(f"{layer}.{part}").numpy()
@@ -59,16 +62,29 @@ def convert(original: Path, folder: Path) -> None:
     Converter(str(original)).convert(str(folder / "encoder"), quantization="int8")
 
 
-def _without_other_alphabets(tokenizer: Any) -> tuple[Any, list[int]]:
-    """Half of the pieces, and their old numbers. A word in our letters is cut as it was."""
-    stored = json.loads(tokenizer.backend_tokenizer.to_str())
+def _without_other_languages(tokenizer: Any) -> tuple[Any, list[int]]:
+    """A quarter of the pieces, and their old numbers. A word that we know is cut as it was.
+
+    Any other word in our letters can still be spelt, by the commonest pieces and the shortest.
+    """
+    backend = tokenizer.backend_tokenizer
+    stored = json.loads(backend.to_str())
     pieces = stored["model"]["vocab"]
-    kept = [number for number, (piece, _) in enumerate(pieces) if _OUR_SPELLING.fullmatch(piece)]
+    ours = [number for number, (piece, _) in enumerate(pieces) if _OUR_SPELLING.fullmatch(piece)]
+    used = {*ours[:COMMON_PIECES], *(added["id"] for added in stored["added_tokens"])}
+    for word in _known_words():
+        used.update(backend.encode(f"{word} {word.capitalize()} '{word}-{word.title()}").ids)
+    kept = [at for at in ours if at in used or not _PART_OF_A_WORD.search(pieces[at][0])]
     stored["model"]["vocab"] = [pieces[number] for number in kept]
     for added in stored["added_tokens"]:
         added["id"] = kept.index(added["id"])
     smaller = Tokenizer.from_str(json.dumps(stored))
     return PreTrainedTokenizerFast(tokenizer_object=smaller, **tokenizer.special_tokens_map), kept
+
+
+def _known_words() -> set[str]:
+    tables = filter(None, map(shipped_table, LANGUAGES))
+    return {w for one in tables for w in (*one.forms.source.numbers, *one.forms.target.numbers)}
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ _CONTEXT_CHARACTERS = 400
 _SLOT_CONTEXT = 16, 10  # pieces before and after
 _LONGEST_WORDING = 8  # pieces
 _LEAST_PROBABILITY = 1e-5  # below it, rounding decides
-_COMMON_PIECES = 16_000  # the first of the vocabulary, which hold nearly all of the probability
+COMMON_PIECES = 16_000  # the first of the vocabulary, which hold nearly all of the probability
 
 _Question = tuple[str, str, str, int]  # the English, the old and new text, and the focus
 
@@ -50,7 +50,7 @@ class _Cloze(NamedTuple):
 
 
 def judge_cache_name(name: str) -> str:
-    return cache_name("judge-2", name)
+    return cache_name("judge-3", name)
 
 
 def fetch_judge(name: str) -> Path:
@@ -211,14 +211,14 @@ class _Model:
             piece, state = pieces[at], states[len(before) + at]
             own = self._logits(state, [piece])
             logits = self._common_embeddings @ predict_embedding(self._head, state)
-            logits += self._head["bias"][:_COMMON_PIECES]
-            rivals = logits if piece < _COMMON_PIECES else np.append(logits, own)
+            logits += self._head["bias"][:COMMON_PIECES]
+            rivals = logits if piece < COMMON_PIECES else np.append(logits, own)
             total += float(own[0] - np.logaddexp.reduce(rivals))
         return total
 
     @cached_property
     def _common_embeddings(self) -> np.ndarray:
-        return self._embeddings[:_COMMON_PIECES].astype(np.float32)
+        return self._embeddings[:COMMON_PIECES].astype(np.float32)
 
     def _first_pieces(self, word: str) -> list[int]:
         """After a space, and if it has such a piece, after an apostrophe or a hyphen."""

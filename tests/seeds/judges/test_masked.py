@@ -137,4 +137,6 @@ def test_our_languages_are_cut_into_the_original_pieces():
     folders = original_folder(DEFAULT_JUDGE), masked.fetch_judge(DEFAULT_JUDGE)
     original, pruned = (Tokenizer.from_file(str(one / "tokenizer.json")) for one in folders)
     assert pruned.encode(text).tokens == original.encode(text).tokens
-    assert pruned.get_vocab_size() < 0.6 * original.get_vocab_size()
+    assert pruned.get_vocab_size() < 0.3 * original.get_vocab_size()
+    foreign = pruned.encode("Miskolc Przybyszewski Hämäläinen")
+    assert pruned.token_to_id("<unk>") not in foreign.ids
