@@ -110,8 +110,10 @@ class EditSearch:
         return sigmoid(gain) >= LEAST_SUGGESTED
 
     def _judge(self, variables: Variables) -> None:
-        asked = (own for own in variables if self._is_in_reach(own, unjudged=True))
-        self._panel.consult(list(chain(*asked)), chain(*variables))
+        """One judge at a time, since each answer may put a variable out of the others' reach."""
+        for signal in self._setup.judges:
+            asked = (own for own in variables if self._is_in_reach(own, unjudged=True))
+            self._panel.consult(signal, chain(*asked), chain(*variables))
 
     def _anneal(self, variables: Variables) -> None:
         evidence = self._evidence

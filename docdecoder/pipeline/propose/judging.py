@@ -40,24 +40,26 @@ class Panel:
         is_own = self._pools[repair.word.sentence].is_generated and repair.probability is None
         return [one for one in (MASKED, *(NMT, CONTEXT) * is_own) if one in self._judges]
 
-    def consult(self, asked: Sequence[Proposal], proposals: Iterable[Proposal]) -> None:
-        """Add the judges' signals to those of the `proposals` that are `asked` about."""
+    def consult(
+        self, signal: str, asked: Iterable[Proposal], proposals: Iterable[Proposal]
+    ) -> None:
+        """Add one judge's signals to those of the `proposals` that are `asked` about."""
         together = defaultdict(list)
         for one in proposals:
             if one.repair.together:
                 together[one.word.sentence, one.repair.together].append(one.edit)
-        for signal, judge in self._judges.items():
-            posed = {}
-            for one in (one for one in asked if signal in self.judges_of(one)):
-                edit = merge_edits([one.edit, *together[one.word.sentence, one.repair.together]])
-                pose = self._grammar_alone if signal == OBJECTION else self._in_context
-                if comparison := pose(one.repair, edit):
-                    posed[one] = _key(signal, comparison), comparison
-            if new := {key: one for key, one in posed.values() if key not in self._margins}:
-                self._margins.update(zip(new, judge.margins(list(new.values())), strict=True))
-            for one, (key, _) in posed.items():
-                if (margin := self._margins[key]) is not None:
-                    one.signals |= margin_signals(signal, margin, one.kind)
+        pose = self._grammar_alone if signal == OBJECTION else self._in_context
+        posed = {}
+        for one in (one for one in asked if signal in self.judges_of(one)):
+            edit = merge_edits([one.edit, *together[one.word.sentence, one.repair.together]])
+            if comparison := pose(one.repair, edit):
+                posed[one] = _key(signal, comparison), comparison
+        if new := {key: one for key, one in posed.values() if key not in self._margins}:
+            margins = self._judges[signal].margins(list(new.values()))
+            self._margins.update(zip(new, margins, strict=True))
+        for one, (key, _) in posed.items():
+            if (margin := self._margins[key]) is not None:
+                one.signals |= margin_signals(signal, margin, one.kind)
 
     def _in_context(self, repair: Repair, edit: Edit) -> Comparison:
         number = repair.word.sentence
