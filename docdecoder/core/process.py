@@ -31,11 +31,22 @@ def tune_process() -> None:
     # Models and parses are millions of lasting objects, which each collection would walk again.
     gc.set_threshold(200_000, 10, 10)
     atexit.register(gc.freeze)
-    if platform.libc_ver()[0] == "glibc":
+    if _is_glibc():
         # Each layer of a model would otherwise get its buffers from the kernel afresh.
         mallopt = ctypes.CDLL(None).mallopt
         mallopt(_MMAP_THRESHOLD, 32 << 20)
         mallopt(_TRIM_THRESHOLD, 128 << 20)
+
+
+def give_back_memory() -> None:
+    """After models have been dropped. glibc would keep their pages for later."""
+    gc.collect()
+    if _is_glibc():
+        ctypes.CDLL(None).malloc_trim(0)
+
+
+def _is_glibc() -> bool:
+    return platform.libc_ver()[0] == "glibc"
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine, Hashable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
 from functools import cache, cached_property, lru_cache, partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from docdecoder.core.cancellation import cancellable_result, cancelled_by, check_cancelled
 
@@ -58,21 +58,27 @@ def run_coroutine(coroutine: Coroutine[Any, Any, _Result]) -> _Result:
     return outcome.result()
 
 
-def once_per_key(build: Callable[..., _Result], most: int | None = None) -> Callable[..., _Result]:
+class OncePerKey(Generic[_Result]):
     """Like `lru_cache`, but threads that want the same thing wait for one to build it.
 
     Those that want another go on meanwhile.
     """
-    lock = threading.Lock()
-    slots = lru_cache(most)(lambda *key: (threading.Lock(), cache(partial(build, *key))))
 
-    def get(*key: Hashable) -> _Result:
-        with lock:
-            building, built = slots(*key)
+    def __init__(self, build: Callable[..., _Result], most: int | None = None) -> None:
+        self._lock = threading.Lock()
+        self._slots = lru_cache(most)(lambda *key: (threading.Lock(), cache(partial(build, *key))))
+
+    def __call__(self, *key: Hashable) -> _Result:
+        with self._lock:
+            building, built = self._slots(*key)
         with building:
             return built()
 
-    return get
+    def forget(self, *key: Hashable) -> None:
+        """Whoever still uses the thing keeps it, and the next to ask has it built again."""
+        with self._lock:
+            _, built = self._slots(*key)
+        built.cache_clear()
 
 
 if TYPE_CHECKING:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from docdecoder.analysis.english.entities import Mention, Person
 from docdecoder.analysis.english.lexicon import animacy, noun_gender
 from docdecoder.analysis.english.nominals import Nominal, is_quantifier, nominal_words
-from docdecoder.analysis.english.phrases import Text
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import PersonGender
 from docdecoder.features.context import FeatureContext, Translations
@@ -43,7 +42,7 @@ def _others(context: FeatureContext, translations: Translations) -> Iterator[Per
     """Plurals, quantifiers, and nouns that only their translation shows to be for a person."""
     known = {mention.word for person in context.people for mention in person.mentions}
     found = defaultdict(list)
-    for nominal, word in nominal_words(Text(context.sentences)):
+    for nominal, word in nominal_words(context.resolver.discourse.text):
         is_known = word in known or (nominal.word in known and nominal.name != "you")
         if not is_known and _means_people(context, translations, nominal):
             found[nominal.name, nominal.is_plural].append(Mention(word, 1.0))

@@ -8,6 +8,10 @@ from contextvars import copy_context
 from dataclasses import replace
 from functools import cached_property, partial
 
+from docdecoder.analysis.coref.reader import close_encoders
+from docdecoder.analysis.parsers.registry import close_parser
+from docdecoder.analysis.parsers.settings import ENGLISH
+from docdecoder.core.process import give_back_memory
 from docdecoder.core.progress import Progress, Stopwatch, estimated, ignore
 from docdecoder.core.results import DocumentResult
 from docdecoder.features.glossary.occurrences import with_kept_terms
@@ -32,6 +36,7 @@ _SEEDING_SHARE = 0.6  # of a batch's progress, if there is anything to translate
 _SPLITTING_SHARE = 0.15  # of a batch's progress
 _READING_SHARE = 0.5  # of what those two leave
 _LONG = 20_000  # characters of drafted English, which take as long to parse as a helper to start
+_HUGE = 1000  # segments, beside which it costs little to load a model again for the next batch
 
 
 class BatchJob:
@@ -60,6 +65,7 @@ class BatchJob:
 
     def seeded(self) -> list[DocumentState]:
         documents = self.documents
+        self._make_room(partial(close_parser, ENGLISH, self._setup.options.analyzer))
         with self._stopwatch.step("seed"):
             seeds = self._await_seeds()
         reading = (self._segments - self._reported) * _READING_SHARE
@@ -76,6 +82,7 @@ class BatchJob:
                 seeds = [pool.seed.text for document in documents for pool in document.pools]
                 self._setup.target.analyzer.expect(seeds)
             waiting = [one for document in documents for one in document.to_be_read()]
+            self._make_room(close_encoders)
             self._setup.target.analyse(waiting)
             catalogue = StringCatalogue(documents)
         search_share = 1 - self._reported / max(self._segments, 1)
@@ -105,6 +112,12 @@ class BatchJob:
             if self._retokenize:
                 tasks = [detokenize_task(task, setup.language) for task in tasks]
             return list(map(partial(DocumentState, setup), tasks, _passages(setup, tasks)))
+
+    def _make_room(self, close_model: Callable[[], None]) -> None:
+        """For the next step's models, once a model has done its part."""
+        if self._segments >= _HUGE:
+            close_model()
+            give_back_memory()
 
     def _seed(self) -> list[Seeds]:
         setup = self._setup

@@ -13,7 +13,7 @@ from docdecoder.core.document import TranslatedSegment
 from docdecoder.core.errors import DocdecoderError, describe_error
 from docdecoder.core.progress import Progress, Stopwatch, ignore
 from docdecoder.core.results import DocumentResult, SearchLog
-from docdecoder.core.threads import once_per_key
+from docdecoder.core.threads import OncePerKey
 from docdecoder.features.plugins import PluginError
 from docdecoder.pipeline.batch import BatchJob, overlapping_jobs
 from docdecoder.pipeline.options import DecoderOptions
@@ -53,12 +53,12 @@ class Service(Runner):
 
     def __init__(self, results: ResultCache | None = None) -> None:
         """`results` takes the place of the user's cache."""
-        self._caches = once_per_key(
+        self._caches = OncePerKey(
             lambda is_on: (results or ResultCache.open()) if is_on else ResultCache.disabled()
         )
-        self._seeders, self._judges = once_per_key(open_seeder), once_per_key(open_judge)
-        self._crews = once_per_key(Crew)
-        self._setups = once_per_key(self._new_setup, _REMEMBERED_SETUPS)
+        self._seeders, self._judges = OncePerKey(open_seeder), OncePerKey(open_judge)
+        self._crews = OncePerKey(Crew)
+        self._setups = OncePerKey(self._new_setup, _REMEMBERED_SETUPS)
 
     def setup(self, options: DecoderOptions) -> Setup:
         return self._setups(options)

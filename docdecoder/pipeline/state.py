@@ -101,7 +101,9 @@ class DocumentState:
                 )
             )
         self.context.read_seed = self._read_seed  # a search on phrases had a reader of its own
-        self.context.resolver.discourse.reader.screen = SeedScreen(self.context, self._parse_seeds)
+        if not setup.options.open_genders:  # that is about people whom the seed may have right
+            screen = SeedScreen(self.context, self._parse_seeds)
+            self.context.resolver.discourse.reader.screen = screen
         for sentence, better in seeds.improved.items():
             self.pools[sentence].adopt(better)
         # No edit gives a gender to a pronoun without one, but another hypothesis may.
@@ -111,6 +113,8 @@ class DocumentState:
     @cached_property
     def unscreened(self) -> FeatureContext:
         """For facts that are wanted whether or not the seed bears them out."""
+        if not self.context.resolver.is_screened:
+            return self.context
         known = self.context.resolver.discourse
         discourse = replace(known, reader=replace(known.reader, screen=None))
         return replace(self.context, resolver=self._resolver(discourse))

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from docdecoder.core.threads import loaded_once, once_per_key
+from docdecoder.core.threads import OncePerKey, loaded_once
 
 
 def as_properties(build):
@@ -19,7 +19,7 @@ def as_properties(build):
     return lambda name: models[name].loaded
 
 
-@pytest.mark.parametrize("share", [once_per_key, as_properties])
+@pytest.mark.parametrize("share", [OncePerKey, as_properties])
 def test_a_slow_build_happens_once_and_holds_up_no_other(share):
     begun, release, built = threading.Event(), threading.Event(), []
 

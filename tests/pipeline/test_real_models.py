@@ -1,6 +1,7 @@
 """What the decoder promises with the real t5-small and the real judge."""
 
 import json
+import weakref
 from functools import partial
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from docdecoder.analysis.parsers.spacy import SpacyAnalyzer
 from docdecoder.analysis.words import plain_sentence
 from docdecoder.core.document import Document, Segment
 from docdecoder.evaluation.suites.variants import score_variants
+from docdecoder.languages.registry import load_analyzer
 from docdecoder.pipeline import batch
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.service import Service
@@ -178,23 +180,70 @@ def test_helper_processes_change_nothing(cli, write, monkeypatch):
     assert runs[1][2] < runs[0][2]
 
 
+@pytest.fixture
+def readings(monkeypatch):
+    """Each encoder that is asked, with the text that it is given."""
+    asked, answer = [], reader._answer
+
+    def recorded(encoder, network, passage):
+        asked.append((encoder, getattr(passage, "text", passage[0])))
+        return answer(encoder, network, passage)
+
+    monkeypatch.setattr(reader, "_answer", recorded)
+    monkeypatch.setattr(pointers, "_IN_DOUBT", (0.03, 2.0))  # however plain the text is
+    return asked
+
+
+NURSE = "The nurse saw a van. Later she phoned."
+SHE_PHONED = "L'infirmière a vu un fourgon. Puis elle a téléphoné."
+HOUSE = "We sold the house. It was too old."
+IT_WAS_OLD = "Nous avons vendu la maison. Elle était trop vieille."
+LAMP = "I put the lamp on the desk. It was broken."
+IT_WAS_BROKEN = "J'ai posé la lampe sur le bureau. Il était cassé."
+
+
 @pytest.mark.parametrize(
-    ("english", "right", "wrong"),
+    ("english", "draft", "mended", "options", "encoders"),
     [
-        ("We sold the house. It was too old.", "Nous avons vendu la maison. Elle était trop vieille.", "Nous avons vendu la maison. Il était trop vieux."),
-        ("The nurse saw a van. Later she phoned.", "L'infirmière a vu un fourgon. Puis elle a téléphoné.", "L'infirmier a vu un fourgon. Puis elle a téléphoné."),
+        (NURSE, SHE_PHONED, SHE_PHONED, {}, set()),
+        (NURSE, SHE_PHONED.replace("infirmière", "infirmier"), SHE_PHONED, {}, {SmallEncoder, LargeEncoder}),
+        (NURSE, SHE_PHONED, SHE_PHONED, {"open_genders": True}, {LargeEncoder}),
+        (HOUSE, IT_WAS_OLD, IT_WAS_OLD, {}, {SmallEncoder}),
+        (HOUSE, "Nous avons vendu la maison. Il était trop vieux.", IT_WAS_OLD, {}, {SmallEncoder}),
+        (LAMP, IT_WAS_BROKEN, None, {}, {SmallEncoder, LargeEncoder}),
     ],
 )  # fmt: skip
-def test_the_large_encoder_reads_only_where_the_draft_may_be_wrong(
-    english, right, wrong, monkeypatch
+def test_an_encoder_reads_only_what_is_still_in_doubt(
+    english, draft, mended, options, encoders, readings
 ):
-    asked, answer = [], reader._answer
-    monkeypatch.setattr(reader, "_answer", lambda *given: asked.append(given[0]) or answer(*given))
-    monkeypatch.setattr(pointers, "_IN_DOUBT", (0.03, 2.0))  # however plain the text is
-    for draft, encoders in (right, {SmallEncoder}), (wrong, {SmallEncoder, LargeEncoder}):
-        asked.clear()
-        _, result = decode(Segment(english, draft=draft), given=True, cache=False)
-        assert (result.segments[0].text, set(asked)) == (right, encoders)
+    _, result = decode(Segment(english, draft=draft), given=True, cache=False, **options)
+    assert {encoder for encoder, _ in readings} == encoders
+    assert mended in (None, result.segments[0].text)
+
+
+def test_people_are_not_screened_against_a_draft_that_the_user_contradicts(readings, cli, write):
+    flags = "--draft", write("a.fr", SHE_PHONED), "--gender", "nurse=male", "--no-cache"
+    cli("translate", write("a.en", NURSE), "--to", "fr", *flags)
+    assert {encoder for encoder, _ in readings} == {LargeEncoder}
+
+
+def test_no_text_is_read_for_a_pronoun_whose_translation_shows_no_gender(readings):
+    draft = f"{IT_WAS_OLD} Nous avons pris un taxi. C'était une bonne idée."
+    english = f"{HOUSE} We took a taxi. It was a good idea."
+    decode(Segment(english, draft=draft), given=True, cache=False)
+    assert readings == [(SmallEncoder, HOUSE)]
+
+
+def test_a_huge_batch_drops_the_english_models_before_the_judge_comes(monkeypatch):
+    segment = Segment(LAMP, draft=IT_WAS_BROKEN)
+    _, kept = decode(segment, given=True, cache=False)
+    models = [reader.load_encoder(SmallEncoder), reader.load_encoder(LargeEncoder)]
+    models = list(map(weakref.ref, [*models, load_analyzer("en")]))
+    monkeypatch.setattr(batch, "_HUGE", 1)
+    _, dropped = decode(segment, given=True, cache=False)
+    assert [one() for one in models[:2]] == [None, None]
+    assert load_analyzer("en") is not models[2]()
+    assert (dropped.segments, dropped.findings) == (kept.segments, kept.findings)
 
 
 @pytest.mark.parametrize("resolver", ["own", "small", "large"])

@@ -2,14 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
-from itertools import compress
-from operator import not_
+from itertools import chain, repeat
 
 from docdecoder.analysis.coref.antecedent_network import window_chances
 from docdecoder.analysis.coref.chains import Chain
 from docdecoder.analysis.coref.reader import Reader
 from docdecoder.analysis.coref.thing_cues import ANAPHORS, POSSESSIVE, is_link, thing_question
-from docdecoder.analysis.coref.windows import Window, windows
+from docdecoder.analysis.coref.windows import neighbours, window_of
 from docdecoder.analysis.english.entities import Anaphor
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.syntax import Sentence, WordRef
@@ -23,26 +22,33 @@ class Things:
     def __init__(self, text: Text, reader: Reader) -> None:
         self._text = text
         self._reader = reader
-        self._unread = list(windows(text, (thing_question(text, p) for p in text if is_link(p))))
-        self._questions = [one for window in self._unread for one in window.questions]
+        self._groups = list(neighbours(text, (thing_question(text, p) for p in text if is_link(p))))
+        self._questions = list(chain(*self._groups))
         self._priors: dict[Phrase, list[float]] = {}
-        self._screened: list[Window] = []  # those that only the small encoder has read
+        self._read_again: set[Phrase] = set()  # by the large encoder, after the small one
 
     def anaphors(self, among: Container[WordRef] | None = None) -> list[Anaphor]:
         """Each it, its, they and them that may stand for a noun."""
         asked = {q.pronoun for q in self._questions if among is None or q.pronoun.ref in among}
-        needed = set(asked)
-        for pronoun, candidates, _ in reversed(self._questions):
-            if pronoun in needed:  # it may stand for an earlier pronoun's noun
-                needed.update(candidates)
-        new, self._unread = _parted(self._unread, {one.ref for one in needed})
-        self._read(new, self._reader.first)
+        needed = self._with_earlier(asked)
+        self._read(needed - self._priors.keys(), self._reader.first)
         if screen := self._reader.screen:
-            # A whole window is read again, since a pronoun's link may run through its neighbours.
             doubtful = screen.doubtful(self._linked(asked, needed))
-            again, self._screened = _parted(self._screened + new, doubtful)
-            self._read(again, self._reader)
+            again = self._with_earlier({one for one in asked if one.ref in doubtful})
+            self._read(again - self._read_again, self._reader)
+            self._read_again |= again
+            needed = self._with_earlier(asked)  # the large encoder may have found other links
+            self._read(needed - self._priors.keys(), self._reader.first)
         return [one for one in self._linked(asked, needed) if one.antecedents]
+
+    def _with_earlier(self, pronouns: set[Phrase]) -> set[Phrase]:
+        """A pronoun may stand for an earlier one's noun, unless a reading has ruled that out."""
+        found = set(pronouns)
+        for pronoun, candidates, _ in reversed(self._questions):
+            if pronoun in found:
+                priors = zip(candidates, self._priors.get(pronoun, repeat(1.0)), strict=False)
+                found.update(one for one, prior in priors if prior >= _NEGLIGIBLE)
+        return found
 
     def _linked(self, asked: Container[Phrase], needed: Container[Phrase]) -> list[Anaphor]:
         nouns: dict[Phrase, dict[WordRef, float]] = {}
@@ -59,17 +65,12 @@ class Things:
             if pronoun in asked and pronoun.words[0] in (*ANAPHORS, POSSESSIVE)
         ]
 
-    def _read(self, passages: Sequence[Window], reader: Reader) -> None:
+    def _read(self, pronouns: Container[Phrase], reader: Reader) -> None:
+        """The groups follow from the English, so a pronoun bears only on its neighbours' window."""
+        wanted = ([q for q in group if q.pronoun in pronouns] for group in self._groups)
+        passages = [window_of(self._text, own) for own in wanted if own]
         for window, own in zip(passages, window_chances(passages, reader), strict=True):
             self._priors.update(zip((q.pronoun for q in window.questions), own, strict=True))
-
-
-def _parted(
-    passages: Sequence[Window], pronouns: Container[WordRef]
-) -> tuple[list[Window], list[Window]]:
-    """Those that hold one of the pronouns, and the others."""
-    holds = [any(q.pronoun.ref in pronouns for q in one.questions) for one in passages]
-    return list(compress(passages, holds)), list(compress(passages, map(not_, holds)))
 
 
 def find_anaphors(

@@ -1,8 +1,8 @@
 """Where the person network points from each mention of a document.
 
-It first goes through the text with cues from the parse alone. The encoder costs far more, so it
-reads only around the people whose gender that leaves in doubt. Given a translation, the small
-encoder does that reading, and the large one only where the translation may be wrong.
+It first goes through the text with cues from the parse alone. An encoder costs far more, so it
+reads only around the people whose gender that leaves in doubt. Given a translation, it reads only
+where that may be wrong: the small encoder by the first pass, and the large one by the small one.
 """
 
 from collections import defaultdict
@@ -20,7 +20,6 @@ from docdecoder.analysis.coref.reader import Reader, Screen
 from docdecoder.analysis.coref.scenes import PARTICIPANTS, Scene, make_scene, mentions_in
 from docdecoder.analysis.coref.weights import load_network
 from docdecoder.analysis.english.phrases import Phrase, Text
-from docdecoder.analysis.english.predicates import find_predicates
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import PersonGender
 
@@ -47,7 +46,10 @@ class Pointers(NamedTuple):
 
 
 def find_pointers(
-    text: Text, referents: Mapping[Phrase, Referent], reader: Reader
+    text: Text,
+    referents: Mapping[Phrase, Referent],
+    predicates: Iterable[tuple[Phrase, WordRef]],
+    reader: Reader,
 ) -> list[Pointers]:
     """In text order. A mention comes once for each passage that it is in, or not at all."""
 
@@ -60,11 +62,21 @@ def find_pointers(
     mentions, parsed = scenes(_overlapping_passages(words_before))
     first = list(_pointers(mentions, (_answer(person_network().chances(one)) for one in parsed)))
     needs = _needs(first, referents)
-    mentions, doubtful = scenes(_joined(needs, words_before))
+    passages, claims = _joined(needs, words_before), None
+    if reader.screen and passages:
+        claims = _Claims(text, referents, predicates, reader.screen)
+        by_sentence = defaultdict(list)
+        for one in first:
+            by_sentence[one.mention.ref.sentence].append(one)
+        found = [[one for at in passage for one in by_sentence[at]] for passage in passages]
+        passages = [passages[at] for at in claims.contradicted(found, _IN_DOUBT[0])]
+        read = {sentence for passage in passages for sentence in passage}
+        needs = {one: own for one, own in needs.items() if read.issuperset(own)}
+    mentions, doubtful = scenes(passages)
     answers = reader.first.answers(_FILE, _read, doubtful)
-    if reader.screen and doubtful:
+    if claims:
         found = [list(_pointers([own], [one])) for own, one in zip(mentions, answers, strict=True)]
-        again = _contradicted(found, text, referents, reader.screen)
+        again = claims.contradicted(found, _REAL_CHANCE)
         better = reader.answers(_FILE, _read, [doubtful[at] for at in again])
         for at, answer in zip(again, better, strict=True):
             answers[at] = answer
@@ -143,37 +155,49 @@ def _joined(needs: Mapping[Phrase, range], words_before: Sequence[int]) -> list[
     return passages
 
 
-def _contradicted(
-    passages: Sequence[Sequence[Pointers]],
-    text: Text,
-    referents: Mapping[Phrase, Referent],
-    screen: Screen,
-) -> list[int]:
-    """The passages in which someone may have a gender that their translation does not allow."""
-    words: dict[Referent, list[WordRef]] = defaultdict(list)
-    spoken: dict[int, list[WordRef]] = defaultdict(list)  # of I and you, who may be anyone near by
-    nouns = ((one, one.ref) for one in text if one.kind != "pronoun")
-    for phrase, word in chain(nouns, find_predicates(text)):
-        is_spoken = any(p.words[0] in PARTICIPANTS for p in (phrase, phrase.describes) if p)
-        (spoken[word.sentence] if is_spoken else words[referents[phrase]]).append(word)
+class _Claims:
+    """The genders that pointers give to words, held against the translation."""
 
-    def claims(passage: Sequence[Pointers]) -> Iterator[tuple[WordRef, PersonGender | None]]:
+    def __init__(
+        self,
+        text: Text,
+        referents: Mapping[Phrase, Referent],
+        predicates: Iterable[tuple[Phrase, WordRef]],
+        screen: Screen,
+    ) -> None:
+        self._referents, self._screen = referents, screen
+        self._words: dict[Referent, list[WordRef]] = defaultdict(list)
+        # By sentence, those for I and you, who may be anyone near by.
+        self._spoken: dict[int, list[WordRef]] = defaultdict(list)
+        nouns = ((one, one.ref) for one in text if one.kind != "pronoun")
+        for phrase, word in chain(nouns, predicates):
+            if any(p.words[0] in PARTICIPANTS for p in (phrase, phrase.describes) if p):
+                self._spoken[word.sentence].append(word)
+            else:
+                self._words[referents[phrase]].append(word)
+
+    def contradicted(self, passages: Sequence[Sequence[Pointers]], least: float) -> list[int]:
+        """Those in which someone has such a chance of a gender that the translation denies them."""
+        claimed = [set(self._claims(one, least)) for one in passages]
+        allowed = self._screen.genders(sorted({word for own in claimed for word, _ in own}))
+        return [
+            at
+            for at, own in enumerate(claimed)
+            if any(gender not in allowed[word] for word, gender in own if word in allowed)
+        ]
+
+    def _claims(
+        self, passage: Sequence[Pointers], least: float
+    ) -> Iterator[tuple[WordRef, PersonGender | None]]:
         first, last = (one.mention.ref.sentence for one in (passage[0], passage[-1]))
-        near = [word for at in range(first - _SPEECH, last + _SPEECH + 1) for word in spoken[at]]
-        for one in (one for one in passage if not referents[one.mention].gender):
+        around = range(first - _SPEECH, last + _SPEECH + 1)
+        near = [word for sentence in around for word in self._spoken[sentence]]
+        for one in (one for one in passage if not self._referents[one.mention].gender):
             chances: dict[PersonGender | None, float] = defaultdict(float)
             for target, chance in one.gender.items():
-                chances[referents[target].gender] += chance
-            likely = (gender for gender, chance in chances.items() if chance >= _REAL_CHANCE)
-            yield from product(words[referents[one.mention]] + near, likely)
-
-    claimed = [set(claims(one)) for one in passages]
-    allowed = screen.genders(sorted({word for own in claimed for word, _ in own}))
-    return [
-        at
-        for at, own in enumerate(claimed)
-        if any(gender not in allowed[word] for word, gender in own if word in allowed)
-    ]
+                chances[self._referents[target].gender] += chance
+            likely = (gender for gender, chance in chances.items() if chance >= least)
+            yield from product(self._words[self._referents[one.mention]] + near, likely)
 
 
 def _read(encoder: Encoder, scene: Scene) -> _Answer:

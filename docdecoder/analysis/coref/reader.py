@@ -14,11 +14,11 @@ from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.cache import ResultCache
 from docdecoder.core.crew import Crew
 from docdecoder.core.document import PersonGender
-from docdecoder.core.threads import map_in_threads, once_per_key
+from docdecoder.core.threads import OncePerKey, map_in_threads
 
 _Passage = TypeVar("_Passage")
 
-_loaded = once_per_key(lambda encoder: encoder())
+load_encoder = OncePerKey(lambda encoder: encoder())
 
 
 class Screen(Protocol):
@@ -63,14 +63,20 @@ class Reader:
             # The large encoder leaves the GIL free nearly all the time, and is too large to copy.
             if self.crew.is_hired and self.encoder is SmallEncoder:
                 return self.crew.map(job, new)
-            _loaded(self.encoder)  # in this thread, which Ctrl-C can stop in a download
+            load_encoder(self.encoder)  # in this thread, which Ctrl-C can stop in a download
             return map_in_threads(job, new, self.crew.threads)
 
         kind = f"reading {digest_of(network_file)} {self.encoder.cache_name()}"
         return self.cache.compute(kind, passages, work)
 
 
+def close_encoders() -> None:
+    """They are loaded again when they are next asked."""
+    for encoder in (SmallEncoder, LargeEncoder):
+        load_encoder.forget(encoder)
+
+
 def _answer(
     encoder: type[Encoder], answer: Callable[[Encoder, _Passage], Any], passage: _Passage
 ) -> Any:
-    return answer(_loaded(encoder), passage)
+    return answer(load_encoder(encoder), passage)

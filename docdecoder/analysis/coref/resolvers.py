@@ -31,6 +31,10 @@ class Discourse:
     annotations: Annotations | None = None
     reader: Reader = field(default_factory=Reader)
 
+    @cached_property
+    def text(self) -> Text:
+        return Text(self.sentences)
+
 
 class Resolver(Protocol):
     """Who and what one document's mentions stand for. Nothing is resolved until it is asked for."""
@@ -39,6 +43,11 @@ class Resolver(Protocol):
 
     @property
     def cast(self) -> Cast: ...
+
+    @property
+    def is_screened(self) -> bool:
+        """Whether it takes less care where the translation bears it out."""
+        return False
 
     def people(self) -> Sequence[Person]: ...
 
@@ -66,14 +75,14 @@ class OwnResolver(Resolver):
     def _reader(self) -> Reader:
         return self.discourse.reader
 
-    @cached_property
-    def _text(self) -> Text:
-        return Text(self.discourse.sentences)
+    @property
+    def is_screened(self) -> bool:
+        return self._reader.screen is not None and self._chains is None
 
     @cached_property
     def cast(self) -> Cast:
         own = self.discourse
-        return Cast(self._text, own.people, own.lines, self._chains, self._reader)
+        return Cast(own.text, own.people, own.lines, self._chains, self._reader)
 
     def people(self) -> Sequence[Person]:
         return self.cast.people(self.anaphors)
@@ -89,7 +98,7 @@ class OwnResolver(Resolver):
 
     @cached_property
     def _things(self) -> Things:
-        return Things(self._text, self._reader)
+        return Things(self.discourse.text, self._reader)
 
 
 class LargeResolver(OwnResolver):

@@ -26,7 +26,11 @@ class Window(NamedTuple):
 
 
 def windows(text: Text, questions: Iterable[Question]) -> Iterator[Window]:
-    """The questions come in text order. One with no candidate is in no window."""
+    return (window_of(text, own) for own in neighbours(text, questions))
+
+
+def neighbours(text: Text, questions: Iterable[Question]) -> Iterator[list[Question]]:
+    """Those that can share a window. They come in text order; one with no candidate is left out."""
     words_before = list(accumulate((len(one.words) for one in text.sentences), initial=0))
     waiting: list[Question] = []
     first = 0
@@ -36,15 +40,17 @@ def windows(text: Text, questions: Iterable[Question]) -> Iterator[Window]:
         last = waiting[-1].pronoun.ref.sentence if waiting else own
         is_full = words_before[own + 1] - words_before[min(first, start)] > _USUAL_WORDS
         if own > last and (is_full or start > last):
-            yield _window(text, first, waiting)
+            yield waiting
             waiting = []
         first = min(first, start) if waiting else start
         waiting.append(question)
     if waiting:
-        yield _window(text, first, waiting)
+        yield waiting
 
 
-def _window(text: Text, first: int, questions: list[Question]) -> Window:
+def window_of(text: Text, questions: list[Question]) -> Window:
+    """From the sentence of the first candidate to that of the last pronoun."""
+    first = min(candidate.ref.sentence for one in questions for candidate in one.candidates)
     written, spans = spell_out(text, range(first, questions[-1].pronoun.ref.sentence + 1))
     asked = (one.ref for own in questions for one in (own.pronoun, *own.candidates))
     return Window(written, questions, {place: spans[place] for place in asked})

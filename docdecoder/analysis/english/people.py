@@ -70,6 +70,7 @@ class Cast:
         lines = lines or [Line()] * len(text.sentences)
         self.text = text
         self.referents = find_referents(self.text)
+        self._predicates = list(find_predicates(text))
         self.evidence = Evidence(dict.fromkeys(self.referents.values()))
         segments = [line.segment for line in lines]
         self.stated = StatedGenders(given, self.text, self.referents, segments)
@@ -86,7 +87,9 @@ class Cast:
 
     def _resolve(self, lines: Sequence[Line], reader: Reader) -> None:
         text, referents, stated = self.text, self.referents, self.stated.of_referent
-        pointers = find_pointers(text, referents, reader)
+        if self.stated:  # a screen knows only the genders that the English gives
+            reader = reader.only(reader.encoder)
+        pointers = find_pointers(text, referents, self._predicates, reader)
         pronouns = link_pronouns(pointers, referents, stated)
         for turn in find_turns(text, lines) if pronouns else ():
             if turn.attribution and turn.kind == "quoted":
@@ -153,7 +156,7 @@ class Cast:
                     phrase.describes or not self.referents[phrase].is_person
                 )
                 yield phrase, phrase.ref, _DOUBTFUL_NOUN if is_doubtful else 1.0
-        for phrase, word in find_predicates(self.text):
+        for phrase, word in self._predicates:
             # "The ship was old, but she was fast": the adjective follows the noun's own gender.
             is_person = phrase.animacy != "thing" or self.referents[phrase].is_person
             if is_person and not phrase.plural and not _is_namesake(phrase):

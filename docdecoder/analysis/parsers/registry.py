@@ -1,17 +1,14 @@
 """The parsers, by name. Each is imported and loaded when first asked for."""
 
-import threading
-from functools import cache
 from importlib import import_module
 
 from docdecoder.analysis.parsers.settings import ParserSettings
 from docdecoder.analysis.syntax import Analyzer
 from docdecoder.core.errors import UsageError, describe_unknown
+from docdecoder.core.threads import OncePerKey
 
 _PARSERS = {"spacy": "SpacyAnalyzer", "stanza": "StanzaAnalyzer"}  # by module
 PARSERS = tuple(_PARSERS)
-
-_loading = threading.Lock()
 
 
 def open_parser(settings: ParserSettings, name: str) -> Analyzer:
@@ -20,12 +17,18 @@ def open_parser(settings: ParserSettings, name: str) -> Analyzer:
         raise UsageError(describe_unknown("analyzer", name, _PARSERS))
     if not settings.spacy_pipeline:
         raise UsageError(f"there is no parser for the language '{settings.language}'")
-    with _loading:
-        return _load(settings, name)
+    return _loaded(settings, name)
 
 
-@cache
+def close_parser(settings: ParserSettings, name: str) -> None:
+    """It is loaded again when it is next asked for."""
+    _loaded.forget(settings, name)
+
+
 def _load(settings: ParserSettings, name: str) -> Analyzer:
     module = import_module(f"docdecoder.analysis.parsers.{name}")
     analyzer: Analyzer = getattr(module, _PARSERS[name])(settings)
     return analyzer
+
+
+_loaded = OncePerKey(_load)

@@ -21,8 +21,9 @@ _LOOSE = ("root", "conj", "parataxis", "ccomp", "advcl", "discourse", "dep")
 
 
 class Source:
-    def __init__(self, sentence: Sentence) -> None:
-        self._nodes = link(sentence)
+    def __init__(self, sentence: Sentence, tree: Sequence[Node] = ()) -> None:
+        """`tree` is the sentence's, if the caller has it."""
+        self._nodes = tree or link(sentence)
         self._forms = [node.form.lower() for node in self._nodes]
         self._cues: dict[Cue, set[int]] = defaultdict(set)
         for node in self._nodes:

@@ -67,7 +67,8 @@ def quote(use: Use, sentence: Sentence) -> str:
 class SiteFinder:
     def __init__(self, resolver: Resolver, language: str) -> None:
         self._resolver, self._language = resolver, language
-        self.sources = list(map(Source, resolver.discourse.sentences))
+        text = resolver.discourse.text
+        self.sources = list(map(Source, text.sentences, text.trees))
 
     def uses(self, number: int, translation: Sentence, links: np.ndarray) -> Uses:
         """`links` is [source word, target word]."""

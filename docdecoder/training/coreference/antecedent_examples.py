@@ -11,6 +11,7 @@ import numpy as np
 
 from docdecoder.analysis.coref.candidates import is_subject
 from docdecoder.analysis.coref.identity import find_referents
+from docdecoder.analysis.coref.reader import load_encoder
 from docdecoder.analysis.coref.roberta import LargeEncoder
 from docdecoder.analysis.coref.thing_cues import ANAPHORS, is_link, thing_question
 from docdecoder.analysis.coref.windows import Question, Window, windows
@@ -26,8 +27,6 @@ from docdecoder.languages.registry import (
     pronoun_classes,
 )
 from docdecoder.training.coreference.parsing import Annotated, ParsedPuzzle
-
-_encoder = cache(LargeEncoder)
 
 
 class LinkExample(NamedTuple):
@@ -102,7 +101,7 @@ def _examples(
     passages: Iterable[Window], label: Callable[[Question], list[bool]]
 ) -> Iterator[LinkExample]:
     for window in passages:
-        states = _encoder().read(window.text, list(window.spans.values()))
+        states = load_encoder(LargeEncoder).read(window.text, list(window.spans.values()))
         state_of = dict(zip(window.spans, states.astype(np.float16), strict=True))
         for question in window.questions:
             if any(right := label(question)) and not all(right):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from docdecoder.analysis.coref.antecedent_network import Link, as_passage
 from docdecoder.analysis.coref.identity import find_referents
 from docdecoder.analysis.coref.pieces import Encoder
 from docdecoder.analysis.coref.scenes import Scene, make_scene, mentions_in
@@ -20,11 +21,6 @@ from docdecoder.training.distillation.texts import Corpus
 
 # Short passages are cheap, and users' texts are often short.
 _WORDS_WITH_THINGS, _WORDS_WITH_PEOPLE = range(20, 240), range(25, 200)
-
-
-class Link(NamedTuple):
-    rows: list[int]  # of the spans: an it or they, then its candidates
-    cues: list[list[str]]
 
 
 class Lesson(NamedTuple):
@@ -67,12 +63,7 @@ def _parsed(texts: Iterable[list[str]], analyzer: Analyzer) -> Iterator[list[Sen
 
 def _of_things(text: Text) -> Iterator[Lesson]:
     for window in windows(text, (thing_question(text, one) for one in text if is_link(one))):
-        row_of = {word: row for row, word in enumerate(window.spans)}
-        links = [
-            Link([row_of[one.ref] for one in (pronoun, *candidates)], cues)
-            for pronoun, candidates, cues in window.questions
-        ]
-        yield Lesson(window.text, list(window.spans.values()), links)
+        yield Lesson(*as_passage(window))
 
 
 def _of_people(text: Text) -> Iterator[Lesson]:

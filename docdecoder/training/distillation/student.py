@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 from torch import Tensor, nn
 from transformers import BertModel
 
-from docdecoder.analysis.coref.antecedent_network import antecedent_network, link_scores
+from docdecoder.analysis.coref.antecedent_network import antecedent_network, link_scores, project
 from docdecoder.analysis.coref.person_network import Layout, lay_out, point
 from docdecoder.analysis.coref.pieces import MASK, cut_into_pieces
 from docdecoder.analysis.coref.pointers import person_network
@@ -121,13 +121,11 @@ class Examiner:
         }
 
     def _things_loss(self, lesson: Lesson, own: Tensor, taught: Tensor) -> Tensor:
-        total = torch.zeros(())
-        for (pronoun, *candidates), cues in lesson.links:
+        total, weights = torch.zeros(()), self._thing_weights
+        readings = [project(torch, weights, one) for one in (own, taught)]
+        for rows, cues in lesson.links:
             cued = torch.from_numpy(self._things.cued(cues))
-            scores = [
-                link_scores(torch, self._thing_weights, one[pronoun], one[candidates], cued)
-                for one in (own, taught)
-            ]
+            scores = [link_scores(torch, weights, one, rows, cued) for one in readings]
             total = total + _divergence(*scores).mean()
         return total
 

@@ -5,7 +5,7 @@ import json
 import numpy as np
 import pytest
 
-from docdecoder.analysis.coref.antecedent_network import AntecedentNetwork
+from docdecoder.analysis.coref.antecedent_network import AntecedentNetwork, Link
 from docdecoder.analysis.coref.weights import read_weights
 from docdecoder.training.coreference.antecedent_examples import LinkExample, from_translation
 from docdecoder.training.coreference.antecedent_module import fit_network
@@ -27,7 +27,9 @@ def test_a_latent_antecedent_is_learnt_and_the_stored_network_finds_it(tmp_path)
     weights, metadata = read_weights(tmp_path / "weights")
     network = AntecedentNetwork(weights, json.loads(metadata["cues"]))
     unseen = [example(rng) for _ in range(200)]
-    chances = np.array([network.chances(*one[:3]) for one, _ in unseen])
+    states = np.concatenate([[one.pronoun, *one.candidates] for one, _ in unseen])
+    links = [Link(list(range(4 * at, 4 * at + 4)), CUES) for at in range(len(unseen))]
+    chances = np.array(network.chances(states, links))
     assert chances.sum(axis=1) == pytest.approx(1, abs=1e-5)
     assert np.mean(chances.argmax(axis=1) == [meant for _, meant in unseen]) > 0.9
 
