@@ -11,7 +11,7 @@ from docdecoder.features.anaphora import agree
 from docdecoder.features.context import FeatureContext
 
 _MAY_CLASH = 0.2  # the chance of nouns with another gender, from which a pronoun is in doubt
-_SURELY_CLASHES = 0.9  # from which the large encoder hardly ever disagrees on development sets
+_SURELY_CLASHES = 0.98  # from which an edit has all that a link can give it
 _SURELY_AGREES = 0.5  # the chance that a pronoun needs, unless it has the default gender
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from docdecoder.analysis.coref.identity import Referent
-from docdecoder.analysis.coref.pointers import Pointers
+from docdecoder.analysis.coref.scenes import Pointers
 from docdecoder.analysis.english.lexicon import neutral_noun, usual_gender
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.core.document import PersonGender

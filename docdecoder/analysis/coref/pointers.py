@@ -8,20 +8,19 @@ where that may be wrong: the small encoder by the first pass, and the large one 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import accumulate, chain, product
-from typing import NamedTuple
+from itertools import accumulate
 
 import numpy as np
 
+from docdecoder.analysis.coref.claims import Claims
 from docdecoder.analysis.coref.identity import Referent
 from docdecoder.analysis.coref.person_network import PersonNetwork
 from docdecoder.analysis.coref.pieces import Encoder
-from docdecoder.analysis.coref.reader import Reader, Screen
-from docdecoder.analysis.coref.scenes import PARTICIPANTS, Scene, make_scene, mentions_in
+from docdecoder.analysis.coref.reader import Reader
+from docdecoder.analysis.coref.scenes import Pointers, Scene, make_scene, mentions_in
 from docdecoder.analysis.coref.weights import load_network
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.syntax import WordRef
-from docdecoder.core.document import PersonGender
 
 _FILE = "models/coreference-people.safetensors"
 _USUAL_WORDS = 240  # in a passage
@@ -29,20 +28,10 @@ _SHARED_WORDS = 100  # by which one passage of the first pass overlaps the one b
 _IN_DOUBT = 0.03, 0.99  # chances of a gender that are worth the encoder's time
 _REAL_CHANCE = 0.1  # of a mention that is pointed to, for it to be read too
 _MOST_NEEDS = 3  # mentions of one person that are read for their sake
-_SPEECH = 4  # sentences around a passage, in which its people may speak or be spoken to
 _NEGLIGIBLE = 0.002
 
 # For each mention and each of its pointers, the mentions that it points to and their chances.
 _Answer = list[list[list[tuple[int, float]]]]
-
-
-class Pointers(NamedTuple):
-    """One mention's chances in one passage. What each lacks of a sum of 1 is that of none."""
-
-    mention: Phrase
-    gender: dict[Phrase, float]  # to a word that shows its gender
-    noun: dict[Phrase, float]  # from a pronoun to its noun or name, and from a noun to its name
-    earlier: dict[Phrase, float]
 
 
 def find_pointers(
@@ -62,21 +51,16 @@ def find_pointers(
     mentions, parsed = scenes(_overlapping_passages(words_before))
     first = list(_pointers(mentions, (_answer(person_network().chances(one)) for one in parsed)))
     needs = _needs(first, referents)
-    passages, claims = _joined(needs, words_before), None
-    if reader.screen and passages:
-        claims = _Claims(text, referents, predicates, reader.screen)
-        by_sentence = defaultdict(list)
-        for one in first:
-            by_sentence[one.mention.ref.sentence].append(one)
-        found = [[one for at in passage for one in by_sentence[at]] for passage in passages]
-        passages = [passages[at] for at in claims.contradicted(found, _IN_DOUBT[0])]
-        read = {sentence for passage in passages for sentence in passage}
-        needs = {one: own for one, own in needs.items() if read.issuperset(own)}
-    mentions, doubtful = scenes(passages)
+    claims = None
+    if reader.screen and needs:
+        claims = Claims(text, referents, predicates, first, reader.screen)
+        suspects = _suspects(_joined(needs, words_before), first, referents, claims)
+        needs = {one: own for one, own in needs.items() if referents[one] in suspects}
+    mentions, doubtful = scenes(_joined(needs, words_before))
     answers = reader.first.answers(_FILE, _read, doubtful)
     if claims:
-        found = [list(_pointers([own], [one])) for own, one in zip(mentions, answers, strict=True)]
-        again = claims.contradicted(found, _REAL_CHANCE)
+        found = (list(_pointers([own], [one])) for own, one in zip(mentions, answers, strict=True))
+        again = claims.contradicted(list(map(claims.of_each, found)))
         better = reader.answers(_FILE, _read, [doubtful[at] for at in again])
         for at, answer in zip(again, better, strict=True):
             answers[at] = answer
@@ -155,49 +139,22 @@ def _joined(needs: Mapping[Phrase, range], words_before: Sequence[int]) -> list[
     return passages
 
 
-class _Claims:
-    """The genders that pointers give to words, held against the translation."""
+def _suspects(
+    passages: Sequence[range],
+    first: Iterable[Pointers],
+    referents: Mapping[Phrase, Referent],
+    claims: Claims,
+) -> set[Referent]:
+    """The people of the passages that the translation may have wrong.
 
-    def __init__(
-        self,
-        text: Text,
-        referents: Mapping[Phrase, Referent],
-        predicates: Iterable[tuple[Phrase, WordRef]],
-        screen: Screen,
-    ) -> None:
-        self._referents, self._screen = referents, screen
-        self._words: dict[Referent, list[WordRef]] = defaultdict(list)
-        # By sentence, those for I and you, who may be anyone near by.
-        self._spoken: dict[int, list[WordRef]] = defaultdict(list)
-        nouns = ((one, one.ref) for one in text if one.kind != "pronoun")
-        for phrase, word in chain(nouns, predicates):
-            if any(p.words[0] in PARTICIPANTS for p in (phrase, phrase.describes) if p):
-                self._spoken[word.sentence].append(word)
-            else:
-                self._words[referents[phrase]].append(word)
-
-    def contradicted(self, passages: Sequence[Sequence[Pointers]], least: float) -> list[int]:
-        """Those in which someone has such a chance of a gender that the translation denies them."""
-        claimed = [set(self._claims(one, least)) for one in passages]
-        allowed = self._screen.genders(sorted({word for own in claimed for word, _ in own}))
-        return [
-            at
-            for at, own in enumerate(claimed)
-            if any(gender not in allowed[word] for word, gender in own if word in allowed)
-        ]
-
-    def _claims(
-        self, passage: Sequence[Pointers], least: float
-    ) -> Iterator[tuple[WordRef, PersonGender | None]]:
-        first, last = (one.mention.ref.sentence for one in (passage[0], passage[-1]))
-        around = range(first - _SPEECH, last + _SPEECH + 1)
-        near = [word for sentence in around for word in self._spoken[sentence]]
-        for one in (one for one in passage if not self._referents[one.mention].gender):
-            chances: dict[PersonGender | None, float] = defaultdict(float)
-            for target, chance in one.gender.items():
-                chances[self._referents[target].gender] += chance
-            likely = (gender for gender, chance in chances.items() if chance >= least)
-            yield from product(self._words[self._referents[one.mention]] + near, likely)
+    The parse alone is too weak to tell who is who, so any gender of a passage may be anybody's.
+    """
+    by_sentence = defaultdict(list)
+    for one in first:
+        by_sentence[one.mention.ref.sentence].append(one)
+    found = [[one for sentence in own for one in by_sentence[sentence]] for own in passages]
+    wrong = claims.contradicted(list(map(claims.of_all, found)))
+    return {referents[one.mention] for at in wrong for one in found[at]}
 
 
 def _read(encoder: Encoder, scene: Scene) -> _Answer:

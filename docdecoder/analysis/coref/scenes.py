@@ -40,6 +40,15 @@ class Scene(NamedTuple):
     ties: list[tuple[int, int, int]]  # two mentions of one sentence, and how the grammar ties them
 
 
+class Pointers(NamedTuple):
+    """One mention's chances in one passage. What each lacks of a sum of 1 is that of none."""
+
+    mention: Phrase
+    gender: dict[Phrase, float]  # to a word that shows its gender
+    noun: dict[Phrase, float]  # from a pronoun to its noun or name, and from a noun to its name
+    earlier: dict[Phrase, float]
+
+
 def mentions_in(text: Text, referents: Mapping[Phrase, Referent], sentences: range) -> list[Phrase]:
     """The phrases that may stand for one person, other than I and you."""
     phrases = (phrase for number in sentences for phrase in text.phrases[number])

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from docdecoder.analysis.coref.chains import Chain
 from docdecoder.analysis.coref.identity import Referent
 from docdecoder.analysis.coref.linking import Pronoun
-from docdecoder.analysis.coref.pointers import Pointers
+from docdecoder.analysis.coref.scenes import Pointers
 from docdecoder.analysis.english.phrases import Phrase, Text
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import PersonGender
