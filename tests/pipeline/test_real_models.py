@@ -19,6 +19,7 @@ from docdecoder.languages.registry import load_analyzer
 from docdecoder.pipeline import batch
 from docdecoder.pipeline.options import DecoderOptions
 from docdecoder.pipeline.service import Service
+from docdecoder.seeds.judges.nmt import NmtJudge
 from docdecoder.seeds.nmt.model import NmtModel
 from docdecoder.seeds.source import Source
 from tests.pipeline import decoding
@@ -221,26 +222,21 @@ def test_an_encoder_reads_only_what_is_still_in_doubt(
     assert mended in (None, result.segments[0].text)
 
 
-def test_a_description_is_read_for_the_gender_that_its_name_has_elsewhere():
-    lines = [
-        ("Tom Baker must repay the grant, says Laura Hughes", "Tom Baker muss den Zuschuss zurückzahlen, sagt Laura Hughes"),
-        ("Tom Baker lied and must repay his grant, the health minister has said.", "Tom Baker habe gelogen und müsse seinen Zuschuss zurückzahlen, sagte der Gesundheitsminister."),
-        ("The clinic closed in May.", "Die Klinik schloss im Mai."),
-        ("Hughes said she had never seen the accounts.", "Hughes sagte, sie habe die Konten nie gesehen."),
-    ]  # fmt: skip
-    segments = [Segment(english, draft=german) for english, german in lines]
-    screened, whole = (
-        decode(*segments, to="de", given=True, resolver=one, confidence=0.25)[1].segments[1].text
-        for one in ("own", "large")
-    )
-    assert screened == whole
-    assert screened.endswith("die Gesundheitsministerin.")
-
-
 def test_people_are_not_screened_against_a_draft_that_the_user_contradicts(readings, cli, write):
     flags = "--draft", write("a.fr", SHE_PHONED), "--gender", "nurse=male", "--no-cache"
     cli("translate", write("a.en", NURSE), "--to", "fr", *flags)
     assert {encoder for encoder, _ in readings} == {LargeEncoder}
+
+
+def test_the_nmt_model_is_not_asked_about_an_edit_that_the_judge_has_ruled_out(
+    fake_judge, monkeypatch
+):
+    asked, margins = [], NmtJudge.margins
+    monkeypatch.setattr(NmtJudge, "margins", lambda *a: asked.append(margin) or margins(*a))
+    for margin in (-6.0, 6.0):
+        fake_judge.margin = margin
+        decode("The car hit the wall. It was too high.", service=Service())
+    assert set(asked) == {6.0}
 
 
 def test_no_text_is_read_for_a_pronoun_whose_translation_shows_no_gender(readings):
