@@ -1,4 +1,4 @@
-"""Where the small encoder leaves in doubt whether the seed is right, for the large one."""
+"""Where the seed may be wrong by the small encoder's reading, so that the large one is asked."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,6 @@ from docdecoder.features.anaphora import agree
 from docdecoder.features.context import FeatureContext
 
 _MAY_CLASH = 0.2  # the chance of nouns with another gender, from which a pronoun is in doubt
-_SURELY_CLASHES = 0.98  # from which an edit has all that a link can give it
 _SURELY_AGREES = 0.5  # the chance that a pronoun needs, unless it has the default gender
 
 
@@ -43,7 +42,5 @@ class SeedScreen(Screen):
         chances: dict[bool | None, float] = {True: 0.0, False: 0.0, None: 0.0}
         for noun, chance in anaphor.antecedents:
             chances[agree(context, own, context.read_seed(noun))] += chance
-        if chances[False] >= _SURELY_CLASHES:
-            return False
         is_chosen = not own.allows(context.target.pronouns.default_gender)
         return chances[False] >= _MAY_CLASH or (is_chosen and chances[True] < _SURELY_AGREES)

@@ -210,8 +210,7 @@ IT_WAS_BROKEN = "J'ai posé la lampe sur le bureau. Il était cassé."
         (NURSE, SHE_PHONED.replace("infirmière", "infirmier"), SHE_PHONED, {}, {SmallEncoder, LargeEncoder}),
         (NURSE, SHE_PHONED, SHE_PHONED, {"open_genders": True}, {LargeEncoder}),
         (HOUSE, IT_WAS_OLD, IT_WAS_OLD, {}, {SmallEncoder}),
-        (HOUSE, "Nous avons vendu la maison. Il était trop vieux.", IT_WAS_OLD, {}, {SmallEncoder}),
-        (LAMP, IT_WAS_BROKEN, None, {}, {SmallEncoder, LargeEncoder}),
+        (HOUSE, "Nous avons vendu la maison. Il était trop vieux.", IT_WAS_OLD, {}, {SmallEncoder, LargeEncoder}),
     ],
 )  # fmt: skip
 def test_an_encoder_reads_only_what_is_still_in_doubt(
@@ -219,7 +218,7 @@ def test_an_encoder_reads_only_what_is_still_in_doubt(
 ):
     _, result = decode(Segment(english, draft=draft), given=True, cache=False, **options)
     assert {encoder for encoder, _ in readings} == encoders
-    assert mended in (None, result.segments[0].text)
+    assert result.segments[0].text == mended
 
 
 def test_people_are_not_screened_against_a_draft_that_the_user_contradicts(readings, cli, write):
