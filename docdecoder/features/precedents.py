@@ -31,7 +31,10 @@ def _wishes(context: FeatureContext, translations: Translations) -> Iterator[Rep
     for entry, head, _ in (one for group in unmet_groups(own, translations) for one in group):
         source, parts = term_at(context, head) or ("", [])
         # Inside a longer compound it is another term.
-        if head not in stated and source.lower() == entry.source.lower():
+        is_same = source.lower() == entry.source.lower()
+        # And "the Government" is no precedent for a plain noun, which people vary on purpose.
+        is_plain = source.islower() and " " not in source and not entry.source.islower()
+        if head not in stated and is_same and not is_plain:
             strays[head] = terms[entry.source], translation_of(context, translations, head, parts)
     counts = Counter(strays.values())
     for repair in GLOSSARY.wishes(own, translations):

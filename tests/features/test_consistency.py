@@ -6,7 +6,7 @@ import pytest
 
 from docdecoder import Translator
 from docdecoder.analysis.words import plain_sentence
-from docdecoder.core.project import Character, Project, Quotes
+from docdecoder.core.project import Character, Project, Quotes, Term
 from docdecoder.features.registry import document_feature_names
 from docdecoder.pipeline.project.writing import project_text
 from docdecoder.seeds.names import name_spans
@@ -152,6 +152,30 @@ def test_what_a_project_has_found_is_evidence(tmp_path):
     english, draft = 'Then Quill said "yes".', "Dann sagte Quil „ja“."
     assert mend("names", "de", english, draft, project=project)[0] == "Dann sagte Quill „ja“."
     assert mend("quotes", "de", english, draft, project=project)[0] == "Dann sagte Quil »ja«."
+
+
+BLACK_WATER = Project("fr", terms=(Term("Black Water", "Black Water", "ch1"),))
+COMMITTEE = Project("fr", terms=(Term("Committee", "comité", "ch1"),))
+BAKER = Project("fr", (Character("Ian Baker", None, ("Singer Ian Baker",), "ch1"),))
+
+
+@pytest.mark.parametrize(
+    ("feature", "found", "english", "draft", "is_reported"),
+    [
+        ("names", BLACK_WATER, "We sailed on the Black Sea.", "Nous avons navigué sur la mer Noire.", False),
+        ("names", BLACK_WATER, "We sell Black Water here.", "Nous vendons Black Eau ici.", True),
+        ("names", BAKER, "Singer Ian Baker Dies", "Mort du chanteur Ian Baker", False),
+        ("names", BAKER, "Then Baker left.", "Puis Boulanger est parti.", True),
+        ("precedents", COMMITTEE, "We wrote to the committee.", "Nous avons écrit à la commission.", False),
+        ("precedents", COMMITTEE, "We wrote to the Committee.", "Nous avons écrit à la commission.", True),
+    ],
+)  # fmt: skip
+def test_a_projects_name_is_no_precedent_for_an_ordinary_word(
+    feature, found, english, draft, is_reported, tmp_path
+):
+    project = tmp_path / "book.toml"
+    project.write_text(project_text(found), encoding="utf-8")
+    assert bool(mend(feature, "fr", english, draft, project=project)[1]) == is_reported
 
 
 def test_a_listed_person_may_have_a_translated_name(tmp_path):

@@ -9,7 +9,8 @@ import numpy as np
 import regex
 
 from docdecoder.analysis.alignment.aligner import ATTESTED
-from docdecoder.analysis.english.lexicon import is_title
+from docdecoder.analysis.english.lexicon import animacy, is_title
+from docdecoder.analysis.english.lexicon import word_list as english_list
 from docdecoder.analysis.syntax import Word, WordRef
 from docdecoder.analysis.words import without_accents
 from docdecoder.core.document import Span
@@ -35,26 +36,45 @@ class _Use(NamedTuple):
     is_translated: bool = False  # as an ordinary word
 
 
+def _kept_words(context: FeatureContext) -> Iterator[tuple[str, Term, bool]]:
+    """Each word of a project's untranslated names, its name, and whether it is a name alone too.
+
+    "Baker" of "Tom Baker" is one, but "New" of "New York" is as often an ordinary word.
+    """
+    people = [Term(name, name) for person in context.project.people for name in person.names]
+    for term in (*people, *(term for term in context.project.terms if term.found)):
+        words = term.source.split() if term.source == term.target and term.source.istitle() else []
+        for word in words:
+            is_before = word != words[-1] and word.lower() not in english_list("given_names")
+            is_role = is_before and not term.found and animacy(word.lower()) == "person"
+            if not (is_role or is_title(word.lower())):
+                is_ordinary = len(words) > 1 and word.lower() in word_list("en")
+                yield word, term, not (term.found and is_ordinary)
+
+
 def _precedents(context: FeatureContext) -> dict[str, Term]:
     """How the rest of a project has each word of its names."""
-    people = [Term(name, name) for person in context.project.people for name in person.names]
     found = [term for term in context.project.terms if term.found]
-    words = [
-        term._replace(source=word, target=word)
-        for term in (*people, *found)
-        if term.source == term.target and term.source.istitle()
-        for word in term.source.split()
-        if not is_title(word.lower())
-    ]
+    words = [term._replace(source=word, target=word) for word, term, _ in _kept_words(context)]
     return {one.source: one for one in (*words, *found) if _CAPITALISED.fullmatch(one.source)}
+
+
+def _kept_within(context: FeatureContext) -> dict[str, set[str]]:
+    """For each such word, the wordings in which it is a name."""
+    wordings = defaultdict(set)
+    for word, term, stands_alone in _kept_words(context):
+        wordings[word].add(word if stands_alone else term.source)
+    return wordings
 
 
 def is_kept(context: FeatureContext, place: WordRef) -> bool:
     """Whether the document or the project shows a word to be a name that stays as it is."""
-    word = context.word(place)
+    word, text = context.word(place), context.sentences[place.sentence].text
     known = context.once(_precedents).get(word.form)
     if known and known.target == word.form and word.upos in ("PROPN", "NOUN"):
-        return True
+        wordings = context.once(_kept_within).get(word.form, [word.form])
+        if any(one in text for one in wordings):
+            return True
     return Span(word.start, word.end) in context.units[place.sentence].source.names
 
 
