@@ -39,7 +39,7 @@ def tune_process() -> None:
 
 
 def give_back_memory() -> None:
-    """After models have been dropped. glibc would keep their pages for later."""
+    """After much has been dropped. glibc would keep its pages for later."""
     gc.collect()
     if _is_glibc():
         ctypes.CDLL(None).malloc_trim(0)

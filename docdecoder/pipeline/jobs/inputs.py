@@ -113,7 +113,8 @@ class Input:
 
     @property
     def is_long(self) -> bool:
-        return self.segments > BATCH_SEGMENTS
+        """Whether it may take several batches. No document is divided among them."""
+        return self.documents > 1 and self.segments > BATCH_SEGMENTS
 
     def tasks(self) -> Iterator[Task]:
         if self._piped is not None:
