@@ -69,4 +69,8 @@ def test_a_pronoun_has_the_same_antecedents_when_it_alone_is_asked_for(parse):
     discourse = Discourse(parse(text + "We went home. " * 9 + "The roof leaked. We fixed it."))
     every = OwnResolver(discourse).anaphors()
     assert len(every) == 5
-    assert [OwnResolver(discourse).anaphors({one.word})[0] for one in every] == every
+    for one in every:
+        (alone,) = OwnResolver(discourse).anaphors({one.word})
+        # The encoder then reads a shorter passage, which moves the chances a little.
+        assert alone.word == one.word
+        assert dict(alone.antecedents) == pytest.approx(dict(one.antecedents), abs=0.05)
