@@ -8,7 +8,7 @@ import html
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import accumulate
@@ -34,18 +34,20 @@ class Spelling:
     def __init__(self, written: str, protected: Sequence[Span], *, is_drafted: bool) -> None:
         self.written = written
         key = self._key = find_access_key(written) if is_drafted else None
-        kept = {offset for span in protected for offset in range(*span)}
         # For each clean character, what is written for it, with all that is unseen before it.
         self._forms = list(written)
         clean = list(written)
         if key or _MAY_BE_UNCLEAN.search(written) or not unicodedata.is_normalized("NFC", written):
-            self._forms, clean = self._cleaned(kept, is_drafted=is_drafted)
+            self._forms, clean = self._cleaned(protected, is_drafted=is_drafted)
         if is_drafted:
             _straighten_apostrophes(clean, has_quotes=bool(_SINGLE_QUOTATION.search(written)))
         self._starts = list(accumulate(map(len, self._forms), initial=0))
         self.text = "".join(clean)
 
-    def _cleaned(self, kept: Set[int], *, is_drafted: bool) -> tuple[list[str], list[str]]:
+    def _cleaned(
+        self, protected: Sequence[Span], *, is_drafted: bool
+    ) -> tuple[list[str], list[str]]:
+        kept = {offset for span in protected for offset in range(*span)}
         forms: list[str] = []
         clean: list[str] = []
         unseen = ""

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 from docdecoder.analysis.coref.reader import Reader
-from docdecoder.analysis.coref.resolvers import RESOLVERS, Discourse
+from docdecoder.analysis.coref.resolvers import RESOLVERS, Discourse, Resolver
 from docdecoder.analysis.speech.turns import Line
 from docdecoder.analysis.syntax import WordRef
 from docdecoder.core.document import Replacement
@@ -51,7 +51,6 @@ class DocumentState:
         self._known: dict[Hashable, Any] = {}
         self._wishes = lru_cache(2 * ROUNDS)(self._find_wishes)  # the search may be run again
         self.stated_lines = stated_lines(setup.project, task)  # by segment
-        self._resolver = RESOLVERS[setup.options.resolver_for(annotated=bool(task.annotations))]
         self.context = self._new_context()
 
     def _new_context(self) -> FeatureContext:
@@ -80,6 +79,10 @@ class DocumentState:
             passage.document,
             passage.units,
         )
+
+    def _resolver(self, discourse: Discourse) -> Resolver:
+        name = self.setup.options.resolver_for(annotated=bool(self.task.annotations))
+        return RESOLVERS[name](discourse)
 
     def take_seeds(self, seeds: Seeds) -> None:
         setup, units, self.seeds = self.setup, self.passage.units, seeds
@@ -116,7 +119,7 @@ class DocumentState:
         if not self.context.resolver.is_screened:
             return self.context
         known = self.context.resolver.discourse
-        discourse = replace(known, reader=replace(known.reader, screen=None))
+        discourse = replace(known, reader=known.reader.unscreened)
         return replace(self.context, resolver=self._resolver(discourse))
 
     def wishes(self) -> list[tuple[str, Wish]]:

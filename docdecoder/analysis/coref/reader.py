@@ -47,6 +47,10 @@ class Reader:
     def first(self) -> "Reader":
         return self.only(SmallEncoder) if self.screen else self
 
+    @property
+    def unscreened(self) -> "Reader":
+        return self.only(self.encoder)
+
     def only(self, encoder: type[SmallEncoder | LargeEncoder]) -> "Reader":
         return replace(self, encoder=encoder, screen=None)
 

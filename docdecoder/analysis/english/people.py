@@ -88,7 +88,7 @@ class Cast:
     def _resolve(self, lines: Sequence[Line], reader: Reader) -> None:
         text, referents, stated = self.text, self.referents, self.stated.of_referent
         if self.stated:  # a screen knows only the genders that the English gives
-            reader = reader.only(reader.encoder)
+            reader = reader.unscreened
         pointers = find_pointers(text, referents, self._predicates, reader)
         pronouns = link_pronouns(pointers, referents, stated)
         for turn in find_turns(text, lines) if pronouns else ():
